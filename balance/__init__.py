@@ -1,0 +1,34 @@
+"""Monte Carlo balance analysis for tabletop game designers.
+
+The names below are the public API. Each is imported on first use, which keeps the command quick.
+"""
+
+import importlib
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "core.errors": "BalanceError InputError RunError",
+    "core.game": "Game",
+    "core.records": "Record row",
+    "core.settings": "Settings Section DeckSettings Card setting",
+    "core.match": "Decision next_turn WIN LOSS TIE TIMEOUT",
+    "core.primitives": "tell",
+    "core.chance": "roll below chance spin Deck shuffle draw NO_CARD",
+    "core.measures": "Number Chance Time Stage Category Cells ABSENT",
+    "core.strategy": "Strategy Param",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+__all__ = sorted(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'balance' has no attribute '{name}'")
+    value = globals()[name] = getattr(importlib.import_module(f"balance.{_HOME_OF[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What every game is made of: records, chance, decisions, strategies, measures, compiling."""

@@ -1,0 +1,178 @@
+"""Plays a scenario: a range of games for their rows, or one game for its events."""
+
+from __future__ import annotations
+
+import ctypes
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.core import native
+from balance.core.errors import RunError
+from balance.core.game import Event
+from balance.core.match import MOST_DECISIONS_IN_A_TURN, NOBODY, EndlessTurn, IllegalChoice
+from balance.core.primitives import signed
+from balance.core.records import Access, Block, Record, Row
+from balance.core.runner import MeasureOutOfRange, Run, UnknownOutcome, play_games
+from balance.core.scenario import Scenario
+from balance.core.schema import OWN_MEASURES
+from balance.core.seating import Seating
+
+_play_games = native.compiled(play_games)
+_Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+"""A function in numba's calling convention; it returns 0 for "no exception"."""
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A range of games, played."""
+
+    first: int
+    rows: np.ndarray
+    """int32, `[column, game]`, in the order of the scenario's schema; `ABSENT` where absent."""
+    cells: dict[str, np.ndarray]
+    """For each `Cells` measure, its counts as `[board, cell]`."""
+    decisions: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.rows.shape[1]
+
+
+@dataclass(frozen=True)
+class Log:
+    """One game's events. If it failed, they run up to the failure and `chunk` is None."""
+
+    events: list[Event]
+    chunk: Chunk | None
+    failure: GameFailed | None = None
+
+
+class GameFailed(RunError):
+    """An illegal choice or an exception, in one game of a run."""
+
+    def __init__(self, message: str, seed: int = 0, index: int = 0, scenario: Any = None) -> None:
+        super().__init__(message)
+        self.seed, self.index, self.scenario = seed, index, scenario
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GameFailed, (self.args[0], self.seed, self.index)
+
+
+class Engine:
+    """Safe to share among threads.
+
+    With `compile=False` everything runs as plain Python, with the same results. Users' functions
+    are always compiled with their indices checked; `checked=True` checks the built-in ones too.
+    """
+
+    def __init__(self, scenario: Scenario, *, compile: bool = True, checked: bool = False) -> None:
+        play = getattr(scenario.game.play, "py_func", scenario.game.play)
+        self.scenario, self._compile = scenario, compile
+        self._checked = checked or native.is_users(play.__code__)
+        self._seating = Seating(scenario, self._bind)
+        if compile:
+            _play_games(Run())  # so that compiling is not timed as playing
+
+    def _bind(self, function: Any, cls: type[Record], access: Access) -> Any:
+        function = getattr(function, "py_func", function)
+        if not self._compile:
+            return function
+        checked = self._checked or native.is_users(function.__code__)
+        return native.address_of(function, cls, access, checked)
+
+    def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
+        """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile."""
+        return self._play(*self._seating.new_run(), seed, first, count, stop)
+
+    def replay(self, seed: int, index: int) -> Log:
+        """One game, with its event log on."""
+        run, match = self._seating.new_run()
+        events: list[Event] = []
+
+        def hear(name: str, values: tuple[int, ...]) -> None:
+            events.append(Event(name, values, *_snapshot(run, match)))
+
+        callback = self._listen(match, hear)  # noqa: F841 - must outlive the game
+        try:
+            return Log(events, self._play(run, match, seed, index, 1))
+        except GameFailed as failure:
+            return Log(events, None, failure)
+
+    def _listen(self, match: Any, hear: Callable[[str, tuple[int, ...]], None]) -> Any:
+        listener = match.listener
+        listener.on = True
+
+        def from_machine_code(*_: Any) -> int:
+            hear(ctypes.string_at(listener.text).decode(), tuple(listener.values[: listener.count]))
+            return 0
+
+        callback = _Callback(from_machine_code)
+        address = ctypes.cast(callback, ctypes.c_void_p).value
+        listener.hear.bind(address if self._compile else hear, listener)
+        return callback
+
+    def _play(
+        self, run: Run, match: Any, seed: int, first: int, count: int, stop: Any = None
+    ) -> Chunk:
+        schema = self.scenario.schema
+        rows = np.empty((len(schema.columns), count), np.int32)
+        run.seed, run.first, run.count = signed(seed), first, count
+        run.rows, run.stop = rows.reshape(-1), [False] if stop is None else stop  # type: ignore[assignment]
+        try:
+            played = (_play_games if self._compile else play_games)(run)
+        except Exception as error:
+            if type(error).__name__ == "BdbQuit":  # the user left their debugger
+                raise KeyboardInterrupt from None
+            raise self._failure(error, run, match, seed) from error
+        cells = {each.name: getattr(match.measures, each.name).array for each in schema.cells}
+        return Chunk(first, rows[:, :played], cells, match.decisions)
+
+    def _failure(self, error: Exception, run: Run, match: Any, seed: int) -> GameFailed:
+        scenario, who, what = self.scenario, f"The game '{self.scenario.game.name}'", ""
+        if match.asking != NOBODY:
+            seat, position = divmod(match.asking, len(scenario.game.decisions))
+            decision = scenario.game.decisions[position]
+            who = f"The strategy '{scenario.player(decision.side, seat).label}'"
+            what = f" for the decision '{decision.name}' (seat {seat + 1}, turn {match.turns})"
+        if isinstance(error, IllegalChoice):
+            cause = f"made the illegal choice {match.choice}{what}"
+        elif isinstance(error, EndlessTurn):
+            cause = f"asked for over {MOST_DECISIONS_IN_A_TURN:,} decisions in turn {match.turns}"
+        elif isinstance(error, UnknownOutcome):
+            seats = " or a seat from 0" if scenario.game.competitive else ""
+            cause = f"returned {match.choice}, which is not WIN, LOSS, TIE or TIMEOUT{seats}"
+        elif isinstance(error, MeasureOutOfRange):
+            source = run.sources[run.column]
+            name = scenario.schema.columns[len(OWN_MEASURES) + run.column].name
+            cause = f"set '{name}' to {run.values[source.at]}, outside {source.low}..{source.high}"
+        else:
+            cause = f"failed{what} with {self._trace(error, seed, run.index)}"
+        message = f"{who} {cause}, in game {run.index} of seed {seed}."
+        return GameFailed(message, seed, run.index, scenario)
+
+    def _trace(self, error: BaseException, seed: int, index: int) -> str:
+        """The exception with the user's line. Compiled code has no lines, so play it plain."""
+        if self._compile:
+            try:
+                Engine(self.scenario, compile=False).play(seed, index, 1)
+            except GameFailed as again:
+                error = again.__cause__ or error
+        frames = traceback.walk_tb(error.__traceback__)
+        own = [(frame.f_code, line) for frame, line in frames if native.is_users(frame.f_code)]
+        place = f" ({own[-1][0].co_filename}, line {own[-1][1]})" if own else ""
+        return f"{type(error).__name__}: {error}{place}"
+
+
+def _snapshot(run: Run, match: Any) -> tuple[Any, Any, Any]:
+    """Copies of the state, the hidden state and the seats' private records."""
+    block = Block(run.zeroed.array.copy() if len(run.zeroed) else np.zeros(1))
+    state, hidden, private = match.state, match.hidden, match.private
+    return (
+        type(state)._over(block, state._offset),
+        type(hidden)._over(block, hidden._offset),
+        Row.over(private._element, block, private._offset, len(private)),
+    )

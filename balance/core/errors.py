@@ -1,0 +1,28 @@
+"""The errors a user meets, and the wording they share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class BalanceError(Exception):
+    """Anything that `balance` explains in one message, without a traceback."""
+
+
+class InputError(BalanceError, ValueError):
+    """Bad input, found before any game is played. The command exits with 2."""
+
+
+class RunError(BalanceError, RuntimeError):
+    """A run that began and could not finish. The command exits with 1."""
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid name nearest to `word`, or lists them if none is near."""
+    names = {name.casefold(): name for name in valid}
+    near = difflib.get_close_matches(word.casefold(), names, n=1, cutoff=0.55)
+    if near:
+        return f"Did you mean '{names[near[0]]}'?"
+    if not names:
+        return "There are none to choose from."
+    shown = list(names.values())
+    return f"Choose from: {', '.join(shown[:24])}{', …' if len(shown) > 24 else '.'}"

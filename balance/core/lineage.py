@@ -1,0 +1,131 @@
+"""A strategy together with its bases: who makes each decision, and what each one is shown.
+
+A strategy's parameters and memory begin with its base's, so a base's compiled functions serve every
+strategy built on it, unchanged.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from balance.core.errors import InputError, suggestion
+from balance.core.game import RANDOM, Game
+from balance.core.match import Empty
+from balance.core.records import Record, link, record_class
+from balance.core.strategy import MISTAKES, Param, Player, Strategy
+
+
+@dataclass(frozen=True, eq=False)
+class Lineage:
+    strategy: Strategy
+    base: Lineage | None
+    params: Mapping[str, Param]
+    """Its own and its bases', `mistakes` among them."""
+    params_class: type[Record]
+    memory_class: type[Record]
+    cache_owner: Strategy | None
+    tables_owner: Strategy | None
+    view_class: type[Record]
+
+    def maker(self, decision: str) -> Lineage:
+        """The nearest of this strategy and its bases that makes `decision`."""
+        if decision in self.strategy.decisions or self.base is None:
+            return self
+        return self.base.maker(decision)
+
+
+@functools.lru_cache(maxsize=256)
+def lineage(game: Game, strategy: Strategy) -> Lineage:
+    base_strategy = _base(game, strategy)
+    base = lineage(game, base_strategy) if base_strategy else None
+    params = _params(strategy, base.params if base else {"mistakes": MISTAKES})
+    params_class = record_class("Params", {name: each.stored for name, each in params.items()})
+    memory_class = _memory(strategy, base.memory_class if base else Empty)
+    cache_owner = strategy if strategy.cache else base.cache_owner if base else None
+    tables_owner = strategy if strategy.tables else base.tables_owner if base else None
+    links = {
+        "params": link(params_class, "constant"),
+        "memory": link(memory_class),
+        "cache": link((cache_owner and cache_owner.cache) or Empty),
+        "tables": link((tables_owner and tables_owner.tables) or Empty, "constant"),
+    }
+    view = record_class("View", links, game.view_class)
+    return Lineage(
+        strategy, base, params, params_class, memory_class, cache_owner, tables_owner, view
+    )
+
+
+def _base(game: Game, strategy: Strategy) -> Strategy | None:
+    needed = [each.name for each in game.decisions if each.side == strategy.side]
+    for name, function in strategy.decisions.items():
+        if name not in needed:
+            raise InputError(
+                f"strategy '{strategy.name}': {game.name} has no decision '{name}'. "
+                + suggestion(name, needed)
+            )
+        code = getattr(getattr(function, "py_func", function), "__code__", None)
+        if code is None or code.co_argcount != 1:
+            raise InputError(f"strategy '{strategy.name}': '{name}' must be a function of one view")
+    if isinstance(strategy.base, str):
+        return game.strategy(strategy.base, strategy.side)
+    if strategy.base or set(needed) <= set(strategy.decisions):
+        return strategy.base
+    if strategy.name == RANDOM and strategy in game.strategies:
+        return game.plain_random(strategy.side)
+    default = game.default(strategy.side)
+    return game.strategy(RANDOM, strategy.side) if strategy is default else default
+
+
+def _params(strategy: Strategy, inherited: Mapping[str, Param]) -> dict[str, Param]:
+    params = dict(inherited)
+    for name, given in strategy.params.items():
+        try:
+            if name in inherited:
+                default = given.default if isinstance(given, Param) else given
+                params[name] = replace(inherited[name], default=inherited[name].check(default))
+            else:
+                params[name] = given if isinstance(given, Param) else Param(given)
+                params[name].check(params[name].default)
+        except ValueError as error:
+            raise InputError(f"strategy '{strategy.name}': parameter '{name}' {error}") from None
+    return params
+
+
+def _memory(strategy: Strategy, inherited: type[Record]) -> type[Record]:
+    if strategy.memory is None:
+        return inherited
+    taken = inherited._layout.fields
+    own = {name: field.kind for name, field in strategy.memory._layout.fields.items()}
+    if strategy.memory._layout.has_pointers:
+        raise InputError(f"strategy '{strategy.name}': memory cannot have tables or links")
+    for name, kind in own.items():
+        if name in taken and taken[name].kind.key != kind.key:
+            raise InputError(f"strategy '{strategy.name}': its base has a memory field '{name}'")
+    return record_class(strategy.memory.__name__, own, inherited)
+
+
+def choose(game: Game, strategy: Strategy, values: Mapping[str, Any], path: str = "") -> Player:
+    """A strategy with some of its parameters set, each checked."""
+    params, checked = lineage(game, strategy).params, {}
+    for name, value in values.items():
+        if name not in params:
+            raise InputError(
+                f"strategy '{path or strategy.name}' has no parameter '{name}'. "
+                + suggestion(name, params)
+            )
+        try:
+            checked[name] = params[name].check(value)
+        except ValueError as error:
+            raise InputError(f"strategy '{path or strategy.name}': '{name}' {error}") from None
+    changed = {name: value for name, value in checked.items() if value != params[name].default}
+    return Player(strategy, changed, path)
+
+
+def packed_params(game: Game, player: Player) -> Any:
+    """The record that the player's functions read as `view.params`."""
+    found = lineage(game, player.strategy)
+    values = {name: player.values.get(name, each.default) for name, each in found.params.items()}
+    return found.params_class(**{name: found.params[name].pack(values[name]) for name in values})

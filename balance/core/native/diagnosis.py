@@ -1,0 +1,52 @@
+"""Cuts numba's pages of detail down to a file, a line and a cause."""
+
+import linecache
+import os
+import re
+from pathlib import Path
+from types import FunctionType
+
+import numba
+
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|During: .* at (.+) \((\d+)\)')
+_NOT_THE_AUTHORS = (Path(numba.__file__).parent, Path(__file__).parent.parent)
+_CAUSES = (
+    (r"balance: (.*)", r"\1"),
+    (r"Untyped global name '(\w+)'.*", r"'\1' is of a kind that compiled code cannot use"),
+    (r"NameError: (name '\w+' is not defined)", r"\1"),
+    (r"Cannot unify (.*?) and (.*?) for '(\w+).*", r"'\3' is sometimes \1 and sometimes \2"),
+    (r"Can't unify return type.*", "the function returns values of different kinds"),
+    (r">>> (.*)", r"compiled code cannot do \1"),
+)
+
+
+def diagnose(error: Exception, function: FunctionType) -> str:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    file, line = _place(text, function)
+    source = linecache.getline(file, line).strip()
+    return "\n".join(
+        [
+            f"{file}, line {line}: this cannot be compiled: {_cause(text)}",
+            *([f"    {source}"] if source else []),
+            "Keep to numbers, tuples, loops and the records' fields, or add --no-compile to run "
+            "it as plain Python.",
+        ]
+    )
+
+
+def _place(text: str, function: FunctionType) -> tuple[str, int]:
+    """The innermost line that the function's author wrote; numba lists them from the inside out."""
+    for found in _PLACE.finditer(text):
+        file, line = found[1] or found[3], int(found[2] or found[4])
+        path = Path(os.path.abspath(file))
+        if not any(map(path.is_relative_to, _NOT_THE_AUTHORS)) and linecache.getline(file, line):
+            return file, line
+    return function.__code__.co_filename, function.__code__.co_firstlineno
+
+
+def _cause(text: str) -> str:
+    for pattern, wording in _CAUSES:
+        if found := re.search(pattern, text):
+            return found.expand(wording)[:300]
+    lines = (line.strip() for line in text.splitlines())
+    return next((line for line in lines if line and not line.startswith("Failed in")), "")[:300]

@@ -1,0 +1,146 @@
+"""Entry points: compiled functions that Python, or other compiled code, can call."""
+
+import functools
+import hashlib
+import logging
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from balance.core import primitives, records
+from balance.core.errors import InputError
+from balance.core.native import store
+from balance.core.native.reach import fingerprint
+from balance.core.primitives import whole_number
+from balance.core.records import Access, Layout, Record
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PACKAGE = Path(records.__file__).parent.parent
+_lock = threading.RLock()
+
+
+class CompileError(InputError):
+    """A function that numba cannot compile."""
+
+
+@dataclass(frozen=True)
+class RecordArgument:
+    """Stands for an argument that is a record."""
+
+    layout: Layout
+    access: Access = "write"
+
+    def __repr__(self) -> str:
+        return f"{self.access} {self.layout.key}"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Loaded machine code: its address, and the Python function that calls it."""
+
+    address: int
+    call: Callable[..., Any]
+
+
+_loaded: dict[str, Entry] = {}
+
+
+def is_users(code: CodeType) -> bool:
+    """Whether code was written outside this package, and so is always compiled checked."""
+    return not Path(code.co_filename).is_relative_to(_PACKAGE)
+
+
+def compiled(function: F, *, checked: bool = False) -> F:
+    """`function` as machine code that releases the GIL, compiled at its first call.
+
+    Arguments are positional: records, C-ordered NumPy arrays and numbers. `checked` makes a bad
+    index, an overflowing field or a division by zero an exception, in every function reached.
+    """
+    by_arguments: dict[tuple[Any, ...], Entry] = {}
+
+    @functools.wraps(function)
+    def call(*values: Any) -> Any:
+        arguments = tuple(map(_argument, values))
+        if arguments not in by_arguments:
+            by_arguments[arguments] = _entry(function, arguments, checked)  # type: ignore[arg-type]
+        return by_arguments[arguments].call(*values)
+
+    return call  # type: ignore[return-value]
+
+
+@functools.lru_cache(maxsize=1024)
+def _fixed_address(function: FunctionType, argument: RecordArgument, checked: bool) -> int:
+    return _address(function, argument, checked)
+
+
+def address_of(function: Any, cls: type[Record], access: Access, checked: bool) -> int:
+    """The address of `function(record) -> int`, for `Call.bind`."""
+    argument = RecordArgument(cls._layout, access)
+    if checked:  # in a notebook, a helper or a constant may have changed since the last run
+        return _address(function, argument, checked)
+    return _fixed_address(function, argument, checked)
+
+
+def _address(function: Any, argument: RecordArgument, checked: bool) -> int:
+    def entry(record: Record) -> int:
+        return whole_number(function(record))
+
+    return _entry(entry, (argument,), checked, function).address  # type: ignore[arg-type]
+
+
+def _argument(value: Any) -> Any:
+    """What the choice of machine code depends on."""
+    if isinstance(value, Record):
+        return RecordArgument(value._layout, "write" if value._writable else "read")
+    if isinstance(value, np.ndarray):
+        if not value.flags.c_contiguous:
+            raise TypeError("compiled functions take C-ordered arrays only")
+        return (value.dtype, value.ndim, value.flags.writeable)
+    for number in (bool, np.bool_), (int, np.integer), (float, np.floating):
+        if isinstance(value, number):
+            return number[0]
+    raise TypeError(f"compiled functions cannot take {type(value).__name__}")
+
+
+def _entry(
+    function: FunctionType, arguments: tuple[Any, ...], checked: bool, named: Any = None
+) -> Entry:
+    from balance.core.native import machine
+
+    described = (_toolchain(), machine.identity(), fingerprint(function), arguments, checked)
+    key = hashlib.sha256(repr(described).encode()).hexdigest()[:40]
+    with _lock:
+        if key not in _loaded:
+            if kept := store.fetch(key):
+                _loaded[key] = Entry(*machine.load(kept))
+            else:
+                _announce()
+                from balance.core.native import compiler
+
+                code = compiler.build(function, arguments, checked, key, named or function)
+                store.keep(key, machine.serialize(code))
+                _loaded[key] = Entry(*machine.activate(code))
+        return _loaded[key]
+
+
+@functools.cache
+def _toolchain() -> str:
+    """A digest of the code that decides how everything else is compiled."""
+    files = [*map(str, sorted(Path(__file__).parent.glob("*.py"))), records.__file__]
+    files.append(primitives.__file__)
+    sources = b"".join(Path(file).read_bytes() for file in files)
+    return hashlib.sha256(sources + f"{sys.version} {np.__version__}".encode()).hexdigest()
+
+
+@functools.cache
+def _announce() -> None:
+    logging.getLogger("balance").warning(
+        "Compiling: this takes up to a minute the first time, and is remembered."
+    )

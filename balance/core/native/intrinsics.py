@@ -1,0 +1,253 @@
+"""The machine-code bodies of `balance.core.primitives`."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing import signature
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+from balance.core import primitives
+from balance.core.native.memory import (
+    BYTE,
+    POINTER,
+    WHOLE,
+    WORD,
+    RecordType,
+    RowType,
+    fetch,
+    is_checked,
+    put,
+    raise_if,
+    refuse,
+    span,
+    step,
+)
+from balance.core.primitives import Call, Listener
+from balance.core.records import Layout
+
+INTRINSICS: dict[Any, Any] = {}
+_FALSE = ir.IntType(1)(0)
+
+
+def _body_of(plain: Callable[..., Any]) -> Callable[[Any], Any]:
+    def register(typer: Any) -> Any:
+        INTRINSICS[plain] = intrinsic(prefer_literal=True)(typer)
+        return typer
+
+    return register
+
+
+def _on_words(plain: Callable[..., Any], emit: Callable[..., Any], result: Any = None) -> None:
+    """Register a function of one or two integers; `emit` takes the context, builder and values."""
+
+    def typed(*given: Any) -> Any:
+        if not all(isinstance(kind, WHOLE) for kind in given):
+            raise refuse(f"{plain.__name__} takes whole numbers")
+        called = signature(result or types.int64, *[types.int64] * len(given))
+        return called, lambda context, builder, _, values: emit(context, builder, *values)
+
+    if plain.__code__.co_argcount == 1:
+        _body_of(plain)(lambda typing, value: typed(value))
+    else:
+        _body_of(plain)(lambda typing, first, second: typed(first, second))
+
+
+def _mix(context: Any, builder: Any, key: Any, counter: Any) -> Any:
+    value = builder.add(key, builder.mul(counter, WORD(primitives.MIX_STEP)))
+    for shift, factor in primitives.MIX_ROUNDS:
+        value = builder.mul(builder.xor(value, builder.lshr(value, WORD(shift))), WORD(factor))
+    return builder.xor(value, builder.lshr(value, WORD(primitives.MIX_LAST_SHIFT)))
+
+
+def _scale(context: Any, builder: Any, random_bits: Any, size: Any) -> Any:
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(random_bits, wide), builder.zext(size, wide))
+    return builder.trunc(builder.lshr(product, wide(64)), WORD)
+
+
+def _bit(context: Any, builder: Any, index: Any) -> Any:
+    if is_checked(context):
+        outside = builder.icmp_unsigned(">=", index, WORD(64))
+        raise_if(context, builder, outside, IndexError, "a bit is outside 0..63")
+    return builder.shl(WORD(1), index)
+
+
+class _Bits(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("bits", types.int64)
+
+
+@register_model(_Bits)
+class _BitsModel(models.StructModel):
+    def __init__(self, manager: Any, kind: _Bits) -> None:
+        super().__init__(manager, kind, [("left", types.EphemeralPointer(types.int64))])
+
+
+def _bits(context: Any, builder: Any, mask: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [cgutils.alloca_once_value(builder, mask)])
+
+
+@lower_builtin("iternext", _Bits)
+@iternext_impl(RefType.UNTRACKED)
+def _next_bit(context: Any, builder: Any, called: Any, arguments: Any, result: Any) -> None:
+    left = builder.extract_value(arguments[0], 0)
+    mask = builder.load(left)
+    result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))
+    result.yield_(builder.cttz(mask, _FALSE))
+    builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), left)
+
+
+_on_words(primitives.mix, _mix)
+_on_words(primitives.scale, _scale)
+_on_words(primitives.bit, _bit)
+_on_words(primitives.bits, _bits, _Bits())
+_on_words(primitives.shift_up, lambda _, builder, mask, places: builder.shl(mask, places))
+_on_words(primitives.shift_down, lambda _, builder, mask, places: builder.lshr(mask, places))
+_on_words(primitives.count_bits, lambda _, builder, mask: builder.ctpop(mask))
+_on_words(primitives.lowest_bit, lambda _, builder, mask: builder.cttz(mask, _FALSE))
+_on_words(
+    primitives.highest_bit,
+    lambda _, builder, mask: builder.sub(WORD(63), builder.ctlz(mask, _FALSE)),
+)
+
+
+@_body_of(primitives.whole_number)
+def _whole_number(typing: Any, value: Any) -> Any:
+    wanted = "the function must return a whole number or True or False"
+    if not isinstance(value.type if isinstance(value, types.Optional) else value, WHOLE):
+        raise refuse(f"{wanted}, not {value}")
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        if isinstance(value, types.Optional):
+            absent = builder.not_(context.make_helper(builder, value, values[0]).valid)
+            raise_if(context, builder, absent, TypeError, f"{wanted}, not None")
+        return context.cast(builder, values[0], value, types.int64)
+
+    return signature(types.int64, value), emit
+
+
+def _stored_kind(memory: Any, writing: bool) -> Any:
+    if not isinstance(memory, RecordType | RowType):
+        raise refuse(f"expected a record or a row, not {memory}")
+    if writing and memory.access != "write":
+        raise refuse("this is read-only here")
+    kind = memory.layout if isinstance(memory, RecordType) else memory.element
+    if kind.has_pointers:
+        raise refuse("a record with tables or links cannot be cleared or copied")
+    return kind
+
+
+def _extent(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
+    """The first byte of a record or row, and its size in bytes."""
+    if isinstance(kind, RecordType):
+        return value, WORD(kind.layout.size)
+    start, length = span(builder, value)
+    return start, builder.mul(length, WORD(kind.element.size))
+
+
+@_body_of(primitives.clear)
+def _clear(typing: Any, target: Any) -> Any:
+    _stored_kind(target, writing=True)
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        cgutils.memset(builder, *_extent(builder, target, values[0]), 0)
+        return context.get_dummy_value()
+
+    return signature(types.none, target), emit
+
+
+@_body_of(primitives.copy)
+def _copy(typing: Any, target: Any, source: Any) -> Any:
+    alike = _stored_kind(target, writing=True).key == _stored_kind(source, writing=False).key
+    if not alike or type(target) is not type(source):
+        raise refuse("copy needs two records of one class, or two rows of one kind")
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        to, size = _extent(builder, target, values[0])
+        origin, other_size = _extent(builder, source, values[1])
+        if is_checked(context):
+            unequal = builder.icmp_unsigned("!=", size, other_size)
+            raise_if(context, builder, unequal, IndexError, "copy needs two rows of one length")
+        cgutils.raw_memmove(builder, to, origin, size, 1)
+        return context.get_dummy_value()
+
+    return signature(types.none, target, source), emit
+
+
+def _field(builder: Any, pointer: Any, layout: Layout, name: str) -> Any:
+    return step(builder, pointer, layout.fields[name].offset)
+
+
+def _emit_call(context: Any, builder: Any, call: Any) -> Any:
+    """Call through a pointer in numba's own convention, which passes exceptions on."""
+    convention = context.call_conv
+    kind = convention.get_function_type(types.int64, [types.voidptr]).as_pointer()
+    function = fetch(builder, _field(builder, call, Call._layout, "function"), kind)
+    argument = fetch(builder, _field(builder, call, Call._layout, "argument"), POINTER)
+    status, result = convention.call_function(
+        builder, function, types.int64, [types.voidptr], [argument]
+    )
+    with builder.if_then(status.is_error, likely=False):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+@_body_of(primitives.invoke)
+def _invoke(typing: Any, call: Any) -> Any:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        return _emit_call(context, builder, values[0])
+
+    return signature(types.int64, call), emit
+
+
+@_body_of(primitives.tell)
+def _tell(typing: Any, game: Any, text: Any, *values: Any) -> Any:
+    if not isinstance(text, types.StringLiteral):
+        raise refuse('tell takes a fixed text and then numbers: tell(game, "rolls {}", die)')
+    if len(values) > primitives.MOST_TOLD_VALUES or not all(isinstance(v, WHOLE) for v in values):
+        raise refuse(f"tell takes up to {primitives.MOST_TOLD_VALUES} whole numbers")
+    if not isinstance(game, RecordType):
+        raise refuse("tell takes the game first")
+    offset = game.field("listener").offset
+
+    def emit(context: Any, builder: Any, called: Any, given: Any) -> Any:
+        listener = step(builder, given[0], offset)
+        at = functools.partial(_field, builder, listener, Listener._layout)
+        on = builder.icmp_unsigned("!=", fetch(builder, at("on"), BYTE, True), BYTE(0))
+        with builder.if_then(on, likely=False):
+            put(
+                builder, at("text"), context.insert_const_string(builder.module, text.literal_value)
+            )
+            put(builder, at("count"), WORD(len(values)))
+            for index, value in enumerate(cgutils.unpack_tuple(builder, given[2], len(values))):
+                wide = context.cast(builder, value, called.args[2][index], types.int64)
+                put(builder, step(builder, at("values"), 8 * index), wide)
+            _emit_call(context, builder, at("hear"))
+        return context.get_dummy_value()
+
+    told = types.StarArgTuple.from_types([types.unliteral(value) for value in values])
+    return signature(types.none, game, text, told), emit
+
+
+@functools.cache
+def constructor(layout: Layout) -> Any:
+    """What a record class becomes in compiled code: a call that makes one on the stack."""
+
+    def make(typing: Any) -> Any:
+        if layout.has_pointers:
+            raise refuse(f"{layout.cls.__name__} has tables or links, so only Python can make one")
+
+        def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+            with builder.goto_entry_block():
+                words = builder.alloca(ir.ArrayType(WORD, layout.size // 8 + 1))
+            record = builder.bitcast(words, POINTER)
+            cgutils.memset(builder, record, WORD(layout.size), 0)
+            return record
+
+        return signature(RecordType(layout, "write")), emit
+
+    return intrinsic(make)

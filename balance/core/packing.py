@@ -1,0 +1,73 @@
+"""Lays settings out as a `rules` record, for a game that has no `prepare` of its own.
+
+Numbers and truth values keep their names. A `Literal` becomes the position of its value, a section
+a nested record, and a list of numbers a row. `cards` becomes a row of records, each with its
+`count`. Other text, being of no use to a kernel, is left out.
+"""
+
+import functools
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+
+from balance.core.chance import CardRules, name_key
+from balance.core.errors import InputError
+from balance.core.records import Record, kind_of, record_class, table
+from balance.core.settings import DeckSettings, Settings
+
+
+@functools.cache
+def rules_class(model: type[BaseModel], base: type[Record] = Record) -> type[Record]:
+    kinds = {name: _kind(field.annotation) for name, field in model.model_fields.items()}
+    if issubclass(model, DeckSettings):
+        kinds["cards"] = table(rules_class(card_class(model), CardRules))
+    usable = {name: kind for name, kind in kinds.items() if kind is not None}
+    return record_class(model.__name__, usable, base)
+
+
+def card_class(model: type[DeckSettings]) -> Any:
+    """The class of the values of `cards`."""
+    return get_args(model.model_fields["cards"].annotation)[1]
+
+
+def pack(settings: Settings) -> Record:
+    rules = _pack(settings, rules_class(type(settings))())
+    if isinstance(settings, DeckSettings):
+        card_record = rules_class(card_class(type(settings)), CardRules)
+        rules.cards = [
+            _pack(card, card_record(count=settings.deck.get(key, 0), identity=name_key(key)))
+            for key, card in settings.cards.items()
+        ]
+    return rules
+
+
+def _kind(annotation: Any) -> Any:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if annotation in (int, float, bool):
+        return kind_of(annotation)
+    if origin is Annotated:
+        return _kind(arguments[0])
+    if origin is Literal:
+        return kind_of(int)
+    if origin in (list, tuple) and arguments[0] in (int, float, bool):
+        return table(arguments[0])
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return rules_class(annotation)
+    return None
+
+
+def _pack(section: BaseModel, record: Any) -> Any:
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        if name not in record._layout.fields or isinstance(value, dict):
+            continue
+        if isinstance(value, BaseModel):
+            _pack(value, getattr(record, name))
+            continue
+        if get_origin(field.annotation) is Literal and not isinstance(value, int):
+            value = get_args(field.annotation).index(value)
+        try:
+            setattr(record, name, value)
+        except OverflowError as error:
+            raise InputError(f"{name}: {error}") from None
+    return record

@@ -1,0 +1,151 @@
+"""The few operations that have two bodies: plain Python here, machine code in `native`.
+
+Bit masks are signed 64-bit integers in both, so `bit(63)` is negative. Combine masks with
+`& | ^ ~` and test them against 0; use these functions in place of shifts and subtraction.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from balance.core.records import Record, Row, row
+
+F = TypeVar("F", bound=Callable[..., Any])
+Memory = TypeVar("Memory", bound=Record | Row[Any])
+
+ALL_BITS = (1 << 64) - 1
+MIX_STEP = 0x9E3779B97F4A7C15
+MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+MIX_LAST_SHIFT = 31
+MOST_TOLD_VALUES = 8
+
+
+def inline(function: F) -> F:
+    """Have the compiler copy a small, hot function into its callers."""
+    function._inline = True  # type: ignore[attr-defined]
+    return function
+
+
+def signed(value: int) -> int:
+    """The low 64 bits of `value`, as compiled code holds them."""
+    return ((value + (1 << 63)) & ALL_BITS) - (1 << 63)
+
+
+def mix(key: int, counter: int) -> int:
+    """64 random-looking bits: output `counter` of the SplitMix64 generator seeded with `key`."""
+    value = (key + counter * MIX_STEP) & ALL_BITS
+    for shift, factor in MIX_ROUNDS:
+        value = ((value ^ (value >> shift)) * factor) & ALL_BITS
+    return signed(value ^ (value >> MIX_LAST_SHIFT))
+
+
+def scale(random_bits: int, size: int) -> int:
+    """Map 64 random bits evenly on to `0..size - 1`."""
+    return ((random_bits & ALL_BITS) * size) >> 64
+
+
+def bit(index: int) -> int:
+    """The mask with only bit `index` (0 to 63) set."""
+    if not 0 <= index < 64:
+        raise IndexError(f"bit {index} is outside 0..63")
+    return signed(1 << index)
+
+
+def shift_up(mask: int, places: int) -> int:
+    """Move every bit up by 0 to 63 places; those past bit 63 fall off."""
+    return signed(mask << places)
+
+
+def shift_down(mask: int, places: int) -> int:
+    """Move every bit down by 0 to 63 places, with zeros coming in at the top."""
+    return signed((mask & ALL_BITS) >> places)
+
+
+def count_bits(mask: int) -> int:
+    """How many bits are set."""
+    return (mask & ALL_BITS).bit_count()
+
+
+def lowest_bit(mask: int) -> int:
+    """The index of the lowest set bit, or 64 if there is none."""
+    return (mask & -mask).bit_length() - 1 if mask else 64
+
+
+def highest_bit(mask: int) -> int:
+    """The index of the highest set bit, or -1 if there is none."""
+    return (mask & ALL_BITS).bit_length() - 1
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The indices of the set bits, lowest first."""
+    mask &= ALL_BITS
+    while mask:
+        yield lowest_bit(mask)
+        mask &= mask - 1
+
+
+def clear(target: Record | Row[Any]) -> None:
+    """Set a whole record or row to zero."""
+    memory = _writable_bytes(target)
+    memory[:] = bytes(len(memory))
+
+
+def copy(target: Memory, source: Memory) -> None:
+    """Overwrite a record with another of its class, or a row with another of its length."""
+    memory = _writable_bytes(target)
+    if len(memory) != len(source._bytes):
+        raise IndexError("copy needs two rows of one length")
+    memory[:] = source._bytes
+
+
+def _writable_bytes(target: Record | Row[Any]) -> memoryview:
+    if not target._writable:
+        raise TypeError("this is read-only here")
+    return target._bytes
+
+
+class Call(Record):
+    """A function with the record it is to be given, both as addresses."""
+
+    function: int
+    argument: int
+
+    def bind(self, function: int | Callable[[Any], Any], argument: Record) -> None:
+        """Point at compiled code by its address, or at a plain function."""
+        self._block.targets[self._offset] = (function, argument)
+        if isinstance(function, int):
+            self.function, self.argument = function, argument._address
+
+
+def invoke(call: Call) -> int:
+    """Call a bound function and return its whole number. Exceptions pass through."""
+    function, argument = call._block.targets[call._offset]
+    return whole_number(function(argument))
+
+
+def whole_number(value: Any) -> int:
+    """What a game or a decision returned, which must be an integer or a truth value."""
+    if not hasattr(value, "__index__") and type(value).__name__ != "bool":
+        raise TypeError(f"the function must return a whole number or True or False, not {value!r}")
+    return int(value)
+
+
+class Listener(Record):
+    """Where `tell` leaves an event, and whom it then calls."""
+
+    on: bool
+    text: int
+    count: int
+    values: Row[int] = row(int, MOST_TOLD_VALUES)
+    hear: Call
+
+
+def tell(game: Any, text: str, *values: int) -> None:
+    """Add an event to the replay; it costs nothing otherwise.
+
+    `text` is written out in the call: either a key of the game's `events` or a sentence with a `{}`
+    for each whole number that follows. `{:card}` shows a number as its label on that axis.
+    """
+    listener = game.listener
+    if listener.on:
+        hear, _ = listener._block.targets[listener.hear._offset]
+        hear(text, tuple(map(whole_number, values)))

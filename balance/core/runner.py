@@ -1,0 +1,112 @@
+"""The loop that plays a range of games. It knows no game, so it is compiled once for them all."""
+
+import numpy as np
+
+from balance.core.chance import Stream, start
+from balance.core.match import (
+    LOSS,
+    MOST_DECISIONS_IN_A_TURN,
+    NOBODY,
+    TIE,
+    TIMEOUT,
+    WIN,
+    Match,
+)
+from balance.core.measures import ABSENT
+from balance.core.primitives import Call, clear, invoke, mix
+from balance.core.records import Record, Row, link, table
+from balance.core.schema import OUTCOMES, OWN_MEASURES
+
+_OUTCOME, _WINNER, _TURNS, _ROUNDS = range(len(OWN_MEASURES))
+_WON, _LOST, _TIED, _TIMED_OUT = range(len(OUTCOMES))
+_FIRST_MEASURE = len(OWN_MEASURES)
+_SETUP, _DICE, _FIRST_PLAYER_STREAM = range(3)
+
+
+class MeasureOutOfRange(Exception):
+    """A game recorded a value that its measure cannot have."""
+
+
+class UnknownOutcome(Exception):
+    """`play` returned something that is neither an outcome nor a seat."""
+
+
+class Source(Record):
+    """Where in the measures one column is written, and what it may hold."""
+
+    at: int
+    blank: int
+    low: int
+    high: int
+
+
+class Run(Record):
+    game: Match = link(Match)
+    play: Call
+    winning_seats: int
+    seed: int
+    first: int
+    count: int
+    index: int
+    """The game being played."""
+    column: int
+    """The source found out of range."""
+    stop: Row[bool] = table(bool)
+    """Set from another thread to end the run after the present game."""
+    zeroed: Row[int] = table(np.uint8)
+    """The state, the hidden state and every strategy's memory."""
+    streams: Row[Stream] = table(Stream)
+    values: Row[int] = table(int)
+    sources: Row[Source] = table(Source)
+    rows: Row[int] = table(np.int32)
+    """`count` values of the first column, then of the second, and so on."""
+
+
+def play_games(run: Run) -> int:
+    """Play the range, and return how many games were finished."""
+    for row in range(run.count):
+        if run.stop[0]:
+            return row
+        run.index = run.first + row
+        _set_up(run)
+        _record_outcome(run, row, invoke(run.play))
+        _record_measures(run, row)
+    return run.count
+
+
+def _set_up(run: Run) -> None:
+    game = run.game
+    game.seat = game.round = game.turns = 0
+    game.asking = NOBODY
+    game.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
+    key = mix(mix(run.seed, 0), run.index)
+    start(game.setup, mix(key, _SETUP))
+    start(game.dice, mix(key, _DICE))
+    for number, stream in enumerate(run.streams):
+        start(stream, mix(key, _FIRST_PLAYER_STREAM + number))
+    clear(run.zeroed)
+    for source in run.sources:
+        run.values[source.at] = source.blank
+
+
+def _record_outcome(run: Run, row: int, returned: int) -> None:
+    if not TIMEOUT <= returned < run.winning_seats:
+        run.game.choice = returned
+        raise UnknownOutcome
+    outcome = _WON if returned == WIN else _LOST
+    if returned < LOSS:
+        outcome = _TIED if returned == TIE else _TIMED_OUT
+    run.rows[_OUTCOME * run.count + row] = outcome
+    run.rows[_WINNER * run.count + row] = returned if returned >= 0 else ABSENT
+    run.rows[_TURNS * run.count + row] = run.game.turns
+    run.rows[_ROUNDS * run.count + row] = run.game.round
+
+
+def _record_measures(run: Run, row: int) -> None:
+    rows, count = run.rows, run.count
+    for column, source in enumerate(run.sources):
+        value = run.values[source.at]
+        if ((value < source.low) | (value > source.high)) & (value != ABSENT):
+            run.column = column
+            raise MeasureOutOfRange
+        rows[(_FIRST_MEASURE + column) * count + row] = value

@@ -1,0 +1,184 @@
+"""Lays out the memory for a range of games, and wires each seat's decisions to its strategy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.core.chance import Stream
+from balance.core.game import RANDOM, Game
+from balance.core.lineage import Lineage, lineage, packed_params
+from balance.core.match import Empty
+from balance.core.measures import ABSENT, LARGEST_VALUE, MOST_CELLS, Category, Chance, Stage
+from balance.core.records import Access, Block, Record, Row, row
+from balance.core.runner import Run, Source
+from balance.core.scenario import Scenario
+from balance.core.schema import OWN_MEASURES, Column
+from balance.core.strategy import PLAYERS, Player, Strategy
+
+Binder = Callable[[Any, type[Record], Access], Any]
+"""From a function and its argument's class and access to what `Call.bind` takes."""
+_WORD = 8
+_STREAMS_A_SEAT = 2  # one for its choices, one for when it makes mistakes
+
+
+@dataclass(frozen=True)
+class _Mind:
+    """What one seat's strategy on one side needs, made once for a scenario."""
+
+    side: str
+    seat: int
+    lineage: Lineage
+    params: Any
+    tables: dict[Strategy, Record]
+    functions: dict[str, Any]
+    at_random: dict[str, Any]
+
+
+class Seating:
+    """A scenario with its rules packed, its tables made and its functions found."""
+
+    def __init__(self, scenario: Scenario, bind: Binder) -> None:
+        self.scenario, self.game, self._bind = scenario, scenario.game, bind
+        self.seats = scenario.settings.seat_count()
+        self.rules = self.game.make_rules(scenario.settings)
+        self._boards = len(self.game.boards(scenario.settings)) if scenario.schema.cells else 0
+        self._made: dict[tuple[Strategy, str], tuple[Any, ...]] = {}
+        self._minds = [
+            self._mind(side, seat)
+            for side in (PLAYERS, *self.game.sides)
+            for seat in range(self.seats)
+        ]
+        self._play = bind(self.game.play, self.game.match_class, "write")
+        self._words, self._starts, self._sources = self._place_measures()
+
+    def _mind(self, side: str, seat: int) -> _Mind:
+        player = self.scenario.player(side, seat)
+        key = (player.strategy, player.label)
+        if key not in self._made:
+            self._made[key] = self._make(player, side)
+        return _Mind(side, seat, *self._made[key])
+
+    def _make(self, player: Player, side: str) -> tuple[Any, ...]:
+        found, params = lineage(self.game, player.strategy), packed_params(self.game, player)
+        names = [each.name for each in self.game.decisions if each.side == side]
+        owners = {found.maker(name).tables_owner for name in names}
+        tables = {
+            owner: owner.make_tables(self.scenario.settings, self.rules, params)
+            for owner in owners
+            if owner and owner.make_tables
+        }
+        at_random = self._functions(_random(self.game, side), names) if params.mistakes else {}
+        return found, params, tables, self._functions(found, names), at_random
+
+    def _functions(self, found: Lineage, names: list[str]) -> dict[str, Any]:
+        makers = {name: found.maker(name) for name in names}
+        return {
+            name: self._bind(maker.strategy.decisions[name], maker.view_class, "read")
+            for name, maker in makers.items()
+        }
+
+    def _place_measures(self) -> tuple[int, dict[str, int], Row[Source]]:
+        """The words that the measures take, where each one starts, and each column's source."""
+        layout, schema = self.game.measures_class._layout, self.scenario.schema
+        end, sources = layout.size // _WORD, []
+        starts: dict[str, int] = {}
+        for column in schema.columns[len(OWN_MEASURES) :]:
+            measure = column.measure
+            at = end if measure.axis else layout.fields[measure.name].offset // _WORD
+            starts.setdefault(measure.name, at)
+            end += measure.axis is not None
+            low, high = self._range(column)
+            sources.append(Source(at=at, blank=ABSENT * measure.optional, low=low, high=high))
+        for cells in schema.cells:
+            starts[cells.name] = end
+            end += self._boards * MOST_CELLS
+        return end, starts, Run(sources=sources).sources
+
+    def _range(self, column: Column) -> tuple[int, int]:
+        measure = column.measure
+        if isinstance(measure, Stage):
+            stages = measure.stages(self.scenario.settings)
+            return min(0, stages.start), stages.stop - 1
+        if isinstance(measure, Category):
+            return 0, len(column.options) - 1
+        return (0, 1) if isinstance(measure, Chance) else (-LARGEST_VALUE, LARGEST_VALUE)
+
+    def new_run(self) -> tuple[Run, Any]:
+        """Fresh memory for one thread: the runner's record, and the game's."""
+        game, run = self.game, Run()
+        classes = [game.state, game.hidden, *(mind.lineage.memory_class for mind in self._minds)]
+        sizes = [cls._layout.size for cls in classes] + [game.private._layout.size * self.seats]
+        offsets = np.cumsum([0, *(-(-size // _WORD) * _WORD for size in sizes)]).tolist()
+        block = Block.zeros(offsets[-1])
+        state, hidden, *memories = (
+            c._over(block, at) for c, at in zip(classes, offsets, strict=False)
+        )
+        run.zeroed = Row.over(np.uint8, block, 0, offsets[-1])
+        run.streams = Row.zeros(Stream, len(self._minds) * _STREAMS_A_SEAT)
+        match = game.match_class(state=state, hidden=hidden, rules=self.rules, cache=game.cache())
+        match.private = Row.over(game.private, block, offsets[-2], self.seats)
+        match.seats, match.turn_limit = self.seats, self.scenario.settings.turn_limit()
+        match.measures = self._new_measures(run)
+        self._wire(run, match, memories)
+        run.game, run.winning_seats = match, self.seats if game.competitive else 1
+        run.play.bind(self._play, match)
+        return run, match
+
+    def _new_measures(self, run: Run) -> Record:
+        block = Block.zeros(self._words * _WORD)
+        measures, schema = self.game.measures_class._over(block), self.scenario.schema
+        run.values, run.sources = Row.over(int, block, 0, self._words), self._sources
+        for measure in self.game.measures:
+            start = self._starts.get(measure.name, 0) * _WORD
+            if measure in schema.cells:
+                counts = Row.over(row(int, MOST_CELLS), block, start, self._boards)
+                setattr(measures, measure.name, counts)
+            elif measure.axis:
+                length = len(schema.columns_of(measure.name))
+                setattr(measures, measure.name, Row.over(int, block, start, length))
+        return measures
+
+    def _wire(self, run: Run, match: Any, memories: list[Record]) -> None:
+        slot_kind = self.game.match_class._layout.fields["slots"].kind.element  # type: ignore[attr-defined]
+        count = self.seats * len(self.game.decisions)
+        match.slots = Row.zeros(slot_kind, count)
+        caches: dict[Strategy | None, Record] = {None: Empty()}
+        for number, (mind, memory) in enumerate(zip(self._minds, memories, strict=True)):
+            random, slips = run.streams[number * _STREAMS_A_SEAT :][:_STREAMS_A_SEAT]
+            shared = {"seat": mind.seat, "seats": self.seats, "random": random, "rules": self.rules}
+            shared |= {"state": match.state, "private": match.private[mind.seat]}
+            shared |= {"params": mind.params, "memory": memory}
+            views: dict[Lineage, Record] = {}
+            for name, slot in self._slots(match, mind):
+                maker = mind.lineage.maker(name)
+                if maker not in views:
+                    owner = maker.cache_owner
+                    if owner and owner.cache and owner not in caches:
+                        caches[owner] = owner.cache()
+                    tables = mind.tables[maker.tables_owner] if maker.tables_owner else caches[None]
+                    views[maker] = maker.view_class(**shared, cache=caches[owner], tables=tables)
+                view = slot.shown = slot.clock = views[maker]
+                read_only = view._layout.read(view._block, 0, False)
+                slot.decide.bind(mind.functions[name], read_only)
+                if mind.at_random:
+                    slot.mistakes, slot.slips = mind.params.mistakes, slips
+                    slot.at_random.bind(mind.at_random[name], read_only)
+
+    def _slots(self, match: Any, mind: _Mind) -> Iterator[tuple[str, Any]]:
+        decisions = self.game.decisions
+        for position, decision in enumerate(decisions):
+            if decision.side == mind.side:
+                yield decision.name, match.slots[mind.seat * len(decisions) + position]
+
+
+def _random(game: Game, side: str) -> Lineage:
+    """The strategy that makes another's mistakes. It is lent that one's view, so has no extras."""
+    found = lineage(game, game.strategy(RANDOM, side))
+    strategy = found.strategy
+    if strategy.params or strategy.memory or strategy.cache or strategy.tables:
+        return lineage(game, game.plain_random(side))
+    return found

@@ -1,0 +1,101 @@
+"""The base classes of a game's settings: pydantic models, immutable, with no unknown keys."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from balance.core.chance import MOST_CARDS
+from balance.core.errors import suggestion
+
+MOST_SEATS = 16
+MOST_TURNS = 1_000_000
+DEFAULT_TURN_LIMIT = 1000
+
+Count = Annotated[int, Field(ge=0, le=MOST_CARDS)]
+
+
+def setting(
+    default: Any, description: str, low: float | None = None, high: float | None = None
+) -> Any:
+    """A setting with its comment in the rules file, and the range that it may take."""
+    return Field(default, description=description, ge=low, le=high)
+
+
+class Section(BaseModel):
+    """A group of settings, such as one card's or the hero's."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        validate_default=True,
+        serialize_by_alias=True,
+        defer_build=True,
+    )
+
+
+class Settings(Section):
+    """All the settings of one game. Subclass it; each field is a key that `--set` can change."""
+
+    seconds_per_turn: float = setting(
+        30.0, "How long one turn takes at a real table; used only to estimate minutes.", 0, 3600
+    )
+
+    def seat_count(self) -> int:
+        """How many seats take turns: the setting `players`, if the game has one."""
+        return int(getattr(self, "players", 1))
+
+    def turn_limit(self) -> int:
+        """The turns after which a game is a timeout: `max_turns`, if the game has it."""
+        return int(getattr(self, "max_turns", DEFAULT_TURN_LIMIT))
+
+    def warnings(self) -> list[str]:
+        """What a designer should hear about settings that are allowed but look unintended."""
+        return []
+
+    def unwinnable(self) -> str | None:
+        """Why no game under these settings can be won, if that is plain from the settings."""
+        return None
+
+    def impact_keys(self) -> list[str]:
+        """The dotted keys that `impact` moves by one each way: by default, each whole number."""
+        skipped = {"players", "max_turns"}
+        return [key for key, value in self if type(value) is int and key not in skipped]
+
+
+class Card(Section):
+    """One kind of card. Subclass it; each field is a column that a deck sheet may have."""
+
+    name: str = setting("", "The name shown in reports; the id if empty.")
+    aliases: tuple[str, ...] = setting((), "Other names by which a deck sheet may call it.")
+
+
+class DeckSettings(Settings):
+    """Settings with a deck: `cards` says what each card is, `deck` how many there are of it."""
+
+    deck: dict[str, Count] = setting({}, "How many copies there are of each card.")
+    cards: dict[str, Any] = setting({}, "What each card is.")
+
+    @model_validator(mode="after")
+    def _check_deck(self) -> Self:
+        for card in self.deck:
+            if card not in self.cards:
+                raise ValueError(f"deck.{card}: no such card. {suggestion(card, self.cards)}")
+        if self.deck_size > MOST_CARDS:
+            raise ValueError(f"deck: {self.deck_size} cards, and the limit is {MOST_CARDS}")
+        return self
+
+    @property
+    def deck_size(self) -> int:
+        return sum(self.deck.values())
+
+    def card_names(self) -> dict[str, str]:
+        """Each card's id and name, in the order of `rules.cards`."""
+        return {key: card.name or key for key, card in self.cards.items()}
+
+    def missing_cards(self) -> list[str]:
+        """The cards without which `deck` cannot be meant as a whole deck."""
+        return []
+
+    def impact_keys(self) -> list[str]:
+        return [f"deck.{card}" for card in self.cards]

@@ -1,0 +1,150 @@
+"""Strategies: a function for each of a game's decisions, with named parameters."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from balance.core.errors import InputError, suggestion
+from balance.core.records import Record, row
+
+PLAYERS = "players"
+"""The side that `--strategy` chooses for."""
+END = -1
+"""Fills a parameter that is a list of words, after the last one given."""
+_LARGEST_PARAMETER = 1e15
+
+
+@dataclass(frozen=True)
+class Param:
+    """A strategy's parameter: a number or a truth value, of the same type as its default.
+
+    With `words`, it is one of them, and the strategy reads its position. With `length` as well it
+    is a list of up to that many, typed as `heal/attack*2`, and read as a row that ends in `END`.
+    """
+
+    default: bool | int | float | str
+    description: str = ""
+    low: float = -_LARGEST_PARAMETER
+    high: float = _LARGEST_PARAMETER
+    words: tuple[str, ...] = ()
+    length: int = 0
+
+    @property
+    def stored(self) -> Any:
+        if self.length:
+            return row(np.int8, self.length)
+        return int if self.words else type(self.default)
+
+    def check(self, value: Any) -> bool | int | float | str:
+        """`value`, typed or given from Python, in this parameter's own type."""
+        if self.words:
+            text = "/".join(value) if isinstance(value, list | tuple) else str(value)
+            self.pack(text)
+            return text
+        if isinstance(self.default, bool):
+            if str(value).lower() not in ("true", "false", "yes", "no", "1", "0"):
+                raise ValueError(f"must be true or false, not '{value}'")
+            return str(value).lower() in ("true", "yes", "1")
+        number = _number(value)
+        if not self.low <= number <= self.high:
+            raise ValueError(f"must be from {self.low:g} to {self.high:g}, not {value}")
+        if isinstance(self.default, int) and number != int(number):
+            raise ValueError(f"must be a whole number, not {value}")
+        return type(self.default)(number)
+
+    def pack(self, value: Any) -> Any:
+        """A checked value as the strategy reads it."""
+        if not self.words:
+            return value
+        if not self.length:
+            return self._position(value)
+        positions: list[int] = []
+        for part in filter(None, value.split("/")):
+            word, times = re.fullmatch(r"(.*?)(?:\*(\d{1,3}))?", part).groups()  # type: ignore[union-attr]
+            positions += [self._position(word)] * int(times or 1)
+        if len(positions) > self.length:
+            raise ValueError(f"takes at most {self.length} words")
+        return positions + [END] * (self.length - len(positions))
+
+    def _position(self, word: str) -> int:
+        if word.lower() not in self.words:
+            raise ValueError(f"cannot be '{word}'. {suggestion(word, self.words)}")
+        return self.words.index(word.lower())
+
+
+def _number(value: Any) -> float:
+    text = str(value).strip()
+    try:
+        number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError(f"must be a number, not '{value}'")
+    return number
+
+
+MISTAKES = Param(0.0, "The share of decisions made at random.", 0, 1)
+
+
+class Strategy:
+    """A way of playing. Give each decision by its name: `Strategy("bold", move=my_move)`.
+
+    A decision is a function of one `view`, and returns a whole number or a truth value.
+
+    - `base`, a strategy or a built-in one's name, makes the decisions left out and lends its
+      parameters, memory and tables. By default it is the game's default strategy.
+    - `params` are read as `view.params.<name>`. A bare value is a default; for a parameter of the
+      base, a new default.
+    - `memory` is a record class: `view.memory` is one seat's scratch, zeroed for each game.
+    - `cache` is a record class: `view.cache` is shared by the seats and lasts for many games. It is
+      for remembering pure calculations; no choice may depend on what it happens to hold.
+    - `tables` is a record class, and `make_tables(settings, rules, params)` returns one, once for
+      each scenario: `view.tables`, read-only. It may raise `InputError` to refuse the settings.
+    - `version` moves whenever the strategy's choices do, and is recorded with results.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        description: str = "",
+        *,
+        base: Strategy | str | None = None,
+        params: Mapping[str, Param | bool | float | str] | None = None,
+        memory: type[Record] | None = None,
+        cache: type[Record] | None = None,
+        tables: type[Record] | None = None,
+        make_tables: Callable[[Any, Any, Any], Record] | None = None,
+        side: str = PLAYERS,
+        version: int = 1,
+        **decisions: Callable[[Any], int],
+    ) -> None:
+        if (tables is None) != (make_tables is None):
+            raise InputError(f"strategy '{name}': give `tables` and `make_tables` together")
+        self.name, self.description, self.side, self.version = name, description, side, version
+        self.base, self.params, self.decisions = base, dict(params or {}), decisions
+        self.memory, self.cache, self.tables, self.make_tables = memory, cache, tables, make_tables
+
+    def __repr__(self) -> str:
+        return f"<strategy {self.name}>"
+
+
+@dataclass(frozen=True)
+class Player:
+    """A strategy as chosen for a seat: with the parameters that differ from its defaults."""
+
+    strategy: Strategy
+    values: Mapping[str, Any] = field(default_factory=dict)
+    path: str = ""
+    """The user's file that it came from, as they typed it."""
+
+    @property
+    def label(self) -> str:
+        """As `--strategy` takes it."""
+        values = ",".join(f"{key}={value}" for key, value in self.values.items())
+        return (self.path or self.strategy.name) + (f":{values}" if values else "")
