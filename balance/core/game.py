@@ -16,6 +16,7 @@ from balance.core.match import Decision, Empty, Match, View, slots_field
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure
 from balance.core.records import Record, link, record_class, table
 from balance.core.settings import DeckSettings, Settings
+from balance.core.solution import Solution
 from balance.core.strategy import PLAYERS, Strategy
 
 RANDOM = "random"
@@ -79,8 +80,8 @@ class Game:
     """From settings to the bare boards."""
     picture: Callable[[Any, Event], Drawing] | None = None
     """From settings and an event to the board as it stood, showing nothing that was hidden."""
-    solve: Callable[..., Any] | None = None
-    """From settings and `seconds` to the best possible play, for a game that can be solved."""
+    solve: Callable[[Any, float], Solution] | None = None
+    """From settings and the seconds allowed to the best possible play, for a game that can be solved."""
 
     def __post_init__(self) -> None:
         if (self.rules is None) != (self.prepare is None):

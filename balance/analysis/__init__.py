@@ -1,0 +1,1 @@
+"""From tallies to answers: estimates with their intervals, and pandas tables of them."""

@@ -1,0 +1,106 @@
+"""One game's events, told in words, turn by turn."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from balance.core.drawing import Drawing
+from balance.core.engine import Log
+from balance.core.errors import RunError
+from balance.core.game import Event
+from balance.core.measures import ABSENT
+from balance.core.scenario import Scenario
+from balance.core.schema import OUTCOME, OUTCOMES, OWN_MEASURES, WINNER
+
+_BEGIN_TURN, _DECIDE = "begin_turn", "decide"
+_ENDINGS = {"win": "A win", "loss": "A loss", "tie": "A tie", "timeout": "A timeout"}
+
+
+@dataclass
+class Turn:
+    number: int
+    """From 1; the set-up is turn 0."""
+    heading: str
+    lines: list[str] = field(default_factory=list)
+    board: Drawing | None = None
+    """As it stood when the turn was over."""
+
+
+@dataclass(frozen=True)
+class Story:
+    scenario: Scenario
+    seed: int
+    index: int
+    turns: Sequence[Turn]
+    outcome: str
+    """One of `OUTCOMES`, or `error`."""
+    ending: str
+    """The last sentence: how it ended, or what went wrong."""
+
+
+class _Words(string.Formatter):
+    """Fills a template, showing `{:card}` as the label on that axis."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+
+    def format_field(self, value: int, spec: str) -> str:
+        game = self.scenario.game
+        if spec not in ("seat", "card", *game.axes):
+            return format(value, spec)
+        labels = list(game.axis(spec, self.scenario.settings).values())
+        return labels[value] if 0 <= value < len(labels) else f"no {spec}"
+
+    def of(self, event: Event) -> str:
+        told = self.scenario.game.events.get(event.name, event.name)
+        if callable(told):
+            return told(self.scenario.settings, event)
+        try:
+            return self.format(told, *event.values)
+        except (IndexError, KeyError, ValueError) as error:
+            raise RunError(
+                f"cannot tell {told!r} with the values {event.values}: {error}"
+            ) from None
+
+
+def tell_story(scenario: Scenario, seed: int, index: int, log: Log) -> Story:
+    game, words = scenario.game, _Words(scenario)
+    silent = all(event.name in (_BEGIN_TURN, _DECIDE) for event in log.events)
+    turns, last_events = [Turn(0, "Set-up")], {}
+    for event in log.events:
+        if event.name == _BEGIN_TURN:
+            turns.append(Turn(event.values[0], _heading(words, event)))
+        elif event.name != _DECIDE or _DECIDE in game.events:
+            turns[-1].lines += words.of(event).splitlines()
+        elif silent:
+            position, seat, choice = event.values
+            turns[-1].lines.append(f"Seat {seat + 1}, {game.decisions[position].name}: {choice}.")
+        if event.name == _BEGIN_TURN:  # the next turn begins as the one before was left
+            last_events[len(turns) - 2] = event
+        last_events[len(turns) - 1] = event
+    if game.picture:
+        for at, event in last_events.items():
+            turns[at].board = game.picture(scenario.settings, event)
+    shown = [turn for turn in turns if turn.number or turn.lines or turn.board]
+    return Story(scenario, seed, index, shown, *_ending(scenario, log, turns[-1].number))
+
+
+def _heading(words: _Words, event: Event) -> str:
+    number, seat, round_ = event.values
+    if _BEGIN_TURN in words.scenario.game.events and (own := words.of(event)):
+        return own
+    if words.scenario.settings.seat_count() == 1:
+        return f"Turn {number}"
+    return f"Turn {number}: round {round_}, seat {seat + 1}"
+
+
+def _ending(scenario: Scenario, log: Log, turns: int) -> tuple[str, str]:
+    if log.chunk is None:
+        return "error", str(log.failure)
+    code, winner = (int(log.chunk.rows[OWN_MEASURES.index(m), 0]) for m in (OUTCOME, WINNER))
+    outcome = OUTCOMES[code]
+    seat_won = scenario.game.competitive and winner != ABSENT
+    result = f"Seat {winner + 1} wins" if seat_won else _ENDINGS[outcome]
+    return outcome, f"{result} after {turns:,} turn{'s' * (turns != 1)}."

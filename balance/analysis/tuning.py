@@ -1,0 +1,74 @@
+"""Targets, and how a tuned game measures up to them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from balance.analysis.estimates import Estimate
+from balance.analysis.summary import Summary
+
+
+@dataclass(frozen=True)
+class Target:
+    """A band for one statistic. A single value asked for becomes a narrow band about it."""
+
+    measure: str
+    low: float = -math.inf
+    high: float = math.inf
+    wanted: str = ""
+    """In words: `55% to 70%`, `at most 45`."""
+    is_rate: bool = False
+
+    def miss(self, value: float) -> float:
+        """How far outside the band a value lies; infinite if it was never measured."""
+        return math.inf if math.isnan(value) else max(self.low - value, value - self.high, 0.0)
+
+
+@dataclass(frozen=True)
+class Check:
+    """One target in one scenario, measured on seeds that the search never saw."""
+
+    target: Target
+    scenario: str
+    """The `--across` values, or `""`."""
+    before: Estimate
+    got: Estimate
+
+    @property
+    def met(self) -> bool:
+        return self.target.miss(self.got.value) == 0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    changes: Mapping[str, Any]
+    """Dotted keys and their new values."""
+    words: str
+    """The same as a designer would say it: `3 fewer Zombie, 1 more Grenade`."""
+    checks: Sequence[Check]
+
+    @property
+    def reached(self) -> bool:
+        return all(check.met for check in self.checks)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The result of `tune`."""
+
+    baseline: Summary
+    """The present game, in the first `--across` scenario."""
+    best: Candidate
+    alternatives: Sequence[Candidate] = ()
+    """Different settings that also meet every target."""
+    set_ups: Mapping[str, Candidate] = field(default_factory=dict)
+    """If no one game meets the targets everywhere: a further change for each scenario missed."""
+    present: Mapping[str, Any] = field(default_factory=dict)
+    """Each varied key's value in the baseline."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """Each varied key as a designer would call it."""
+    tried: int = 0
+    games_searched: int = 0

@@ -1,0 +1,75 @@
+"""Numbers as a designer reads them, with no more digits than their interval supports."""
+
+import math
+
+from balance.analysis.estimates import Estimate
+
+NOTHING = "–"
+
+
+def _decimals(half_width: float, most: int) -> int:
+    if not half_width > 0:
+        return 1
+    return min(max(-math.floor(math.log10(half_width)), 1 if half_width < 5 else 0), most)
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """Never "0%" for what did happen, nor "100%" for what did not always."""
+    if math.isnan(share):
+        return NOTHING
+    while 0 < share < 1 and decimals < 7 and round(100 * share, decimals) in (0, 100):
+        decimals += 1
+    return f"{100 * share:.{decimals}f}%"
+
+
+def number(value: float, decimals: int = 1) -> str:
+    return NOTHING if math.isnan(value) else f"{value:,.{decimals}f}"
+
+
+def value(estimate: Estimate, is_rate: bool) -> str:
+    """`52.3%`, or `59.1`."""
+    return _shown(estimate.value, estimate, is_rate)
+
+
+def interval(estimate: Estimate, is_rate: bool) -> str:
+    """`52.0% to 52.6%`."""
+    if math.isnan(estimate.low):
+        return NOTHING
+    return (
+        f"{_shown(estimate.low, estimate, is_rate)} to {_shown(estimate.high, estimate, is_rate)}"
+    )
+
+
+def _shown(figure: float, estimate: Estimate, is_rate: bool) -> str:
+    if is_rate:
+        return percent(figure, _decimals(100 * estimate.half_width, 2))
+    return number(figure, _decimals(estimate.half_width, 2))
+
+
+def change(estimate: Estimate, is_rate: bool) -> str:
+    """A difference, with its sign: `+1.2 points` for a rate."""
+    if not estimate.known:
+        return NOTHING
+    return _signed(estimate.value, estimate, is_rate) + " points" * is_rate
+
+
+def change_interval(estimate: Estimate, is_rate: bool) -> str:
+    """`+0.9 to +1.5`."""
+    if math.isnan(estimate.low):
+        return NOTHING
+    return " to ".join(_signed(end, estimate, is_rate) for end in (estimate.low, estimate.high))
+
+
+def _signed(figure: float, estimate: Estimate, is_rate: bool) -> str:
+    factor = 100 if is_rate else 1
+    return f"{factor * figure:+z,.{_decimals(factor * estimate.half_width, 3)}f}" if figure else "0"
+
+
+def roughly(count: float) -> str:
+    """A count, rounded up to two figures."""
+    step = 10 ** max(math.floor(math.log10(max(count, 1))) - 1, 0)
+    return f"{math.ceil(max(count, 1) / step) * step:,}"
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

@@ -1,0 +1,146 @@
+"""A tally: all that is kept of any number of games. Tallies add up exactly, in any order."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.core.engine import Chunk
+from balance.core.native import compiled
+from balance.core.records import Row
+from balance.core.schema import OUTCOME, OWN_MEASURES, TURNS, Schema
+from balance.running import reducing
+from balance.running.reducing import CROSS, SUMS, Counting, Recipe, Summing, Terms
+
+_add_up, _count_values = compiled(reducing.add_up), compiled(reducing.count_values)
+_VALUE_BITS = 32
+_VALUE_OFFSET = 1 << (_VALUE_BITS - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Histograms:
+    """Counts of whole numbers in several groups, stored sparsely."""
+
+    keys: np.ndarray
+    """Group and value in one number, ascending."""
+    counts: np.ndarray
+
+    @staticmethod
+    def key(groups: Any, values: Any) -> Any:
+        return (np.asarray(groups, np.int64) << _VALUE_BITS) + values + _VALUE_OFFSET
+
+    def span(self, group: int) -> slice:
+        return slice(*np.searchsorted(self.keys, [group << _VALUE_BITS, group + 1 << _VALUE_BITS]))
+
+    def of(self, group: int) -> tuple[np.ndarray, np.ndarray]:
+        """One group's values, ascending, and their counts."""
+        span = self.span(group)
+        return self.keys[span] - self.key(group, 0), self.counts[span]
+
+    def merge(self, other: Histograms, combine: np.ufunc = np.add) -> Histograms:
+        keys = np.concatenate([self.keys, other.keys])
+        order = np.argsort(keys, kind="stable")
+        keys, counts = keys[order], np.concatenate([self.counts, other.counts])[order]
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        return Histograms(keys[starts], combine.reduceat(counts, starts))
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    games: int
+    sums: np.ndarray
+    """`[statistic, SUMS]`, in the schema's order."""
+    cross: np.ndarray
+    """`[statistic, CROSS]`, against the baseline; zeros with none."""
+    values: Histograms
+    """Grouped by column."""
+    lengths: Histograms
+    """Games by their turns, grouped by outcome."""
+    examples: Histograms
+    """For each key of `lengths`, the index of the first such game in place of a count."""
+    cells: dict[str, np.ndarray]
+    decisions: int
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(
+            self.games + other.games,
+            _exact_sum(self.sums, other.sums),
+            _exact_sum(self.cross, other.cross),
+            self.values.merge(other.values),
+            self.lengths.merge(other.lengths),
+            self.examples.merge(other.examples, np.minimum),
+            {name: counts + other.cells[name] for name, counts in self.cells.items()},
+            self.decisions + other.decisions,
+        )
+
+
+def _exact_sum(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Machine integers while they are safe, and Python's own after that."""
+    if max(abs(first).max(), abs(second).max()) >= 1 << 62:
+        first = first.astype(object)
+    return first + second
+
+
+@functools.lru_cache(maxsize=256)
+def _recipes(schema: Schema) -> Row[Recipe]:
+    recipes = Row.zeros(Recipe, len(schema.statistics))
+    for recipe, statistic in zip(recipes, schema.statistics, strict=True):
+        recipe.column, recipe.width = statistic.column, statistic.width
+        recipe.is_rate, recipe.of_all_games = statistic.is_rate, statistic.of_all_games
+        recipe.low, recipe.high = statistic.between or (0, 0)
+    return recipes
+
+
+def prepare_to_tally() -> None:
+    """Compile or load the reducing loops, so that this is not timed as playing."""
+    _add_up(Summing())
+    _count_values(Counting(games=1))
+
+
+def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = None) -> Tally:
+    """Reduce a chunk of at least one game; `baseline` is the same range under other settings."""
+    rows = np.ascontiguousarray(chunk.rows)
+    outcomes, turns = (rows[OWN_MEASURES.index(measure)] for measure in (OUTCOME, TURNS))
+    keys, firsts, counts = np.unique(
+        Histograms.key(outcomes, turns), return_index=True, return_counts=True
+    )
+    return Tally(
+        chunk.games,
+        *_sums(schema, rows, baseline),
+        _histograms(rows),
+        Histograms(keys, counts),
+        Histograms(keys, firsts + chunk.first),
+        {name: counts.copy() for name, counts in chunk.cells.items()},
+        chunk.decisions,
+    )
+
+
+def _sums(
+    schema: Schema, rows: np.ndarray, baseline: tuple[Schema, Chunk] | None
+) -> tuple[np.ndarray, np.ndarray]:
+    def terms() -> Terms:
+        return Terms(x=np.empty(games, np.int32), p=np.empty(games, np.int32))
+
+    games, count = rows.shape[1], len(schema.statistics)
+    sums, cross = np.zeros((count, len(SUMS)), np.int64), np.zeros((count, len(CROSS)), np.int64)
+    work: Any = Summing(games=games, rows=rows.reshape(-1), recipes=_recipes(schema), terms=terms())
+    work.sums, work.cross = sums, cross
+    if baseline:
+        other_schema, other = baseline
+        partners = [other_schema.positions.get(each.name, -1) for each in schema.statistics]
+        work.partners, work.baseline_terms = np.array(partners, np.int64), terms()
+        work.baseline_rows = np.ascontiguousarray(other.rows[:, :games]).reshape(-1)
+        work.baseline_recipes = _recipes(other_schema)
+    _add_up(work)
+    return sums, cross
+
+
+def _histograms(rows: np.ndarray) -> Histograms:
+    columns, values, counts = (np.empty(rows.size, np.int64) for _ in range(3))
+    scratch = np.zeros(reducing.BINS + 1, np.int32)
+    given = {"games": rows.shape[1], "rows": rows.reshape(-1), "scratch": scratch}
+    found = _count_values(Counting(**given, columns=columns, values=values, counts=counts))
+    return Histograms(Histograms.key(columns[:found], values[:found]), counts[:found].copy())
