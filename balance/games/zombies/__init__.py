@@ -1,0 +1,1 @@
+"""Zombies in the House."""

@@ -1,0 +1,116 @@
+"""The tables within the settings: a card, a character, a sector of the spinner, a zone."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+
+from balance.core import settings
+from balance.core.settings import Section, setting
+
+Kind = Literal[
+    "monster",
+    "boss",
+    "melee",
+    "firearm",
+    "melee_and_firearm",
+    "grenade",
+    "launcher",
+    "kit",
+    "planks",
+    "key",
+    "can",
+]
+Symbol = Literal["run", "bite", "melee", "firearm"]
+
+MOST_SIDE = 24
+MOST_LIVES = 100
+HIGHEST_SPIN = 12
+MOST_EXTRA_STEPS = 3
+
+GROUPS = {
+    "monsters": ("monster", "boss"),
+    "weapons": ("melee", "firearm", "melee_and_firearm", "grenade", "launcher"),
+    "items": ("kit", "planks", "key", "can"),
+}
+_KINDS_WITH = {
+    "lives": ("monster",),
+    "bite": GROUPS["monsters"],
+    "speed_bonus": GROUPS["monsters"],
+    "heals": ("kit",),
+    "uses": GROUPS["weapons"],
+}
+
+Coordinate = Annotated[int, Field(ge=0, lt=MOST_SIDE)]
+
+
+class Card(settings.Card):
+    """One kind of card. It has only the figures that its `kind` makes use of."""
+
+    kind: Kind = setting(..., "What the card does.")
+    lives: int = setting(1, "A monster's lives; each hit takes one.", 1, MOST_LIVES)
+    bite: int = setting(1, "The lives that a monster's bite takes.", 0, MOST_LIVES)
+    speed_bonus: int = setting(
+        0, "Added to the spin when a monster moves.", -HIGHEST_SPIN, HIGHEST_SPIN
+    )
+    heals: int = setting(1, "The lives that a kit gives.", 0, MOST_LIVES)
+    uses: int = setting(
+        0,
+        "The kills that a weapon is good for. 0 is the usual rule: an explosive works once, "
+        "and other weapons follow weapons_used_up.",
+        0,
+        100,
+    )
+
+    @model_validator(mode="after")
+    def _check_figures(self) -> Self:
+        for figure in self._ignored():
+            if getattr(self, figure) != Card.model_fields[figure].default:
+                raise ValueError(
+                    f"'{figure}' does nothing on a card of kind '{self.kind}'. "
+                    f"Leave it out, or make the kind {' or '.join(_KINDS_WITH[figure])}"
+                )
+        return self
+
+    @model_serializer(mode="wrap")
+    def _without_ignored(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        ignored = self._ignored()
+        return {name: value for name, value in dump(self).items() if name not in ignored}
+
+    def _ignored(self) -> list[str]:
+        return [figure for figure, kinds in _KINDS_WITH.items() if self.kind not in kinds]
+
+    @property
+    def group(self) -> str:
+        return next(group for group, kinds in GROUPS.items() if self.kind in kinds)
+
+
+class Character(Section):
+    name: str = setting("", "The name shown in reports; the id if empty.")
+    lives: int = setting(3, "Lives at the start.", 1, MOST_LIVES)
+    lives_when_rescued: int = setting(1, "Lives on taking over as a friend.", 1, MOST_LIVES)
+    built_in_weapon: Literal["none", "melee", "firearm", "melee_and_firearm"] = setting(
+        "none", "The class of weapon that the character always counts as holding."
+    )
+    lives_per_kit: int = setting(1, "Multiplies what a kit heals.", 0, 10)
+    optional_extra_step: int = setting(
+        0, "Steps that the character may add to any move.", 0, MOST_EXTRA_STEPS
+    )
+    in_play: bool = setting(True, "False leaves the character in the box: not dealt, not hidden.")
+
+
+class Sector(Section):
+    number: int = setting(..., "The steps that it gives a move.", 1, HIGHEST_SPIN)
+    symbol: Symbol = setting(..., "What it means in a fight.")
+    degrees: int = setting(..., "Its size. Its chance is its share of all the sizes.", 0, 360)
+
+
+class Zone(Section):
+    """Where some cards may lie. With no areas and no cells, anywhere but the start."""
+
+    areas: tuple[str, ...] = setting((), "Any of house, yard, truck and the rooms' names.")
+    cells: tuple[tuple[Coordinate, Coordinate], ...] = setting(
+        (), "Cells as [x, y], from [0, 0] at the top left, in addition to the areas."
+    )
+    min_distance: int = setting(
+        0, "Only cells at least this many steps from the start.", 0, MOST_SIDE**2
+    )
