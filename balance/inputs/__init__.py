@@ -1,0 +1,38 @@
+"""Rules files, deck sheets, typed settings and users' code, turned into checked scenarios."""
+
+from balance.inputs.changes import change, differences, published, settings_data, settings_from_data
+from balance.inputs.code import load_sources, sources_of
+from balance.inputs.declared import game_from, load_game, strategy_from
+from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
+from balance.inputs.reading import Reading, read_baseline
+from balance.inputs.typed import (
+    parse_games,
+    parse_range,
+    parse_rate,
+    parse_values,
+    split_assignment,
+)
+
+__all__ = [
+    "Reading",
+    "canonical_key",
+    "change",
+    "differences",
+    "game_from",
+    "limits_of",
+    "load_game",
+    "load_sources",
+    "matching_keys",
+    "parse_games",
+    "parse_range",
+    "parse_rate",
+    "parse_values",
+    "published",
+    "read_baseline",
+    "settings_data",
+    "settings_from_data",
+    "sources_of",
+    "split_assignment",
+    "strategy_from",
+    "value_of",
+]

@@ -1,0 +1,84 @@
+"""Scenarios as plain data, and the differences between them."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from balance.core.errors import InputError
+from balance.core.game import Game
+from balance.core.scenario import Scenario
+from balance.core.settings import Settings
+from balance.core.strategy import PLAYERS, Player
+from balance.inputs.draft import Draft, validated
+from balance.inputs.names import KeyPath, join_key
+from balance.inputs.problems import explain
+from balance.inputs.shapes import Shape
+from balance.inputs.strategies import STRATEGY, label_of, players_of
+from balance.inputs.values import plain
+
+
+def change(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
+    """`scenario` with settings changed by dotted key; also `strategy` and `strategy.<parameter>`."""
+    draft = Draft(scenario)
+    draft.apply(changes.items())
+    return draft.finish()
+
+
+def as_published(game: Game, path: str) -> Scenario:
+    place = str(game.published or path or game.name)
+    try:
+        settings = game.published_settings
+    except ValidationError as error:
+        text = game.published.read_text(encoding="utf-8") if game.published else ""
+        raise explain(error, Shape(model=game.settings), tomllib.loads(text), {(): place}) from None
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{place}: {getattr(error, 'strerror', error)}") from None
+    return Scenario(game, settings, (Player(game.default()),), path=path)
+
+
+def published(scenario: Scenario) -> Scenario:
+    """The same game as it comes: its published settings and its default strategy."""
+    return as_published(scenario.game, scenario.path)
+
+
+def settings_data(scenario: Scenario) -> dict[str, Any]:
+    """All the settings, nested as in a rules file, in types that JSON can hold."""
+    return plain(scenario.settings)
+
+
+def settings_from_data(game: Game, data: Mapping[str, Any]) -> Settings:
+    """The inverse of `settings_data`."""
+    return validated(game.settings, dict(data), {})
+
+
+def differences(before: Scenario, after: Scenario) -> dict[str, Any]:
+    """The changes that make `before` into `after`. An entry that has gone is None."""
+    changed = {}
+    if before.settings is not after.settings:
+        found = differing((), settings_data(before), settings_data(after))
+        changed = {join_key(path): value for path, value in found}
+    for side, key in {PLAYERS: STRATEGY, **after.game.sides}.items():
+        if players_of(before, side) != players_of(after, side):
+            changed[key] = label_of(players_of(after, side))
+    return changed
+
+
+def differing(path: KeyPath, before: Any, after: Any) -> Iterator[tuple[KeyPath, Any]]:
+    if before == after:
+        return
+    if _are_tables(before) and _are_tables(after) and len(before) == len(after):
+        before, after = ({str(n): x for n, x in enumerate(each, 1)} for each in (before, after))
+    if not (isinstance(before, dict) and isinstance(after, dict)):
+        yield path, after
+        return
+    for key in before | after:
+        if key in before and key in after:
+            yield from differing((*path, key), before[key], after[key])
+        else:
+            yield (*path, key), after.get(key)
+
+
+def _are_tables(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

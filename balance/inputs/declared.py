@@ -1,0 +1,151 @@
+"""The game or the strategy that a user's loaded file declares."""
+
+import functools
+import inspect
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from balance import games
+from balance.core.errors import InputError, suggestion
+from balance.core.game import Game
+from balance.core.lineage import lineage
+from balance.core.records import Record
+from balance.core.strategy import PLAYERS, Strategy
+from balance.inputs.code import load_file, typed_path
+from balance.inputs.files import StrPath, is_file, refuse_address
+from balance.inputs.names import listed, near_name, same_name
+
+_EXTRAS = ("PARAMS", "Memory", "BASE")
+
+
+def load_game(game: StrPath | Game) -> tuple[Game, str]:
+    """A built-in game by its name, or the one in a user's file; and that file's path, if any."""
+    if isinstance(game, Game):
+        return game, ""
+    if not isinstance(game, str | os.PathLike):
+        raise InputError(f"a game is a name, a .py file or a Game, not {game!r}")
+    text = os.fspath(game)
+    refuse_address(text)
+    if text.lower().endswith(".py"):
+        loaded = game_from(load_file(text))
+        # Its code is unchanged if it was loaded before, but its TOML file may have been edited.
+        vars(loaded).pop("published_settings", None)
+        return loaded, text
+    if name := same_name(text, games.names()):
+        return games.built_in(name), ""
+    if is_file(f"{text}.py"):
+        raise InputError(f"there is no game '{text}'. Did you mean '{text}.py'?")
+    raise InputError(
+        f"there is no game '{text}'. {suggestion(text, games.names())} "
+        "For a game of your own, give its .py file."
+    )
+
+
+def game_from(module: ModuleType) -> Game:
+    found = {name: value for name, value in vars(module).items() if isinstance(value, Game)}
+    if not found:
+        raise InputError(
+            f"{typed_path(module)} holds no game. It needs a line such as game = balance.Game(...)."
+        )
+    return _only(found, "game", module)
+
+
+def _only(found: Mapping[str, Any], what: str, module: ModuleType) -> Any:
+    if what not in found and len(set(found.values())) > 1:
+        raise InputError(
+            f"{typed_path(module)} holds more than one {what}: {listed(found)}. "
+            f"Call the one to be played `{what}`."
+        )
+    return found.get(what) or next(iter(found.values()))
+
+
+@functools.lru_cache(maxsize=64)
+def strategy_from(module: ModuleType, game: Game, side: str = PLAYERS) -> Strategy:
+    """The file's one `Strategy`, or else one made of its functions named after decisions."""
+    objects = _own_strategies(module, game)
+    on_side = {name: each for name, each in objects.items() if each.side == side}
+    if objects and not on_side:
+        other = next(iter(objects.values())).side
+        raise InputError(
+            f"{typed_path(module)}: its strategy plays the {other}, not the {side}. "
+            f'Give it side="{side}" if that is what it is for.'
+        )
+    strategy = _only(on_side, "strategy", module) if on_side else _of_functions(module, game, side)
+    try:
+        lineage(game, strategy)
+    except InputError as error:
+        raise InputError(f"{typed_path(module)}: {error}") from None
+    return strategy
+
+
+def _own_strategies(module: ModuleType, game: Game) -> dict[str, Strategy]:
+    """Those that are neither the game's nor there only to be built on."""
+    found = {name: value for name, value in vars(module).items() if isinstance(value, Strategy)}
+    others = [*game.strategies, found.get("BASE"), *(each.base for each in found.values())]
+    own = {name: each for name, each in found.items() if name == "strategy" or each not in others}
+    if any(each.name in vars(module) for each in game.decisions):
+        # With decisions of its own, the file does not mean a strategy that it merely imports.
+        return {name: each for name, each in own.items() if _made_here(each, module)}
+    return own
+
+
+def _made_here(strategy: Strategy, module: ModuleType) -> bool:
+    homes = [getattr(each, "__module__", "") for each in strategy.decisions.values()]
+    return not homes or module.__name__ in homes or strategy is vars(module).get("strategy")
+
+
+def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
+    path, names = typed_path(module), vars(module)
+    decisions = [each.name for each in game.decisions if each.side == side]
+    made = {name: names[name] for name in decisions if name in names}
+    _refuse_slips(module, game, decisions)
+    if not made and not ("BASE" in names or "PARAMS" in names):
+        raise InputError(
+            f"{path} makes none of the decisions of {game.name}'s {side}. "
+            f"Give it a function named after one of them: {listed(decisions)}."
+        )
+    params, memory, base = (names.get(name) for name in _EXTRAS)
+    if not isinstance(params, Mapping | None):
+        raise InputError(f'{path}: PARAMS must be a dict, such as {{"caution": 2}}')
+    if memory is not None and not (isinstance(memory, type) and issubclass(memory, Record)):
+        raise InputError(f"{path}: Memory must be declared as `class Memory(balance.Record):`")
+    if not isinstance(base, str | Strategy | None):
+        raise InputError(f"{path}: BASE must be a strategy or the name of one")
+    description = " ".join((module.__doc__ or "").strip().split("\n\n")[0].split())
+    return Strategy(
+        Path(path).stem, description, base=base, params=params, memory=memory, side=side, **made
+    )
+
+
+def _refuse_slips(module: ModuleType, game: Game, decisions: list[str]) -> None:
+    """Refuses what would be passed over in silence for being misspelt."""
+    names = vars(module)
+    functions = {name: getattr(value, "py_func", value) for name, value in names.items()}
+    own = {
+        name: function
+        for name, function in functions.items()
+        if inspect.isfunction(function) and function.__module__ == module.__name__
+    }
+    used = {name for function in own.values() for name in _names_in(function.__code__)}
+    for name in sorted(names.keys() - used - {each.name for each in game.decisions}):
+        if name in own:
+            meant = near_name(name, decisions)
+            meant = None if meant and names.get(meant) is names[name] else meant
+        else:
+            meant = None if inspect.ismodule(names[name]) else same_name(name, _EXTRAS)
+            meant = None if meant in names else meant
+        if meant:
+            line = f", line {own[name].__code__.co_firstlineno}" if name in own else ""
+            raise InputError(
+                f"{typed_path(module)}{line}: '{name}' is never used. Did you mean '{meant}'?"
+            )
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)

@@ -1,0 +1,140 @@
+"""Reading and writing users' files, whatever program saved them."""
+
+import codecs
+import os
+import re
+import shutil
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.core.errors import InputError
+from balance.inputs.names import near_name
+
+MOST_BYTES = 10 * 2**20
+
+StrPath = str | os.PathLike[str]
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file's text, with what is needed to write it again as it was."""
+
+    text: str
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+    @property
+    def with_plain_lines(self) -> str:
+        return re.sub(r"\r+\n|\r", "\n", self.text)
+
+
+def is_file(path: StrPath) -> bool:
+    """False too for text that could not be a path at all."""
+    return os.path.isfile(os.path.expanduser(path))
+
+
+def refuse_address(path: StrPath) -> None:
+    if re.match(r"(https?|ftp):[/\\]|www\.|docs\.google\.", str(path), re.I) and not is_file(path):
+        raise InputError(
+            f"{path} is a web address, and balance reads only files on this computer. Download it "
+            "first (in Google Sheets: File > Download > Microsoft Excel), then give the file's name."
+        )
+
+
+def no_such_file(path: StrPath) -> InputError:
+    file = Path(os.path.expanduser(path))
+    if str(path) and os.path.isdir(file):
+        return InputError(f"{path} is a folder, not a file")
+    try:
+        near = near_name(file.name, (each.name for each in file.parent.iterdir()))
+    except (OSError, ValueError):
+        near = None
+    hint = f" Did you mean '{Path(path).with_name(near)}'?" if near else ""
+    return InputError(f"{str(path) or repr('')}: no such file.{hint}")
+
+
+def read_bytes(path: StrPath) -> bytes:
+    refuse_address(path)
+    file = os.path.expanduser(path)
+    if os.path.isdir(file) or not os.path.exists(file):
+        raise no_such_file(path)
+    try:
+        with open(file, "rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(content) > MOST_BYTES:
+        raise InputError(f"{path}: too large; the limit for an input file is 10 MB")
+    return content
+
+
+def decode(content: bytes, path: StrPath) -> Text:
+    mark, encoding = next((pair for pair in _MARKS if content.startswith(pair[0])), (b"", ""))
+    body = content[len(mark) :]
+    encoding = encoding or _unmarked_encoding(body)
+    try:
+        text = body.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = body[: error.start].count(b"\n") + 1
+        raise InputError(
+            f"{path}, line {line}: this is not {encoding} text. Save the file again as UTF-8."
+        ) from None
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    if re.search(r"[\0-\x08]", text):
+        raise InputError(f"{path}: not a text file")
+    return Text(text, encoding, mark)
+
+
+def _unmarked_encoding(body: bytes) -> str:
+    if len(body) % 2 == 0 and b"\0" in body.rstrip(b"\0"):
+        return "utf-16-le" if body[1::2].count(0) > body[::2].count(0) else "utf-16-be"
+    try:
+        body.decode("utf-8")
+    except UnicodeDecodeError:
+        # Russian words are runs of high bytes; western accents stand singly among plain letters.
+        words = re.findall(rb"[A-Za-z\xa8\xb8\xc0-\xff]{2,}", body)
+        high = [word for word in words if not word.isascii()]
+        russian = sum(not re.search(rb"[A-Za-z]", word) for word in high)
+        return "cp1251" if russian * 2 > len(high) else "cp1252"
+    return "utf-8"
+
+
+def check_writable(path: StrPath, force: bool) -> None:
+    file = Path(os.path.expanduser(path))
+    if os.path.isdir(file):
+        raise InputError(f"{path} is a folder. Give the name of a file.")
+    if os.path.exists(file) and not force:
+        raise InputError(f"{path} already exists. Choose another name, or add --force.")
+    folder = next(parent for parent in file.absolute().parents if os.path.exists(parent))
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"{path}: cannot be written, as {folder} is not a writable folder")
+
+
+def write_atomically(path: StrPath, content: bytes) -> None:
+    """Leaves either the old file or the whole new one, whatever happens."""
+    file = Path(os.path.realpath(os.path.expanduser(path)))
+    partial = file.with_name(f".balance-{uuid.uuid4().hex}.tmp")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(partial, "wb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if file.exists():
+                shutil.copymode(file, partial)
+            os.replace(partial, file)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        hint = " If it is open in another program, close it." * isinstance(error, PermissionError)
+        raise InputError(f"{path}: cannot be written: {error.strerror}.{hint}") from None

@@ -1,0 +1,56 @@
+"""Names and dotted keys, and the ways in which people may spell them."""
+
+import difflib
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable
+
+KeyPath = tuple[str, ...]
+
+_PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.]*?))\s*(?:\.|\Z)""")
+
+
+@functools.lru_cache(maxsize=4096)
+def slug(name: str) -> str:
+    """The id for a name. Letter case, punctuation and the dots of `ё` make no difference."""
+    text = unicodedata.normalize("NFKC", name).casefold().replace("ё", "е")
+    text = re.sub(r"['’\u00ad\u200b-\u200f\ufeff]", "", text).replace("+", " plus ")
+    kept = (c if unicodedata.category(c).startswith(("L", "M", "N", "So")) else " " for c in text)
+    return "_".join("".join(kept).split()) or "_".join(f"u{ord(c):x}" for c in text.strip())
+
+
+def same_name(word: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that `word` is a spelling of."""
+    names = list(names)
+    if word in names:
+        return word
+    return next((name for name in names if slug(name) == slug(word)), None)
+
+
+def near_name(word: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that `word` looks like a slip for."""
+    by_slug = {slug(name): name for name in names}
+    near = difflib.get_close_matches(slug(word), by_slug, n=1, cutoff=0.78)
+    return by_slug[near[0]] if near else None
+
+
+@functools.lru_cache(maxsize=4096)
+def split_key(key: str) -> KeyPath:
+    """The parts of a dotted key. A part that holds a dot is quoted, as in TOML."""
+    parts = [found[1] or found[2] or found[3] or "" for found in _PART.finditer(key) if found[0]]
+    return tuple(parts) or ("",)
+
+
+def join_key(path: Iterable[str]) -> str:
+    return ".".join(f'"{part}"' if "." in part else part for part in path)
+
+
+def listed(words: Iterable[str], most: int = 12) -> str:
+    words = list(words)
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
