@@ -8,7 +8,7 @@ from pydantic import model_validator
 from balance.core.errors import suggestion
 from balance.core.settings import MOST_TURNS, Settings, setting
 from balance.games.dungeon.lineup import Placed, line_up
-from balance.games.dungeon.maps import Map, Steps, read_map
+from balance.games.dungeon.maps import Map, Steps, ranges, read_map
 from balance.games.dungeon.sections import (
     FIGURES,
     MOST_FIGURE,
@@ -147,6 +147,9 @@ class DungeonSettings(Settings):
 
     def map_of(self, number: int) -> Map:
         return read_map(self.maps[self.levels[str(number)].map])
+
+    def range_between(self, number: int, first: int, second: int) -> int:
+        return int(ranges(self.map_of(number), self.steps)[first, second])
 
     def line_up(self, number: int) -> tuple[Placed, ...]:
         """The monsters with which a level opens."""

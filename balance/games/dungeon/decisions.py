@@ -1,0 +1,89 @@
+"""What the player decides, in the order asked. Each is asked even if only one answer is legal.
+
+- `keep_die`: a paladin only, before the roll, on each turn but a level's first until the ability is
+  used. SPEED, ATTACK or DEFENCE (0 to 2) keeps `state.given[skill]`; NO_DIE (-1) keeps none.
+- `reroll`: after the roll, at most once a turn: a wizard until the ability is used, a barbarian at
+  health 1. 1 rolls all three dice again.
+- `assign`: every turn. An index, 0 to 5, into `ASSIGNMENTS`, the orders of (0, 1, 2) in sorted
+  order: skill `s` gets `state.dice[ASSIGNMENTS[choice][s]]`. All six are legal, except that a skill
+  on which a die was kept must get a die showing that number.
+- `aim`: a ranger only, after `assign`, until the ability is used. 1 moves the speed die to range.
+- `act`: again and again, until the hero stops or the last monster dies. A cell. A monster's cell
+  strikes that monster once. A free cell walks there by the cheapest way, which may be one step or
+  many. The hero's own cell stops, and is always legal.
+- `reward`: after each level but the last. SPEED, ATTACK, DEFENCE or RANGE (0 to 3), legal if that
+  would raise the skill; or HEAL (4), always legal.
+"""
+
+from typing import TypeAlias
+
+from balance.core.match import Decision, View
+from balance.core.primitives import bit, inline
+from balance.games.dungeon.board import walk_cost
+from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, monster_at, raised
+from balance.games.dungeon.maps import FAR, MOST_CELLS
+from balance.games.dungeon.state import (
+    ATTACK,
+    DICE,
+    HEAL,
+    NO_DIE,
+    RANGE,
+    REWARDS,
+    SPEED,
+    Rules,
+    State,
+)
+
+Seen: TypeAlias = View[State, Rules]
+
+
+@inline
+def can_assign(view: Seen, assignment: int) -> bool:
+    """Whether an assignment is legal: only a paladin's kept die rules any out."""
+    dice, kept = view.state.dice, view.state.kept
+    return kept == NO_DIE or dice[ASSIGNMENTS[assignment][kept]] == dice[kept]
+
+
+@inline
+def can_act(view: Seen, cell: int) -> bool:
+    """Whether the hero can stop on, walk to or strike at a cell now."""
+    level, position = view.rules.levels[view.state.level], view.state.position
+    points = view.state.points
+    if cell == position.hero:
+        return True
+    if position.occupied & bit(cell):
+        monster = monster_at(position, cell)
+        return can_strike(level, position, monster, points[ATTACK], points[RANGE])
+    return walk_cost(level.board, position.hero, cell, points[SPEED], position.occupied) != FAR
+
+
+@inline
+def can_take(view: Seen, reward: int) -> bool:
+    """Whether a reward is on offer."""
+    skills = view.state.skills
+    return reward == HEAL or raised(view.rules, reward, skills[reward]) > skills[reward]
+
+
+KEEP_DIE = Decision(
+    "keep_die",
+    "A paladin, before the roll: the skill whose die stays from the last turn, or NO_DIE.",
+    range(NO_DIE, DICE),
+)
+REROLL = Decision("reroll", "A wizard, or a barbarian at health 1: True to roll the dice again.")
+ASSIGN = Decision(
+    "assign",
+    "Which die goes to which skill: assignment(speed_die, attack_die).",
+    len(ASSIGNMENTS),
+    can_assign,
+)
+AIM = Decision("aim", "A ranger, once the dice are given: True to move the speed die to range.")
+ACT = Decision(
+    "act",
+    "A cell: a monster's to strike it, a free one to walk there, the hero's own to stop.",
+    MOST_CELLS,
+    can_act,
+)
+REWARD = Decision(
+    "reward", "Between levels: SPEED, ATTACK, DEFENCE, RANGE or HEAL.", len(REWARDS), can_take
+)
+DECISIONS = (KEEP_DIE, REROLL, ASSIGN, AIM, ACT, REWARD)

@@ -1,0 +1,31 @@
+"""One Card Dungeon, declared."""
+
+from balance.core.game import Game
+from balance.games.dungeon.decisions import DECISIONS
+from balance.games.dungeon.events import EVENTS
+from balance.games.dungeon.kernel import play
+from balance.games.dungeon.measures import AXES, MEASURES
+from balance.games.dungeon.pictures import boards, picture
+from balance.games.dungeon.settings import PUBLISHED, DungeonSettings
+from balance.games.dungeon.state import Rules, State
+from balance.games.dungeon.strategies import STRATEGIES
+from balance.games.dungeon.tables import prepare
+
+game = Game(
+    name="dungeon",
+    title="One Card Dungeon",
+    settings=DungeonSettings,
+    published=PUBLISHED,
+    rules=Rules,
+    prepare=prepare,
+    state=State,
+    play=play,
+    decisions=DECISIONS,
+    strategies=STRATEGIES,
+    default_strategy="greedy",
+    measures=MEASURES,
+    axes=AXES,
+    events=EVENTS,
+    boards=boards,
+    picture=picture,
+)

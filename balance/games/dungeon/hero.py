@@ -1,0 +1,63 @@
+"""The hero's half of a turn, and the rewards, as pure functions."""
+
+from balance.core.primitives import bit, bits, inline
+from balance.games.dungeon.board import can_hit
+from balance.games.dungeon.state import HEAL, NO_MONSTER, Level, Position, Rules
+
+ASSIGNMENTS = ((0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0))
+"""`[assignment][skill]`: which of the three dice goes to SPEED, to ATTACK and to DEFENCE."""
+
+
+@inline
+def assignment(speed_die: int, attack_die: int) -> int:
+    """The assignment that gives these two dice (0 to 2) to speed and attack."""
+    return 2 * speed_die + attack_die - (attack_die > speed_die)
+
+
+@inline
+def monster_at(position: Position, cell: int) -> int:
+    """The living monster on a cell, or `NO_MONSTER`."""
+    found = NO_MONSTER
+    for monster in bits(position.alive):
+        if position.cells[monster] == cell:
+            found = monster
+    return found
+
+
+@inline
+def can_strike(level: Level, position: Position, monster: int, attack: int, range_: int) -> bool:
+    """Whether the hero, with these points, can strike a living monster."""
+    return attack >= level.monsters[monster].defence and can_hit(
+        level.board, position.hero, position.cells[monster], range_, position.occupied
+    )
+
+
+@inline
+def strikable(level: Level, position: Position, attack: int, range_: int) -> int:
+    """The monsters that the hero, with these points, can strike."""
+    found = 0
+    for monster in bits(position.alive):
+        if can_strike(level, position, monster, attack, range_):
+            found |= bit(monster)
+    return found
+
+
+@inline
+def wound(position: Position, monster: int, strikes: int) -> None:
+    """Take health from a monster, no more than it has, and remove it at 0."""
+    position.health[monster] -= strikes
+    if position.health[monster] == 0:
+        position.alive &= ~bit(monster)
+        position.occupied &= ~bit(position.cells[monster])
+
+
+@inline
+def raised(rules: Rules, skill: int, value: int) -> int:
+    """What a skill becomes if it is taken as the reward. If that is no higher, it cannot be."""
+    return max(value, min(value + rules.gains[skill], rules.skill_cap))
+
+
+@inline
+def healed(rules: Rules, health: int) -> int:
+    """What health becomes if healing is taken as the reward."""
+    return max(health, min(health + rules.gains[HEAL], rules.max_health))

@@ -1,0 +1,144 @@
+"""The records of a game: the rules, which never change, and the state. Nothing is hidden.
+
+A *cell* is the number `y * width + x`. A set of cells is a mask, with bit `cell` set for each.
+A *monster* is its position, from 0, in its level's line-up; a set of monsters is a mask too.
+"""
+
+import numpy as np
+
+from balance.core.records import Record, Row, field, row, table
+from balance.games.dungeon.maps import MOST_CELLS
+from balance.games.dungeon.sections import MOST_MONSTERS
+
+SPEED, ATTACK, DEFENCE, RANGE, HEAL = range(5)
+"""The four skills, which index `skills` and `points`; with `HEAL`, the five rewards."""
+REWARDS = ("speed", "attack", "defence", "range", "heal")
+SKILLS = 4
+DICE = 3
+NO_CLASS, PALADIN, BARBARIAN, RANGER, WIZARD = range(5)
+NO_DIE = -1
+NO_MONSTER = -1
+NO_CELL = -1
+NO_LINE = -1
+MOST_POINTS = 127
+"""More than any skill and die together."""
+SIGHT_LINES = 16
+
+
+class Board(Record):
+    """One map, with what can be worked out before there is anybody on it."""
+
+    width: int
+    height: int
+    start: int
+    floor: int
+    """The cells that are not walls."""
+    has_left: int
+    has_right: int
+    """The cells with a neighbour on that side."""
+    straight: int
+    diagonal: int
+    """What a step costs."""
+    squeeze: bool
+    """Whether a diagonal step may pass between two obstacles."""
+    ranges: Row[Row[int]] = table(np.int16, MOST_CELLS)
+    """`[a][b]`: the cheapest walk round the walls, or `FAR`."""
+    within: Row[Row[int]] = table(int, MOST_POINTS + 1)
+    """`[a][points]`: the cells at that range or less, `a` among them."""
+    between: Row[Row[int]] = table(int, MOST_CELLS)
+    """`[a][b]`: the cells on which a figure might lengthen the walk, `b` among them."""
+    walks: Row[Row[Row[int]]] = table(np.int16, MOST_CELLS, MOST_CELLS)
+    """`[hero][a][b]`: a monster's cheapest walk round the walls and the hero, or `FAR`."""
+    sight_lines: Row[Row[Row[int]]] = table(int, MOST_CELLS, SIGHT_LINES)
+    """`[a][b]`: for each line that no wall blocks, the cells where a figure would; then NO_LINE."""
+
+
+class Monster(Record):
+    """One monster of a level, with that level's own figures applied."""
+
+    kind: int
+    """Its position among the kinds in play."""
+    health: int
+    speed: int
+    attack: int
+    defence: int
+    range: int
+    posts: Row[Row[Row[int]]] = table(np.int8, MOST_CELLS, MOST_CELLS)
+    """`[hero][its cell]`: the cells in range that it could walk to, best first; then NO_CELL."""
+
+
+class Position(Record):
+    """Where everybody stands, and how hurt the monsters are. Copy one to look ahead."""
+
+    occupied: int
+    """The cells of the living monsters."""
+    cells: Row[int] = row(np.int8, MOST_MONSTERS)
+    """Each monster's cell. A dead one keeps the cell on which it died."""
+    health: Row[int] = row(np.int8, MOST_MONSTERS)
+    """Each monster's health; 0 if it is dead or the level has fewer."""
+    alive: int = field(np.int32)
+    """The living monsters."""
+    hero: int = field(np.int32)
+    """The hero's cell."""
+
+
+class Level(Record):
+    """All that the rules of movement and combat need to know, beside a `Position`."""
+
+    number: int
+    map: int
+    """Its position among the maps in play."""
+    count: int
+    alike: bool
+    """Whether all its monsters have the same figures."""
+    close_in: bool
+    back_away: bool
+    board: Board
+    opening: Position
+    monsters: Row[Monster] = row(Monster, MOST_MONSTERS)
+
+
+class Rules(Record):
+    first_level: int
+    last_level: int
+    hero_class: int
+    """NO_CLASS, PALADIN, BARBARIAN, RANGER or WIZARD."""
+    health: int
+    """At the start of the game, as are `skills`."""
+    max_health: int
+    skills: Row[int] = row(int, SKILLS)
+    skill_cap: int
+    gains: Row[int] = row(int, len(REWARDS))
+    """What each reward adds, short of `skill_cap` and `max_health`."""
+    faces: Row[int] = table(int)
+    """The number on each side of a die."""
+    levels: Row[Level] = table(Level)
+    """By number. Entry 0, and any before `first_level`, is blank."""
+
+
+class State(Record):
+    level: int
+    """Its number, from 1."""
+    turn: int
+    """Within this level, from 1; 0 before its first."""
+    idle_turns: int
+    """Whole turns since the hero last struck, or since the level opened."""
+    health: int
+    """The hero's; never below 0."""
+    skills: Row[int] = row(int, SKILLS)
+    """The hero's, without dice: `skills[SPEED]`, `[ATTACK]`, `[DEFENCE]`, `[RANGE]`."""
+    dice: Row[int] = row(int, DICE)
+    """The latest roll, in the order rolled. A die that a paladin kept is `dice[kept]`."""
+    given: Row[int] = row(int, DICE)
+    """The die last given to `[SPEED]`, `[ATTACK]` and `[DEFENCE]`."""
+    points: Row[int] = row(int, SKILLS)
+    """Each skill's total since the dice were last given, less any speed and attack spent."""
+    kept: int
+    """The skill on which a paladin kept a die this turn, or NO_DIE."""
+    acts: int
+    """Walks and strikes made this turn."""
+    aiming: bool
+    """Whether a ranger has moved the speed die to range this turn."""
+    ability_used: bool
+    """Whether a once-a-level ability has been used on this level. Never set for a barbarian."""
+    position: Position

@@ -1,0 +1,71 @@
+"""The monsters' reply to each cell on which the hero might stop, remembered between games."""
+
+import numpy as np
+
+from balance.core.primitives import bits, copy, inline, mix, scale, shift_up
+from balance.core.records import Record, Row, field, row
+from balance.games.dungeon.maps import MOST_CELLS
+from balance.games.dungeon.monsters import attackers, move_monsters, nearest, summed_attack
+from balance.games.dungeon.state import Level, Position
+
+_OUTLOOKS = 4096
+
+
+class Reply(Record):
+    """How things stand for the hero once the monsters have moved."""
+
+    threat: int = field(np.int16)
+    """Their summed attack."""
+    gap: int = field(np.int16)
+    """The range to the nearest of them."""
+
+
+class Outlook(Record):
+    """The replies from one placing of one level's monsters."""
+
+    level: int
+    placing: int
+    known: int
+    """The cells for which `replies` has been worked out."""
+    replies: Row[Reply] = row(Reply, MOST_CELLS)
+
+
+class Foresight(Record):
+    """A strategy's `cache`."""
+
+    outlooks: Row[Outlook] = row(Outlook, _OUTLOOKS)
+
+
+@inline
+def replies(cache: Foresight, level: Level, position: Position, cells: int) -> Row[Reply]:
+    """The reply to each of `cells`, by cell, while some monster lives. Good until the next call."""
+    placing = _placing(level, position)
+    outlook = cache.outlooks[scale(mix(placing, level.number), _OUTLOOKS)]
+    if outlook.placing != placing or outlook.level != level.number:
+        outlook.level, outlook.placing, outlook.known = level.number, placing, 0
+    if cells & ~outlook.known:
+        _work_out(outlook, level, position, cells & ~outlook.known)
+    return outlook.replies
+
+
+@inline
+def _placing(level: Level, position: Position) -> int:
+    """A number that tells apart any two placings from which the monsters could move differently."""
+    if level.alike:
+        return position.occupied
+    placing = 0
+    for monster in bits(position.alive):
+        placing |= shift_up(position.cells[monster] + 1, 8 * monster)
+    return placing
+
+
+def _work_out(outlook: Outlook, level: Level, position: Position, cells: int) -> None:
+    after = Position()
+    for cell in bits(cells):
+        copy(after, position)
+        after.hero = cell
+        move_monsters(level, after)
+        reply = outlook.replies[cell]
+        reply.threat = summed_attack(level, attackers(level, after))
+        reply.gap = level.board.ranges[cell][after.cells[nearest(level, after, after.alive)]]
+    outlook.known |= cells

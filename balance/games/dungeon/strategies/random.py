@@ -1,0 +1,18 @@
+"""Any legal choice, each as likely. It also makes the other strategies' mistakes."""
+
+from balance.core.chance import below
+from balance.core.primitives import bit, count_bits, lowest_bit
+from balance.core.strategy import Strategy
+from balance.games.dungeon.decisions import Seen
+from balance.games.dungeon.helpers import reachable, targets
+from balance.games.dungeon.state import SPEED
+
+
+def act(view: Seen) -> int:
+    cells = reachable(view, view.state.points[SPEED]) | targets(view)
+    for _ in range(below(view.random, count_bits(cells))):
+        cells &= ~bit(lowest_bit(cells))
+    return lowest_bit(cells)
+
+
+RANDOM = Strategy("random", "Any legal choice.", act=act)
