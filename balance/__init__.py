@@ -9,6 +9,13 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
+    "experiments.simulate": "simulate",
+    "experiments.compare": "compare sweep ladder",
+    "experiments.impact": "impact",
+    "experiments.tune": "tune",
+    "experiments.solve": "solve",
+    "experiments.replay": "replay",
+    "experiments.describe": "rules strategies",
     "core.errors": "BalanceError InputError RunError",
     "core.game": "Game",
     "core.records": "Record row",

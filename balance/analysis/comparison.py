@@ -33,7 +33,7 @@ class Variant:
     comparisons: int = 1
     """How many intervals of the experiment are made to hold together."""
     details: Mapping[str, Any] = field(default_factory=dict)
-    """In a sweep, `point`; in `impact`, `key`, `name` and `step`."""
+    """A sweep's `point`; `impact`'s `key`, `name`, `step` and `instead_of`; a ladder's `rung`."""
 
     @property
     def is_baseline(self) -> bool:
@@ -55,9 +55,13 @@ class Variant:
 
     def effect(self) -> Estimate:
         """What the verdict rests on: the change in win rate or, if competitive, in fairness."""
-        if self.is_same or not self.summary.scenario.game.competitive:
+        if self.is_same or not self._judges_fairness:
             return self.difference()
         return _fairness_gained(self)
+
+    @property
+    def _judges_fairness(self) -> bool:
+        return self.summary.scenario.game.competitive and not self.details.get("rung")
 
     @property
     def direction(self) -> int:
@@ -69,8 +73,10 @@ class Variant:
     def verdict(self) -> str:
         if self.is_same:
             return "baseline" if self.is_baseline else "the same game"
-        if self.summary.scenario.game.competitive:
+        if self._judges_fairness:
             words = {1: "fairer", -1: "less fair"}
+        elif self.details.get("rung"):
+            words = {1: "stronger", -1: "weaker"}
         else:
             words = {1: "easier", -1: "harder"}
         return words.get(self.direction) or self._undecided()

@@ -1,0 +1,124 @@
+"""The commands. Nothing heavy is imported until one runs, so `--help` is immediate."""
+
+from typing import Any
+
+import click
+
+import balance
+from balance.cli import options
+from balance.cli.output import call
+
+NOT_REACHED = 1
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(balance.__version__, prog_name="balance")
+def commands() -> None:
+    """Monte Carlo balance analysis for tabletop games.
+
+    GAME is zombies, dungeon, or the path of your own game's .py file.
+    """
+
+
+@commands.command()
+@options.experiment
+def simulate(**given: Any) -> None:
+    """Play a game many times: how often it is won, and how."""
+    call("simulate", **given)
+
+
+@commands.command()
+@options.repeated(
+    "--variant", metavar="CHANGE", help='A rules file, sheet or strategy file, or "a=1 b=2".'
+)
+@options.across
+@options.experiment
+def compare(**given: Any) -> None:
+    """Show what a change would do, on the same games."""
+    call("compare", **given)
+
+
+@commands.command()
+@options.repeated("--vary", metavar="KEY=VALUES", help="Values to try: 10..25, 10..30:5 or 2,4.")
+@options.across
+@options.experiment
+def sweep(**given: Any) -> None:
+    """Try every combination of some settings."""
+    call("sweep", **given)
+
+
+@commands.command()
+@options.single("--card", metavar="CARD", help="Say what this card is worth in a familiar one.")
+@options.single("--instead-of", metavar="CARD", help="Take one of these out for each card added.")
+@options.across
+@options.experiment
+def impact(**given: Any) -> None:
+    """Rank the cards, or figures, by what one more or fewer does."""
+    call("impact", **given)
+
+
+@commands.command()
+@options.repeated(
+    "--vary", metavar="KEY[=VALUES]", help='What may change: deck.zombie=10..25, or "deck.*".'
+)
+@options.repeated(
+    "--target", metavar="MEASURE=BAND", help="What is wanted: win_rate=55%..70%, minutes=..45."
+)
+@options.repeated("--keep", metavar="deck_size[=RANGE]", help="Hold the deck's size.")
+@options.across
+@options.saving
+@options.experiment
+def tune(**given: Any) -> int:
+    """Find the smallest change that meets your targets."""
+    return 0 if call("tune", **given).reached else NOT_REACHED
+
+
+@commands.command()
+@options.across
+@options.experiment
+def ladder(**given: Any) -> None:
+    """Play every strategy, to show what skill is worth."""
+    call("ladder", **given)
+
+
+@commands.command()
+@options.game
+@click.option("--seconds", type=float, metavar="N", help="Time allowed for tightening the bounds.")
+@options.settings
+@options.outputs
+def solve(**given: Any) -> None:
+    """Work out the best possible chance of winning."""
+    call("solve", **given)
+
+
+@commands.command()
+@options.game
+@click.option("--index", type=int, default=0, metavar="N", help="Which game of the run, from 0.")
+@options.seed
+@options.strategy
+@options.settings
+@options.no_compile
+@options.outputs
+def replay(**given: Any) -> int:
+    """Tell one game of a run, turn by turn."""
+    return NOT_REACHED if call("replay", **given).outcome == "error" else 0
+
+
+@commands.command()
+@options.game
+@options.settings
+@options.saving
+@options.no_compile
+@options.outputs
+def rules(**given: Any) -> None:
+    """Print a game's settings as a rules file; --report draws its board."""
+    call("rules", **given)
+
+
+@commands.command()
+@options.game
+@options.strategy
+@options.as_json
+def strategies(**given: Any) -> None:
+    """List a game's strategies, their parameters and its decisions."""
+    call("strategies", **given)

@@ -1,0 +1,197 @@
+"""`compare`, `sweep` and `ladder`: three ways to choose the scenarios that meet a baseline."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+from balance import inputs
+from balance.core.engine import Engine
+from balance.core.errors import InputError
+from balance.core.native import CompileError
+from balance.core.scenario import Scenario
+from balance.core.strategy import Player
+from balance.experiments import commandline
+from balance.experiments.experiment import (
+    Entry,
+    Experiment,
+    axes_of,
+    axis_flags,
+    baselines_across,
+    changed,
+    check_size,
+    grid,
+    job_of,
+    label_of,
+    plain,
+)
+from balance.experiments.request import GameName, Options, Request, several
+from balance.experiments.variants import Comparison
+
+
+def compare(
+    game: GameName,
+    variants: Any = None,
+    *,
+    variant: Any = None,
+    across: Any = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """The baseline against each of `variants`, on the same games.
+
+    A variant is a dict of settings, text as `--variant` takes it, a file or a `Strategy`. `variant`
+    is the same as `variants`, under the flag's name. `across`, such as `{"players": [2, 4]}`,
+    repeats the comparison at each value. The other options are those of `simulate`.
+    """
+    return plan_compare(game, variants, variant=variant, across=across, **options).run()
+
+
+def plan_compare(
+    game: GameName,
+    variants: Any = None,
+    *,
+    variant: Any = None,
+    across: Any = None,
+    **options: Unpack[Options],
+) -> Experiment[Comparison]:
+    request, given = Request(game, **options), several(variants) + several(variant)
+    if not given:
+        raise InputError("compare needs at least one variant, such as --variant players=3")
+    axes = axes_of(request.baseline, across)
+    check_size(len(grid(axes)) * (len(given) + 1))
+    groups = []
+    for baseline in baselines_across(request, axes):
+        readings = [inputs.read_variant(baseline.scenario, each) for each in given]
+        if not groups:
+            request.note(*(note for reading in readings for note in reading.notes))
+        labels = _distinct([reading.label for reading in readings])
+        entries = [
+            Entry(label, reading.scenario, baseline.across)
+            for label, reading in zip(labels, readings, strict=True)
+        ]
+        for entry in entries:
+            _check_across_kept(baseline, entry)
+        groups.append([baseline, *entries])
+    typed = [_variant_text(each) for each in given]
+    flags = commandline.repeated("--variant", typed) + axis_flags("--across", axes)
+    return comparison_of(request, "compare", groups, flags)
+
+
+def comparison_of(
+    request: Request, kind: str, groups: Sequence[Sequence[Entry]], flags: list[str], **more: Any
+) -> Experiment[Comparison]:
+    job = job_of(request, kind, groups, flags, **more)
+    return Experiment(request, lambda runner: runner.play(job), Comparison)
+
+
+def _variant_text(variant: Any) -> str:
+    if isinstance(variant, Mapping):
+        return commandline.join(commandline.assignments(variant))
+    return commandline.typed(variant)
+
+
+def _distinct(labels: list[str]) -> list[str]:
+    """Two files of one name, say, get "(2)" after the second."""
+    repeats = [labels[:at].count(label) for at, label in enumerate(labels)]
+    return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, repeats, strict=True)]
+
+
+def _check_across_kept(baseline: Entry, variant: Entry) -> None:
+    undone = inputs.differences(baseline.scenario, variant.scenario).keys() & baseline.across.keys()
+    same_kind = [p.strategy for p in baseline.scenario.players] == [
+        p.strategy for p in variant.scenario.players
+    ]
+    for key in undone - ({"strategy"} if same_kind else set()):
+        raise InputError(
+            f"the variant '{variant.label}' sets {key}, which --across sets too: drop one of them"
+        )
+
+
+def sweep(
+    game: GameName, vary: Any = None, *, across: Any = None, **options: Unpack[Options]
+) -> Comparison:
+    """Every combination of the values in `vary`, such as `{"deck.zombie": range(10, 26)}`.
+
+    `across` adds its keys to the grid. The other options are those of `simulate`.
+    """
+    return plan_sweep(game, vary, across=across, **options).run()
+
+
+def plan_sweep(
+    game: GameName, vary: Any = None, *, across: Any = None, **options: Unpack[Options]
+) -> Experiment[Comparison]:
+    request = Request(game, **options)
+    baseline = request.baseline
+    axes, more = axes_of(baseline, vary), axes_of(baseline, across)
+    if not axes:
+        raise InputError("sweep needs something to vary, such as --vary players=2..5")
+    for key in axes.keys() & more.keys():
+        raise InputError(f"{key} is in both --vary and --across: give it once")
+    axes |= more
+    entries = [
+        Entry(label_of(point), changed(baseline, point), details={"point": plain(point)})
+        for point in grid(axes)
+    ]
+    details = {
+        "axes": {key: [plain({key: value})[key] for value in axes[key]] for key in axes},
+        "present": {key: _present(baseline, key) for key in axes},
+    }
+    groups = [[Entry("baseline", baseline), *entries]]
+    return comparison_of(request, "sweep", groups, axis_flags("--vary", axes), details=details)
+
+
+def _present(baseline: Scenario, key: str) -> Any:
+    try:
+        return plain({key: inputs.value_of(baseline, key)})[key]
+    except InputError:  # a parameter of another strategy than the baseline's
+        return None
+
+
+def ladder(game: GameName, *, across: Any = None, **options: Unpack[Options]) -> Comparison:
+    """Each of the game's strategies on the same games, to show what skill is worth.
+
+    In a competitive game each takes the first seat, against the baseline's strategy in the others.
+    """
+    return plan_ladder(game, across=across, **options).run()
+
+
+def plan_ladder(
+    game: GameName, *, across: Any = None, **options: Unpack[Options]
+) -> Experiment[Comparison]:
+    request = Request(game, **options)
+    axes = axes_of(request.baseline, across)
+    if any(key.startswith("strategy") for key in axes):
+        raise InputError("a ladder already plays every strategy: leave them out of --across")
+    groups, warnings = [], []
+    for first in baselines_across(request, axes):
+        baseline = first.scenario
+        group = [Entry(baseline.strategy_label, baseline, first.across, {"rung": True})]
+        for name, strategy in baseline.game.strategies_of().items():
+            rung = _seated(baseline, Player(strategy))
+            if name == baseline.strategy_label:
+                continue
+            if refusal := _refusal(rung, request):
+                warnings.append(f"'{name}' is left out: {refusal}")
+            else:
+                group.append(Entry(name, rung, first.across, {"rung": True}))
+        groups.append(group)
+    flags = axis_flags("--across", axes)
+    return comparison_of(request, "ladder", groups, flags, details={"warnings": warnings})
+
+
+def _seated(baseline: Scenario, player: Player) -> Scenario:
+    rivals = range(1, baseline.settings.seat_count()) if baseline.game.competitive else ()
+    others = [baseline.players[seat % len(baseline.players)] for seat in rivals]
+    return dataclasses.replace(baseline, players=(player, *others))
+
+
+def _refusal(scenario: Scenario, request: Request) -> str:
+    """Why a strategy will not play under these settings, as one built on a solver may not."""
+    try:
+        Engine(scenario, compile=request.compile)
+    except CompileError:
+        raise
+    except InputError as error:
+        return str(error)
+    return ""

@@ -1,0 +1,216 @@
+"""The one mechanism: a list of scenarios, checked first, then played on the same games."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from balance import inputs
+from balance.analysis.comparison import WIN_RATE
+from balance.analysis.summary import Summary
+from balance.core.engine import GameFailed
+from balance.core.errors import InputError
+from balance.core.scenario import Scenario
+from balance.experiments import commandline
+from balance.experiments.request import Request, several
+from balance.experiments.result import Result, as_json
+from balance.running.job import MOST_SCENARIOS, Job, Totals
+from balance.running.runner import Runner
+from balance.running.tally import Tally
+
+R = TypeVar("R", bound=Result)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One scenario of an experiment, before it is played."""
+
+    label: str
+    scenario: Scenario
+    across: Mapping[str, Any] = field(default_factory=dict)
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Experiment(Generic[R]):
+    """An experiment whose input has all been checked, ready to be played."""
+
+    request: Request
+    play: Callable[[Runner], Totals]
+    result: Callable[[Totals], R]
+    search: Mapping[str, Any] = field(default_factory=dict)
+    """See `Runner.search`."""
+
+    def run(self) -> R:
+        try:
+            with self.request.runner(search=self.search) as runner:
+                result = self.result(self.play(runner))
+        except GameFailed as failure:
+            scenario = failure.scenario or self.request.baseline
+            replay = self.request.replay_command(scenario, failure.seed)
+            message = f"{failure}\nTo see that game: {replay} --index {failure.index}"
+            raise GameFailed(message, failure.seed, failure.index, scenario) from failure.__cause__
+        result._write(self.request.reports, self.request.csv)
+        return result
+
+
+def job_of(
+    request: Request,
+    kind: str,
+    groups: Sequence[Sequence[Entry]],
+    flags: Sequence[str] = (),
+    *,
+    details: Mapping[str, Any] | None = None,
+    comparisons: int = 1,
+    seed: int | None = None,
+) -> Job:
+    """Each group is a baseline followed by its variants. `flags` are the command's own."""
+    entries = [entry for group in groups for entry in group]
+    check_size(len(entries))
+    starts = itertools.accumulate(map(len, groups), initial=0)
+    baselines = [start for start, group in zip(starts, groups, strict=False) for _ in group]
+    scenarios = [entry.scenario for entry in entries]
+    seed = request.seed if seed is None else seed
+    plan = {
+        "kind": kind,
+        "command": request.command(kind, flags),
+        "replay": request.replay_command(scenarios[0], seed),
+        "notes": request.notes,
+        "precision": request.precision,
+        "comparisons": comparisons,
+        "details": details or {},
+        "entries": [_describe(entry, request.baseline) for entry in entries],
+    }
+
+    def enough(tallies: Sequence[Tally]) -> bool:
+        summaries = [Summary(*each) for each in zip(scenarios, itertools.repeat(seed), tallies)]
+        return widest(summaries, baselines, comparisons) <= (request.precision or 0)
+
+    precise = enough if request.precision else None
+    return Job(scenarios, seed, request.games, baselines, precise, as_json(plan))
+
+
+def _describe(entry: Entry, baseline: Scenario) -> dict[str, Any]:
+    changes = inputs.differences(baseline, entry.scenario)
+    return {
+        "label": entry.label,
+        "changes": changes,
+        "across": entry.across,
+        "details": entry.details,
+    }
+
+
+def widest(summaries: Sequence[Summary], baselines: Sequence[int], comparisons: int) -> float:
+    """The greatest half-width among the differences in win rate; with none, of the rate itself."""
+    differences = [
+        summary.difference(summaries[partner], WIN_RATE, comparisons)
+        for at, (summary, partner) in enumerate(zip(summaries, baselines, strict=True))
+        if partner != at
+    ]
+    estimates = differences or [summary.estimate(WIN_RATE) for summary in summaries]
+    return max(estimate.half_width for estimate in estimates)
+
+
+def summaries_of(totals: Totals) -> list[Summary]:
+    job = totals.job
+    return [Summary(s, job.seed, t) for s, t in zip(job.scenarios, totals.tallies, strict=True)]
+
+
+def precision_warnings(totals: Totals) -> list[str]:
+    job = totals.job
+    wanted = job.plan.get("precision")
+    partners = [job.baseline_of(at) for at in range(len(job.scenarios))]
+    if (
+        not wanted
+        or (got := widest(summaries_of(totals), partners, job.plan["comparisons"])) <= wanted
+    ):
+        return []
+    return [f"The games ran out at a precision of {got:.2g}, short of {wanted:g}. Raise -n."]
+
+
+def check_size(scenarios: int) -> None:
+    if scenarios > MOST_SCENARIOS:
+        raise InputError(
+            f"that is {scenarios:,} scenarios, and the limit is {MOST_SCENARIOS:,}: "
+            "try fewer values, or a step (10..30:5)"
+        )
+
+
+def named_values(given: Any) -> list[tuple[str, Any]]:
+    """The keys of `--vary`, `--across` or `--target` with what each was given, or None."""
+    if isinstance(given, Mapping):
+        return list(given.items())
+    if not all(isinstance(text, str) for text in several(given)):
+        raise InputError(f"expected KEY=VALUES or a dict of keys and values, not {given!r}")
+    return [
+        inputs.split_assignment(text) if "=" in text else (text, None) for text in several(given)
+    ]
+
+
+def value_list(key: str, values: Any) -> list[Any]:
+    """Typed text, or any collection from Python, as a list."""
+    if values is None:
+        raise InputError(f"{key}: give the values to try, such as {key}=1..5 or {key}=2,4")
+    if isinstance(values, str):
+        return inputs.parse_values(values)
+    if not hasattr(values, "__iter__"):
+        return [values]
+    listed = list(itertools.islice(values, MOST_SCENARIOS + 1))
+    check_size(len(listed))
+    if not listed:
+        raise InputError(f"{key}: there are no values to try")
+    return [value.item() if hasattr(value, "item") else value for value in listed]
+
+
+def axes_of(baseline: Scenario, given: Any) -> dict[str, list[Any]]:
+    axes: dict[str, list[Any]] = {}
+    for name, values in named_values(given):
+        # A parameter may belong to a strategy that is itself being varied.
+        key = name if name.startswith("strategy") else inputs.canonical_key(baseline, name)
+        if key in axes:
+            raise InputError(f"{key} is given twice: list all its values at once, as in {key}=2,4")
+        axes[key] = value_list(key, values)
+    return axes
+
+
+def grid(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    """Every combination; with no axes, the one empty combination."""
+    check_size(math.prod(map(len, axes.values())))
+    return [dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values())]
+
+
+def label_of(changes: Mapping[str, Any]) -> str:
+    return " ".join(commandline.assignments(changes))
+
+
+def plain(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`changes` with strategies and paths as their names, as JSON can hold them."""
+    return {
+        key: value if isinstance(value, int | float | str) else commandline.typed(value)
+        for key, value in changes.items()
+    }
+
+
+def changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
+    """`inputs.change`, whose refusal also says which of many scenarios was meant."""
+    try:
+        return inputs.change(scenario, changes) if changes else scenario
+    except InputError as error:
+        raise InputError(f"with {label_of(changes)}: {error}") from None
+
+
+def baselines_across(request: Request, axes: Mapping[str, Sequence[Any]]) -> list[Entry]:
+    return [Entry("baseline", changed(request.baseline, at), plain(at)) for at in grid(axes)]
+
+
+def axis_flags(flag: str, axes: Mapping[str, Sequence[Any]]) -> list[str]:
+    def listed(values: Sequence[Any]) -> str:
+        whole = all(type(value) is int for value in values)
+        if whole and len(values) > 2 and list(values) == list(range(values[0], values[-1] + 1)):
+            return f"{values[0]}..{values[-1]}"
+        return ",".join(map(commandline.typed, values))
+
+    return commandline.repeated(flag, [f"{key}={listed(values)}" for key, values in axes.items()])

@@ -1,0 +1,132 @@
+"""`impact`: what one copy of each card, or one point of each figure, does to the game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Unpack
+
+from balance import inputs
+from balance.core.errors import InputError
+from balance.core.scenario import Scenario
+from balance.core.settings import DeckSettings
+from balance.experiments.compare import comparison_of
+from balance.experiments.experiment import (
+    Entry,
+    Experiment,
+    axes_of,
+    axis_flags,
+    baselines_across,
+)
+from balance.experiments.request import GameName, Options, Request
+from balance.experiments.variants import Comparison
+
+DECK = "deck."
+
+
+def impact(
+    game: GameName,
+    *,
+    card: str | None = None,
+    instead_of: str | None = None,
+    across: Any = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """One copy more and one fewer of every card; in a game without a deck, one point of a figure.
+
+    `card` asks what that card is worth in a familiar one. With `instead_of`, each card added takes
+    the place of one copy of that card, so the deck keeps its size.
+    """
+    return plan_impact(game, card=card, instead_of=instead_of, across=across, **options).run()
+
+
+def plan_impact(
+    game: GameName,
+    *,
+    card: str | None = None,
+    instead_of: str | None = None,
+    across: Any = None,
+    **options: Unpack[Options],
+) -> Experiment[Comparison]:
+    request = Request(game, **options)
+    axes = axes_of(request.baseline, across)
+    added, removed = (_card_key(request.baseline, name) for name in (card, instead_of))
+    if added and added == removed:
+        raise InputError("--card and --instead-of name the same card")
+    groups, skipped = [], []
+    for baseline in baselines_across(request, axes):
+        groups.append([baseline])
+        for key, step in _steps(baseline.scenario, added, removed):
+            try:
+                groups[-1].append(_entry(baseline, key, step, removed))
+            except InputError as error:
+                if (key, step) == (added, 1):
+                    raise
+                skipped.append(f"Not tried: {_label(baseline.scenario, key, step)} ({error}).")
+    request.note(*dict.fromkeys(skipped))
+    tried = sum(not entry.scenario.settings.unwinnable() for group in groups for entry in group[1:])
+    if all(len(group) == 1 for group in groups):
+        raise InputError(f"{request.baseline.game.name} has no cards or figures to move by one")
+    flags = ["--card", card] if card else []
+    flags += (["--instead-of", instead_of] if instead_of else []) + axis_flags("--across", axes)
+    details = {"card": added, "familiar": _familiar(request.baseline)} if added else {}
+    return comparison_of(request, "impact", groups, flags, details=details, comparisons=tried or 1)
+
+
+def _card_key(baseline: Scenario, name: str | None) -> str:
+    if name is None:
+        return ""
+    if not isinstance(baseline.settings, DeckSettings):
+        raise InputError(f"{baseline.game.name} has no deck: leave out --card and --instead-of")
+    return inputs.canonical_key(baseline, DECK + name.removeprefix(DECK))
+
+
+def _steps(baseline: Scenario, added: str, removed: str) -> Iterator[tuple[str, int]]:
+    """With a card in question, the others are tried only as yardsticks: one more of each."""
+    if removed and not inputs.value_of(baseline, removed):
+        raise InputError(f"the deck has no {name_of(baseline, removed)} to take out")
+    keys = [key for key in baseline.settings.impact_keys() if key not in (added, removed)]
+    for key in [added] * bool(added) + keys:
+        yield key, 1
+        low, _ = inputs.limits_of(baseline, key)
+        can_fall = low is None or inputs.value_of(baseline, key) > low
+        if can_fall and not removed and added in ("", key):
+            yield key, -1
+
+
+def _entry(baseline: Entry, key: str, step: int, removed: str) -> Entry:
+    scenario, label = baseline.scenario, _label(baseline.scenario, key, step)
+    changes = {key: inputs.value_of(scenario, key) + step}
+    details = {"key": key, "name": name_of(scenario, key), "step": step}
+    if removed:
+        changes[removed] = inputs.value_of(scenario, removed) - 1
+        details["instead_of"] = name_of(scenario, removed)
+        label = f"{details['name']} instead of {details['instead_of']}"
+    return Entry(label, inputs.change(scenario, changes), baseline.across, details)
+
+
+def _label(scenario: Scenario, key: str, step: int) -> str:
+    return f"{name_of(scenario, key)} {step:+}"
+
+
+def name_of(scenario: Scenario, key: str) -> str:
+    """A key as a designer would call it: a card's name, or the key itself."""
+    settings = scenario.settings
+    if isinstance(settings, DeckSettings) and key.startswith(DECK):
+        return settings.card_names()[key.removeprefix(DECK)]
+    return key
+
+
+def _familiar(baseline: Scenario) -> list[str]:
+    """The published cards that the game can do without: a second key is no yardstick."""
+    published = inputs.published(baseline)
+    keys = [key for key in published.settings.impact_keys() if inputs.value_of(published, key)]
+    return [key for key in keys if not is_essential(published, key)]
+
+
+def is_essential(scenario: Scenario, key: str) -> bool:
+    """Whether a winnable game would be unwinnable, or refused, with none of this card."""
+    try:
+        without = inputs.change(scenario, {key: 0})
+    except InputError:
+        return True
+    return bool(without.settings.unwinnable()) and not scenario.settings.unwinnable()

@@ -1,0 +1,139 @@
+"""The options that every experiment shares, checked before any game is played."""
+
+from __future__ import annotations
+
+import logging
+import numbers
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from balance import inputs, report
+from balance.core.errors import InputError, suggestion
+from balance.core.game import Game
+from balance.core.scenario import Scenario
+from balance.experiments import commandline
+from balance.experiments.files import check_writable
+from balance.experiments.progress import progress_bar
+from balance.running.runner import Runner
+
+DEFAULT_GAMES = 100_000
+_MOST_THREADS = 1024
+_LARGEST_SEED = 10**18
+
+File = str | os.PathLike[str]
+GameName = File | Game
+
+
+class GameOptions(TypedDict, total=False):
+    """What makes the baseline."""
+
+    strategy: Any
+    rules: File | None
+    deck: File | None
+    add_cards: File | None
+    settings: Any
+
+
+class Options(GameOptions, total=False):
+    games: int | float | str | None
+    seed: int
+    threads: int | None
+    scheduler: str | None
+    precision: float | str | None
+    out: File | None
+    no_compile: bool
+    report: File | Sequence[File] | None
+    csv: File | None
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    if not low <= int(value) <= high:
+        raise InputError(f"{name} must be from {low:,} to {high:,}, not {value}")
+    return int(value)
+
+
+def several(given: Any) -> list[Any]:
+    """An option that may be given once, or as a list."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+class Request:
+    """A game and the shared options, read and checked."""
+
+    def __init__(self, game: GameName, **options: Unpack[Options]) -> None:
+        for name in options.keys() - Options.__annotations__.keys():
+            raise InputError(f"no option '{name}'. {suggestion(name, Options.__annotations__)}")
+        self._options = options
+        chosen: Any = {name: options.get(name) for name in GameOptions.__annotations__}
+        reading = inputs.read_baseline(game, **chosen)
+        self.baseline: Scenario = reading.scenario
+        self.notes: list[str] = []
+        self.note(*reading.notes)
+        self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)
+        self.precision = _precision(options.get("precision"))
+        games = options.get("games")
+        self.games = None if self.precision else DEFAULT_GAMES
+        if games is not None:
+            self.games = inputs.parse_games(games)
+        threads, out = options.get("threads"), options.get("out")
+        self.threads = None if threads is None else whole("threads", threads, 1, _MOST_THREADS)
+        self.out = None if out is None else Path(out)
+        self.compile = not options.get("no_compile", False)
+        self.reports, self.csv = several(options.get("report")), options.get("csv")
+        for path in self.reports:
+            report.check_path(path)
+        if self.csv is not None:
+            check_writable(self.csv, self._files().values())
+
+    def note(self, *notes: str) -> None:
+        """Tell the user at once, and keep it for the result."""
+        for text in notes:
+            logging.getLogger("balance").warning("%s", text)
+        self.notes += notes
+
+    def runner(self, **more: Any) -> Runner:
+        runner = Runner(
+            self.threads, self._options.get("scheduler"), self.out, self.compile, **more
+        )
+        if self.compile:  # a bar would draw over the user's own printing
+            runner.progress = progress_bar
+        return runner
+
+    def _files(self) -> dict[str, Any]:
+        given: Any = self._options
+        return {name: given[name] for name in ("rules", "deck", "add_cards") if given.get(name)}
+
+    def _flags(self, scenario: Scenario) -> list[str]:
+        """The game's name and the flags that make `scenario`: the user's files, then changes."""
+        files, baseline = self._files(), self.baseline
+        from_files = inputs.read_baseline(baseline.game, **files).scenario
+        flags = [baseline.path or baseline.game.name]
+        for name, path in files.items():
+            flags += [f"--{name.replace('_', '-')}", os.fspath(path)]
+        flags += commandline.change_flags(inputs.differences(from_files, scenario))
+        return flags + ([] if self.compile else ["--no-compile"])
+
+    def command(self, name: str, flags: Sequence[str] = (), *, plays: bool = True) -> str:
+        length = ["-n", str(self.games)] if self.games else []
+        length += ["--precision", str(self.precision)] if self.precision else []
+        playing = [*length, "--seed", str(self.seed)] if plays else []
+        return commandline.join(["balance", name, *self._flags(self.baseline), *flags, *playing])
+
+    def replay_command(self, scenario: Scenario, seed: int) -> str:
+        """Lacks only `--index`."""
+        return commandline.join(["balance", "replay", *self._flags(scenario), "--seed", str(seed)])
+
+
+def _precision(given: float | str | None) -> float | None:
+    if given is None:
+        return None
+    precision = inputs.parse_rate(str(given))
+    if not 0 < precision < 1:
+        raise InputError(f"precision is a half-width, such as 0.001 or 0.1%; it cannot be {given}")
+    return precision

@@ -1,0 +1,106 @@
+"""What every result can do: print itself, give its JSON, and write a table or a report."""
+
+from __future__ import annotations
+
+import abc
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from balance import inputs
+from balance.core.scenario import Scenario
+from balance.experiments import display, files
+from balance.experiments.request import File
+from balance.report import About, check_path
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+SCHEMA_VERSION = 1
+
+
+class Result(abc.ABC):
+    """Printed, or shown in a notebook, a result gives the summary that its command prints."""
+
+    @property
+    @abc.abstractmethod
+    def table(self) -> pd.DataFrame:
+        """The main table, which `--csv` writes."""
+
+    @property
+    @abc.abstractmethod
+    def warnings(self) -> list[str]: ...
+
+    @abc.abstractmethod
+    def _data(self) -> dict[str, Any]: ...
+
+    @abc.abstractmethod
+    def _blocks(self) -> list[display.Block]: ...
+
+    @abc.abstractmethod
+    def _document(self) -> Any: ...
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints. A figure that could not be measured is None."""
+        return as_json(
+            {"schema_version": SCHEMA_VERSION, **self._data(), "warnings": self.warnings}
+        )
+
+    def to_csv(self, path: File) -> None:
+        files.check_writable(path)
+        files.write_frame(self.table, path)
+
+    def report(self, path: File) -> None:
+        """`x.pdf` is a document, `x.png` a one-page overview; a folder gets one PNG a figure."""
+        check_path(path)
+        self._document().save(path)
+
+    def figures(self) -> dict[str, Figure]:
+        """The report's figures, by name."""
+        return self._document().figures()
+
+    def _write(self, reports: Sequence[File], csv: File | None) -> None:
+        if csv is not None:
+            self.to_csv(csv)
+        for path in reports:
+            self.report(path)
+
+    def _with_warnings(self) -> list[display.Block]:
+        return [*self._blocks(), *(f"Warning: {text}" for text in self.warnings)]
+
+    def __repr__(self) -> str:
+        return display.as_text(self._with_warnings())
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self._with_warnings())
+
+
+def as_json(value: Any) -> Any:
+    """`value` with only what JSON has: no NaN, tuples or NumPy numbers."""
+    if isinstance(value, Mapping):
+        return {str(key): as_json(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(inner) for inner in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value.item() if hasattr(value, "item") else value
+
+
+def settings_warnings(scenario: Scenario) -> list[str]:
+    warnings, reason = scenario.settings.warnings(), scenario.settings.unwinnable()
+    if reason and not any(reason in warning for warning in warnings):
+        return [f"This game cannot be won: {reason.rstrip('.')}.", *warnings]
+    return warnings
+
+
+def about(scenario: Scenario, command: str, replay: str = "") -> About:
+    changes = inputs.differences(inputs.published(scenario), scenario)
+    changes.pop("strategy", None)
+    return About(command, changes, settings_warnings(scenario), replay)
+
+
+def who_plays(scenario: Scenario) -> str:
+    """`greedy against hunter`."""
+    others = [scenario.player(side, 0).label for side in scenario.game.sides]
+    return " against ".join([scenario.strategy_label, *others])

@@ -1,0 +1,243 @@
+"""`simulate`: one scenario, played many times."""
+
+from __future__ import annotations
+
+import functools
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Unpack
+
+from balance import report
+from balance.analysis import wording
+from balance.analysis.summary import Summary
+from balance.core.lineage import lineage
+from balance.core.measures import Stage
+from balance.core.scenario import Scenario
+from balance.core.schema import OUTCOMES, Statistic
+from balance.experiments import files
+from balance.experiments.display import Block, Grid, Heading
+from balance.experiments.experiment import (
+    Entry,
+    Experiment,
+    job_of,
+    precision_warnings,
+    summaries_of,
+)
+from balance.experiments.request import File, GameName, Options, Request
+from balance.experiments.result import Result, about, settings_warnings, who_plays
+from balance.running.job import Totals
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COUNT_KEYS = dict(zip(OUTCOMES, ("wins", "losses", "ties", "timeouts"), strict=True))
+
+
+def simulate(game: GameName, **options: Unpack[Options]) -> Simulation:
+    """Play `game` (`"zombies"`, `"dungeon"`, a `.py` file or a `Game`) many times.
+
+    The options are the command's, and the same for every experiment: `games`, `seed`, `strategy`,
+    `rules`, `deck`, `add_cards`, `settings` (a dict of dotted keys), `threads`, `scheduler`,
+    `precision`, `out`, `no_compile`, `report` and `csv`.
+    """
+    return plan_simulate(game, **options).run()
+
+
+def plan_simulate(game: GameName, **options: Unpack[Options]) -> Experiment[Simulation]:
+    request = Request(game, **options)
+    job = job_of(request, "simulate", [[Entry("baseline", request.baseline)]])
+    return Experiment(request, lambda runner: runner.play(job), Simulation)
+
+
+def _tables() -> ModuleType:
+    from balance.analysis import tables
+
+    return tables
+
+
+class Simulation(Result):
+    """What one scenario's games showed. Every interval is 95%."""
+
+    def __init__(self, totals: Totals, scenario: int = 0, summary: Summary | None = None) -> None:
+        self._totals, self._at = totals, scenario
+        self._summary = summary = summary or summaries_of(totals)[scenario]
+        self.game, self.strategy = summary.scenario.game.name, summary.scenario.strategy_label
+        self.seed, self.games = summary.seed, summary.games
+        self.wins, self.losses, self.ties, self.timeouts = map(summary.outcome_count, OUTCOMES)
+        won = summary.estimate("win_rate")
+        self.win_rate, self.win_rate_ci = won.value, (won.low, won.high)
+        self.mean_turns = summary.estimate("turns").value
+        self.compute_seconds = totals.seconds / len(totals.tallies)
+
+    @functools.cached_property
+    def table(self) -> pd.DataFrame:
+        """One row a game. Unless the run was saved, asking for it plays the games again."""
+        import pandas as pd
+        import pyarrow as pa
+
+        from balance.running.rows import game_table
+
+        scenario = self._summary.scenario
+        parts = [game_table(scenario, chunk) for chunk in self._totals.chunks(self._at)]
+        frame = pa.concat_tables(parts).to_pandas(types_mapper={pa.int32(): pd.Int32Dtype()}.get)
+        return frame.astype({"turns": "int64", "rounds": "int64"})
+
+    def to_csv(self, path: File) -> None:
+        files.check_writable(path)
+        files.write_games(self._summary.scenario, self._totals.chunks(self._at), path)
+
+    @property
+    def outcomes(self) -> pd.DataFrame:
+        """Wins, losses, ties and timeouts."""
+        return _tables().outcomes(self._summary)
+
+    @property
+    def lengths(self) -> pd.DataFrame:
+        """Turns, rounds and estimated minutes: mean, median and 90th percentile."""
+        return _tables().lengths(self._summary)
+
+    @property
+    def measures(self) -> pd.DataFrame:
+        """Every measure's average, under the name that `tune` takes as a target."""
+        return _tables().measures(self._summary)
+
+    def breakdown(self, measure: str) -> pd.DataFrame:
+        """A measure by seat, level, card or category: `level_reach`, `death_chance`, `killer`."""
+        return _tables().breakdown(self._summary, measure)
+
+    def distribution(self, measure: str) -> pd.DataFrame:
+        """How often each value of a measure came up: `turns`, `death_turn`, `death_turn.2`."""
+        return _tables().distribution(self._summary, measure)
+
+    def survival(self, measure: str = "death_turn") -> pd.DataFrame:
+        """The share to whom an event had not yet happened, turn by turn."""
+        return _tables().survival(self._summary, measure)
+
+    @property
+    def examples(self) -> dict[str, int]:
+        """For each outcome, the index of a typical game to `replay`."""
+        return self._summary.examples()
+
+    @property
+    def findings(self) -> list[str]:
+        """What was found, in a few sentences."""
+        return report.findings(self._summary)
+
+    @property
+    def warnings(self) -> list[str]:
+        summary = self._summary
+        unmet = precision_warnings(self._totals) if len(self._totals.tallies) == 1 else []
+        return [*settings_warnings(summary.scenario), *report.cautions(summary), *unmet]
+
+    def _data(self) -> dict[str, Any]:
+        summary = self._summary
+        scenario = summary.scenario
+        data = {name: getattr(self, name) for name in ("game", "strategy", "seed", "games")}
+        data |= {key: summary.outcome_count(outcome) for outcome, key in _COUNT_KEYS.items()}
+        for name in ("win_rate", "win_rate_ci", "mean_turns", "compute_seconds", "examples"):
+            data[name] = getattr(self, name)
+        estimates = {each.name: summary.estimate(each.name) for each in summary.schema.statistics}
+        data["measures"] = _by_name({name: each.value for name, each in estimates.items()})
+        data["measures_ci"] = _by_name({name: each[1:3] for name, each in estimates.items()})
+        data["lengths"] = {
+            name: {"median": summary.quantile(name, 0.5), "p90": summary.quantile(name, 0.9)}
+            for name in ("turns", "rounds", "minutes")
+        }
+        for stage in (each for each in scenario.game.measures if isinstance(each, Stage)):
+            data[f"{stage.name}_reach"] = data["measures"].get(f"{stage.name}_reach", {})
+        if scenario.game.competitive:
+            data["win_rate_by_seat"] = list(data["measures"]["win_rate_by_seat"].values())
+        return data | {"versions": _versions(scenario)}
+
+    def _blocks(self) -> list[Block]:
+        summary, scenario = self._summary, self._summary.scenario
+        games = wording.plural(self.games, "game")
+        title = f"{scenario.game.full_title}: {games}, {who_plays(scenario)}, seed {self.seed}"
+        blocks: list[Block] = [Heading(title), *self.findings, _outcome_grid(summary)]
+        blocks += [_length_grid(summary), *_headline_grids(summary)]
+        if self._at == 0:
+            examples = ", ".join(f"a {outcome} {at}" for outcome, at in self.examples.items())
+            blocks.append(f"Typical games, for `balance replay` with --index: {examples}.")
+        return blocks
+
+    def _document(self) -> Any:
+        plan = self._totals.job.plan
+        described = about(self._summary.scenario, plan["command"], plan["replay"] * (self._at == 0))
+        return report.simulation_document(self._summary, described)
+
+
+def _by_name(values: dict[str, Any]) -> dict[str, Any]:
+    """Under each name that `--target` takes: `death_chance.7`, and `death_chance` for them all."""
+    families: dict[str, dict[str, Any]] = {}
+    for name, value in values.items():
+        family, dot, position = name.partition(".")
+        if dot and family not in values:
+            families.setdefault(family, {})[position] = value
+    return values | families
+
+
+def _versions(scenario: Scenario) -> dict[str, Any]:
+    from balance import __version__
+
+    players = [*scenario.players, *(scenario.player(side, 0) for side in scenario.game.sides)]
+    strategies = {}
+    for player in players:
+        found: Any = lineage(scenario.game, player.strategy)
+        while found:
+            strategies[found.strategy.name], found = found.strategy.version, found.base
+    return {"balance": __version__, "rules": scenario.game.version, "strategies": strategies}
+
+
+def _figures(summary: Summary, statistic: Statistic) -> list[str]:
+    estimate = summary.estimate(statistic.name)
+    return [show(estimate, statistic.is_rate) for show in (wording.value, wording.interval)]
+
+
+def _outcome_grid(summary: Summary) -> Grid:
+    shown = [summary.statistic(f"{outcome}_rate") for outcome in OUTCOMES]
+    if summary.scenario.game.competitive:
+        shown = summary.family("win_rate_by_seat") + shown[2:]
+    elif not summary.outcome_count("tie"):
+        shown.remove(summary.statistic("tie_rate"))
+    rows = [
+        [
+            f"{each.label} wins" if each.label else each.title,
+            f"{summary.sums(each.name).x:,}",
+            *_figures(summary, each),
+        ]
+        for each in shown
+    ]
+    return Grid(["Outcome", "Games", "Rate", "95% interval"], rows)
+
+
+def _length_grid(summary: Summary) -> Grid:
+    names = ["turns", "minutes"]
+    if summary.scenario.settings.seat_count() > 1:
+        names.insert(1, "rounds")
+    rows = [
+        [summary.statistic(name).title, *_figures(summary, summary.statistic(name))]
+        + [wording.number(summary.quantile(name, share), 0) for share in (0.5, 0.9)]
+        for name in names
+    ]
+    return Grid(["Length", "Mean", "95% interval", "Median", "9 in 10 within"], rows)
+
+
+def _headline_grids(summary: Summary) -> list[Grid]:
+    """The single figures in one table, then a table for each set of labels that measures share."""
+    singles, families = [], {}
+    for each in summary.schema.statistics:
+        if each.measure.headline and not each.label:
+            singles.append([each.title, *_figures(summary, each)])
+        elif each.measure.headline and each.family not in summary.schema.positions:
+            families[each.family] = summary.family(each.family)
+    side_by_side: dict[tuple[str, ...], list[list[Statistic]]] = {}
+    for members in families.values():
+        side_by_side.setdefault(tuple(each.label for each in members), []).append(members)
+    grids = [Grid(["Measure", "Mean", "95% interval"], singles)] if singles else []
+    for labels, group in side_by_side.items():
+        header = ["", *(word for members in group for word in (members[0].title, "95% interval"))]
+        rows = [
+            [label, *(text for members in group for text in _figures(summary, members[at]))]
+            for at, label in enumerate(labels)
+        ]
+        grids.append(Grid(header, rows))
+    return grids

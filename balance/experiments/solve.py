@@ -1,0 +1,82 @@
+"""`solve`: the best possible chance of winning, for a game that brings a solver."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, Unpack
+
+from balance import report
+from balance.core.errors import InputError
+from balance.core.solution import Solution
+from balance.experiments.display import Block, Grid, Heading
+from balance.experiments.request import GameName, Options, Request
+from balance.experiments.result import Result, about, settings_warnings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_SECONDS = 150
+_DECIMALS = 3
+
+
+def solve(
+    game: GameName, *, seconds: float = DEFAULT_SECONDS, **options: Unpack[Options]
+) -> Solved:
+    """Proven bounds on a perfect player's win rate, as tight as `seconds` of work can make them."""
+    request = Request(game, **options)
+    scenario = request.baseline
+    if scenario.game.solve is None:
+        raise InputError(f"{scenario.game.name} has no solver: `ladder` shows what skill is worth")
+    if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
+        raise InputError(f"seconds must be a number above 0, not {seconds}")
+    result = Solved(request, scenario.game.solve(scenario.settings, seconds), seconds)
+    result._write(request.reports, request.csv)
+    return result
+
+
+class Solved(Result):
+    """`win_rate` is the lower bound, which can be reached; `bounds` coincide when it is exact."""
+
+    def __init__(self, request: Request, solution: Solution, seconds: float) -> None:
+        self._scenario, self._solution = request.baseline, solution
+        self._command = request.command("solve", ["--seconds", f"{seconds:g}"], plays=False)
+        self.game = request.baseline.game.name
+        self.win_rate, self.bounds = solution.low, (solution.low, solution.high)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(list(self._solution.table))
+
+    @property
+    def warnings(self) -> list[str]:
+        return settings_warnings(self._scenario)
+
+    def _data(self) -> dict[str, Any]:
+        solution = self._solution
+        own = {"game": self.game, "win_rate": self.win_rate, "bounds": self.bounds}
+        return own | {"table": solution.table, "notes": solution.notes, **solution.details}
+
+    def _blocks(self) -> list[Block]:
+        solution, steps = self._solution, 10 ** (_DECIMALS + 2)
+        chance = f"exactly {solution.low:.{_DECIMALS}%}"
+        if solution.low < solution.high:  # rounded outwards, so that the bounds stay proven
+            low, high = math.floor(solution.low * steps), math.ceil(solution.high * steps)
+            chance = f"between {low / steps:.{_DECIMALS}%} and {high / steps:.{_DECIMALS}%}"
+        title = f"{self._scenario.game.full_title}: a perfect player wins {chance} of games"
+        blocks: list[Block] = [Heading(title), *solution.notes]
+        if solution.table:
+            rows = [
+                [
+                    f"{value:.2%}" if isinstance(value, float) else str(value)
+                    for value in row.values()
+                ]
+                for row in solution.table
+            ]
+            blocks += [Heading(solution.table_title), Grid(list(solution.table[0]), rows)]
+        return blocks
+
+    def _document(self) -> Any:
+        described = about(self._scenario, self._command)
+        return report.solution_document(self._scenario, self._solution, described)
