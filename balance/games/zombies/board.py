@@ -101,7 +101,8 @@ def read_board(text: str) -> Board:
     width, height = len(lines[0]) // _PITCH + 1, (len(lines) + 1) // 2
     if max(width, height) > MOST_SIDE:
         raise ValueError(f"it is {width} × {height}, and the limit is {MOST_SIDE} × {MOST_SIDE}")
-    marks, edges = "", {}
+    marks = ""
+    edges: dict[tuple[int, int], EdgeKind] = {}
     for index, line in enumerate(lines):
         first = index // 2 * width
         try:

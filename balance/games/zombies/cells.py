@@ -1,0 +1,66 @@
+"""Sets of cells, one bit to a cell. A cell is the number `y * width + x`."""
+
+from collections.abc import Iterator
+
+from balance.core.primitives import bit, bits, count_bits, inline, shift_down
+from balance.core.records import Record, Row, row
+from balance.games.zombies.sections import MOST_SIDE
+
+NOTHING = -1
+"""No cell, card, seat or opening; as a choice, to pass."""
+MOST_CELLS = MOST_SIDE**2
+WORDS = MOST_CELLS // 64
+
+
+class CellSet(Record):
+    """`CellSet()` is empty. Cell `n` is bit `n % 64` of `words[n // 64]`."""
+
+    words: Row[int] = row(int, WORDS)
+
+
+@inline
+def has(cells: CellSet, cell: int) -> bool:
+    """Whether a cell is in a set."""
+    return shift_down(cells.words[cell >> 6], cell & 63) & 1 != 0
+
+
+@inline
+def add(cells: CellSet, cell: int) -> None:
+    """Put a cell into a set."""
+    cells.words[cell >> 6] |= bit(cell & 63)
+
+
+@inline
+def remove(cells: CellSet, cell: int) -> None:
+    """Take a cell out of a set, if it is there."""
+    cells.words[cell >> 6] &= ~bit(cell & 63)
+
+
+@inline
+def add_all(cells: CellSet, others: CellSet) -> None:
+    """Put every cell of `others` into a set."""
+    for word in range(WORDS):
+        cells.words[word] |= others.words[word]
+
+
+@inline
+def remove_all(cells: CellSet, others: CellSet) -> None:
+    """Take every cell of `others` out of a set."""
+    for word in range(WORDS):
+        cells.words[word] &= ~others.words[word]
+
+
+@inline
+def count_cells(cells: CellSet) -> int:
+    """How many cells a set has."""
+    count = 0
+    for word in range(WORDS):
+        count += count_bits(cells.words[word])
+    return count
+
+
+def each_cell(cells: CellSet) -> Iterator[int]:
+    """The cells of a set, lowest first: `for cell in each_cell(view.state.moves)`."""
+    for word in range(WORDS):
+        for index in bits(cells.words[word]):
+            yield word * 64 + index

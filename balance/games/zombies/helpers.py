@@ -1,0 +1,244 @@
+"""Questions about the table, for the rules and for strategies alike. Each takes the view first."""
+
+from collections.abc import Iterator
+
+from balance.core.primitives import bit, bits, inline, lowest_bit
+from balance.games.zombies import walks
+from balance.games.zombies.cells import NOTHING, CellSet, has
+from balance.games.zombies.rules import (
+    CAN,
+    CROSSHAIR,
+    DIRECTIONS,
+    GRENADE,
+    KEY,
+    MONSTER,
+    PLANKS,
+    RUNNER,
+    SWORDS,
+    TEETH,
+)
+from balance.games.zombies.state import Sight, View, Walk
+from balance.games.zombies.ways import bare_distance, flood, on_board, sealed
+
+
+def survivors(view: Sight) -> Iterator[int]:
+    """The seats still on the survivors' side: `for seat in survivors(view)`."""
+    for seat in bits(view.state.survivors):  # noqa: UP028 - numba has no `yield from`
+        yield seat
+
+
+@inline
+def monster_at(view: Sight, cell: int) -> int:
+    """The card of the face-up monster on a cell, or NOTHING."""
+    state = view.state
+    return state.monster[cell] if state.monster_lives[on_board(view.rules, cell)] else NOTHING
+
+
+@inline
+def survivor_at(view: Sight, cell: int) -> int:
+    """The first seat whose survivor stands on a cell, or NOTHING."""
+    on_board(view.rules, cell)
+    for seat in bits(view.state.survivors):
+        if view.state.seats[seat].cell == cell:
+            return seat
+    return NOTHING
+
+
+@inline
+def is_face_down(view: Sight, cell: int) -> bool:
+    """Whether a cell has a face-down card."""
+    return has(view.state.face_down, on_board(view.rules, cell))
+
+
+def dropped_at(view: Sight, cell: int, kind: int) -> bool:
+    """Whether the belongings on a cell include a card of this kind."""
+    on_board(view.rules, cell)
+    for seat in view.state.seats:
+        if seat.lives == 0 and seat.cell == cell and seat.held & view.rules.of_kind[kind]:
+            return True
+    return False
+
+
+@inline
+def holds(view: Sight, seat: int, kind: int) -> bool:
+    """Whether a seat has a card of this kind. An eaten player's cards lie where they died."""
+    return view.state.seats[seat].held & view.rules.of_kind[kind] != 0
+
+
+@inline
+def first_card(cards: int) -> int:
+    return lowest_bit(cards) if cards else NOTHING
+
+
+@inline
+def card_of(view: Sight, seat: int, kind: int) -> int:
+    """The first card of this kind that a seat has, or NOTHING."""
+    return first_card(view.state.seats[seat].held & view.rules.of_kind[kind])
+
+
+@inline
+def count_of(view: Sight, seat: int, kind: int) -> int:
+    """How many cards of this kind a seat has."""
+    holder, count = view.state.seats[seat], 0
+    for card in bits(holder.held & view.rules.of_kind[kind]):
+        count += holder.hand[card]
+    return count
+
+
+@inline
+def team_has(view: Sight, kind: int) -> bool:
+    """Whether any survivor has a card of this kind, or one has been left at the truck."""
+    held = view.state.delivered
+    for seat in view.state.seats:
+        held |= seat.held if seat.lives else 0
+    return held & view.rules.of_kind[kind] != 0
+
+
+@inline
+def ready_to_leave(view: Sight) -> bool:
+    """Whether all that is left to do is to bring the key and the can to the truck."""
+    state, rules = view.state, view.rules
+    if not (state.seen & rules.of_kind[KEY] and state.seen & rules.of_kind[CAN]):
+        return False
+    killing_done = not (rules.must_kill_all and state.monsters_left)
+    return killing_done and team_has(view, KEY) and team_has(view, CAN)
+
+
+@inline
+def hits_on(view: Sight, seat: int, symbol: int) -> bool:
+    """Whether a survivor has a weapon for a symbol, built in or held."""
+    survivor, rules = view.state.seats[seat], view.rules
+    built_in = rules.characters[survivor.character].built_in_weapon[symbol]
+    return built_in | (survivor.held & rules.weapons[symbol] != 0)
+
+
+@inline
+def is_armed(view: Sight, seat: int) -> bool:
+    """Whether a survivor has a melee weapon or a firearm, built in or held."""
+    return hits_on(view, seat, SWORDS) | hits_on(view, seat, CROSSHAIR)
+
+
+@inline
+def explosive_for(view: Sight, seat: int, monster: int) -> int:
+    """The first card in a seat's hand that is sure to kill a monster of this card, or NOTHING."""
+    return first_card(view.state.seats[seat].held & view.rules.cards[monster].explosives)
+
+
+@inline
+def can_beat(view: Sight, seat: int, monster: int) -> bool:
+    """Whether a survivor has any means of killing a monster of this card."""
+    ordinary = view.rules.cards[monster].kind == MONSTER
+    return (ordinary and is_armed(view, seat)) or explosive_for(view, seat, monster) != NOTHING
+
+
+def fight_odds(
+    view: Sight, seat: int, monster: int, lives: int, monster_lives: int
+) -> tuple[float, float, float]:
+    """The chances of (kill, flee, die) against a monster of this card, from the lives given.
+
+    It counts the seat's weapons, but no kits or explosives, and supposes there is room to flee.
+    """
+    chances, card = view.rules.chances, view.rules.cards[monster]
+    hit = 0.0
+    for symbol in (SWORDS, CROSSHAIR):
+        if card.kind == MONSTER and hits_on(view, seat, symbol):
+            hit += chances[symbol]
+    bite = chances[TEETH] if card.bite else 0.0
+    telling = hit + bite + chances[RUNNER]
+    if telling == 0:
+        return 0.0, 0.0, 0.0
+    bites = -(-lives // max(card.bite, 1))
+    kill = _first_to(hit / telling, monster_lives, bite / telling, bites)
+    die = _first_to(bite / telling, bites, hit / telling, monster_lives)
+    return kill, max(0.0, 1 - kill - die), die
+
+
+def _first_to(chance: float, needed: int, rival_chance: float, rival_needed: int) -> float:
+    """The chance that one result comes `needed` times before its rival does, or anything else."""
+    term, total = 1.0, 0.0
+    for _ in range(needed):
+        term *= chance
+    for setbacks in range(rival_needed):
+        total += term
+        term *= rival_chance * (needed + setbacks) / (setbacks + 1)
+    return total
+
+
+@inline
+def distance(view: Sight, first: int, second: int) -> int:
+    """The steps between two cells round the walls, ignoring planks, cards and figures."""
+    return bare_distance(view.rules, first, second)
+
+
+@inline
+def nearest(view: Sight, goals: CellSet, among: CellSet, avoid: CellSet) -> tuple[int, int]:
+    """The cell of `among` that is nearest to any of `goals`, and its distance in steps.
+
+    The way goes round walls, planks and the cells of `avoid` other than goals. Of equals it gives
+    the lowest cell; if there is no way, NOTHING twice.
+    """
+    return flood(view.state, view.rules, goals, among, avoid)
+
+
+@inline
+def next_to(view: Sight, first: int, second: int) -> bool:
+    """Whether two cells are the same, or neighbours with neither wall nor planks between."""
+    if distance(view, first, second) > 1:
+        return False
+    tile = view.rules.board.tiles[first]
+    for direction in range(DIRECTIONS):
+        if tile.neighbours[direction] == second:
+            return not is_sealed(view, tile.openings[direction])
+    return True
+
+
+@inline
+def is_sealed(view: Sight, opening: int) -> bool:
+    """Whether a door or window has planks on it. False for NOTHING."""
+    return sealed(view.state, view.rules, opening)
+
+
+def planks_beside(view: Sight, cell: int) -> int:
+    """The first sealed opening on the edge of a cell, or NOTHING."""
+    for opening in view.rules.board.tiles[cell].openings:
+        if is_sealed(view, opening):
+            return opening
+    return NOTHING
+
+
+@inline
+def can_break_planks(view: Sight, seat: int) -> bool:
+    """Whether a survivor has the means to break planks."""
+    return is_armed(view, seat) or holds(view, seat, GRENADE)
+
+
+def can_seal(view: View, opening: int) -> bool:
+    """During `seal`, whether planks may be laid on this opening."""
+    if is_sealed(view, opening) or not holds(view, view.seat, PLANKS):
+        return False
+    end = view.state.seats[view.seat].cell
+    return walks.could_have_crossed(view.state, view.rules, end, opening)
+
+
+@inline
+def monster_steps(view: Sight, monster: int, spin: int) -> int:
+    """The steps that a spin gives a monster of this card."""
+    return walks.monster_steps(view.rules, monster, spin)
+
+
+def survivor_reach(view: Sight, seat: int, spin: int, ends: CellSet) -> None:
+    """Fill `ends` with the cells on which a survivor could end an ordinary move with this spin."""
+    walks.survivor_ends(ends, Walk(), view.state, view.rules, seat, spin, False)
+
+
+def monster_reach(view: Sight, cell: int, spin: int, ends: CellSet) -> None:
+    """Fill `ends` with the cells on which the monster on `cell` could end a move with this spin."""
+    if monster_at(view, cell) == NOTHING:
+        raise IndexError("there is no face-up monster on that cell")
+    walks.monster_ends(ends, Walk(), view.state, view.rules, cell, spin)
+
+
+@inline
+def is_among(numbers: int, number: int) -> bool:
+    """Whether a field that has a bit for each card, seat or character has this one."""
+    return numbers & bit(number) != 0

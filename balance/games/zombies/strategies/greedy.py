@@ -1,0 +1,144 @@
+"""`greedy`: a sensible newcomer, who looks one turn ahead and plays alone."""
+
+from balance.core.primitives import bits, inline
+from balance.core.strategy import Strategy
+from balance.games.zombies import (
+    CAN,
+    GRENADE,
+    KEY,
+    KIT,
+    NOTHING,
+    CellSet,
+    View,
+    add,
+    add_all,
+    can_beat,
+    card_of,
+    count_cells,
+    distance,
+    each_cell,
+    explosive_for,
+    has,
+    holds,
+    is_sealed,
+    monster_at,
+    nearest,
+    ready_to_leave,
+    remove,
+    team_has,
+)
+
+
+def find_goals(view: View, goals: CellSet) -> None:
+    """The truck once the team has all it needs; else a dropped key or can; else any card."""
+    state = view.state
+    if ready_to_leave(view):
+        add_all(goals, view.rules.board.truck)
+        if _keep_beatable(view, goals):
+            return
+    elif _add_dropped(view, goals) and _keep_beatable(view, goals):
+        return
+    add_all(goals, state.face_down)
+    if _keep_beatable(view, goals):
+        return
+    add_all(goals, state.belongings)
+    if not _keep_beatable(view, goals):
+        add_all(goals, state.monsters)
+
+
+@inline
+def _add_dropped(view: View, goals: CellSet) -> bool:
+    found = False
+    for seat in bits(~view.state.survivors & ((1 << view.seats) - 1)):
+        for kind in (KEY, CAN):
+            if holds(view, seat, kind) and not team_has(view, kind):
+                add(goals, view.state.seats[seat].cell)
+                found = True
+    return found
+
+
+def _keep_beatable(view: View, goals: CellSet) -> bool:
+    """Drop the goals under monsters that cannot be beaten, and say whether any are left."""
+    for cell in each_cell(view.state.monsters):
+        if has(goals, cell) and not can_beat(view, view.seat, monster_at(view, cell)):
+            remove(goals, cell)
+    return count_cells(goals) > 0
+
+
+def move(view: View) -> int:
+    state, goals = view.state, CellSet()
+    find_goals(view, goals)
+    cell, _ = nearest(view, goals, state.moves, state.monsters)
+    return cell if cell != NOTHING else _with_no_clear_way(view, goals)
+
+
+def _with_no_clear_way(view: View, goals: CellSet) -> int:
+    """The move that ends nearest to a goal, through monsters and planks."""
+    best, least = NOTHING, 0
+    for cell in each_cell(view.state.moves):
+        monster, cost = monster_at(view, cell), _to_nearest(view, cell, goals)
+        if monster != NOTHING and not can_beat(view, view.seat, monster):
+            cost += view.rules.board.cells
+        if best == NOTHING or cost < least:
+            best, least = cell, cost
+    return best
+
+
+def _to_nearest(view: View, cell: int, goals: CellSet) -> int:
+    least = view.rules.board.cells
+    for goal in each_cell(goals):
+        least = min(least, distance(view, cell, goal))
+    return least
+
+
+def break_planks(view: View) -> int:
+    """Only when planks shut off every goal."""
+    cell, goals, here = view.state.seats[view.seat].cell, CellSet(), CellSet()
+    find_goals(view, goals)
+    add(here, cell)
+    if nearest(view, goals, here, CellSet())[0] == NOTHING:
+        for opening in view.rules.board.tiles[cell].openings:
+            if is_sealed(view, opening):
+                return opening
+    return NOTHING
+
+
+def heal(view: View) -> int:
+    return card_of(view, view.seat, KIT)
+
+
+def throw(view: View) -> int:
+    return explosive_for(view, view.seat, monster_at(view, view.state.seats[view.seat].cell))
+
+
+def blast(view: View) -> int:
+    return card_of(view, view.seat, GRENADE)
+
+
+def friend(view: View) -> int:
+    """The one with the most lives."""
+    best, most = NOTHING, 0
+    for character in bits(view.state.seats[view.seat].friends):
+        if view.rules.characters[character].lives_when_rescued > most:
+            best, most = character, view.rules.characters[character].lives_when_rescued
+    return best
+
+
+def never(view: View) -> int:
+    return NOTHING
+
+
+GREEDY = Strategy(
+    "greedy",
+    "A sensible newcomer. Heads for the nearest face-down card, round monsters where it can; uses "
+    "kits and explosives at once; fetches a dropped key or can; makes for the truck once the team "
+    "has both. Never hands cards over or lays planks.",
+    move=move,
+    heal=heal,
+    throw=throw,
+    give=never,
+    seal=never,
+    break_planks=break_planks,
+    blast=blast,
+    friend=friend,
+)
