@@ -6,7 +6,7 @@ from balance.games.zombies.hands import lose
 from balance.games.zombies.helpers import card_of, dropped_at, ready_to_leave, team_has
 from balance.games.zombies.rules import BOSS, CAN, FIRST_FRIEND, KEY
 from balance.games.zombies.state import Play
-from balance.games.zombies.ways import flood
+from balance.games.zombies.ways import narrow
 
 ENDINGS = {
     "everyone_escaped": "Won: every player escaped",
@@ -81,7 +81,7 @@ def why_stalled(game: Play) -> int:
     for seat in bits(game.state.survivors):
         here = CellSet()
         add(here, game.state.seats[seat].cell)
-        if flood(game.state, game.rules, here, game.rules.board.truck, CellSet())[0] == NOTHING:
+        if narrow(here, game.state, game.rules, game.rules.board.truck, CellSet()) == NOTHING:
             return SEALED_IN
     return OUT_OF_TIME
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from balance.core.primitives import bit, bits, inline, lowest_bit
+from balance.core.primitives import bit, bits, inline, lowest_bit, mix
 from balance.games.zombies import walks
-from balance.games.zombies.cells import NOTHING, CellSet, has
+from balance.games.zombies.cells import NOTHING, CellSet, add_all, each_cell, has
 from balance.games.zombies.rules import (
     CAN,
     CROSSHAIR,
@@ -16,9 +16,13 @@ from balance.games.zombies.rules import (
     RUNNER,
     SWORDS,
     TEETH,
+    words_in,
 )
 from balance.games.zombies.state import Sight, View, Walk
-from balance.games.zombies.ways import bare_distance, flood, on_board, sealed
+from balance.games.zombies.ways import bare_distance, narrow, on_board, sealed
+
+_FARTHEST, _LOT, _CELL = 1 << 62, 0xFFFF_0000, 0xFFFF
+"""A rank in `closest` is a distance, then a lot, then the cell."""
 
 
 def survivors(view: Sight) -> Iterator[int]:
@@ -171,13 +175,39 @@ def distance(view: Sight, first: int, second: int) -> int:
 
 
 @inline
-def nearest(view: Sight, goals: CellSet, among: CellSet, avoid: CellSet) -> tuple[int, int]:
-    """The cell of `among` that is nearest to any of `goals`, and its distance in steps.
+def keep_nearest(view: Sight, cells: CellSet, goals: CellSet, avoid: CellSet) -> int:
+    """Cut `cells` down to those nearest to any of `goals`, and return their distance in steps.
 
-    The way goes round walls, planks and the cells of `avoid` other than goals. Of equals it gives
-    the lowest cell; if there is no way, NOTHING twice.
+    The way goes round walls, planks and the cells of `avoid` other than goals. If there is none,
+    `cells` is left as it was and the answer is NOTHING.
     """
-    return flood(view.state, view.rules, goals, among, avoid)
+    return narrow(cells, view.state, view.rules, goals, avoid)
+
+
+def nearest(view: Sight, goals: CellSet, among: CellSet, avoid: CellSet) -> tuple[int, int]:
+    """The lowest cell of `among` that `keep_nearest` keeps, and its distance; or NOTHING twice."""
+    kept = CellSet()
+    add_all(kept, among)
+    steps = keep_nearest(view, kept, goals, avoid)
+    if steps != NOTHING:
+        for cell in each_cell(kept):
+            return cell, steps
+    return NOTHING, NOTHING
+
+
+@inline
+def closest(view: View, cells: CellSet, target: int) -> int:
+    """The cell of a set at the least `distance` from `target`, or NOTHING if the set is empty.
+
+    Ties go by lot, so no direction is favoured. The lot is the same all through a round.
+    """
+    luck, best = view.random.root + view.round, _FARTHEST
+    for word in range(words_in(view.rules)):
+        for index in bits(cells.words[word]):
+            cell = word * 64 + index
+            rank = distance(view, target, cell) << 32 | mix(luck, cell) & _LOT | cell
+            best = min(best, rank)
+    return NOTHING if best == _FARTHEST else best & _CELL
 
 
 @inline

@@ -1,6 +1,6 @@
 """Getting about the board as it stands: single steps, distances and the nearest of some cells."""
 
-from balance.core.primitives import inline, lowest_bit, shift_down, shift_up
+from balance.core.primitives import inline, shift_down, shift_up
 from balance.games.zombies.cells import NOTHING, CellSet, has
 from balance.games.zombies.rules import Rules, words_in
 from balance.games.zombies.state import State
@@ -53,33 +53,30 @@ def is_empty(cells: CellSet, rules: Rules) -> bool:
 
 
 @inline
-def first_shared(first: CellSet, second: CellSet, rules: Rules) -> int:
-    """The lowest cell in both sets, or NOTHING."""
+def overlap(first: CellSet, second: CellSet, rules: Rules) -> bool:
+    shared = 0
     for word in range(words_in(rules)):
-        shared = first.words[word] & second.words[word]
-        if shared:
-            return word * 64 + lowest_bit(shared)
-    return NOTHING
+        shared |= first.words[word] & second.words[word]
+    return shared != 0
 
 
-def flood(
-    state: State, rules: Rules, goals: CellSet, among: CellSet, avoid: CellSet
-) -> tuple[int, int]:
-    """The cell of `among` that is nearest to any of `goals`, and its distance; or NOTHING twice."""
+def narrow(cells: CellSet, state: State, rules: Rules, goals: CellSet, avoid: CellSet) -> int:
+    """Keep only the cells nearest to any of `goals`, and return their distance.
+
+    If there is no way to any of them, keep them all and return NOTHING.
+    """
     reached, edge = CellSet(), CellSet()
     for word in range(words_in(rules)):
         reached.words[word] = edge.words[word] = goals.words[word]
     steps = 0
-    while True:
-        found = first_shared(edge, among, rules)
-        if found != NOTHING:
-            return found, steps
+    while not overlap(edge, cells, rules):
         take_step(edge, state, rules)
         steps += 1
-        grown = 0
         for word in range(words_in(rules)):
             edge.words[word] &= ~(reached.words[word] | avoid.words[word])
             reached.words[word] |= edge.words[word]
-            grown |= edge.words[word]
-        if not grown:
-            return NOTHING, NOTHING
+        if is_empty(edge, rules):
+            return NOTHING
+    for word in range(words_in(rules)):
+        cells.words[word] &= edge.words[word]
+    return steps

@@ -14,15 +14,15 @@ from balance.games.zombies import (
     add_all,
     can_beat,
     card_of,
+    closest,
     count_cells,
-    distance,
     each_cell,
     explosive_for,
     has,
     holds,
     is_sealed,
+    keep_nearest,
     monster_at,
-    nearest,
     ready_to_leave,
     remove,
     team_has,
@@ -66,29 +66,13 @@ def _keep_beatable(view: View, goals: CellSet) -> bool:
 
 
 def move(view: View) -> int:
-    state, goals = view.state, CellSet()
+    state, goals, best = view.state, CellSet(), CellSet()
     find_goals(view, goals)
-    cell, _ = nearest(view, goals, state.moves, state.monsters)
-    return cell if cell != NOTHING else _with_no_clear_way(view, goals)
-
-
-def _with_no_clear_way(view: View, goals: CellSet) -> int:
-    """The move that ends nearest to a goal, through monsters and planks."""
-    best, least = NOTHING, 0
-    for cell in each_cell(view.state.moves):
-        monster, cost = monster_at(view, cell), _to_nearest(view, cell, goals)
-        if monster != NOTHING and not can_beat(view, view.seat, monster):
-            cost += view.rules.board.cells
-        if best == NOTHING or cost < least:
-            best, least = cell, cost
-    return best
-
-
-def _to_nearest(view: View, cell: int, goals: CellSet) -> int:
-    least = view.rules.board.cells
-    for goal in each_cell(goals):
-        least = min(least, distance(view, cell, goal))
-    return least
+    add_all(best, state.moves)
+    if keep_nearest(view, best, goals, state.monsters) == NOTHING:
+        if keep_nearest(view, best, goals, CellSet()) == NOTHING and count_cells(goals):
+            return closest(view, best, closest(view, goals, state.walk.origin))  # up to the planks
+    return closest(view, best, state.walk.origin)
 
 
 def break_planks(view: View) -> int:
@@ -96,7 +80,7 @@ def break_planks(view: View) -> int:
     cell, goals, here = view.state.seats[view.seat].cell, CellSet(), CellSet()
     find_goals(view, goals)
     add(here, cell)
-    if nearest(view, goals, here, CellSet())[0] == NOTHING:
+    if keep_nearest(view, here, goals, CellSet()) == NOTHING:
         for opening in view.rules.board.tiles[cell].openings:
             if is_sealed(view, opening):
                 return opening

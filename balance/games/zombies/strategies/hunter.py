@@ -7,10 +7,13 @@ from balance.games.zombies import (
     CellSet,
     View,
     add,
+    add_all,
+    closest,
     distance,
     each_cell,
     has,
     is_sealed,
+    keep_nearest,
     monster_at,
     monster_reach,
     monster_steps,
@@ -44,21 +47,16 @@ def monster(view: View) -> int:
 
 
 def monster_move(view: View) -> int:
-    moves = view.state.moves
-    prey = _weakest_on(view, moves)
+    state = view.state
+    prey = _weakest_on(view, state.moves)
     if prey != NOTHING:
-        return view.state.seats[prey].cell
-    cell = _nearest_to_survivors(view, moves)[0]
-    return cell if cell != NOTHING else _up_to_the_planks(view)
-
-
-def _up_to_the_planks(view: View) -> int:
-    """With every survivor sealed off, the move that would be nearest were the planks gone."""
-    best, least = NOTHING, _to_survivors(view, view.state.walk.origin)
-    for cell in each_cell(view.state.moves):
-        if _to_survivors(view, cell) < least:
-            best, least = cell, _to_survivors(view, cell)
-    return best
+        return state.seats[prey].cell
+    best, survivor_cells = CellSet(), CellSet()
+    add_all(best, state.moves)
+    _add_survivors(view, survivor_cells)
+    if state.planks_down:
+        keep_nearest(view, best, survivor_cells, CellSet())
+    return closest(view, best, closest(view, survivor_cells, state.walk.origin))
 
 
 def monster_break(view: View) -> int:
@@ -103,10 +101,15 @@ def _to_survivors(view: View, cell: int) -> int:
     return least
 
 
+@inline
+def _add_survivors(view: View, cells: CellSet) -> None:
+    for seat in survivors(view):
+        add(cells, view.state.seats[seat].cell)
+
+
 def _nearest_to_survivors(view: View, among: CellSet) -> tuple[int, int]:
     prey = CellSet()
-    for seat in survivors(view):
-        add(prey, view.state.seats[seat].cell)
+    _add_survivors(view, prey)
     return nearest(view, prey, among, CellSet())
 
 
