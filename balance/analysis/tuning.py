@@ -21,6 +21,8 @@ class Target:
     wanted: str = ""
     """In words: `55% to 70%`, `at most 45`."""
     is_rate: bool = False
+    value: float | None = None
+    """The single value asked for, if it was one."""
 
     def miss(self, value: float) -> float:
         """How far outside the band a value lies; infinite if it was never measured."""

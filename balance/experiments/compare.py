@@ -60,7 +60,7 @@ def plan_compare(
         raise InputError("compare needs at least one variant, such as --variant players=3")
     axes = axes_of(request.baseline, across)
     check_size(len(grid(axes)) * (len(given) + 1))
-    groups = []
+    groups: list[list[Entry]] = []
     for baseline in baselines_across(request, axes):
         readings = [inputs.read_variant(baseline.scenario, each) for each in given]
         if not groups:

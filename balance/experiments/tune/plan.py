@@ -1,0 +1,172 @@
+"""Checks what `tune` was asked, runs the search, and measures what it found on fresh seeds."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import os
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+from balance import inputs
+from balance.analysis.summary import Summary
+from balance.core.scenario import Scenario
+from balance.experiments import commandline
+from balance.experiments.experiment import (
+    Entry,
+    Experiment,
+    axes_of,
+    axis_flags,
+    baselines_across,
+    job_of,
+    named_values,
+    summaries_of,
+)
+from balance.experiments.request import DEFAULT_GAMES, File, GameName, Options, Request
+from balance.experiments.result import as_json
+from balance.experiments.tune.evidence import Goal
+from balance.experiments.tune.result import ALTERNATIVE, BEST, SET_UP, Tuned
+from balance.experiments.tune.search import Answer, Search
+from balance.experiments.tune.space import Point, Space, read_space
+from balance.experiments.tune.targets import band_text, read_targets
+from balance.running.job import Job, Totals
+from balance.running.runner import Runner
+
+_FRESH_SEEDS, _SEARCH_SEEDS = 1_000_000, 2_000_000
+"""Added to the seed, so that neither the search nor an earlier run has seen the last games."""
+
+
+def tune(
+    game: GameName,
+    vary: Any = None,
+    target: Any = None,
+    *,
+    keep: Any = None,
+    across: Any = None,
+    save: File | None = None,
+    force: bool = False,
+    **options: Unpack[Options],
+) -> Tuned:
+    """Search `vary` for the smallest change that meets every `target`.
+
+    `vary` is `"deck.*"`, or a dict from keys to a `range`, a list or a `(low, high)` pair.
+    `target` is a dict from measures to a value or a `(low, high)` pair, with None for an open end.
+    `keep` is `"deck_size"` or `{"deck_size": (54, 55)}`. Each also takes the command's own text.
+    `games` is the size of the last measurement; the search plays what it needs.
+    """
+    own: Any = {"keep": keep, "across": across, "save": save, "force": force}
+    return plan_tune(game, vary, target, **own, **options).run()
+
+
+def plan_tune(
+    game: GameName,
+    vary: Any = None,
+    target: Any = None,
+    *,
+    keep: Any = None,
+    across: Any = None,
+    save: File | None = None,
+    force: bool = False,
+    **options: Unpack[Options],
+) -> Experiment[Tuned]:
+    request = Request(game, **options)
+    axes = axes_of(request.baseline, across)
+    baselines = baselines_across(request, axes)
+    space = read_space(request.baseline, vary, keep, axes)
+    targets = [read_targets(baseline.scenario, target) for baseline in baselines]
+    sheet = os.fspath(deck) if (deck := options.get("deck")) else None
+    if save is not None:
+        keys = [knob.key for knob in space.knobs]
+        inputs.check_save(request.baseline, save, keys, force=force, like=sheet)
+    flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)
+    flags += axis_flags("--across", axes)
+    details = {
+        "seed": request.seed,
+        "sheet": sheet,
+        "not_across": {key: inputs.value_of(request.baseline, key) for key in axes},
+        "targets": [[dataclasses.asdict(each) for each in group] for group in targets],
+        "present": {knob.key: knob.present for knob in space.knobs},
+        "names": {knob.key: knob.name for knob in space.knobs},
+    }
+
+    def play(runner: Runner) -> Totals:
+        goals = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
+        answer = _search(request, runner, space, baselines, goals)
+        candidates, groups = _finalists(space, baselines, answer)
+        found = {"candidates": candidates, "tried": answer.tried, "games_searched": answer.games}
+        seed = request.seed + _FRESH_SEEDS
+        return runner.play(
+            job_of(request, "tune", groups, flags, details=details | found, seed=seed)
+        )
+
+    def result(totals: Totals) -> Tuned:
+        tuned = Tuned(totals)
+        if save is not None and tuned.reached:
+            tuned.save(save, force=force)
+            request.note(f"Wrote {save}")
+        elif save is not None:
+            request.note(f"{save} was not written, since a target was missed.")
+        return tuned
+
+    values = {knob.key: knob.values for knob in space.knobs}
+    search = {"command": request.command("tune", flags), "values": values, **details}
+    return Experiment(request, play, result, as_json(search))
+
+
+def _flags(flag: str, given: Any) -> list[str]:
+    def text(key: str, values: Any) -> str:
+        if values is None:
+            return key
+        if isinstance(values, str | tuple) or not hasattr(values, "__iter__"):
+            return f"{key}={band_text(values)}"
+        return (
+            f"{key}={band_text(values)}"
+            if flag == "--target"
+            else axis_flags("", {key: list(values)})[1]
+        )
+
+    return commandline.repeated(flag, itertools.starmap(text, named_values(given)))
+
+
+def _search(
+    request: Request, runner: Runner, space: Space, baselines: list[Entry], goals: list[Goal]
+) -> Answer:
+    steps = itertools.count(1)
+
+    def play(scenarios: Sequence[Scenario], games: int) -> list[Summary]:
+        step = next(steps)
+        unpaired = range(len(scenarios))
+        job = Job(scenarios, request.seed + _SEARCH_SEEDS + step, games, unpaired)
+        return summaries_of(runner.play(job, step=f"search-{step:03}"))
+
+    scenarios = [baseline.scenario for baseline in baselines]
+    return Search(space, scenarios, goals, request.games or DEFAULT_GAMES, play).run()
+
+
+def _finalists(
+    space: Space, baselines: list[Entry], answer: Answer
+) -> tuple[list[dict[str, Any]], list[list[Entry]]]:
+    """The candidates as the result describes them, and their scenarios by group."""
+    candidates: list[dict[str, Any]] = []
+    groups = [[baseline] for baseline in baselines]
+
+    def add(role: str, point: Point, where: Sequence[int], origin: Sequence[Any]) -> None:
+        moves = zip(space.knobs, origin, space.values(point), strict=True)
+        moved = [(knob, before, after) for knob, before, after in moves if before != after]
+        for group in where:
+            baseline = baselines[group]
+            scenario = inputs.change(baseline.scenario, space.changes(point))
+            place = {"candidate": len(candidates), "group": group}
+            groups[group].append(Entry(role, scenario, baseline.across, place))
+        words = ", ".join(knob.words(before, after) for knob, before, after in moved)
+        changes = {knob.key: after for knob, _, after in moved}
+        candidates.append({"role": role, "changes": changes, "words": words})
+
+    present, everywhere = [knob.present for knob in space.knobs], range(len(groups))
+    add(BEST, answer.best, everywhere, present)
+    for point in answer.alternatives:
+        add(ALTERNATIVE, point, everywhere, present)
+    for group, point in answer.set_ups.items():
+        if point != answer.best:
+            add(SET_UP, point, [group], space.values(answer.best))
+    return candidates, groups

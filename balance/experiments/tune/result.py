@@ -1,0 +1,179 @@
+"""The result of `tune`, built from its last job: the candidates, on fresh seeds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from balance import inputs, report
+from balance.analysis import wording
+from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.summary import Summary
+from balance.analysis.tuning import Candidate, Check, Target, Tuning
+from balance.core.scenario import Scenario
+from balance.experiments.commandline import assignments, join
+from balance.experiments.display import Block, Grid, Heading
+from balance.experiments.experiment import label_of, precision_warnings, summaries_of
+from balance.experiments.request import File
+from balance.experiments.result import Result, about, settings_warnings, who_plays
+from balance.running.job import Totals
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+BEST, ALTERNATIVE, SET_UP = "tuned", "alternative", "set-up"
+
+
+class Tuned(Result):
+    """`changes` are the settings found, and `reached` says whether they met every target."""
+
+    def __init__(self, totals: Totals) -> None:
+        self._totals, self._details = totals, totals.job.plan["details"]
+        self._tuning = tuning = _tuning(totals)
+        self.game, self.seed = tuning.baseline.scenario.game.name, self._details["seed"]
+        self.changes, self.reached = dict(tuning.best.changes), tuning.best.reached
+        self.targets = _described(tuning.best)["targets"]
+        self.alternatives = [_described(each) for each in tuning.alternatives]
+        self.set_ups = [
+            {"scenario": key} | _described(each) for key, each in tuning.set_ups.items()
+        ]
+
+    def save(self, path: File, *, force: bool = False) -> None:
+        """The tuned game as a rules file, or as a deck sheet: a copy of `deck`, if given."""
+        before, after = self._untuned_and_tuned()
+        inputs.save(after, path, force=force, like=self._details["sheet"], since=before)
+
+    def _untuned_and_tuned(self) -> tuple[Scenario, Scenario]:
+        """Without the `--across` values, which belong to no one game."""
+        before = inputs.change(self._totals.job.scenarios[0], self._details["not_across"])
+        return before, inputs.change(before, self.changes)
+
+    def _candidates(self) -> list[tuple[str, Candidate]]:
+        tuning = self._tuning
+        others = [(f"{ALTERNATIVE} {n}", each) for n, each in enumerate(tuning.alternatives, 1)]
+        return [(BEST, tuning.best), *others, *((SET_UP, each) for each in tuning.set_ups.values())]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row for each candidate, scenario and target."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"candidate": name, "changes": label_of(candidate.changes)}
+            | {"scenario": check.scenario, "measure": check.target.measure}
+            | {"wanted": check.target.wanted, "before": check.before.value}
+            | {
+                "got": check.got.value,
+                "low": check.got.low,
+                "high": check.got.high,
+                "met": check.met,
+            }
+            for name, candidate in self._candidates()
+            for check in candidate.checks
+        )
+
+    @property
+    def findings(self) -> list[str]:
+        """What was found, in a few sentences."""
+        return report.tuning_findings(self._tuning)
+
+    @property
+    def warnings(self) -> list[str]:
+        tuned = self._totals.job.scenarios[1]
+        return settings_warnings(tuned) + precision_warnings(self._totals)
+
+    def _data(self) -> dict[str, Any]:
+        own = ("game", "seed", "changes", "reached", "targets", "alternatives", "set_ups")
+        fresh = self._tuning.baseline
+        return {name: getattr(self, name) for name in own} | {
+            "strategy": fresh.scenario.strategy_label,
+            "games": fresh.games,
+            "fresh_seed": fresh.seed,
+            "findings": self.findings,
+        }
+
+    def _blocks(self) -> list[Block]:
+        tuning, fresh = self._tuning, self._tuning.baseline
+        title = f"{fresh.scenario.game.full_title}: tuned for {who_plays(fresh.scenario)}"
+        rows = [
+            [
+                name if check is candidate.checks[0] else "",
+                f"{check.target.measure} {check.scenario}".strip(),
+                check.target.wanted,
+                wording.value(check.before, check.target.is_rate),
+                wording.value(check.got, check.target.is_rate),
+                wording.interval(check.got, check.target.is_rate),
+                "met" if check.met else "missed",
+            ]
+            for name, candidate in self._candidates()
+            for check in candidate.checks
+        ]
+        header = ["", "Measure", "Wanted", "Before", "After", "95% interval", ""]
+        flags = [word for each in assignments(self.changes) for word in ("--set", each)]
+        return [
+            Heading(f"{title}, seed {self.seed}"),
+            *self.findings,
+            Grid(header, rows, (0, 1, 2, 6)),
+            f"Searched {tuning.tried:,} settings in {tuning.games_searched:,} games, then measured "
+            f"each of these in {fresh.games:,} games of seed {fresh.seed}.",
+            *([f"To play it: {join(flags)}"] if flags else []),
+        ]
+
+    def _document(self) -> Any:
+        described = about(self._tuning.baseline.scenario, self._totals.job.plan["command"])
+        return report.tuning_document(self._tuning, described)
+
+
+def _described(candidate: Candidate) -> dict[str, Any]:
+    targets = [
+        {
+            "measure": check.target.measure,
+            "scenario": check.scenario,
+            "wanted": [end if math.isfinite(end) else None for end in _band(check.target)],
+            "got": check.got.value,
+            "got_ci": check.got[1:3],
+            "before": check.before.value,
+            "met": check.met,
+        }
+        for check in candidate.checks
+    ]
+    return {"changes": dict(candidate.changes), "reached": candidate.reached, "targets": targets}
+
+
+def _band(target: Target) -> tuple[float, float]:
+    return round(target.low, 12), round(target.high, 12)
+
+
+def _target(stored: Mapping[str, Any]) -> Target:
+    """JSON has no infinity, so an open end was stored as None."""
+    return Target(**{name: value for name, value in stored.items() if value is not None})
+
+
+def _estimate(summary: Summary, target: Target) -> Estimate:
+    return (
+        summary.estimate(target.measure) if target.measure in summary.schema.positions else UNKNOWN
+    )
+
+
+def _tuning(totals: Totals) -> Tuning:
+    job, summaries = totals.job, summaries_of(totals)
+    details = job.plan["details"]
+    checks: list[list[Check]] = [[] for _ in details["candidates"]]
+    for at, (entry, summary) in enumerate(zip(job.plan["entries"], summaries, strict=True)):
+        if entry["details"]:
+            before, group = summaries[job.baseline_of(at)], label_of(entry["across"])
+            checks[entry["details"]["candidate"]] += [
+                Check(target, group, _estimate(before, target), _estimate(summary, target))
+                for target in map(_target, details["targets"][entry["details"]["group"]])
+            ]
+    by_role: dict[str, list[Candidate]] = {BEST: [], ALTERNATIVE: [], SET_UP: []}
+    for stored, found in zip(details["candidates"], checks, strict=True):
+        by_role[stored["role"]].append(Candidate(stored["changes"], stored["words"], found))
+    return Tuning(
+        summaries[0],
+        by_role[BEST][0],
+        [each for each in by_role[ALTERNATIVE] if each.reached],
+        {each.checks[0].scenario: each for each in by_role[SET_UP]},
+        *(details[name] for name in ("present", "names", "tried", "games_searched")),
+    )

@@ -1,0 +1,223 @@
+"""The search: move each knob alone, then play what the model proposes until one point is sure.
+
+Games go only to points that might be the answer and are still in doubt, in rounds that grow.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from balance import inputs
+from balance.analysis.summary import Summary
+from balance.core.errors import InputError
+from balance.core.scenario import Scenario
+from balance.experiments.tune.evidence import Evidence, Goal, Standing
+from balance.experiments.tune.proposal import MISS_COST, OFF_CENTRE_COST, Limits, propose
+from balance.experiments.tune.space import Knob, Point, Space
+
+Play = Callable[[Sequence[Scenario], int], Sequence[Summary]]
+"""Plays some scenarios for so many games each, on seeds not used before."""
+
+# All in games for each 100 of the last measurement.
+_SCREENING = 4
+_ROUNDS = (5, 5, 10, 10, 10, 20, 20, 20, 20, 30, 30, 30, 40, 40, 40, 40)
+_ALTERNATIVE_ROUNDS = (10, 10, 20, 20)
+_MOST_FOR_A_POINT = 120
+_FEWEST_FINAL_GAMES = 20_000
+
+_ALTERNATIVES = 3
+_PROPOSALS_A_ROUND = 2
+_WORTH_TRYING = 0.1
+"""How much cheaper than the best so far a proposal must look."""
+_MOST_REFUSALS = 20
+
+
+@dataclass(frozen=True)
+class Question:
+    """Which groups' goals are to be met, and within what limits."""
+
+    groups: Sequence[int]
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class Answer:
+    best: Point
+    alternatives: Sequence[Point]
+    set_ups: dict[int, Point]
+    """For each group that `best` misses, where one game cannot serve them all."""
+    tried: int
+    games: int
+
+
+class Search:
+    def __init__(
+        self,
+        space: Space,
+        baselines: Sequence[Scenario],
+        goals: Sequence[Goal],
+        final_games: int,
+        play: Play,
+    ) -> None:
+        self._space, self._baselines, self._goals, self._play = space, baselines, goals, play
+        self._evidence = Evidence(goals, final_games)
+        self._hundredth = max(final_games, _FEWEST_FINAL_GAMES) // 100
+        self._refused: dict[Point, InputError] = {}
+
+    def run(self) -> Answer:
+        space, groups = self._space, range(len(self._baselines))
+        costs = [knob.costs(knob.present) for knob in space.knobs]
+        question = Question(groups, Limits(costs, space.varied_cards, {}))
+        self._measure([*self._single_moves()], groups, _SCREENING)
+        best = self._converge(question, _ROUNDS)
+        if best is None:
+            reason = next(iter(self._refused.values()), "")
+            raise InputError(f"none of the settings tried can be played: {reason}")
+        others, set_ups = [], {}
+        if self._meets(best, groups):
+            found = [best, *self._alternatives(question, best)]
+            best, *others = sorted(found, key=lambda point: self._cost(point, question))
+        elif len(groups) > 1:
+            missed = [group for group in groups if not self._meets(best, [group])]
+            set_ups = {group: self._set_up(best, group) for group in missed}
+        evidence = self._evidence
+        tried = {point for group in groups for point in evidence.points([group])}
+        return Answer(best, others, set_ups, len(tried), evidence.total_games)
+
+    def _single_moves(self) -> Iterator[Point]:
+        home = self._space.home
+        yield home
+        each_side = 2 if len(home) > 1 else 4
+        for at, knob in enumerate(self._space.knobs):
+            for position in _spread(knob, each_side):
+                yield (*home[:at], position, *home[at + 1 :])
+
+    def _scenarios(self, point: Point, groups: Sequence[int]) -> list[Scenario]:
+        """Empty if the game refuses these settings."""
+        try:
+            return [inputs.change(self._baselines[g], self._space.changes(point)) for g in groups]
+        except InputError as error:
+            self._refused[point] = error
+            return []
+
+    def _measure(self, points: Sequence[Point], groups: Sequence[int], hundredths: int) -> None:
+        wanted = [
+            (point, group, scenario)
+            for point in points
+            for group, scenario in zip(groups, self._scenarios(point, groups), strict=False)
+        ]
+        scenarios = [scenario for *_, scenario in wanted]
+        summaries = self._play(scenarios, hundredths * self._hundredth) if wanted else []
+        for (point, group, _), summary in zip(wanted, summaries, strict=True):
+            self._evidence.add(point, group, summary)
+
+    def _standings(self, point: Point, groups: Sequence[int]) -> list[Standing]:
+        return [self._evidence.standing(point, g) for g in self._goals if g.group in groups]
+
+    def _meets(self, point: Point, groups: Sequence[int]) -> bool:
+        return not any(each.miss for each in self._standings(point, groups))
+
+    def _cost(self, point: Point, question: Question) -> float:
+        """As a proposal is costed, but from the games played, and fearing the worst of them."""
+        standings = self._standings(point, question.groups)
+        risks = [each.risk for each in standings]
+        size = sum(costs[at] for costs, at in zip(question.limits.costs, point, strict=True))
+        off_centre = OFF_CENTRE_COST * sum(each.off_centre for each in standings)
+        return size + off_centre + MISS_COST * (sum(risks) + max(risks))
+
+    def _is_settled(self, point: Point, groups: Sequence[int]) -> bool:
+        """Whether more games at this point would decide nothing."""
+        games = self._evidence.games(point, groups)
+        standings = self._standings(point, groups) if games else []
+        sure = games > _SCREENING * self._hundredth and not any(each.risk for each in standings)
+        out = any(each.surely_out for each in standings)
+        return sure or out or games >= _MOST_FOR_A_POINT * self._hundredth
+
+    def _allowed(self, question: Question) -> list[Point]:
+        limits, counts = question.limits, self._space.card_counts()
+        low, high = limits.varied_cards or (0, np.inf)
+        return [
+            point
+            for point in self._evidence.points(question.groups)
+            if low <= sum(count[at] for count, at in zip(counts, point, strict=True)) <= high
+            and all(point[knob] == at for knob, at in limits.held.items())
+        ]
+
+    def _best(self, question: Question) -> Point | None:
+        """One that is sure to meet the goals, however large a change, before any that is not."""
+
+        def rank(point: Point) -> tuple[bool, float]:
+            at_risk = any(each.risk for each in self._standings(point, question.groups))
+            return at_risk, self._cost(point, question)
+
+        return min(self._allowed(question), key=rank, default=None)
+
+    def _converge(self, question: Question, rounds: Sequence[int]) -> Point | None:
+        groups = question.groups
+        for hundredths in rounds:
+            best = self._best(question)
+            points = dict.fromkeys([*filter(None, [best]), *self._proposals(question, best)])
+            doubtful = [point for point in points if not self._is_settled(point, groups)]
+            if not doubtful:
+                break
+            self._measure(doubtful, groups, hundredths)
+        return self._best(question)
+
+    def _proposals(self, question: Question, best: Point | None) -> list[Point]:
+        space, groups, near = self._space, question.groups, best or self._space.home
+        most_games = _MOST_FOR_A_POINT * self._hundredth
+        goals = [goal for goal in self._goals if goal.group in groups]
+        aims = [aim for g in goals if (aim := self._evidence.aim(space, g, near, most_games))]
+        to_beat = self._cost(best, question) - _WORTH_TRYING if best else np.inf
+        settled = [point for point in self._allowed(question) if self._is_settled(point, groups)]
+        found: list[Point] = []
+        for _ in range(_MOST_REFUSALS):
+            proposed = propose(
+                space, aims, question.limits, near, [*settled, *self._refused, *found]
+            )
+            if proposed is None or proposed[1] > to_beat:
+                break
+            if self._scenarios(proposed[0], groups):
+                found.append(near := proposed[0])  # the next is judged from here, where it is truer
+            if len(found) == _PROPOSALS_A_ROUND:
+                break
+        return found
+
+    def _alternatives(self, question: Question, best: Point) -> list[Point]:
+        """Each does without the largest change of those before it."""
+        home, costs, found = self._space.home, question.limits.costs, [best]
+        if len(home) == 1 or best == home:
+            others = [p for p in self._allowed(question) if p != best and best != home]
+            sure = [
+                p for p in others if not any(s.risk for s in self._standings(p, question.groups))
+            ]
+            return sorted(sure, key=lambda point: self._cost(point, question))[:_ALTERNATIVES]
+        held: dict[int, int] = {}
+        while len(found) <= _ALTERNATIVES and found[-1] != home:
+            last = found[-1]
+            largest = max(range(len(home)), key=lambda k: costs[k][last[k]] - costs[k][home[k]])
+            held = held | {largest: home[largest]}
+            without = Question(question.groups, dataclasses.replace(question.limits, held=held))
+            other = self._converge(without, _ALTERNATIVE_ROUNDS)
+            if other is None or other in found or not self._meets(other, question.groups):
+                break
+            found.append(other)
+        return found[1:]
+
+    def _set_up(self, best: Point, group: int) -> Point:
+        """The least further change for one group. Cards may stay in the box, so size is free."""
+        knobs, values = self._space.knobs, self._space.values(best)
+        costs = [knob.costs(value) for knob, value in zip(knobs, values, strict=True)]
+        return self._converge(Question([group], Limits(costs, None, {})), _ROUNDS) or best
+
+
+def _spread(knob: Knob, each_side: int) -> list[int]:
+    """Positions to try first: the ends, and a few evenly between them and home."""
+    if not knob.is_number:
+        return [at for at in range(len(knob.values)) if at != knob.home]
+    sides = (np.linspace(knob.home, end, each_side + 1) for end in (0, len(knob.values) - 1))
+    return sorted({round(at) for side in sides for at in side} - {knob.home})

@@ -1,0 +1,208 @@
+"""Reads `--vary` and `--keep`: the settings that a search may try, and what a change costs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance import inputs
+from balance.core.errors import InputError, suggestion
+from balance.core.scenario import Scenario
+from balance.core.settings import DeckSettings
+from balance.experiments.commandline import typed
+from balance.experiments.experiment import changed, named_values, plain, value_list
+from balance.experiments.impact import DECK, is_essential, name_of
+from balance.experiments.tune.targets import band_text
+
+Point = tuple[int, ...]
+"""For each knob, the position of one of its values."""
+
+DECK_SIZE = "deck_size"
+_FINE_STEPS = 100
+_MOST_WHOLE_STEPS = 30
+"""However wide a range is, crossing it costs no more than moving this many cards."""
+_FRACTIONAL_STEPS = 10
+_COST_OF_TOUCHING = 0.25
+"""So that of two changes of one size, the one to fewer settings is preferred."""
+
+
+@dataclass(frozen=True)
+class Knob:
+    key: str
+    name: str
+    present: Any
+    values: Sequence[Any]
+
+    @property
+    def is_number(self) -> bool:
+        return all(map(_is_number, [self.present, *self.values]))
+
+    @property
+    def home(self) -> int:
+        """The position of the value nearest to the present one."""
+        return int(self.costs(self.present).argmin())
+
+    def costs(self, origin: Any) -> np.ndarray:
+        """The size of the change from `origin` to each value, in cards moved."""
+        moved = np.array([value != origin for value in self.values], float)
+        if not self.is_number:
+            return moved * (1 + _COST_OF_TOUCHING)
+        width = (max(self.values) - min(self.values)) or 1
+        whole = all(isinstance(value, int) for value in self.values)
+        per_unit = min(1, _MOST_WHOLE_STEPS / width) if whole else _FRACTIONAL_STEPS / width
+        return abs(np.array(self.values, float) - origin) * per_unit + moved * _COST_OF_TOUCHING
+
+    def words(self, before: Any, after: Any) -> str:
+        if self.key.startswith(DECK):
+            step = after - before
+            return f"{'add' if step > 0 else 'remove'} {abs(step)} × {self.name} (making {after})"
+        return f"{self.key} from {typed(before)} to {typed(after)}"
+
+
+@dataclass(frozen=True)
+class Space:
+    knobs: Sequence[Knob]
+    varied_cards: tuple[float, float] | None
+    """The least and the most that the varied cards' counts may add up to."""
+
+    @property
+    def home(self) -> Point:
+        return tuple(knob.home for knob in self.knobs)
+
+    def values(self, point: Point) -> list[Any]:
+        return [knob.values[at] for knob, at in zip(self.knobs, point, strict=True)]
+
+    def changes(self, point: Point) -> dict[str, Any]:
+        chosen = zip(self.knobs, self.values(point), strict=True)
+        return {knob.key: value for knob, value in chosen if value != knob.present}
+
+    def card_counts(self) -> list[np.ndarray]:
+        """For each knob, the cards that each of its values puts in the deck."""
+        return [
+            np.array(knob.values if knob.key.startswith(DECK) else [0] * len(knob.values))
+            for knob in self.knobs
+        ]
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def read_space(scenario: Scenario, vary: Any, keep: Any, across: Mapping[str, Any]) -> Space:
+    """A key named alone takes the place of what a pattern gave it."""
+    named = named_values(vary)
+    if not named:
+        raise InputError('tune needs something to vary, such as --vary "deck.*"')
+    knobs: dict[str, Knob] = {}
+    for pattern, values in sorted(named, key=lambda pair: "*" not in pair[0]):
+        for key in inputs.matching_keys(scenario, pattern):
+            by_pattern = "*" in pattern
+            if key in across and not by_pattern:
+                raise InputError(f"{key} is in both --vary and --across: give it once")
+            essential = by_pattern and key.startswith(DECK) and is_essential(scenario, key)
+            if key not in across and not (essential and values is None):
+                knobs[key] = _knob(scenario, key, values)
+    if not knobs:
+        raise InputError("nothing that --vary matches can be changed: name a key and its range")
+    listed = list(knobs.values())
+    return Space(listed, _read_keep(scenario, keep, listed))
+
+
+def _knob(scenario: Scenario, key: str, given: Any) -> Knob:
+    present = inputs.value_of(scenario, key)
+    low, high = inputs.limits_of(scenario, key)
+    values = _sensible(key, present, low, high) if given is None else _given(key, present, given)
+    if all(map(_is_number, values)):
+        values = sorted(set(values))
+        for end in (values[0], values[-1]):
+            if (low is not None and end < low) or (high is not None and end > high):
+                changed(scenario, {key: end})  # refuses it, with the setting's own reason
+        values = _thinned(values, present)
+    else:
+        values = [inputs.value_of(changed(scenario, {key: value}), key) for value in values]
+        values = list(dict.fromkeys(plain({key: value})[key] for value in values))
+    playable = [value for value in values if _is_playable(scenario, key, value)]
+    if not playable:
+        changed(scenario, {key: values[0]})
+    return Knob(key, name_of(scenario, key), present, playable or values)
+
+
+def _is_playable(scenario: Scenario, key: str, value: Any) -> bool:
+    try:
+        settings = inputs.change(scenario, {key: value}).settings
+    except InputError:
+        return False
+    return not settings.unwinnable() or bool(scenario.settings.unwinnable())
+
+
+def _sensible(key: str, present: Any, low: float | None, high: float | None) -> list[Any]:
+    """Half as much again each way; at least two for a count, but only one for a single copy."""
+    if isinstance(present, bool):
+        return [False, True]
+    if not _is_number(present):
+        raise InputError(f"{key} is not a number, so list the values to try: {key}=A,B")
+    if isinstance(present, int):
+        reach: float = 1 if present == 1 else max(2, math.ceil(abs(present) / 2))
+    else:
+        reach = abs(present) / 2 or 0.5
+    first = present - reach if low is None else max(low, present - reach)
+    last = present + reach if high is None else min(high, present + reach)
+    return _between(first, last, whole=isinstance(present, int))
+
+
+def _given(key: str, present: Any, given: Any) -> list[Any]:
+    if isinstance(given, tuple) and len(given) == 2 and all(map(_is_number, given)):
+        given = band_text(given)
+    is_range = isinstance(given, str) and ".." in given and not {",", ":"} & set(given)
+    if not (is_range and _is_number(present)):
+        return value_list(key, given)
+    first, last = inputs.parse_range(given)
+    if first is None or last is None:
+        raise InputError(f"{key}={given}: a range to search needs both its ends")
+    return _between(first, last, whole=isinstance(present, int))
+
+
+def _between(first: float, last: float, whole: bool) -> list[Any]:
+    if whole:
+        if first != int(first) or last != int(last):
+            raise InputError(f"{first}..{last}: this setting takes whole numbers")
+        return [*range(int(first), int(last), max(int(last - first) // 1000, 1)), int(last)]
+    decimals = 2 - math.floor(math.log10(last - first)) if last > first else 9
+    inner = np.linspace(first, last, _FINE_STEPS + 1)[1:-1].round(decimals).tolist()
+    return [float(first), *inner, float(last)]
+
+
+def _thinned(values: list[Any], present: Any) -> list[Any]:
+    """No more than about a hundred values, with the present one among them if it is in range."""
+    kept = {*values[:: math.ceil(len(values) / (_FINE_STEPS + 1))], values[-1]}
+    is_fine = len(values) > _FINE_STEPS / 2 and _is_number(present)
+    if present in values or (is_fine and values[0] < present < values[-1]):
+        kept.add(present)
+    return sorted(kept)
+
+
+def _read_keep(scenario: Scenario, keep: Any, knobs: list[Knob]) -> tuple[float, float] | None:
+    settings, limits = scenario.settings, None
+    for name, band in named_values(keep):
+        if name != DECK_SIZE:
+            raise InputError(f"--keep cannot hold '{name}'. {suggestion(name, [DECK_SIZE])}")
+        if not isinstance(settings, DeckSettings):
+            raise InputError(f"{scenario.game.name} has no deck: leave out --keep")
+        text = band_text((band[0], band[-1]) if isinstance(band, range) else band)
+        low, high = inputs.parse_range(text or settings.deck_size)
+        cards = [knob for knob in knobs if knob.key.startswith(DECK)]
+        fixed = settings.deck_size - sum(knob.present for knob in cards)
+        limits = ((low or 0) - fixed, math.inf if high is None else high - fixed)
+        totals = {0}
+        for knob in cards:
+            totals = {total + value for total in totals for value in knob.values}
+        if not any(limits[0] <= total <= limits[1] for total in totals):
+            raise InputError(
+                f"--keep {DECK_SIZE}={text or settings.deck_size} cannot be met: the ranges in "
+                f"--vary make decks of {fixed + min(totals)} to {fixed + max(totals)} cards"
+            )
+    return limits
