@@ -1,6 +1,6 @@
 """Walking and seeing on a board with figures on it."""
 
-from balance.core.primitives import bit, inline, shift_down, shift_up
+from balance.core.primitives import bit, bits, inline, shift_down, shift_up
 from balance.core.records import Record, Row, row
 from balance.games.dungeon.maps import FAR
 from balance.games.dungeon.sections import MOST_STEP_COST
@@ -30,13 +30,19 @@ def start_flood(board: Board, flood: Flood, origin: int, obstacles: int) -> None
 @inline
 def widen(board: Board, flood: Flood, points: int) -> int:
     """Carry the search on to `points`, and return the cells that cost no more."""
-    reached = flood.reached
     for cost in range(flood.points + 1, points + 1):
-        straight = flood.earlier[(cost - board.straight) % _REMEMBERED]
-        diagonal = flood.earlier[(cost - board.diagonal) % _REMEMBERED]
-        reached |= flood.free & _neighbours(board, straight, diagonal, flood.free)
-        flood.earlier[cost % _REMEMBERED] = reached
-    flood.points, flood.reached = max(points, flood.points), reached
+        spread(board, flood, cost)
+    return flood.reached
+
+
+@inline
+def spread(board: Board, flood: Flood, points: int) -> int:
+    """`widen`, for just one point more than the search has reached."""
+    straight = flood.earlier[(points - board.straight) % _REMEMBERED]
+    diagonal = flood.earlier[(points - board.diagonal) % _REMEMBERED]
+    reached = flood.reached | flood.free & _neighbours(board, straight, diagonal, flood.free)
+    flood.points = points
+    flood.reached = flood.earlier[points % _REMEMBERED] = reached
     return reached
 
 
@@ -102,3 +108,13 @@ def in_sight(board: Board, first: int, second: int, figures: int) -> bool:
 def can_hit(board: Board, attacker: int, target: int, range_: int, figures: int) -> bool:
     """Whether one cell has another in range and in sight."""
     return board.ranges[attacker][target] <= range_ and in_sight(board, attacker, target, figures)
+
+
+@inline
+def hitting_cells(board: Board, cells: int, target: int, range_: int, figures: int) -> int:
+    """Those of `cells` that have `target` in range and in sight."""
+    cells &= board.within[target][range_]
+    for cell in bits(cells & ~board.touching[target]):
+        if not in_sight(board, target, cell, figures):
+            cells &= ~bit(cell)
+    return cells

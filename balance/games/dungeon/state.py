@@ -23,6 +23,8 @@ NO_LINE = -1
 MOST_POINTS = 127
 """More than any skill and die together."""
 SIGHT_LINES = 16
+ROOM = MOST_CELLS + 1
+"""The length of a table's rows: odd, or the rows would crowd each other out of the CPU's cache."""
 
 
 class Board(Record):
@@ -41,15 +43,17 @@ class Board(Record):
     """What a step costs."""
     squeeze: bool
     """Whether a diagonal step may pass between two obstacles."""
-    ranges: Row[Row[int]] = table(np.int16, MOST_CELLS)
+    ranges: Row[Row[int]] = table(np.int16, ROOM)
     """`[a][b]`: the cheapest walk round the walls, or `FAR`."""
-    within: Row[Row[int]] = table(int, MOST_POINTS + 1)
+    within: Row[Row[int]] = table(int, MOST_POINTS)
     """`[a][points]`: the cells at that range or less, `a` among them."""
-    between: Row[Row[int]] = table(int, MOST_CELLS)
+    touching: Row[int] = table(int)
+    """`[a]`: the cells that share a corner with `a`, so that nothing can hide them from it."""
+    between: Row[Row[int]] = table(int, ROOM)
     """`[a][b]`: the cells on which a figure might lengthen the walk, `b` among them."""
-    walks: Row[Row[Row[int]]] = table(np.int16, MOST_CELLS, MOST_CELLS)
+    walks: Row[Row[Row[int]]] = table(np.int16, ROOM, ROOM)
     """`[hero][a][b]`: a monster's cheapest walk round the walls and the hero, or `FAR`."""
-    sight_lines: Row[Row[Row[int]]] = table(int, MOST_CELLS, SIGHT_LINES)
+    sight_lines: Row[Row[Row[int]]] = table(int, ROOM, SIGHT_LINES)
     """`[a][b]`: for each line that no wall blocks, the cells where a figure would; then NO_LINE."""
 
 
@@ -63,7 +67,7 @@ class Monster(Record):
     attack: int
     defence: int
     range: int
-    posts: Row[Row[Row[int]]] = table(np.int8, MOST_CELLS, MOST_CELLS)
+    posts: Row[Row[Row[int]]] = table(np.int8, ROOM, ROOM)
     """`[hero][its cell]`: the cells in range that it could walk to, best first; then NO_CELL."""
 
 
@@ -112,6 +116,7 @@ class Rules(Record):
     """What each reward adds, short of `skill_cap` and `max_health`."""
     faces: Row[int] = table(int)
     """The number on each side of a die."""
+    top_face: int
     levels: Row[Level] = table(Level)
     """By number. Entry 0, and any before `first_level`, is blank."""
 

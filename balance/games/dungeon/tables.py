@@ -7,11 +7,11 @@ import numpy as np
 
 from balance.core.primitives import bit
 from balance.games.dungeon.lineup import Placed
-from balance.games.dungeon.maps import FAR, MOST_CELLS, Map, Steps, ranges, walk_costs, wall_flags
+from balance.games.dungeon.maps import FAR, Map, Steps, ranges, walk_costs, wall_flags
 from balance.games.dungeon.sections import FIGURES, HeroClass
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.sight import as_masks, sight_lines
-from balance.games.dungeon.state import MOST_POINTS, NO_CELL, NO_LINE, Board, Level, Rules
+from balance.games.dungeon.state import MOST_POINTS, NO_CELL, NO_LINE, ROOM, Board, Level, Rules
 
 
 def prepare(settings: DungeonSettings) -> Rules:
@@ -42,6 +42,7 @@ def prepare(settings: DungeonSettings) -> Rules:
         skill_cap=settings.skill_cap,
         gains=(gains.speed, gains.attack, gains.defence, gains.range, settings.most_healed),
         faces=settings.dice.numbers,
+        top_face=max(settings.dice.numbers),
         levels=levels,
     )
 
@@ -79,7 +80,7 @@ def _level(
 
 @functools.lru_cache(maxsize=64)
 def _board(map_: Map, steps: Steps, edges_block: bool) -> Board:
-    costs = ranges(map_, steps)
+    costs, lines = ranges(map_, steps), sight_lines(map_, edges_block)
     columns = np.arange(len(costs)) % map_.width
     return Board(
         width=map_.width,
@@ -92,12 +93,11 @@ def _board(map_: Map, steps: Steps, edges_block: bool) -> Board:
         diagonal=steps.diagonal,
         squeeze=steps.squeeze,
         ranges=_padded(costs, FAR, 1),
-        within=np.ascontiguousarray(
-            as_masks(costs[:, None] <= np.arange(MOST_POINTS + 1)[:, None])
-        ),
+        within=np.ascontiguousarray(as_masks(costs[:, None] <= np.arange(MOST_POINTS)[:, None])),
+        touching=as_masks(lines[..., 0] == 0).copy(),
         between=_padded(_between(costs, steps), 0, 1),
         walks=_padded(_walks(map_, steps), FAR, 1, 2),
-        sight_lines=_padded(sight_lines(map_, edges_block), NO_LINE, 1),
+        sight_lines=_padded(lines, NO_LINE, 1),
     )
 
 
@@ -129,7 +129,7 @@ def _posts(map_: Map, steps: Steps, speed: int, range_: int) -> np.ndarray:
 
 def _padded(array: np.ndarray, filler: int, *axes: int) -> np.ndarray:
     """`array` with room for the largest map along some axes, so that all maps share one layout."""
-    shape = [MOST_CELLS if axis in axes else size for axis, size in enumerate(array.shape)]
+    shape = [ROOM if axis in axes else size for axis, size in enumerate(array.shape)]
     padded = np.full(shape, filler, array.dtype)
     padded[tuple(map(slice, array.shape))] = array
     return padded

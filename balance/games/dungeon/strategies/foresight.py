@@ -4,8 +4,8 @@ import numpy as np
 
 from balance.core.primitives import bits, copy, inline, mix, scale, shift_up
 from balance.core.records import Record, Row, field, row
-from balance.games.dungeon.maps import MOST_CELLS
-from balance.games.dungeon.monsters import attackers, move_monsters, nearest, summed_attack
+from balance.games.dungeon.maps import FAR, MOST_CELLS
+from balance.games.dungeon.monsters import attackers, move_monsters, summed_attack
 from balance.games.dungeon.state import Level, Position
 
 _OUTLOOKS = 4096
@@ -14,10 +14,10 @@ _OUTLOOKS = 4096
 class Reply(Record):
     """How things stand for the hero once the monsters have moved."""
 
-    threat: int = field(np.int16)
+    threat: int = field(np.uint16)
     """Their summed attack."""
-    gap: int = field(np.int16)
-    """The range to the nearest of them."""
+    gap: int = field(np.uint16)
+    """The range to the nearest of them; 0 if there are none."""
 
 
 class Outlook(Record):
@@ -38,7 +38,7 @@ class Foresight(Record):
 
 @inline
 def replies(cache: Foresight, level: Level, position: Position, cells: int) -> Row[Reply]:
-    """The reply to each of `cells`, by cell, while some monster lives. Good until the next call."""
+    """The reply to each of `cells`, by cell. Good until the next call."""
     placing = _placing(level, position)
     outlook = cache.outlooks[scale(mix(placing, level.number), _OUTLOOKS)]
     if outlook.placing != placing or outlook.level != level.number:
@@ -67,5 +67,8 @@ def _work_out(outlook: Outlook, level: Level, position: Position, cells: int) ->
         move_monsters(level, after)
         reply = outlook.replies[cell]
         reply.threat = summed_attack(level, attackers(level, after))
-        reply.gap = level.board.ranges[cell][after.cells[nearest(level, after, after.alive)]]
+        gap = FAR if after.alive else 0
+        for other in bits(after.occupied):
+            gap = min(gap, level.board.ranges[cell][other])
+        reply.gap = gap
     outlook.known |= cells

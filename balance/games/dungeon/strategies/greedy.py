@@ -2,77 +2,164 @@
 
 from typing import Any
 
+from balance.core.primitives import bit, inline
 from balance.core.records import Record
 from balance.core.strategy import Strategy
-from balance.games.dungeon.board import can_hit
-from balance.games.dungeon.decisions import can_assign
-from balance.games.dungeon.helpers import reachable, this_level, total
-from balance.games.dungeon.state import ATTACK, DEFENCE, NO_DIE, RANGE, SPEED
+from balance.games.dungeon.decisions import Seen, can_assign
+from balance.games.dungeon.helpers import this_level, total
+from balance.games.dungeon.hero import ASSIGNMENTS, assignment
+from balance.games.dungeon.state import (
+    ATTACK,
+    BARBARIAN,
+    DEFENCE,
+    DICE,
+    NO_DIE,
+    RANGE,
+    RANGER,
+    SKILLS,
+    SPEED,
+)
 from balance.games.dungeon.strategies import plans
 from balance.games.dungeon.strategies.foresight import Foresight
 from balance.games.dungeon.strategies.rewards import Progress, ordered_reward, reward_params
-from balance.games.dungeon.strategies.search import WORST, Choice, Means, weigh
+from balance.games.dungeon.strategies.search import (
+    HIGH,
+    LOW,
+    MIDDLE,
+    STRIKE,
+    WORST,
+    WOUND,
+    Hand,
+    Turn,
+    best_turn,
+    other_dice,
+)
+
+_WORTH_AIMING = STRIKE // 2
+"""What a ranger's ability must add to a turn to be spent on it."""
 
 
 class Memory(Record):
     plan: plans.Plan
     progress: Progress
+    look_again: bool
+    """Whether the plan leaves attack for another strike, so that more may be done after it."""
 
 
 def assign(view: Any) -> int:
-    best, means = Choice(), Means()
-    best.worth = WORST
-    for assignment in range(6):
-        if can_assign(view, assignment):
-            means.assignment, means.range = assignment, view.state.skills[RANGE]
-            means.cells = reachable(view, total(view, assignment, SPEED))
-            means.attack = total(view, assignment, ATTACK)
-            means.defence = total(view, assignment, DEFENCE)
-            weigh(view, this_level(view), means, best)
-    _plan(view, best, means.range)
-    return best.assignment
+    if view.state.kept != NO_DIE:
+        return _best_assignment(view, False, WORST, 0)
+    hand, turn = Hand(), Turn()
+    order = _pick_up(view, hand)
+    best_turn(view, hand, turn)
+    _plan(view, turn, hand.skills[ATTACK] + hand.dice[turn.attack_die])
+    lower, higher = other_dice(turn.attack_die)
+    speed_die = lower if hand.reach[lower] & bit(turn.cell) else higher
+    usual = assignment(order[speed_die], order[turn.attack_die])
+    if view.rules.hero_class == RANGER and not view.state.ability_used and turn.worth < STRIKE:
+        return _best_assignment(view, True, turn.worth + _WORTH_AIMING, usual)
+    return usual
+
+
+@inline
+def _pick_up(view: Seen, hand: Hand) -> tuple[int, int, int]:
+    """Fill a hand with the skills and the roll; return where its LOW, MIDDLE and HIGH dice lie."""
+    dice = view.state.dice
+    first, second, third = dice[0] * 4, dice[1] * 4 + 1, dice[2] * 4 + 2
+    low, high = min(first, second, third), max(first, second, third)
+    middle = first + second + third - low - high
+    for skill in range(SKILLS):
+        hand.skills[skill] = view.state.skills[skill]
+    hand.dice[LOW], hand.dice[MIDDLE], hand.dice[HIGH] = low // 4, middle // 4, high // 4
+    return low % 4, middle % 4, high % 4
+
+
+def _best_assignment(view: Any, aiming: bool, to_beat: int, otherwise: int) -> int:
+    """The legal assignment whose turn is worth most, if that is more than `to_beat`."""
+    best = otherwise
+    for choice in range(len(ASSIGNMENTS)):
+        if can_assign(view, choice):
+            attack, defence = total(view, choice, ATTACK), total(view, choice, DEFENCE)
+            speed_die = view.state.dice[ASSIGNMENTS[choice][SPEED]]
+            worth = _worth(view, speed_die, attack, defence, aiming)
+            if worth > to_beat:
+                best, to_beat = choice, worth
+                view.memory.plan.round = 0  # whatever was planned, it was for other totals
+    return best
+
+
+def _worth(view: Any, speed_die: int, attack: int, defence: int, aiming: bool) -> int:
+    speed, range_ = view.state.skills[SPEED], view.state.skills[RANGE]
+    if aiming:
+        range_ += speed_die
+    else:
+        speed += speed_die
+    turn = Turn()
+    _best_with(view, speed, attack, defence, range_, turn)
+    return turn.worth
+
+
+def _best_with(view: Any, speed: int, attack: int, defence: int, range_: int, turn: Turn) -> None:
+    hand = Hand()
+    hand.skills[SPEED], hand.skills[ATTACK] = speed, attack
+    hand.skills[DEFENCE], hand.skills[RANGE] = defence, range_
+    best_turn(view, hand, turn)
 
 
 def act(view: Any) -> int:
-    if not plans.holds(view, view.memory.plan):
-        best, means, points = Choice(), Means(), view.state.points
-        best.worth = WORST
-        means.cells, means.aim = reachable(view, points[SPEED]), view.state.aiming
-        means.attack, means.defence, means.range = points[ATTACK], points[DEFENCE], points[RANGE]
-        weigh(view, this_level(view), means, best)
-        _plan(view, best, means.range)
-    return plans.next_act(view, view.memory.plan)
+    plan = view.memory.plan
+    if not plans.holds(view, plan) or (view.memory.look_again and plan.next == plan.end):
+        turn, points = Turn(), view.state.points
+        _best_with(view, points[SPEED], points[ATTACK], points[DEFENCE], points[RANGE], turn)
+        _plan(view, turn, points[ATTACK])
+    return plans.next_act(view, plan)
 
 
-def _plan(view: Any, best: Choice, range_: int) -> None:
+@inline
+def _plan(view: Any, turn: Turn, attack: int) -> None:
     plan, position = view.memory.plan, view.state.position
-    plans.begin(view, plan, best.aim)
-    target = position.cells[best.monster] if best.strikes else position.hero
-    first = can_hit(this_level(view).board, position.hero, target, range_, position.occupied)
-    if best.cell != position.hero and not first:
-        plans.add(plan, best.cell)
-    for _ in range(best.strikes):
-        plans.add(plan, target)
-    if best.cell != position.hero and first:
-        plans.add(plan, best.cell)
+    plans.begin(view, plan, view.state.aiming)
+    view.memory.look_again = False
+    walks = turn.cell != position.hero
+    if walks and not turn.strikes_first:
+        plans.add(plan, turn.cell)
+    if turn.strikes:
+        for _ in range(turn.strikes):
+            plans.add(plan, position.cells[turn.monster])
+        if attack >= this_level(view).monsters[turn.monster].defence * (turn.strikes + 1):
+            view.memory.look_again = True
+        elif walks and turn.strikes_first:
+            plans.add(plan, turn.cell)
 
 
 def keep_die(view: Any) -> int:
-    return ATTACK if view.state.given[ATTACK] >= 5 else NO_DIE
+    """Keep a best possible die on attack, or failing that on defence."""
+    for skill in ATTACK, DEFENCE:
+        if view.state.given[skill] == view.rules.top_face:
+            return skill
+    return NO_DIE
 
 
 def reroll(view: Any) -> bool:
-    return sum(view.state.dice) < 8
+    """Roll again to avoid a wound; a barbarian, for whom it is free, after any poor roll too."""
+    hand, turn, faces = Hand(), Turn(), view.rules.faces
+    _pick_up(view, hand)
+    best_turn(view, hand, turn)
+    if turn.worth <= 0 and view.rules.hero_class == BARBARIAN:
+        return turn.worth < -WOUND or sum(view.state.dice) * len(faces) < DICE * sum(faces)
+    return turn.worth <= -WOUND
 
 
 def aim(view: Any) -> bool:
-    return False
+    die, points = view.state.given[SPEED], view.state.points
+    aimed = _worth(view, die, points[ATTACK], points[DEFENCE], True)
+    return aimed > _worth(view, die, points[ATTACK], points[DEFENCE], False) + _WORTH_AIMING
 
 
 GREEDY = Strategy(
     "greedy",
     "A newcomer: takes the turn that looks best once the monsters have replied.",
-    params=reward_params("", heal_at=3),
+    params=reward_params("defence*3/attack/defence*2/attack/speed/range/attack/speed", heal_at=2),
     memory=Memory,
     cache=Foresight,
     keep_die=keep_die,

@@ -1,90 +1,133 @@
-"""Greedy's look at one turn: each cell to stop on and monster to strike, judged after the reply."""
+"""Greedy's look at one turn: each monster to strike and cell to stop on, judged after the reply.
+
+No assignment need be tried for its own sake. Attack gets the lowest die that pays for the strikes,
+speed the lower of the other two if that reaches the cell, and defence what is left.
+"""
 
 from typing import Any
 
-from balance.core.primitives import bit, bits, copy, inline
-from balance.core.records import Record
-from balance.games.dungeon.board import can_hit
+import numpy as np
+
+from balance.core.primitives import bit, bits, copy, inline, shift_down
+from balance.core.records import Record, Row, row
+from balance.games.dungeon.board import Flood, hitting_cells, spread, start_flood
+from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.hero import wound
+from balance.games.dungeon.maps import MOST_CELLS
 from balance.games.dungeon.monsters import damage
-from balance.games.dungeon.state import NO_MONSTER, Level, Position
+from balance.games.dungeon.state import ATTACK, DEFENCE, DICE, RANGE, SKILLS, SPEED, Position
 from balance.games.dungeon.strategies.foresight import replies
 
 STRIKE = 100
-KILL = 100
-WOUND = 120
-STEP = 3
-DEATH = 100_000
-WORST = -10 * DEATH
+"""The worth of one strike, against which the rest are set."""
+FINISH = 60
+"""Added for a kill; half as much for leaving a monster at health 1, a third at 2, and so on."""
+WOUND = 200
+DEATH = 1 << 30
+WORST = -(1 << 50)
+LOW, MIDDLE, HIGH = range(DICE)
 
 
-class Means(Record):
-    """What one way of giving out the dice lets the hero do."""
+class Hand(Record):
+    """What the hero has to spend. For totals that are already settled, leave the dice at 0."""
 
-    assignment: int
-    aim: bool
-    cells: int
-    attack: int
-    defence: int
-    range: int
+    skills: Row[int] = row(np.uint8, SKILLS)
+    dice: Row[int] = row(np.uint8, DICE)
+    """`[LOW]`, `[MIDDLE]` and `[HIGH]`."""
+    reach: Row[int] = row(int, DICE)
+    """The cells that each die would reach; `best_turn` fills it in."""
 
 
-class Choice(Record):
-    """The best turn found so far."""
-
+class Turn(Record):
     worth: int
-    assignment: int
-    aim: bool
     cell: int
+    """Where the hero stops."""
     monster: int
     strikes: int
-    damage: int
-
-
-def weigh(view: Any, level: Level, means: Means, best: Choice) -> None:
-    position = Position()
-    copy(position, view.state.position)
-    _weigh_cells(view, level, position, means, means.cells, NO_MONSTER, 0, best)
-    for monster in bits(view.state.position.alive):
-        health, target = position.health[monster], position.cells[monster]
-        strikes = min(means.attack // level.monsters[monster].defence, health)
-        if not strikes:
-            continue
-        cells = means.cells
-        if not can_hit(level.board, position.hero, target, means.range, position.occupied):
-            for cell in bits(cells):
-                if not can_hit(level.board, cell, target, means.range, position.occupied):
-                    cells &= ~bit(cell)
-        if cells:
-            wound(position, monster, strikes)
-            _weigh_cells(view, level, position, means, cells, monster, strikes, best)
-            copy(position, view.state.position)
+    strikes_first: bool
+    """Whether the strikes come before the walk."""
+    attack_die: int
+    """LOW, MIDDLE or HIGH."""
 
 
 @inline
-def _weigh_cells(
-    view: Any,
-    level: Level,
-    position: Position,
-    means: Means,
-    cells: int,
-    monster: int,
-    strikes: int,
-    best: Choice,
-) -> None:
-    state = view.state
-    gain = STRIKE * strikes
-    if strikes:
-        left = position.health[monster]
-        gain += -left if left else KILL
-    if position.alive:
-        reply = replies(view.cache, level, position, cells)
+def best_turn(view: Any, hand: Hand, best: Turn) -> None:
+    _find_reach(view, hand)
+    best.worth = WORST
+    position = view.state.position
+    for monster in bits(position.alive):
+        _try_striking(view, hand, monster, best)
+    if best.worth < 0:
+        pull = 1 + view.state.idle_turns
+        if _improves(view, hand, position, hand.reach[HIGH], LOW, 0, pull, best):
+            best.strikes, best.strikes_first = 0, False
+
+
+@inline
+def _find_reach(view: Any, hand: Hand) -> None:
+    board, position, speed = this_level(view).board, view.state.position, hand.skills[SPEED]
+    flood = Flood()
+    start_flood(board, flood, position.hero, position.occupied)
+    low = middle = high = flood.reached
+    # As far as any roll could go: a loop whose length does not hang on the dice is quicker.
+    for points in range(1, speed + view.rules.top_face + 1):
+        cells = spread(board, flood, points)
+        low = cells if points <= speed + hand.dice[LOW] else low
+        middle = cells if points <= speed + hand.dice[MIDDLE] else middle
+        high = cells if points <= speed + hand.dice[HIGH] else high
+    hand.reach[LOW], hand.reach[MIDDLE], hand.reach[HIGH] = low, middle, high
+
+
+@inline
+def _try_striking(view: Any, hand: Hand, monster: int, best: Turn) -> None:
+    level, position, cells = this_level(view), view.state.position, hand.reach[HIGH]
+    cost, attack = level.monsters[monster].defence, hand.skills[ATTACK]
+    if attack + hand.dice[HIGH] < cost:
+        return
+    target = position.cells[monster]
+    posts = hitting_cells(level.board, cells, target, hand.skills[RANGE], position.occupied)
+    if not posts:
+        return
+    first = posts & bit(position.hero) != 0
+    after, strikes = Position(), 0
+    copy(after, position)
+    while after.health[monster] and attack + hand.dice[HIGH] >= cost * (strikes + 1):
+        strikes += 1
+        wound(after, monster, 1)
+        needed = cost * strikes - attack
+        die = (hand.dice[LOW] < needed) + (hand.dice[MIDDLE] < needed)
+        gain = STRIKE * strikes + FINISH // (after.health[monster] + 1)
+        if _improves(view, hand, after, cells if first else posts, die, gain, 1, best):
+            best.monster, best.strikes, best.strikes_first = monster, strikes, first
+
+
+@inline
+def other_dice(attack_die: int) -> tuple[int, int]:
+    """The lower and the higher of the two dice that attack does not get."""
+    return LOW + (attack_die == LOW), HIGH - (attack_die == HIGH)
+
+
+@inline
+def _improves(
+    view: Any, hand: Hand, after: Position, cells: int, die: int, gain: int, pull: int, best: Turn
+) -> bool:
+    """Find the best of `cells` to stop on, with `die` on attack, and keep it if it beats `best`.
+
+    `gain` is the worth of the strikes that led to `after`; `pull`, of ending one point nearer.
+    """
+    lower, higher = other_dice(die)
+    cells &= hand.reach[higher]
+    reply = replies(view.cache, this_level(view), after, cells)
+    near, health = hand.reach[lower], view.state.health
+    weak = hand.skills[DEFENCE] + hand.dice[lower]
+    strong = hand.skills[DEFENCE] + hand.dice[higher]
+    least = -2 * WORST * MOST_CELLS
     for cell in bits(cells):
-        lost, worth = 0, DEATH
-        if position.alive:
-            lost = damage(reply[cell].threat, means.defence)
-            worth = gain - WOUND * lost - STEP * (1 + state.idle_turns) * reply[cell].gap
-            worth -= DEATH * (lost >= state.health)
-        if worth > best.worth:
-            best.worth, best.assignment, best.aim = worth, means.assignment, means.aim
-            best.cell, best.monster, best.strikes, best.damage = cell, monster, strikes, lost
+        lost = damage(reply[cell].threat, strong if shift_down(near, cell) & 1 else weak)
+        cost = WOUND * lost + pull * reply[cell].gap + DEATH * (lost >= health)
+        least = min(least, cost * MOST_CELLS + cell)
+    worth = gain - least // MOST_CELLS
+    if worth <= best.worth:
+        return False
+    best.worth, best.cell, best.attack_die = worth, least % MOST_CELLS, die
+    return True
