@@ -1,0 +1,17 @@
+"""What a document says about the run behind it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class About:
+    command: str = ""
+    """Repeats the run."""
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """Dotted keys, against the published game."""
+    warnings: Sequence[str] = ()
+    """About the settings."""
+    replay: str = ""
+    """The replay command, lacking only `--index N`."""

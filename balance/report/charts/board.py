@@ -1,0 +1,183 @@
+"""A `Drawing` on paper, bare or shaded by a count for each cell."""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.path import Path
+
+from balance.core.drawing import Cell, Drawing, Edge, Piece
+from balance.report.charts import lettering, scales, style
+from balance.report.charts.area import Area, Point
+from balance.report.charts.chart import Chart
+from balance.report.charts.legend import SWATCH, Legend, Swatch, ink_on, patch
+from balance.report.words import boards
+
+_COORDINATE = replace(style.NOTE, size=5.5)
+_RIM = 11.0
+"""Room for the coordinates."""
+_TILES = {
+    "floor": style.WHITE,
+    "room": "#e9edf2",
+    "wall": "#3b4654",
+    "start": "#c9def2",
+    "goal": "#f6c489",
+}
+_SQUARE = Path([(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85), (0, 0)], closed=True)
+_CARD = Path([(-0.45, -0.62), (0.45, -0.62), (0.45, 0.62), (-0.45, 0.62), (0, 0)], closed=True)
+_PIECES = {
+    "hidden": (_CARD, style.GREY, "none", ""),
+    "item": (_SQUARE, style.WHITE, style.INK, style.INK),
+    "monster": (Path.unit_regular_polygon(6), style.ORANGE, "none", style.INK),
+    "player": (Path.unit_circle(), style.BLUE, "none", style.WHITE),
+}
+"""Shape, fill, outline and the symbol's colour. A face-down card needs no symbol."""
+_STROKES = {
+    "wall": [(style.INK, 1.0, ((0, 1),))],
+    "door": [(style.INK, 1.0, ((0, 0.2), (0.8, 1)))],
+    "window": [(style.BLUE, 1.5, ((0, 1),)), (style.WHITE, 0.7, ((0.12, 0.88),))],
+    "sealed": [(style.RUST, 2.6, ((0.05, 0.25), (0.4, 0.6), (0.75, 0.95)))],
+}
+"""For each kind of edge: colours, relative weights, and the parts of the edge that are drawn."""
+
+
+@dataclass(frozen=True)
+class Board(Chart):
+    drawing: Drawing
+    largest_cell: float = 30.0
+    tallest: float = 470.0
+    heat: np.ndarray | None = None
+    """`[y, x]`, as shares."""
+    hottest: float = 1.0
+
+    def _cell(self, width: float) -> float:
+        across, down = (width - _RIM) / self.drawing.width, self.tallest / self.drawing.height
+        return min(across, down, self.largest_cell)
+
+    def height(self, width: float) -> float:
+        return _RIM + self._cell(width) * self.drawing.height + 2
+
+    def draw(self, area: Area) -> None:
+        drawing, size = self.drawing, self._cell(area.width)
+        board = area.part(_RIM, _RIM, size * drawing.width, size * drawing.height)
+        for x, label in scales.thinned([str(x) for x in range(drawing.width)], size + 2).items():
+            board.text((x + 0.5) * size, -5.5, label, _COORDINATE, "center")
+        for y in range(0, drawing.height, int(7 / size) + 1):
+            board.text(-3.5, (y + 0.5) * size, str(y), _COORDINATE, "right")
+        self._draw_tiles(board, size)
+        _draw_edges(board, [(edge.kind, *_ends(edge, size)) for edge in drawing.edges], size)
+        on_top = {piece.cell: piece for piece in drawing.pieces} if self.heat is None else {}
+        _draw_pieces(board, list(on_top.values()), size)
+        labelled = self._draw_labels(board, size, set(on_top))
+        if self.heat is not None and size >= 19 and not labelled:
+            for (y, x), share in np.ndenumerate(self.heat):
+                kind = replace(style.NOTE, size=6.5, colour=ink_on(share / self.hottest))
+                text = f"{share:.0%}" * bool(share >= 0.005)
+                board.text((x + 0.5) * size, (y + 0.5) * size, text, kind, "center")
+
+    def _draw_tiles(self, board: Area, size: float) -> None:
+        drawing = self.drawing
+        cells = itertools.product(range(drawing.width), range(drawing.height))
+        kinds = {cell: boards.tile_kind(drawing, cell) for cell in cells}
+        fills: dict[Cell, object] = {c: _TILES[k] for c, k in kinds.items() if k != "void"}
+        if self.heat is not None:
+            for x, y in (cell for cell in fills if kinds[cell] != "wall"):
+                share = self.heat[y, x]
+                fills[x, y] = style.WARM(share / self.hottest) if share else style.WHITE
+        tinted = {cell: fill for cell, fill in fills.items() if fill != style.WHITE}
+        board.boxes([(x * size, y * size, size, size) for x, y in tinted], list(tinted.values()))
+        board.lines(
+            [[(x * size, y * size) for x, y in line] for line in _rulings(set(fills))],
+            style.GREY,
+            0.3,
+        )
+
+    def _draw_labels(self, board: Area, size: float, covered: set[Cell]) -> bool:
+        """Name each area on its longest free stretch. Returns whether any has a name."""
+        areas: dict[str, list[Cell]] = {}
+        for cell, tile in self.drawing.tiles.items():
+            if tile.label and tile.kind != "wall" and cell not in covered:
+                areas.setdefault(tile.label, []).append(cell)
+        for label, cells in areas.items():
+            middle = sum(y for _, y in cells) / len(cells)
+            x, y, length = max(_stretches(cells), key=lambda s: (s[2], -abs(s[1] - middle)))
+            room = length * size - 4
+            fitting = room / lettering.width(label, replace(style.NOTE, size=1))
+            kind = replace(style.LABEL, size=min(max(fitting, 4.5), 7, 0.62 * size))
+            if self.heat is not None:
+                depth = self.heat[y, x : x + length].mean() / self.hottest
+                kind = replace(kind, colour=ink_on(depth - 0.2))
+            if fitting >= kind.size or room > 22:
+                text = lettering.shorten(label, room, kind)
+                board.text((x + length / 2) * size, (y + 0.5) * size, text, kind, "center")
+        return bool(areas)
+
+
+def _stretches(cells: Sequence[Cell] | set[Cell]) -> Iterator[tuple[int, int, int]]:
+    """The x, y and length of each unbroken level run."""
+    present = set(cells)
+    for x, y in sorted(present):
+        if (x - 1, y) not in present:
+            yield x, y, next(n for n in itertools.count(1) if (x + n, y) not in present)
+
+
+def _rulings(cells: set[Cell]) -> Iterator[tuple[Cell, Cell]]:
+    """The lines round the cells, joined up to keep the file small."""
+    for x, y, length in _stretches(cells | {(x, y + 1) for x, y in cells}):
+        yield (x, y), (x + length, y)
+    for y, x, length in _stretches({(y, x + step) for x, y in cells for step in (0, 1)}):
+        yield (x, y), (x, y + length)
+
+
+def _ends(edge: Edge, size: float) -> tuple[Point, Point]:
+    x, y = max(edge.first, edge.second)
+    is_upright = edge.first[1] == edge.second[1]
+    return (x * size, y * size), ((x + (not is_upright)) * size, (y + is_upright) * size)
+
+
+def _draw_edges(area: Area, edges: Sequence[tuple[str, Point, Point]], size: float) -> None:
+    weight = min(max(size / 11, 1.1), 2.2)
+    for kind, strokes in _STROKES.items():
+        ends = [(start, end) for each, start, end in edges if each == kind]
+        for colour, relative, parts in strokes:
+            lines = [
+                [(x + t * (far_x - x), y + t * (far_y - y)) for t in part]
+                for (x, y), (far_x, far_y) in ends
+                for part in parts
+            ]
+            area.lines(lines, colour, relative * weight)
+
+
+def _draw_pieces(area: Area, pieces: Sequence[Piece], size: float) -> None:
+    for kind, (shape, fill, outline, ink) in _PIECES.items():
+        placed = [
+            (((p.cell[0] + 0.5) * size, (p.cell[1] + 0.5) * size), p.symbol)
+            for p in pieces
+            if p.kind == kind
+        ]
+        area.shapes(shape, [centre for centre, _ in placed], 0.46 * size, fill, outline)
+        for (x, y), symbol in placed if ink else ():
+            unit = max(lettering.width(symbol, replace(style.STRONG, size=1)), 0.1)
+            letters = style.Type(round(min(0.52 * size, 0.72 * size / unit), 1), ink, "bold")
+            area.text(x, y, symbol, letters, "center")
+
+
+def key_to(drawings: Sequence[Drawing], shaded: bool = False) -> Legend:
+    """What is on the boards. Shading hides their pieces, and their tiles except the walls."""
+
+    def edge(kind: str) -> Swatch:
+        across = (kind, (0, SWATCH / 2), (SWATCH, SWATCH / 2))
+        return lambda area: _draw_edges(area, [across], 16)
+
+    tiles = {tile.kind for each in drawings for tile in each.tiles.values()}
+    edges = {each.kind for drawing in drawings for each in drawing.edges}
+    entries: list[tuple[str, Swatch]] = [
+        (p.label, functools.partial(_draw_pieces, pieces=[replace(p, cell=(0, 0))], size=SWATCH))
+        for p in ([] if shaded else boards.piece_key(drawings))
+    ]
+    shown = tiles & {"wall"} if shaded else tiles
+    entries += [(name, patch(_TILES[k])) for k, name in boards.TILE_NAMES.items() if k in shown]
+    entries += [(name, edge(kind)) for kind, name in boards.EDGE_NAMES.items() if kind in edges]
+    return Legend(entries)

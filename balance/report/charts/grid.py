@@ -1,0 +1,101 @@
+"""A heat map: a grid of figures, each cell shaded by its own."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from balance.report.charts import legend, lettering, scales, style
+from balance.report.charts.area import Area
+from balance.report.charts.chart import Listing
+from balance.report.charts.scales import Scale
+
+_FIGURE = replace(style.LABEL, size=6.5)
+_WIDEST_CELL = 64.0
+_ROW = 15.0
+_MOST_FIGURES = 400
+_SLANTED = 90.0
+"""The longest that a column's name may be, when it has to stand upright."""
+
+
+@dataclass(frozen=True)
+class GridRow:
+    label: str
+    values: Sequence[float]
+    texts: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Grid(Listing):
+    rows: Sequence[GridRow]
+    columns: Sequence[str]
+    scale: Scale
+    """Of the colours."""
+    ends: tuple[str, str]
+    """The scale's two ends, in words."""
+    column_title: str = ""
+    row_title: str = ""
+
+    def _left(self, width: float) -> float:
+        labels = lettering.widest([row.label for row in self.rows], style.LABEL)
+        return min(labels, 0.3 * width) + 6
+
+    def _step(self, width: float) -> float:
+        return min((width - self._left(width)) / len(self.columns), _WIDEST_CELL)
+
+    def _headings(self, step: float) -> tuple[dict[float, list[str]], bool]:
+        """Each named column's lines, and whether they stand upright."""
+        if all(name.lstrip("-").replace(".", "").isdigit() for name in self.columns):
+            return {at: [name] for at, name in scales.thinned(self.columns, step).items()}, False
+        words = [word for name in self.columns for word in name.split()]
+        if step >= 45 or lettering.widest(words, style.NOTE) + 3 <= step:
+            wrapped = (lettering.wrap(name, step - 3, style.NOTE, 4) for name in self.columns)
+            return dict(enumerate(wrapped)), False
+        named = list(enumerate(self.columns))[:: math.ceil(style.NOTE.leading / step)]
+        return {at: [lettering.shorten(name, _SLANTED, style.NOTE)] for at, name in named}, True
+
+    def _under(self, width: float) -> float:
+        headings, upright = self._headings(self._step(width))
+        if upright:
+            return lettering.widest([lines[0] for lines in headings.values()], style.NOTE) + 6
+        return max(map(len, headings.values())) * style.NOTE.leading + 3
+
+    def height(self, width: float) -> float:
+        titles = style.NOTE.leading * (bool(self.row_title) + bool(self.column_title))
+        return titles + _ROW * len(self.rows) + self._under(width) + legend.RAMP_HEIGHT
+
+    def draw(self, area: Area) -> None:
+        left, step = self._left(area.width), self._step(area.width)
+        row_title = [lettering.shorten(self.row_title, area.width, style.NOTE)]
+        top = area.paragraph(0, 0, row_title * bool(self.row_title), style.NOTE)
+        cells = area.part(left, top, step * len(self.columns), _ROW * len(self.rows))
+        self._draw_cells(cells, step)
+        for at, row in enumerate(self.rows):
+            label = lettering.shorten(row.label, left - 6, style.LABEL)
+            cells.text(-6, (at + 0.5) * _ROW, label, style.LABEL, "right")
+        headings, upright = self._headings(step)
+        for place, lines in headings.items():
+            x, y = (place + 0.5) * step, cells.height + 2
+            if upright:
+                cells.text(x, y - 1, lines[0], style.NOTE, "center", rotation=90, va="top")
+            else:
+                cells.paragraph(x, y, lines, style.NOTE, "center")
+        title = lettering.shorten(self.column_title, max(cells.width, 2 * left), style.NOTE)
+        cells.paragraph(
+            cells.width / 2, cells.height + self._under(area.width), [title], style.NOTE, "center"
+        )
+        ramp = area.part(0, area.height - legend.RAMP_HEIGHT, area.width, legend.RAMP_HEIGHT)
+        legend.draw_ramp(ramp, style.COOL, *self.ends)
+
+    def _draw_cells(self, cells: Area, step: float) -> None:
+        depths = [[self.scale.place(value) for value in row.values] for row in self.rows]
+        axes = cells.axes()
+        axes.set_axis_off()
+        look = {"edgecolors": style.WHITE if step > 6 else "none", "linewidth": 0.6}
+        axes.pcolormesh(depths, cmap=style.COOL, vmin=0, vmax=1, **look)  # type: ignore[arg-type]
+        axes.invert_yaxis()
+        texts = [text for row in self.rows for text in row.texts]
+        if len(texts) <= _MOST_FIGURES and lettering.widest(texts, _FIGURE) + 2 < step:
+            for y, row in enumerate(self.rows):
+                for x, text in enumerate(row.texts):
+                    kind = replace(_FIGURE, colour=legend.ink_on(depths[y][x]))
+                    cells.text((x + 0.5) * step, (y + 0.5) * _ROW, text, kind, "center")

@@ -1,0 +1,78 @@
+"""Charts made of other charts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from balance.report.charts import legend, lettering, style
+from balance.report.charts.area import Area
+from balance.report.charts.chart import Chart, Listing
+
+_GAP = 5.0
+_BETWEEN = 12.0
+
+
+@dataclass(frozen=True)
+class Stack(Listing):
+    """One above another."""
+
+    rows: Sequence[Chart]
+
+    def height(self, width: float) -> float:
+        return sum(chart.height(width) + _GAP for chart in self.rows) - _GAP
+
+    def draw(self, area: Area) -> None:
+        y = 0.0
+        for chart in self.rows:
+            chart.draw(area.part(0, y, area.width, chart.height(area.width)))
+            y += chart.height(area.width) + _GAP
+
+
+@dataclass(frozen=True)
+class Abreast(Chart):
+    """Named charts side by side, in a row that has so many places."""
+
+    charts: Sequence[tuple[str, Chart]]
+    places: int
+
+    def _each(self, width: float) -> float:
+        return (width + _BETWEEN) / self.places - _BETWEEN
+
+    def _names(self, width: float) -> list[list[str]]:
+        return [lettering.wrap(name, self._each(width), style.LABEL, 3) for name, _ in self.charts]
+
+    def _top(self, width: float) -> float:
+        lines = max(map(len, self._names(width))) * any(name for name, _ in self.charts)
+        return lines * style.LABEL.leading + 2
+
+    def height(self, width: float) -> float:
+        return self._top(width) + max(chart.height(self._each(width)) for _, chart in self.charts)
+
+    def draw(self, area: Area) -> None:
+        each, top = self._each(area.width), self._top(area.width)
+        for at, ((_, chart), name) in enumerate(
+            zip(self.charts, self._names(area.width), strict=True)
+        ):
+            x = at * (each + _BETWEEN)
+            area.paragraph(x, 0, name, style.LABEL)
+            chart.draw(area.part(x, top, each, chart.height(each)))
+
+
+def multiples(charts: Sequence[tuple[str, Chart]], places: int) -> list[Chart]:
+    """Small multiples, as the rows of a `Stack`."""
+    rows = range(math.ceil(len(charts) / places))
+    return [Abreast(charts[row * places : (row + 1) * places], places) for row in rows]
+
+
+@dataclass(frozen=True)
+class Ramp(Chart):
+    """The scale of a shaded board."""
+
+    low: str
+    high: str
+
+    def height(self, width: float) -> float:
+        return legend.RAMP_HEIGHT
+
+    def draw(self, area: Area) -> None:
+        legend.draw_ramp(area, style.WARM, self.low, self.high)

@@ -1,0 +1,63 @@
+"""A key: swatches with their names, flowing over as many lines as they need."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from matplotlib.colors import Colormap
+
+from balance.report.charts import lettering, style
+from balance.report.charts.area import Area
+from balance.report.charts.chart import Chart
+
+Swatch = Callable[[Area], None]
+"""Fills a small square."""
+SWATCH = 11.0
+_LINE = 14.0
+_MOST_ENTRIES = 60
+_STEPS = 24
+RAMP_HEIGHT = 16.0
+
+
+def patch(colour: str) -> Swatch:
+    return lambda area: area.boxes([(1.5, 1.5, SWATCH - 3, SWATCH - 3)], colour)
+
+
+@dataclass(frozen=True)
+class Legend(Chart):
+    entries: Sequence[tuple[str, Swatch]] = ()
+
+    def _placed(self, width: float) -> list[tuple[float, float, str, Swatch]]:
+        entries = list(self.entries[:_MOST_ENTRIES])
+        if more := len(self.entries) - len(entries):
+            entries.append((f"and {more:,} more", patch(style.WHITE)))
+        placed, x, y = [], 0.0, 0.0
+        for name, swatch in entries:
+            shown = lettering.shorten(name, min(width - SWATCH - 3, 150), style.NOTE)
+            length = SWATCH + 3 + lettering.width(shown, style.NOTE)
+            if x and x + length > width:
+                x, y = 0.0, y + _LINE
+            placed.append((x, y, shown, swatch))
+            x += length + 10
+        return placed
+
+    def height(self, width: float) -> float:
+        return self._placed(width)[-1][1] + _LINE if self.entries else 0.0
+
+    def draw(self, area: Area) -> None:
+        for x, y, name, swatch in self._placed(area.width):
+            swatch(area.part(x, y, SWATCH, SWATCH))
+            area.text(x + SWATCH + 3, y + SWATCH / 2, name, style.NOTE)
+
+
+def draw_ramp(area: Area, colours: Colormap, low: str, high: str) -> None:
+    """A colour scale between its two ends."""
+    start, step = lettering.width(low, style.NOTE) + 4, 3.0
+    boxes = [(start + at * step, 6.0, (_STEPS - at) * step, 7.0) for at in range(_STEPS)]
+    area.boxes(boxes, [colours(at / (_STEPS - 1)) for at in range(_STEPS)])
+    area.text(0, 9.5, low, style.NOTE)
+    area.text(start + _STEPS * step + 4, 9.5, high, style.NOTE)
+
+
+def ink_on(depth: float) -> str:
+    """The colour of text that reads on a colour scale at this depth, from 0 to 1."""
+    return style.WHITE if depth > 0.62 else style.INK

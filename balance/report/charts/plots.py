@@ -1,0 +1,197 @@
+"""Charts on two axes: columns, histograms and curves."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from balance.analysis.estimates import Estimate
+from balance.report.charts import lettering, scales, style
+from balance.report.charts.area import Area
+from balance.report.charts.chart import Chart
+from balance.report.charts.legend import Legend, patch
+from balance.report.charts.scales import Scale
+
+_SMALL = replace(style.LABEL, size=6.5)
+_MOST_BINS = 60
+
+
+def _height(width: float) -> float:
+    return 150.0 if width > 300 else 122.0
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    estimate: Estimate
+    text: str
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Columns(Chart):
+    """Bars along an ordered axis, such as the levels."""
+
+    columns: Sequence[Column]
+    is_rate: bool
+    title: str
+
+    def height(self, width: float) -> float:
+        return _height(width)
+
+    def draw(self, area: Area) -> None:
+        found = [column.estimate for column in self.columns]
+        y = scales.level([end for each in found for end in each[:3]], self.is_rate)
+        axes, inner = scales.frame(area, y, top=8, right=2)
+        x, step = Scale(-0.5, len(found) - 0.5, title=self.title), inner.width / len(found)
+        scales.set_x(axes, x, scales.thinned([c.label for c in self.columns], step), inner.width)
+        colours = [style.ORANGE if column.strong else style.SKY for column in self.columns]
+        places, (values, lows, highs) = range(len(found)), np.array(found)[:, :3].T
+        axes.bar(places, np.nan_to_num(values), min(0.74, 34 / step), color=colours, linewidth=0)
+        axes.vlines(places, lows, highs, color=style.INK, linewidth=0.9)
+        if lettering.widest([column.text for column in self.columns], _SMALL) + 2 < step:
+            for at, column in enumerate(self.columns):
+                top = y.place(np.nanmax([0, values[at], highs[at]]))
+                inner.text(
+                    (at + 0.5) * step, inner.height * (1 - top) - 6, column.text, _SMALL, "center"
+                )
+
+
+@dataclass(frozen=True)
+class Counts:
+    """One layer of a histogram."""
+
+    name: str
+    colour: str
+    values: np.ndarray
+    counts: np.ndarray
+
+
+@dataclass(frozen=True)
+class Histogram(Chart):
+    """Shares of whole numbers, stacked. A long thin tail is gathered into one bar apart."""
+
+    layers: Sequence[Counts]
+    title: str
+    marks: Mapping[str, float] = field(default_factory=dict)
+    """One or two named values, in rising order."""
+
+    @property
+    def _legend(self) -> Legend:
+        return Legend([(each.name, patch(each.colour)) for each in self.layers if each.name])
+
+    def height(self, width: float) -> float:
+        return _height(width) + self._legend.height(width)
+
+    def _edges(self, most: int) -> tuple[np.ndarray, bool]:
+        """The bins' edges, and whether values lie beyond them."""
+        values = np.concatenate([layer.values for layer in self.layers])
+        counts = np.concatenate([layer.counts for layer in self.layers])
+        order = np.argsort(values)
+        running = np.cumsum(counts[order])
+        low, high = int(values.min()), int(values.max())
+        bulk = int(values[order][np.searchsorted(running, 0.99 * running[-1])])
+        if high - low > 1.5 * (bulk - low) + 10:
+            high = bulk
+        most = min(most, max(int(2 * math.sqrt(running[-1])), 10))
+        sizes = (size * 10**power for power in range(8) for size in (1, 2, 5))
+        size = next(each for each in sizes if high // each - low // each < most)
+        edges = np.arange(low // size, high // size + 2) * size - 0.5
+        return edges, bool(values.max() > edges[-1])
+
+    def draw(self, area: Area) -> None:
+        edges, has_tail = self._edges(min(_MOST_BINS, int(area.width / 5)))
+        size, total = edges[1] - edges[0], sum(int(layer.counts.sum()) for layer in self.layers)
+        bins = np.append(edges, np.inf)
+        shares = [np.histogram(e.values, bins, weights=e.counts)[0] / total for e in self.layers]
+        tail = edges[-1] + max(1.5 * size, 0.07 * (edges[-1] - edges[0]))
+        self._legend.draw(area)
+        top = self._legend.height(area.width) + 9 * bool(self.marks)
+        axes, inner = scales.frame(area, scales.level(np.sum(shares, 0), True), top, right=14)
+        title = self.title + f", in steps of {size:,.0f}" * bool(size > 1)
+        spare = max(6 - len(edges), 0) * size / 2
+        end = tail + size if has_tail else edges[-1]
+        x = Scale(edges[0] - spare, end + spare, title=title, whole=True)
+        ticks = x.ticks(inner.width)
+        if has_tail:
+            label = f"{edges[-1] + 0.5:,.0f}+"
+            clear = (lettering.width(label, style.NOTE) + 3) / inner.width
+            ticks = {at: t for at, t in ticks.items() if x.place(tail) - x.place(at) > clear}
+            ticks[tail] = label
+        scales.set_x(axes, x, ticks, inner.width)
+        middles, base = np.append(edges[:-1] + size / 2, tail), np.zeros(len(edges))
+        for layer, part in zip(self.layers, shares, strict=True):
+            some = part > 0
+            axes.bar(middles[some], part[some], 0.88 * size, base[some], color=layer.colour, lw=0)
+            base = base + part
+        self._draw_marks(inner, x)
+
+    def _draw_marks(self, inner: Area, x: Scale) -> None:
+        places = [inner.width * x.place(value) for value in self.marks.values()]
+        widths = [lettering.width(name, _SMALL) + 6 for name in self.marks]
+        middles = spread(places, widths, inner.width)
+        for name, place, middle in zip(self.marks, places, middles, strict=True):
+            inner.lines([((place, -3), (place, inner.height))], style.MUTED, 0.7)
+            inner.text(middle, -9, name, _SMALL, "center")
+
+
+def spread(wanted: Sequence[float], sizes: Sequence[float], room: float) -> list[float]:
+    """The middles of labels, each as near its place as keeps them apart and within the room."""
+    order, middles = sorted(range(len(wanted)), key=wanted.__getitem__), list(wanted)
+    edge = 0.0
+    for at in order:
+        middles[at] = max(wanted[at], edge + sizes[at] / 2)
+        edge = middles[at] + sizes[at] / 2
+    edge = room
+    for at in reversed(order):
+        middles[at] = min(middles[at], edge - sizes[at] / 2)
+        edge = middles[at] - sizes[at] / 2
+    return middles
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    xs: Sequence[float]
+    estimates: Sequence[Sequence[float]]
+    """A value, and the two ends of its interval, for each x."""
+
+
+@dataclass(frozen=True)
+class Curves(Chart):
+    """Up to six lines with their bands, each named at its end."""
+
+    curves: Sequence[Curve]
+    x: Scale
+    y: Scale
+    steps: bool = False
+    ringed: tuple[float, float] | None = None
+    """A point to single out, such as the baseline."""
+
+    def height(self, width: float) -> float:
+        return _height(width) + 25 * (width > 300)
+
+    def draw(self, area: Area) -> None:
+        names = [lettering.shorten(c.label, 0.3 * area.width, style.LABEL) for c in self.curves]
+        right = lettering.widest(names, style.LABEL) + 16 * any(names)
+        axes, inner = scales.frame(area, self.y, right=max(right, 14))
+        scales.set_x(axes, self.x, self.x.ticks(inner.width), inner.width)
+        ends = []
+        for curve, (colour, dash) in zip(self.curves, style.LINES, strict=False):
+            values, lows, highs = np.array([each[:3] for each in curve.estimates], float).T
+            step = "post" if self.steps else None
+            axes.fill_between(curve.xs, lows, highs, step=step, color=colour, alpha=0.16, lw=0)  # type: ignore[arg-type]
+            marker = "o" if not self.steps and len(values) <= inner.width / 8 else ""
+            look = {"color": colour, "linewidth": 1.3, "markersize": 2.8, "clip_on": False}
+            drawing = "steps-post" if self.steps else "default"
+            axes.plot(curve.xs, values, dash + marker, drawstyle=drawing, zorder=3, **look)  # type: ignore[arg-type]
+            last = [self.y.low, *values[np.isfinite(values)]][-1]
+            ends.append(inner.height * (1 - self.y.place(last)))
+        if self.ringed:
+            axes.scatter(*self.ringed, 60, "none", edgecolors=style.INK, zorder=4, clip_on=False)
+        middles = spread(ends, [style.LABEL.leading] * len(ends), inner.height)
+        for name, end, middle, (colour, _) in zip(names, ends, middles, style.LINES, strict=False):
+            if name:
+                inner.lines([((inner.width + 3, end), (inner.width + 12, middle))], colour)
+                inner.text(inner.width + 15, middle, name, style.LABEL)

@@ -1,0 +1,90 @@
+"""The one visual style. Colours that meet differ in lightness too, so they survive grey print."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+from matplotlib.colors import LinearSegmentedColormap
+
+INK = "#1c2530"
+MUTED = "#596573"
+GREY = "#aab3bd"
+RULE = "#d5dae0"
+WASH = "#f1f3f6"
+WHITE = "#ffffff"
+BLUE = "#1b5a96"
+SKY = "#a9c9e8"
+BAND = "#d3e4f4"
+ORANGE = "#e58a2b"
+RUST = "#9c4507"
+CREAM = "#fdf0df"
+
+LINES = ((BLUE, "-"), (ORANGE, "-"), (INK, "--"), ("#4f9bd9", "-."), (RUST, ":"), (MUTED, "-"))
+"""A colour and a dash for each curve of a chart, which is also labelled directly."""
+COOL = LinearSegmentedColormap.from_list("cool", ["#f3f7fc", SKY, "#3f80bd", "#0f3a66"])
+WARM = LinearSegmentedColormap.from_list("warm", ["#fffaf2", "#f9cf96", ORANGE, RUST])
+
+SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"
+"""Both come with matplotlib, and have Cyrillic and Greek."""
+
+
+@dataclass(frozen=True)
+class Type:
+    size: float
+    colour: str = INK
+    weight: str = "normal"
+    family: str = SANS
+
+    @property
+    def leading(self) -> float:
+        return 1.4 * self.size
+
+
+TITLE = Type(21, weight="bold")
+KICKER = Type(9, BLUE, "bold")
+HEADING = Type(12, BLUE, "bold")
+FINDING = Type(9, weight="bold")
+BODY = Type(9)
+BIG = Type(18, BLUE, "bold")
+LABEL = Type(7.5)
+STRONG = Type(7.5, weight="bold")
+NOTE = Type(7, MUTED)
+FOOT = Type(6.5, MUTED)
+CODE = Type(7.5, family=MONO)
+
+_SETTINGS: dict[Any, Any] = {
+    "font.family": SANS,
+    "font.size": NOTE.size,
+    "text.parse_math": False,
+    "text.hinting": "no_hinting",
+    "pdf.fonttype": 42,
+    "pdf.compression": 9,
+    "axes.facecolor": "none",
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "axes.labelcolor": MUTED,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "grid.color": RULE,
+    "grid.linewidth": 0.4,
+    "xtick.color": GREY,
+    "xtick.labelcolor": MUTED,
+    "xtick.major.size": 2.5,
+    "xtick.major.width": 0.6,
+    "xtick.major.pad": 2.5,
+    "ytick.labelcolor": MUTED,
+    "ytick.major.size": 0,
+}
+
+
+@contextlib.contextmanager
+def styled() -> Iterator[None]:
+    """Our settings over matplotlib's defaults; the user's own come back afterwards."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_SETTINGS)
+        yield

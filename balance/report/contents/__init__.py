@@ -1,0 +1,1 @@
+"""What goes into each kind of document, chosen by the kinds, axes and roles of measures."""

@@ -1,0 +1,108 @@
+"""Boards: bare, so that a designer can check them, and shaded by what happened on them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from balance.analysis import wording
+from balance.analysis.summary import Summary
+from balance.core.drawing import Drawing
+from balance.core.measures import Cells
+from balance.core.scenario import Scenario
+from balance.core.settings import Card, DeckSettings
+from balance.report.about import About
+from balance.report.charts.board import Board, key_to
+from balance.report.charts.chart import Chart
+from balance.report.charts.groups import Ramp, Stack, multiples
+from balance.report.charts.text import Remark, table
+from balance.report.contents import common
+from balance.report.outline import FULL, HALF, Outline, Panel, Section
+from balance.report.words import phrases, titles
+from balance.report.words.boards import tile_kind
+
+_SMALL, _MIDDLING = 8, 16
+"""The widths, in cells, of boards that fit four and two abreast."""
+
+
+def _abreast(drawings: Sequence[Drawing]) -> int:
+    widest = max(drawing.width for drawing in drawings)
+    return 4 if widest <= _SMALL else 2 if widest <= _MIDDLING else 1
+
+
+def heat(summary: Summary, measure: Cells) -> Panel:
+    drawings = summary.scenario.game.boards(summary.scenario.settings)
+    grids = [
+        np.asarray(counts[: each.width * each.height]).reshape(each.height, each.width)
+        for each, counts in zip(drawings, summary.tally.cells[measure.name], strict=True)
+    ]
+    open_cells = [
+        count
+        for drawing, grid in zip(drawings, grids, strict=True)
+        for (y, x), count in np.ndenumerate(grid)
+        if count or tile_kind(drawing, (x, y)) not in ("wall", "void")
+    ]
+    title, total = titles.heat(measure, np.array(open_cells)), int(sum(open_cells))
+    if not total:
+        return Panel(measure.name, title, "", Remark("No cell has anything to show."), HALF)
+    hottest = max(open_cells) / total
+    charts = [
+        (
+            f"{drawing.title} ({wording.percent(grid.sum() / total, 0)})" * (len(grids) > 1),
+            Board(drawing, heat=grid / total, hottest=hottest),
+        )
+        for drawing, grid in zip(drawings, grids, strict=True)
+    ]
+    alone = len(charts) == 1
+    ramp = Ramp("0%", f"{wording.percent(hottest)} on one cell")
+    rows = multiples(charts, 1 if alone else _abreast(drawings))
+    chart = Stack([*rows, ramp, key_to(drawings, shaded=True)])
+    note = f"Each cell's share of the {total:,} counted" + " on all the boards" * (not alone)
+    return Panel(
+        measure.name, title, f"{note}.", chart, HALF if alone and _abreast(drawings) > 1 else FULL
+    )
+
+
+def outline(scenario: Scenario, about: About) -> Outline:
+    drawings = scenario.game.boards(scenario.settings)
+    sections = [
+        Section("The board" + "s" * (len(drawings) > 1), list(_boards(drawings))),
+        Section("The deck", list(_deck(scenario, is_key=not drawings))),
+    ]
+    if not any(section.panels for section in sections):
+        nothing = Remark(
+            "This game describes no board and has no deck, so there is nothing to draw."
+        )
+        sections = [Section("", [Panel("board", "", "", nothing, key=True)])]
+    return Outline(
+        scenario.game.full_title,
+        "The game as set up",
+        "Drawn from the settings; no games were played",
+        common.lead((), about.warnings),
+        [*sections, common.closing(scenario, about, simulated=False)],
+    )
+
+
+def _boards(drawings: Sequence[Drawing]) -> Iterator[Panel]:
+    for number, drawing in enumerate(drawings, 1):
+        span = HALF if len(drawings) > 1 and _abreast(drawings) > 1 else FULL
+        chart: Chart = Stack([Board(drawing, 34, 560), key_to([drawing])])
+        note = f"{drawing.width} × {drawing.height} cells. {drawing.caption}".strip()
+        name = "board" if len(drawings) == 1 else f"board_{number}"
+        yield Panel(name, drawing.title, note, chart, span, key=True)
+
+
+def _deck(scenario: Scenario, is_key: bool) -> Iterator[Panel]:
+    settings = scenario.settings
+    if isinstance(settings, DeckSettings) and settings.cards:
+        rows = [
+            (name, f"{settings.deck.get(card, 0):,}", _figures(settings.cards[card]))
+            for card, name in settings.card_names().items()
+        ]
+        kinds = wording.plural(sum(map(bool, settings.deck.values())), "kind")
+        title = f"{wording.plural(settings.deck_size, 'card')}, of {kinds}"
+        chart = table(("Card", "Copies", "Figures"), rows, common.WIDTH)
+        yield Panel("deck", title, "", chart, key=is_key)
+
+
+def _figures(card: Card) -> str:
+    return phrases.settings_text(card.model_dump(exclude={"name", "aliases"}, exclude_none=True))

@@ -1,0 +1,143 @@
+"""The report on one scenario."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from balance.analysis import wording
+from balance.analysis.summary import Summary
+from balance.core.measures import Category, Cells, Measure, Stage
+from balance.core.schema import OUTCOMES
+from balance.report.about import About
+from balance.report.charts import style
+from balance.report.charts.plots import Counts, Histogram
+from balance.report.charts.rows import Mark
+from balance.report.charts.text import Headlines, prose
+from balance.report.contents import boards, common, measures
+from balance.report.outline import FULL, HALF, Outline, Panel, Section
+from balance.report.words import contrast, phrases, titles
+from balance.report.words.simulation import findings
+from balance.report.words.trouble import cautions
+
+_NAMES = {"win": "Won", "loss": "Lost", "tie": "Tied", "timeout": "Timed out"}
+_COLOURS = {"win": style.SKY, "loss": style.ORANGE, "tie": style.MUTED, "timeout": style.INK}
+_DEATHS = ("death_turn", "first_death", "time_out_of_play", "player_death", "killer")
+"""The roles of the section on deaths, in its order."""
+_OPENING, _DYING, _BOARD, _OTHER = "Outcome and length", "Deaths", "On the board", "Other measures"
+
+
+def outline(summary: Summary, about: About) -> Outline:
+    lead = common.lead(findings(summary), [*about.warnings, *cautions(summary)])
+    closing = common.closing(summary.scenario, about, list(_replays(summary, about)))
+    return Outline(
+        summary.scenario.game.full_title,
+        "Simulation report",
+        phrases.run_line(summary),
+        [Panel("", "", "", _headlines(summary)), *lead],
+        [*_sections(summary), closing],
+    )
+
+
+def _headlines(summary: Summary) -> Headlines:
+    wins, timeouts = summary.estimate("win_rate"), summary.estimate("timeout_rate")
+    turns, minutes = (summary.quantile(name, 0.5) for name in ("turns", "minutes"))
+    rounds = phrases.counted(summary.quantile("rounds", 0.5), "round")
+    seconds = summary.scenario.settings.seconds_per_turn
+    seats = summary.scenario.settings.seat_count()
+    figures = [
+        (phrases.win_title(summary), wording.value(wins, True), wording.interval(wins, True)),
+        ("Typical length", phrases.counted(turns, "turn"), rounds if seats > 1 else "the median"),
+        (
+            "Minutes (estimate)",
+            f"{minutes:,.0f}" if minutes >= 1 else "under 1",
+            f"at {seconds:g} seconds a turn",
+        ),
+        (
+            "Timeouts",
+            wording.value(timeouts, True) if timeouts.value else "None",
+            f"{summary.outcome_count('timeout'):,} of {summary.games:,}",
+        ),
+    ]
+    return Headlines(figures if seconds else [*figures[:2], figures[3]])
+
+
+def _sections(summary: Summary) -> Iterator[Section]:
+    grouped: dict[str, list[Measure]] = {_OPENING: []}
+    for measure in sorted(summary.scenario.game.measures, key=_rank):
+        grouped.setdefault(_heading(measure), []).append(measure)
+    for heading, members in grouped.items():
+        panels = list(measures.panels(summary, [m for m in members if not isinstance(m, Cells)]))
+        panels += [boards.heat(summary, each) for each in members if isinstance(each, Cells)]
+        if heading == _OPENING:
+            panels = [_outcome(summary, HALF if panels else FULL), *panels, _length(summary)]
+        if panels:
+            yield Section(heading, panels)
+
+
+def _rank(measure: Measure) -> tuple[int, int]:
+    """Stages, then deaths, the board, each further axis, and the rest."""
+    if isinstance(measure, Stage) or measure.role == "stage_death":
+        return 0, not isinstance(measure, Stage)
+    if measure.role in _DEATHS:
+        return 1, _DEATHS.index(measure.role)
+    return 2 if isinstance(measure, Cells) else 3 if measure.axis else 4, 0
+
+
+def _heading(measure: Measure) -> str:
+    if measure.role == "ending" and isinstance(measure, Category):
+        return _OPENING
+    if isinstance(measure, Cells):
+        return _BOARD
+    if measure.role in _DEATHS and measure.role != "player_death":
+        return _DYING
+    axis = measure.name if isinstance(measure, Stage) else measure.axis
+    if axis in ("seat", None) and measure.role == "player_death":
+        return "By seat"
+    return f"By {axis.replace('_', ' ')}" if axis else _OTHER
+
+
+def _outcome(summary: Summary, span: int) -> Panel:
+    competitive = summary.scenario.game.competitive
+    seats = contrast.readings(summary, "win_rate_by_seat")
+    first = contrast.leader(seats)
+    rows = [common.estimate_row(s.label, s.estimate, True, s is first) for s in seats]
+    always = ("timeout",) if competitive else ("win", "loss", "timeout")
+    for outcome in OUTCOMES[competitive:]:
+        if outcome in always or summary.outcome_count(outcome):
+            estimate = summary.estimate(f"{outcome}_rate")
+            colour = (
+                style.GREY if competitive or outcome in ("tie", "timeout") else _COLOURS[outcome]
+            )
+            row = common.estimate_row(_NAMES[outcome], estimate, True)
+            rows.append(replace(row, marks=[Mark(estimate, colour)]))
+    note = f"Share of games, with {phrases.who(summary.scenario)}. {common.INTERVALS}"
+    return Panel("outcome", titles.outcome(summary), note, common.bars(rows, True), span, key=True)
+
+
+def _length(summary: Summary) -> Panel:
+    names = _NAMES
+    if summary.scenario.game.competitive:
+        names = names | {"win": "Won by seat 1", "loss": "Not won by seat 1"}
+    layers = [
+        Counts(names[outcome], _COLOURS[outcome], *summary.lengths(outcome))
+        for outcome in OUTCOMES
+        if summary.outcome_count(outcome)
+    ]
+    marks = {"half": summary.quantile("turns", 0.5), "nine in ten": summary.quantile("turns", 0.9)}
+    if marks["half"] == marks["nine in ten"]:
+        marks = {}
+    turns, rounds, minutes = (summary.estimate(name) for name in ("turns", "rounds", "minutes"))
+    means = [f"{phrases.with_interval(turns, False)} turns"]
+    means += [f"{wording.value(rounds, False)} rounds"] * (rounds.value != turns.value)
+    means += [f"an estimated {wording.value(minutes, False)} minutes"] * bool(minutes.value)
+    note = f"Share of games by length. The average is {phrases.listed(means, last='or')}."
+    chart = Histogram(layers, "Turns in the game", marks)
+    return Panel("length", titles.length(summary), note, chart, key=True)
+
+
+def _replays(summary: Summary, about: About) -> Iterator[Panel]:
+    names = {outcome: f"A typical {outcome}" for outcome in OUTCOMES}
+    if summary.scenario.game.competitive:
+        names |= {"win": "A typical win for seat 1", "loss": "A typical loss for seat 1"}
+    for outcome, index in summary.examples().items():
+        command = prose([f"{about.replay} --index {index}".strip()], common.WIDTH, style.CODE)
+        yield Panel("", f"{names[outcome]} to replay: game {index}", "", command)

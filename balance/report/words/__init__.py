@@ -1,0 +1,1 @@
+"""Sentences computed from results. Nothing here imports matplotlib or pandas."""

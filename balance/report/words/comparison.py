@@ -1,0 +1,210 @@
+"""What `compare`, `sweep`, `impact` and `ladder` found, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from balance.analysis import wording
+from balance.analysis.comparison import Comparison, Variant
+from balance.analysis.estimates import Estimate
+from balance.report.words import phrases
+from balance.report.words.phrases import capital, change_with_interval, listed, with_interval
+
+_MOST_TOLD = 5
+"""Variants, groups or disagreements that get a sentence each."""
+
+
+def comparison_findings(comparison: Comparison) -> list[str]:
+    groups = list(comparison.groups.items())
+    tell = {"sweep": _sweep, "impact": _impact, "ladder": _ladder}.get(comparison.kind, _compare)
+    sentences = []
+    for group, variants in groups[:_MOST_TOLD]:
+        told = list(tell(variants))
+        sentences += [f"[{group}] {' '.join(told)}"] if group else told
+    if len(groups) > _MOST_TOLD:
+        sentences.append(f"The table has {wording.plural(len(groups) - _MOST_TOLD, 'more group')}.")
+    if swap := comparison.details.get("swap"):
+        sentences[:0] = [swap] if isinstance(swap, str) else swap
+    disagreements = comparison.disagreements()
+    sentences += disagreements[:_MOST_TOLD]
+    if rest := len(disagreements[_MOST_TOLD:]):
+        sentences.append(f"The groups disagree on {wording.plural(rest, 'more change')}.")
+    if lost := [name_of(each) for each in comparison.variants if each.unwinnable]:
+        sentences.append(f"Cannot be won at all: {listed(lost)}.")
+    return [*sentences, _timeouts(comparison.variants)]
+
+
+def name_of(variant: Variant) -> str:
+    """Its label or, in `impact`, what was moved and by how much: `Zombie +1`."""
+    name, step = (variant.details.get(each) for each in ("name", "step"))
+    if name and (other := variant.details.get("instead_of")):
+        return f"{name} instead of {other}"
+    return f"{name} {step:+}".replace(" -", " −") if name and step else variant.label
+
+
+def changed(variants: Sequence[Variant]) -> list[Variant]:
+    """Those that are not a baseline and can be won."""
+    return [each for each in variants if not each.is_baseline and not each.unwinnable]
+
+
+def swept(variants: Sequence[Variant]) -> list[Variant]:
+    """Those that are a point of a sweep's grid."""
+    return [each for each in variants if each.details.get("point")]
+
+
+def win_rate(variant: Variant) -> float:
+    return variant.summary.estimate("win_rate").value
+
+
+def rate_text(variant: Variant) -> str:
+    return wording.value(variant.summary.estimate("win_rate"), True)
+
+
+def change_in(variant: Variant, name: str, comparisons: int) -> Estimate:
+    """A paired difference, with an interval that allows for how many were looked at."""
+    if variant.is_same:
+        return variant.difference(name)
+    return variant.summary.difference(variant.baseline, name, comparisons)
+
+
+def biggest(variants: Sequence[Variant]) -> str:
+    """`impact`'s finding, without a full stop."""
+    if not any(each.direction for each in variants):
+        return "No single change clearly matters"
+    first, *rest = sorted(
+        variants, key=lambda each: -abs(each.effect().value) * bool(each.direction)
+    )
+    effect = first.effect()
+    least = min(abs(effect.low), abs(effect.high))
+    if all(least > max(-each.effect().low, each.effect().high) for each in rest):
+        return f"{name_of(first)} matters most: {wording.change(effect, True)}"
+    sure = sum(bool(each.direction) for each in variants)
+    return f"{sure:,} of {len(variants):,} changes clearly matter, by up to {100 * abs(effect.value):.1f} points"
+
+
+def vary(variants: Sequence[Variant], name: str = "win_rate") -> bool:
+    """Whether a statistic surely differs among them, allowing for how many they are."""
+    having = [each for each in variants if name in each.summary.schema.positions]
+    count = len(having)
+    own = [each.summary.estimate(name, count) for each in having]
+    paired = [change_in(each, name, count) for each in having]
+    one_baseline = len({id(each.baseline) for each in having}) == 1
+    return any(
+        max((each.low for each in found if each.low <= each.high), default=0)
+        > min((each.high for each in found if each.low <= each.high), default=0)
+        for found in (own, paired if one_baseline else [])
+    )
+
+
+def _baseline(variants: Sequence[Variant]) -> str:
+    summary = variants[0].baseline
+    rate = with_interval(summary.estimate("win_rate"))
+    whose = "Seat 1 wins" if summary.scenario.game.competitive else "the players win"
+    return f"In the baseline, with {phrases.who(summary.scenario)}, {whose} {rate} of games."
+
+
+def _effect(variant: Variant) -> str:
+    name, summary = f"“{name_of(variant)}”", variant.summary
+    if phrases.who(summary.scenario) != phrases.who(variant.baseline.scenario):
+        name += f" ({phrases.who(summary.scenario)})"
+    if variant.is_same:
+        return f"{name} is the same game as the baseline."
+    if not variant.direction:
+        return f"{name}: {variant.verdict}."
+    if summary.scenario.game.competitive:
+        gained = change_with_interval(variant.effect())
+        return f"{name} is {variant.verdict}: the seats' evenness changes by {gained}."
+    moved = change_with_interval(variant.difference())
+    return f"{name} is {variant.verdict}: {rate_text(variant)} wins, a change of {moved}."
+
+
+def tally(variants: Sequence[Variant]) -> str:
+    """`3 are harder, 1 is easier and 2 show no clear difference`."""
+    verdicts = [each.verdict if each.direction else "" for each in variants]
+    counts = {word: verdicts.count(word) for word in sorted(set(verdicts), reverse=True)}
+    return listed(
+        f"{count:,} {'is' if count == 1 else 'are'} {word}"
+        if word
+        else f"{count:,} show{'s' * (count == 1)} no clear difference"
+        for word, count in counts.items()
+    )
+
+
+def _compare(variants: Sequence[Variant]) -> Iterator[str]:
+    yield _baseline(variants)
+    others = changed(variants)
+    if len(others) <= _MOST_TOLD:
+        yield from map(_effect, others)
+    else:
+        yield from _many(others, "variants")
+
+
+def _many(variants: Sequence[Variant], noun: str) -> Iterator[str]:
+    yield f"Of {len(variants):,} {noun}, {tally(variants)}."
+    for direction, pick in ((-1, min), (1, max)):
+        if sure := [each for each in variants if each.direction == direction]:
+            furthest = pick(sure, key=lambda each: each.effect().value)
+            yield f"The largest {'rise' if direction > 0 else 'fall'} measured: {_effect(furthest)}"
+
+
+def _impact(variants: Sequence[Variant]) -> Iterator[str]:
+    yield _baseline(variants)
+    others = changed(variants)
+    yield from map(_effect, others) if len(others) <= 2 else _many(others, "changes")
+
+
+def _range(variants: Sequence[Variant], names: Sequence[str], joint: str) -> str:
+    """`from 12.0% at a to 80.1% at b`."""
+    order = sorted(zip(variants, names, strict=True), key=lambda pair: win_rate(pair[0]))
+    low, high = (f"{rate_text(each)} {joint} {name}" for each, name in (order[0], order[-1]))
+    return f"from {low} to {high}"
+
+
+def _sweep(variants: Sequence[Variant]) -> Iterator[str]:
+    points = swept(variants) or list(variants)
+    names = [phrases.settings_text(each.details.get("point", {})) or each.label for each in points]
+    rate = phrases.win_title(points[0].summary).replace("Win", "the win")
+    who = phrases.who(*(each.summary.scenario for each in points))
+    if len(points) == 1:
+        yield f"With {who}, {rate} is {rate_text(points[0])} at {names[0]}."
+    else:
+        unsure = "" if vary(points) else " That is no more than chance could give."
+        yield f"With {who}, {rate} runs {_range(points, names, 'at')}.{unsure}"
+    if vary(points, "turns"):
+        turns = [each.summary.estimate("turns").value for each in points]
+        shortest, longest = (turns.index(pick(turns)) for pick in (min, max))
+        yield (
+            f"The average game runs from {turns[shortest]:,.1f} turns at {names[shortest]} to "
+            f"{turns[longest]:,.1f} at {names[longest]}."
+        )
+
+
+def skill_gap(variants: Sequence[Variant]) -> str:
+    """A ladder's finding, without a full stop."""
+    if len(variants) == 1:
+        return f"{variants[0].label} wins {rate_text(variants[0])} of games"
+    if not vary(variants):
+        return "No strategy is clearly better than another"
+    rates = [win_rate(each) for each in variants]
+    return f"Skill is worth {100 * (max(rates) - min(rates)):.1f} points of win rate"
+
+
+def _ladder(variants: Sequence[Variant]) -> Iterator[str]:
+    against = phrases.sides([each.summary.scenario for each in variants])
+    rate = phrases.win_title(variants[0].summary).replace("Win", "the win")
+    if len(variants) == 1:
+        yield f"{skill_gap(variants)}{against}."
+    else:
+        span = _range(variants, [each.label for each in variants], "with")
+        yield f"{skill_gap(variants)}. {capital(rate)}{against} runs {span}."
+
+
+def _timeouts(variants: Sequence[Variant]) -> str:
+    stalled = [each for each in variants if each.summary.outcome_count("timeout")]
+    if not stalled:
+        return "No game timed out."
+    worst = max(stalled, key=lambda each: each.summary.estimate("timeout_rate").value)
+    rate = wording.value(worst.summary.estimate("timeout_rate"), True)
+    where = f"“{name_of(worst)}”" + (f" with {worst.group}" if worst.group else "")
+    return (
+        f"Games timed out in {len(stalled):,} of {wording.plural(len(variants), 'scenario')}, "
+        f"most often in {where} ({rate})."
+    )

@@ -1,0 +1,103 @@
+"""Pieces of sentences that every kind of report shares."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from balance.analysis import wording
+from balance.analysis.estimates import Estimate
+from balance.analysis.summary import Summary
+from balance.core.scenario import Scenario
+from balance.core.schema import Statistic
+
+_MOST_NAMED = 6
+
+
+def listed(items: Iterable[str], most: int = _MOST_NAMED, last: str = "and") -> str:
+    """`a, b and c`, without repeats; past `most`, the rest are counted."""
+    names = list(dict.fromkeys(items))
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sides(scenarios: Sequence[Scenario]) -> str:
+    """` against hunter monsters`, or nothing for a game with no other side."""
+    seats = [(s, seat) for s in scenarios for seat in range(s.settings.seat_count())]
+    others = [
+        f"{listed((s.player(side, seat).label for s, seat in seats), last='or')} {side}"
+        for side in scenarios[0].game.sides
+    ]
+    return f" against {listed(others)}" if others else ""
+
+
+def who(*scenarios: Scenario) -> str:
+    """`greedy play against hunter monsters`: what a win rate belongs to."""
+    return f"{listed((s.strategy_label for s in scenarios), last='or')} play{sides(scenarios)}"
+
+
+def run_line(*summaries: Summary) -> str:
+    """The strategy, games and seed, for the foot of every page."""
+    scenarios = [summary.scenario for summary in summaries]
+    fewest, most = (pick(summary.games for summary in summaries) for pick in (min, max))
+    games = f"{fewest:,} to " * (fewest < most) + wording.plural(most, "game")
+    strategy = listed(scenario.strategy_label for scenario in scenarios) + sides(scenarios)
+    return (
+        f"Strategy {strategy} · {games}{' each' * (len(summaries) > 1)} · seed {summaries[0].seed}"
+    )
+
+
+def win_title(summary: Summary) -> str:
+    return "Seat 1's win rate" if summary.scenario.game.competitive else "Win rate"
+
+
+def title_of(statistic: Statistic) -> str:
+    return statistic.title + (f", {statistic.label}" if statistic.label else "")
+
+
+def with_interval(estimate: Estimate, is_rate: bool = True) -> str:
+    """`52.3% (52.0% to 52.6%)`."""
+    shown, interval = wording.value(estimate, is_rate), wording.interval(estimate, is_rate)
+    return shown if interval == wording.NOTHING else f"{shown} ({interval})"
+
+
+def change_with_interval(estimate: Estimate, is_rate: bool = True) -> str:
+    """`-1.2 points (-1.5 to -0.9)`."""
+    shown, interval = wording.change(estimate, is_rate), wording.change_interval(estimate, is_rate)
+    return shown if interval == wording.NOTHING else f"{shown} ({interval})"
+
+
+def share(part: float, whole: float = 1.0) -> str:
+    """A share for a title: whole percents, unless that would hide something."""
+    return wording.percent(part / whole, 0)
+
+
+def counted(value: float, unit: str) -> str:
+    """`12 turns`, from `turn` or `turns`. Other units are left as their game wrote them."""
+    if unit.removesuffix("s").endswith(("turn", "round", "minute")):
+        return wording.plural(round(value), unit.removesuffix("s"))
+    return f"{round(value):,} {unit}".strip()
+
+
+def minutes(value: float) -> str:
+    return "under a minute" if value < 0.5 else counted(value, "minute")
+
+
+def setting_text(value: Any) -> str:
+    """A setting's value, as it would be typed."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(setting_text, value))}]"
+    if isinstance(value, Mapping):
+        return f"{{{settings_text(value)}}}"
+    return "none" if value is None else str(value)
+
+
+def settings_text(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={setting_text(value)}" for key, value in values.items())

@@ -1,0 +1,92 @@
+"""Page one's sentences about one scenario."""
+
+from collections.abc import Iterator
+
+from balance.analysis import wording
+from balance.analysis.summary import Summary
+from balance.core.measures import Category, Chance, Time
+from balance.report.words import contrast, phrases
+from balance.report.words.phrases import counted, listed, share, with_interval
+
+
+def findings(summary: Summary) -> list[str]:
+    """Who wins, how long it takes, where players die and what stands out."""
+    parts = (_wins, _length, _stages, _deaths, _killer, _ending)
+    return [sentence for part in parts for sentence in part(summary)]
+
+
+def _wins(summary: Summary) -> Iterator[str]:
+    scenario, games = summary.scenario, wording.plural(summary.games, "game")
+    rate = summary.estimate("win_rate")
+    if scenario.game.competitive:
+        seats = contrast.readings(summary, "win_rate_by_seat")
+        rest = listed(f"{seat.label} wins {seat.text}" for seat in seats[1:])
+        won = f"{seats[0].label} wins {with_interval(rate)} of {games}" + f"; {rest}" * bool(rest)
+    elif summary.outcome_count("win"):
+        won = f"the game is won {wording.value(rate, True)} of the time"
+        won += f" ({wording.interval(rate, True)}, from {games})"
+    else:
+        won = f"there was no win in {games}"
+        if not scenario.settings.unwinnable():
+            won += f"; the win rate is probably under {wording.percent(rate.high)}"
+    yield f"With {phrases.who(scenario)}, {won}. {_undecided(summary)}"
+
+
+def _undecided(summary: Summary) -> str:
+    ties, timeouts = (summary.estimate(f"{each}_rate") for each in ("tie", "timeout"))
+    cut = f"{wording.value(timeouts, True)} of games time out." if timeouts.value else ""
+    tied = f"{wording.value(ties, True)} of games are tied. " if ties.value else ""
+    return tied + (cut or "No game timed out.")
+
+
+def _length(summary: Summary) -> Iterator[str]:
+    def length(at: float) -> str:
+        turns, minutes = (summary.quantile(name, at) for name in ("turns", "minutes"))
+        return counted(turns, "turn") + f" ({phrases.minutes(minutes)})" * bool(seconds)
+
+    seconds = summary.scenario.settings.seconds_per_turn
+    sentence = f"A typical game lasts {length(0.5)}"
+    if summary.quantile("turns", 0.9) > summary.quantile("turns", 0.5):
+        sentence += f", and nine in ten are over within {length(0.9)}"
+    yield f"{sentence}." + f" Minutes are an estimate, at {seconds:g} seconds a turn." * bool(
+        seconds
+    )
+
+
+def _stages(summary: Summary) -> Iterator[str]:
+    stage = contrast.stage_of(summary)
+    if stage and (reach := contrast.ranked(contrast.readings(summary, f"{stage.name}_reach"))):
+        halfway = [each for each in reach if each.value >= 0.5]
+        parts = [f"{each.text} of games reach {each.label}" for each in halfway[-1:]]
+        if len(halfway) < len(reach):
+            parts.append(f"{reach[-1].text} reach the last, {reach[-1].label}")
+        yield f"{', and '.join(parts)}."
+    for measure in contrast.with_role(summary, "stage_death", Chance):
+        found = contrast.readings(summary, measure.name)
+        if len(contrast.ranked(found)) > 1 and (worst := contrast.leader(found)):
+            yield f"{worst.label} is the deadliest: {worst.text} of those who get there die on it."
+
+
+def _deaths(summary: Summary) -> Iterator[str]:
+    for measure in contrast.with_role(summary, "death_turn", Time):
+        deaths = int(summary.histogram(measure.name)[1].sum())
+        if not deaths:
+            yield "Nobody died."
+            continue
+        turn = round(summary.quantile(measure.name, 0.5))
+        dying = share(deaths, max(summary.at_risk(measure.name), deaths))
+        yield f"{dying} of players die, half of them by their own turn {turn:,}."
+
+
+def _killer(summary: Summary) -> Iterator[str]:
+    for measure in contrast.with_role(summary, "killer", Category):
+        found = contrast.readings(summary, measure.name)
+        if len(found) > 1 and (first := contrast.leader(found)):
+            yield f"The commonest killer is {first.label}, with {first.text} of deaths."
+
+
+def _ending(summary: Summary) -> Iterator[str]:
+    for measure in contrast.with_role(summary, "ending", Category):
+        found = contrast.readings(summary, measure.name)
+        if len(found) > 3 and (first := contrast.leader(found)):
+            yield f"The commonest ending is “{first.label}” ({first.text})."

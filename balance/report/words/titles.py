@@ -1,0 +1,134 @@
+"""Figures' titles: what each shows to be so, and no more than its intervals allow."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from balance.analysis import wording
+from balance.analysis.summary import Summary
+from balance.core.measures import Category, Measure, Stage, Time
+from balance.report.words import contrast, phrases
+from balance.report.words.contrast import Reading
+from balance.report.words.phrases import counted, listed, share
+
+_COUNTS_A_CELL = 10
+"""Fewer than this, on average, and a heat map is mostly chance."""
+
+
+def outcome(summary: Summary) -> str:
+    if summary.scenario.game.competitive:
+        seats = contrast.readings(summary, "win_rate_by_seat")
+        if first := contrast.leader(seats):
+            return f"{first.label} wins most often: {first.text} of games"
+        if gap := contrast.widest_gap(seats):
+            return f"{gap[0].label} wins more often than {gap[1].label}"
+        return "No seat is clearly ahead" if seats[0].value or len(seats) > 1 else "Nobody wins"
+    if not summary.outcome_count("win"):
+        return "No game was won"
+    return f"{wording.value(summary.estimate('win_rate'), True)} of games are won"
+
+
+def length(summary: Summary) -> str:
+    median, long = (round(summary.quantile("turns", at)) for at in (0.5, 0.9))
+    if summary.games == 1:
+        return f"The one game took {counted(median, 'turn')}"
+    tail = f", and nine in ten within {long:,}" * (long > median)
+    return f"Half of games end within {counted(median, 'turn')}{tail}"
+
+
+def reach(summary: Summary, stage: Stage) -> str:
+    found = contrast.readings(summary, f"{stage.name}_reach")
+    if not contrast.ranked(found):
+        return f"{stage.title}: never recorded"
+    halfway = [each for each in found[:-1] if each.value >= 0.5 > found[-1].value][-1:]
+    parts = [f"{each.text} get as far as {each.label}" for each in halfway]
+    return listed([*parts, f"{found[-1].text} reach {found[-1].label}"])
+
+
+def across(measure: Measure, found: Sequence[Reading]) -> str:
+    """A measure along its axis."""
+    order = contrast.ranked(found)
+    if not order:
+        return f"{measure.title}: never came up"
+    if len(order) == 1:
+        return f"{measure.title}: {order[0].text} for {order[0].label}"
+    if measure.role == "stage_death" and (spikes := contrast.spikes(found)):
+        return f"The chance of dying jumps on {listed((each.label for each, _ in spikes), most=4)}"
+    if first := contrast.leader(found):
+        if measure.role == "stage_death":
+            return f"{first.label} is the deadliest: {first.text} die there"
+        return f"{measure.title}: highest for {first.label} ({first.text})"
+    if gap := contrast.widest_gap(found):
+        high, low = gap
+        return f"{measure.title}: from {low.text} ({low.label}) to {high.text} ({high.label})"
+    if not any(each.value for each in order):
+        return f"{measure.title}: {'never' if order[0].statistic.is_rate else 'always 0'}"
+    return f"{measure.title}: no {measure.axis} stands out"
+
+
+def category(measure: Category, found: Sequence[Reading]) -> str:
+    if not contrast.ranked(found):
+        return f"{measure.title}: never came up"
+    if not (first := contrast.leader(found)):
+        return f"{measure.title}: none is clearly the commonest"
+    if measure.role == "killer":
+        return f"{first.label} is behind {first.text} of deaths"
+    return f"{measure.title}: most often “{first.label}” ({first.text})"
+
+
+def mix(measure: Category, options: Sequence[Sequence[Reading]]) -> str:
+    """A category along an axis, given each option's share at every position."""
+    gaps = [(gap, found) for found in options if (gap := contrast.widest_gap(found, 0.05))]
+    if not gaps:
+        return f"{measure.title}: no clear difference by {measure.axis}"
+    (high, low), _ = max(gaps, key=lambda each: each[0][0].value - each[0][1].value)
+    return (
+        f"{measure.title}: “{high.statistic.title}” is {high.text} for {high.label}, "
+        f"but {low.text} for {low.label}"
+    )
+
+
+def distribution(summary: Summary, measure: Measure) -> str:
+    """A number's or a time's values."""
+    if not summary.histogram(measure.name)[1].sum():
+        return "Nobody died" if "death" in measure.role else f"{measure.title}: never came up"
+    median = round(summary.quantile(measure.name, 0.5))
+    if measure.role == "death_turn":
+        return f"Half of deaths come by the player's turn {median:,}"
+    if measure.role == "first_death":
+        return f"Half of first deaths come by turn {median:,}"
+    if measure.role == "time_out_of_play":
+        return f"A player who is out typically sits through {counted(median, 'more turn')}"
+    if isinstance(measure, Time):
+        return f"{measure.title}: typically {median:,}"
+    return f"{measure.title}: {wording.value(summary.estimate(measure.name), False)} on average"
+
+
+def survival(summary: Summary, measure: Time) -> str:
+    deaths = int(summary.histogram(measure.name)[1].sum())
+    players = max(summary.at_risk(measure.name), deaths)
+    if deaths == players:
+        return "Nobody survives to the end"
+    return f"{share(players - deaths, players)} of players are alive when their game ends"
+
+
+def times(summary: Summary, measures: Sequence[Time]) -> str:
+    """Events drawn together."""
+    medians = [f"{m.title}: typically {summary.quantile(m.name, 0.5):,.0f}" for m in measures]
+    if len(measures) <= 2:
+        return ". ".join(medians)
+    first, last = (pick(summary.quantile(m.name, 0.5) for m in measures) for pick in (min, max))
+    return f"These typically come between {measures[0].unit} {first:,.0f} and {last:,.0f}"
+
+
+def heat(measure: Measure, counts: np.ndarray) -> str:
+    """`counts` has one for each cell that can be stood on."""
+    total = int(counts.sum())
+    if not total:
+        return f"{measure.title}: it never happened"
+    if total < _COUNTS_A_CELL * len(counts):
+        return f"{measure.title}: only {total:,} counted, too few to show a pattern"
+    running = np.cumsum(np.sort(counts)[::-1])
+    busiest = int(np.searchsorted(running, total / 2)) + 1
+    part = phrases.share(int(running[busiest - 1]), total)
+    return f"{measure.title}: {part} on {busiest:,} of the {len(counts):,} cells"

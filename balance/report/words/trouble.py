@@ -1,0 +1,102 @@
+"""What a designer should be warned of in one scenario's results."""
+
+import math
+from collections.abc import Iterator
+
+from balance.analysis import estimates, wording
+from balance.analysis.summary import Summary
+from balance.core.measures import Chance, Measure, Time
+from balance.report.words import contrast
+from balance.report.words.phrases import listed, share
+
+_UNFAIR_WINS = 0.05
+_UNFAIR_DEATHS = 0.10
+_EARLY_PART = 0.25
+"""The opening part of a typical game in which an elimination is early."""
+_EARLY_SHARE = 0.10
+_VAGUE = 0.035
+"""A win rate's half-width beyond which there are too few games."""
+_FEWEST_GAMES = 200
+
+
+def cautions(summary: Summary) -> list[str]:
+    """Each begins with what it warns of, then a colon."""
+    parts = (too_few_games, _timeouts, _spikes, _unfair_wins, _unfair_deaths, _early_elimination)
+    return [sentence for part in parts for sentence in part(summary)]
+
+
+def too_few_games(summary: Summary) -> Iterator[str]:
+    rate = summary.estimate("win_rate")
+    if rate.half_width > _VAGUE or summary.games < _FEWEST_GAMES:
+        yield (
+            f"Too few games to tell: after {wording.plural(summary.games, 'game')} the win rate "
+            f"could be anywhere from {wording.interval(rate, True)}, and real problems may not "
+            "show. 10,000 games would fix it to within a point."
+        )
+
+
+def _timeouts(summary: Summary) -> Iterator[str]:
+    if count := summary.outcome_count("timeout"):
+        rate = wording.value(summary.estimate("timeout_rate"), True)
+        yield (
+            f"Timeouts: {wording.plural(count, 'game')} ({rate}) reached the limit on turns, "
+            "neither won nor lost. Replay one to see whether the rules or the strategy stall."
+        )
+
+
+def _spikes(summary: Summary) -> Iterator[str]:
+    for measure in contrast.with_role(summary, "stage_death", Chance):
+        found = contrast.spikes(contrast.readings(summary, measure.name))
+        if found:
+            each = (f"{at.label} ({at.text}, against {by.text} on {by.label})" for at, by in found)
+            yield f"Difficulty spike: the chance of dying jumps on {listed(each, most=4)}."
+
+
+def _seats_play_alike(summary: Summary) -> bool:
+    """If they do not, a gap between them may be their strategies' and not the game's."""
+    return len({player.label for player in summary.scenario.players}) == 1
+
+
+def _unfair_wins(summary: Summary) -> Iterator[str]:
+    gap = contrast.widest_gap(contrast.readings(summary, "win_rate_by_seat"), _UNFAIR_WINS)
+    if gap and _seats_play_alike(summary):
+        best, worst = gap
+        yield (
+            f"Unfair seat: {best.label} wins {best.text} of games and {worst.label} only "
+            f"{worst.text}, though they play the same way."
+        )
+
+
+def _unfair_deaths(summary: Summary) -> Iterator[str]:
+    if not _seats_play_alike(summary):
+        return
+    alike: dict[tuple[estimates.Sums, ...], list[Measure]] = {}
+    for measure in contrast.with_role(summary, "player_death", Chance):
+        sums = (summary.sums(each.name) for each in summary.family(measure.name))
+        alike.setdefault(tuple(sorted(each for each in sums if each.p)), []).append(measure)
+    for measures in alike.values():  # characters who keep their seats give the same figures twice
+        measure = min(measures, key=lambda each: each.axis == "seat")
+        if gap := contrast.widest_gap(contrast.readings(summary, measure.name), _UNFAIR_DEATHS):
+            worst, best = gap
+            what = listed((str(each.axis) for each in measures), last="or")
+            yield (
+                f"Unfair {what}: {worst.label} dies in {worst.text} of games, and {best.label} "
+                f"in only {best.text}."
+            )
+
+
+def _early_elimination(summary: Summary) -> Iterator[str]:
+    if summary.scenario.settings.seat_count() == 1:
+        return
+    rounds = summary.quantile("rounds", 0.5)
+    early = math.floor(rounds * _EARLY_PART)
+    for measure in contrast.with_role(summary, "death_turn", Time):
+        turns, counts = summary.histogram(measure.name)
+        players = max(summary.at_risk(measure.name), int(counts.sum()), 1)
+        rate = int(counts[turns <= early].sum()) / players
+        # One game's players do not die independently, so each game counts once.
+        if estimates.wilson(rate, summary.games, estimates.z_score())[0] > _EARLY_SHARE:
+            yield (
+                f"Early elimination: {share(rate)} of players are out by their own turn {early}, "
+                f"in a game that typically lasts {wording.plural(round(rounds), 'round')}."
+            )
