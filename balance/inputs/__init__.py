@@ -4,7 +4,11 @@ from balance.inputs.changes import change, differences, published, settings_data
 from balance.inputs.code import load_sources, sources_of
 from balance.inputs.declared import game_from, load_game, strategy_from
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
-from balance.inputs.reading import Reading, read_baseline
+from balance.inputs.reading import Reading, read_baseline, read_variant
+from balance.inputs.rules_writing import rules_text
+from balance.inputs.saving import check_save, save
+from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
+from balance.inputs.sheets.grid import as_text
 from balance.inputs.typed import (
     parse_games,
     parse_range,
@@ -15,8 +19,12 @@ from balance.inputs.typed import (
 
 __all__ = [
     "Reading",
+    "SheetCard",
+    "SheetCards",
+    "as_text",
     "canonical_key",
     "change",
+    "check_save",
     "differences",
     "game_from",
     "limits_of",
@@ -29,6 +37,10 @@ __all__ = [
     "parse_values",
     "published",
     "read_baseline",
+    "read_sheet_cards",
+    "read_variant",
+    "rules_text",
+    "save",
     "settings_data",
     "settings_from_data",
     "sources_of",

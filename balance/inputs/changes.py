@@ -12,15 +12,16 @@ from balance.core.scenario import Scenario
 from balance.core.settings import Settings
 from balance.core.strategy import PLAYERS, Player
 from balance.inputs.draft import Draft, validated
+from balance.inputs.keys import child_of
 from balance.inputs.names import KeyPath, join_key
 from balance.inputs.problems import explain
 from balance.inputs.shapes import Shape
 from balance.inputs.strategies import STRATEGY, label_of, players_of
-from balance.inputs.values import plain
+from balance.inputs.values import plain, shown
 
 
 def change(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
-    """`scenario` with settings changed by dotted key; also `strategy` and `strategy.<parameter>`."""
+    """`scenario` with changes by dotted key; also `strategy` and `strategy.<parameter>`."""
     draft = Draft(scenario)
     draft.apply(changes.items())
     return draft.finish()
@@ -82,3 +83,15 @@ def differing(path: KeyPath, before: Any, after: Any) -> Iterator[tuple[KeyPath,
 
 def _are_tables(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def described(path: KeyPath, before: Any, value: Any) -> str:
+    """One change to the data `before`, in a few words."""
+    for part in path:
+        before = child_of(before, part)
+    key = join_key(path)
+    if value is None:
+        return f"{key} removed"
+    if isinstance(value, dict) or (len(shown(value)) > 30 or "\n" in str(value)):
+        return f"{key} {'new' if before is None else 'changed'}"
+    return f"{key} {'set to' if before is None else f'{shown(before)} →'} {shown(value)}"

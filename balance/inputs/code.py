@@ -1,7 +1,7 @@
 """Runs a user's Python file, and the files beside it that it imports, from their text.
 
-They become the modules of a package named after a digest of that text. So an edit makes new modules,
-two files of one name never meet, and no compiled `.pyc` is ever read.
+They become the modules of a package named after a digest of that text. So an edit makes new
+modules, two files of one name never meet, and no compiled `.pyc` is ever read.
 """
 
 import ast

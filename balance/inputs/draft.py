@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -15,18 +15,27 @@ from balance.inputs.names import KeyPath, join_key, listed, near_name, slug, spl
 from balance.inputs.problems import explain, place_of
 from balance.inputs.shapes import Shape
 from balance.inputs.strategies import players_of, read_players, with_parameter
-from balance.inputs.values import means_none, plain, scalar, unpacked
+from balance.inputs.values import means_none, plain, scalar, unpacked, without_quotes
 
 Where = Callable[[KeyPath], str]
-"""From a key as it was written to the place where it was: `my.toml, line 7`."""
+"""From a key as a file has it to its place there: `my.toml, line 7`."""
 
 
-class _Placed(InputError):
-    """An error whose message already says where it is."""
+class _Spot(NamedTuple):
+    """One setting, table or list."""
+
+    path: KeyPath
+    shape: Shape
+    written: KeyPath
+    """Its key as the user spelt it."""
 
 
-def _nowhere(written: KeyPath) -> str:
-    return ""
+class _NewEntry(NamedTuple):
+    table: Shape
+    earlier: list[str]
+    """The table's keys before any were added."""
+    whole: bool
+    """Whether it was given as a value, rather than named on the way to one."""
 
 
 class Draft(Tree):
@@ -35,33 +44,35 @@ class Draft(Tree):
         self.start = scenario
         self.seated = {side: players_of(scenario, side) for side in (PLAYERS, *self.game.sides)}
         self.places: dict[KeyPath, str] = {}
-        self.added: dict[KeyPath, tuple[Shape, list[str], bool]] = {}
-        """New entries of tables: the table's shape, its earlier keys, and if given as a whole."""
-        self.touched = False
+        """Where each changed setting was given; empty for one that was typed."""
+        self._added: dict[KeyPath, _NewEntry] = {}
+        self._where: Where | None = None
+        self._at: KeyPath = ()
+        self._given: dict[KeyPath, KeyPath] = {}
 
-    def apply(self, changes: Iterable[tuple[Any, Any]], where: Where = _nowhere) -> None:
-        """Lays changes, by dotted keys or nested, over what is there."""
+    def apply(self, changes: Iterable[tuple[Any, Any]], where: Where | None = None) -> None:
+        """Lays changes, by dotted keys or nested, over what is there. `where` is for a file's."""
+        self._where, self._given = where, {}
         keyed = [(split_key(str(key)), value) for key, value in changes]
-        for written, value in sorted(keyed, key=lambda change: self._turn(change[0])):
+        for words, value in sorted(keyed, key=lambda change: self._turn(change[0])):
+            self._at = words
             try:
-                if side := side_of(self.game, written[0]):
-                    self._seat(side, written[1:], value)
+                if side := side_of(self.game, words[0]):
+                    self._seat(side, words[1:], value)
                 else:
-                    self.touched = True
-                    self._put((), self.shape, self.data, written, value, (), where)
+                    value = value if where else without_quotes(value)
+                    self._put(_Spot((), self.shape, ()), self.data, words, value)
             except InputError as error:
-                raise InputError(str(self._placed(error, where(written)))) from None
+                raise _placed(str(error), self._place()) from None
 
-    def _turn(self, written: KeyPath) -> int:
+    def _place(self) -> str:
+        return self._where(self._at) if self._where else ""
+
+    def _turn(self, words: KeyPath) -> int:
         """Cards come before their counts, and a strategy before its parameters."""
-        if side_of(self.game, written[0]):
-            return len(written)
-        return 0 if self.has_deck and slug(written[0]) == "cards" else 1
-
-    def _placed(self, error: ValueError, place: str) -> InputError:
-        if isinstance(error, _Placed):
-            return error
-        return _Placed(f"{place}: {error}" if place else str(error))
+        if side_of(self.game, words[0]):
+            return len(words)
+        return 0 if self.has_deck and slug(words[0]) == "cards" else 1
 
     def _seat(self, side: str, parameter: KeyPath, value: Any) -> None:
         if parameter:
@@ -79,105 +90,123 @@ class Draft(Tree):
                 raise InputError(f"{key} takes one strategy, not {len(players)}")
             built_in = self.game.strategies_of(side).get(strategy.name) is strategy
             self.data[key] = (strategy if built_in else self.game.default(side)).name
-            self.touched = True
+            self.places[key,] = self._place()
 
-    def _put(
-        self, path: KeyPath, shape: Shape, held: Any, words: KeyPath, value: Any,
-        written: KeyPath, where: Where,
-    ) -> None:  # fmt: skip
-        """Sets what `words` lead to from `held`, which is the table or list at `path`."""
-        word, rest, written = words[0], words[1:], (*written, words[0])
-        try:
-            part = self.step(path, shape, held, word)
-            inner, path = shape.child(part), (*path, part)
-            removable = shape.entry is not None or shape.anything
-            value = value if rest else plain(value)
-            if not rest:
-                self.places[path] = where(written)
-            if not rest and means_none(value, inner) and removable:
-                if part not in held and not self.is_expected(shape, part):
-                    raise self.unknown(path[:-1], word, list(held))
-                held.pop(part, None)
+    def _put(self, outer: _Spot, held: Any, words: KeyPath, value: Any) -> None:
+        """Sets what `words` lead to from `held`, which is the table or list at `outer`."""
+        word, rest = words[0], words[1:]
+        self._at = (*outer.written, *words)
+        part = self.step(outer.path, outer.shape, held, word)
+        spot = _Spot((*outer.path, part), outer.shape.child(part), (*outer.written, word))
+        if not rest:
+            value = plain(value)
+            self._record(spot)
+            if means_none(value, spot.shape) and self._removed(outer, held, spot):
                 return
-            if shape.entry and part not in held:
-                earlier = [key for key in held if (*path[:-1], key) not in self.added]
-                self.added[path] = (shape, earlier, not rest)
-                self.places.setdefault(path, where((*written, *rest)))
-            present = child_of(held, part)
-            if rest:
-                present = self._opened(present, inner)
-                self._put(path, inner, present, rest, value, written, where)
-            else:
-                present = self._laid(path, inner, present, value, written, where)
-            held[int(part) - 1 if isinstance(held, list) else part] = present
-        except InputError as error:
-            raise self._placed(error, where((*written, *rest))) from None
+        if outer.shape.entry and part not in held:
+            earlier = [key for key in held if (*outer.path, key) not in self._added]
+            self._added[spot.path] = _NewEntry(outer.shape, earlier, whole=not rest)
+            self.places.setdefault(spot.path, self._place())
+        present = child_of(held, part)
+        if rest:
+            present = self._opened(spot, present)
+            self._put(spot, present, rest, value)
+        else:
+            present = self._laid(spot, present, value)
+        held[int(part) - 1 if isinstance(held, list) else part] = present
 
-    def _opened(self, present: Any, shape: Shape) -> Any:
+    def _record(self, spot: _Spot) -> None:
+        first = self._given.setdefault(spot.path, spot.written)
+        if self._where and first != spot.written:
+            raise InputError(f"'{join_key(spot.written)}' repeats '{join_key(first)}'. Keep one.")
+        self.places[spot.path] = self._place()
+
+    def _removed(self, outer: _Spot, held: Any, spot: _Spot) -> bool:
+        """Takes out a table's entry, or a figure of an entry, which returns to its default."""
+        part, shape = spot.path[-1], spot.shape
+        if outer.shape.entry and part not in held and not self.is_expected(outer.shape, part):
+            raise self.unknown(outer.path, part, list(held))
+        kept = shape.required or shape.optional or str in shape.scalars or len(spot.path) < 3
+        if isinstance(held, list) or (outer.shape.model and kept):
+            return False
+        held.pop(part, None)
+        return True
+
+    def _opened(self, spot: _Spot, present: Any) -> Any:
         if isinstance(present, dict | list):
             return present
-        return [] if shape.item and not shape.is_table else {}
+        effective = getattr(self.start.settings, "effective", None)
+        if spot.shape.item and not spot.shape.is_table:
+            return plain(effective(join_key(spot.path)) if callable(effective) else None) or []
+        return {}
 
-    def _laid(
-        self, path: KeyPath, shape: Shape, present: Any, value: Any, written: KeyPath, where: Where
-    ) -> Any:
+    def _laid(self, spot: _Spot, present: Any, value: Any) -> Any:
         """A table is merged into the present one. Anything else takes its place."""
+        shape = spot.shape
         if shape.optional and means_none(value, shape):
             return None
         if isinstance(value, str):
             value = unpacked(value, shape)
+        if isinstance(value, list) and shape.entry and present and all(map(str.isdecimal, present)):
+            present, value = {}, dict(enumerate(value, 1))
         if isinstance(value, Mapping) and (shape.is_table or shape.anything or shape.item):
-            present = self._opened(present, shape)
+            present = self._opened(spot, present)
             for key, each in value.items():
-                words = (str(key),) if shape.entry else split_key(str(key))
-                if shape.entry and words[0] not in present and split_key(words[0])[0] in present:
-                    words = split_key(words[0])
-                self._put(path, shape, present, words, each, written, where)
+                words = split_key(str(key))
+                if shape.entry and (str(key) in present or words[0] not in present):
+                    words = (str(key),)
+                self._put(spot, present, words, each)
             return present
         if isinstance(value, list) and shape.item:
             items: list[Any] = [None] * len(value)
             for number, item in enumerate(value, 1):
-                self._put(path, shape, items, (str(number),), item, written, where)
+                self._put(spot, items, (str(number),), item)
             return items
         try:
             return scalar(value, shape)
         except ValueError as error:
-            raise InputError(f"{join_key(path)} {error}") from None
+            raise InputError(f"{join_key(spot.path)} {error}") from None
 
     def finish(self) -> Scenario:
-        for path, (shape, earlier, whole) in self.added.items():
-            self._check_new(path, shape, earlier, whole)
+        for path, new in self._added.items():
+            self._check_new(path, new)
         settings = self.start.settings
-        if self.touched:
+        if self.places:
             settings = validated(self.game.settings, self.data, self.places)
         sides = {
-            side: player
-            for side, (player, *_) in self.seated.items()
-            if side != PLAYERS
-            and player != Player(self.game.strategy(self.data[self.game.sides[side]], side))
+            side: self.seated[side][0]
+            for side, key in self.game.sides.items()
+            if self.seated[side][0] != Player(self.game.strategy(self.data[key], side))
         }
         return replace(self.start, settings=settings, players=self.seated[PLAYERS], sides=sides)
 
-    def _check_new(self, path: KeyPath, shape: Shape, earlier: list[str], whole: bool) -> None:
+    def _check_new(self, path: KeyPath, new: _NewEntry) -> None:
         """Tells a new entry, such as a monster, from a slip in an old one's name."""
         entry: Any = self.data
         for part in path:
             entry = child_of(entry, part)
-        is_card = self.has_deck and path[:-1] == ("cards",)
-        if entry is None or not earlier or (self.is_expected(shape, path[-1]) and not is_card):
+        table, key = path[:-1], path[-1]
+        is_card = self.has_deck and table == ("cards",)
+        if entry is None or not new.earlier or (self.is_expected(new.table, key) and not is_card):
             return
-        fields = shape.child(path[-1]).fields if isinstance(entry, dict) else {}
+        fields = new.table.child(key).fields if isinstance(entry, dict) else {}
         required = [name for name, each in fields.items() if each.required]
-        missing = [name for name in required if name not in entry]
-        deliberate = bool(required) or (isinstance(entry, dict) and "name" in entry)
-        if deliberate and not missing:
-            return
-        if not missing and whole and not near_name(path[-1], earlier):
-            return
-        needs = missing or ["name"] * ("name" in fields)
-        how = f" A new one needs: {listed(needs)}." if needs else ""
-        message = f"{join_key(path[:-1])} has no '{path[-1]}'. {suggestion(path[-1], earlier)}{how}"
-        raise InputError(str(self._placed(InputError(message), place_of(path, self.places))))
+        needs = [name for name in required or fields.keys() & {"name"} if name not in entry]
+        near = near_name(key, new.earlier)
+        if required or (fields and (fields.keys() <= entry.keys() or "name" in entry)):
+            meant = not needs
+        else:
+            meant = (new.whole or not needs) and (not near or (*table, near) in self.places)
+        if not meant:
+            how = (
+                f"A new one needs: {listed(needs)}." if needs else f"To add it, give '{near}' too."
+            )
+            message = f"{join_key(table)} has no '{key}'. {suggestion(key, new.earlier)} {how}"
+            raise _placed(message, place_of(path, self.places))
+
+
+def _placed(message: str, place: str) -> InputError:
+    return InputError(f"{place}: {message}" if place else message)
 
 
 def validated(model: type[Settings], data: Any, places: Mapping[KeyPath, str]) -> Settings:

@@ -46,7 +46,7 @@ def refuse_address(path: StrPath) -> None:
     if re.match(r"(https?|ftp):[/\\]|www\.|docs\.google\.", str(path), re.I) and not is_file(path):
         raise InputError(
             f"{path} is a web address, and balance reads only files on this computer. Download it "
-            "first (in Google Sheets: File > Download > Microsoft Excel), then give the file's name."
+            "first (in Google Sheets: File > Download > Microsoft Excel), then give its name."
         )
 
 

@@ -18,14 +18,16 @@ _WRONG_TYPE = ("model_type", "dict_type", "tuple_type", "list_type", "literal_er
 def explain(
     error: ValidationError, shape: Shape, data: Any, places: Mapping[KeyPath, str]
 ) -> InputError:
-    """The first problem. `places` says where each setting was given, in the order that they were."""
+    """The first problem. `places` says where each setting was given."""
     problem = error.errors(include_url=False)[0]
     path, shape, siblings = _locate(problem["loc"], shape, data, problem["type"])
     key, kind, limits = join_key(path), problem["type"], problem.get("ctx", {})
     given = shown(problem["input"])
     if kind in ("value_error", "assertion_error"):
         reason = str(limits.get("error", problem["msg"]))
-        lead = re.match(r"([\w.]+): ", reason)
+        lead = re.match(r"(\w+(?:\.\w+)*)(?:: |(?<=\w) )", reason)
+        if lead and not (lead[0].endswith(": ") or "." in lead[1]):
+            lead = None
         if lead and (not path or lead[1].startswith(path[0])):
             path, message = split_key(lead[1]), reason
         else:
@@ -77,5 +79,5 @@ def place_of(path: KeyPath, places: Mapping[KeyPath, str]) -> str:
     within = list(dict.fromkeys(within or places.values()))
     if len(within) == 1:
         return within[0]
-    files = (re.sub(r", (line|row) \d+$", "", place) for place in within)
+    files = (re.sub(r", (line|row) \d+( \(row \d+\))?$", "", place) for place in within)
     return " with ".join(dict.fromkeys(file for file in files if file))

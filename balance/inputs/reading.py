@@ -1,5 +1,7 @@
 """The baseline and its variants, from everything that a command was given."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,13 +9,20 @@ from typing import Any
 from balance.core.errors import InputError
 from balance.core.game import Game
 from balance.core.scenario import Scenario
-from balance.core.strategy import PLAYERS
-from balance.inputs.changes import as_published
+from balance.core.strategy import PLAYERS, Strategy
+from balance.inputs.changes import as_published, differences
 from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
-from balance.inputs.files import StrPath
+from balance.inputs.files import StrPath, is_file, no_such_file, refuse_address
+from balance.inputs.names import same_name
+from balance.inputs.rules_file import lay_rules
+from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
+from balance.inputs.sheets.opening import split_tab
 from balance.inputs.strategies import read_players
-from balance.inputs.typed import split_assignment
+from balance.inputs.typed import split_assignment, split_settings
+from balance.inputs.values import shown
+
+GivenSettings = Mapping[str, Any] | str | Iterable[str]
 
 
 @dataclass(frozen=True)
@@ -24,13 +33,95 @@ class Reading:
     label: str = ""
 
 
-def read_baseline(game, *, rules=None, deck=None, add_cards=None, settings=None, strategy=None):
-    draft = Draft(as_published(*load_game(game)))
-    if strategy is not None:
-        draft.seated[PLAYERS] = read_players(draft.game, strategy, PLAYERS, ())
-    if isinstance(settings, str):
-        settings = [settings]
-    draft.apply(
-        settings.items() if isinstance(settings, Mapping) else map(split_assignment, settings or ())
+def read_baseline(
+    game: StrPath | Game,
+    *,
+    rules: StrPath | None = None,
+    deck: StrPath | None = None,
+    add_cards: StrPath | None = None,
+    settings: GivenSettings | None = None,
+    strategy: Any = None,
+) -> Reading:
+    """The published game, with each of the others laid over it in that order."""
+    start = as_published(*load_game(game))
+    return _read(start, "baseline", rules, deck, add_cards, settings, strategy)
+
+
+def _read(
+    start: Scenario,
+    label: str,
+    rules: StrPath | None = None,
+    deck: StrPath | None = None,
+    add_cards: StrPath | None = None,
+    settings: GivenSettings | None = None,
+    strategy: Any = None,
+) -> Reading:
+    for name, path in ("rules", rules), ("deck", deck), ("add_cards", add_cards):
+        if not isinstance(path, str | os.PathLike | None):
+            raise InputError(f"{name} takes the path of a file. Give other changes as settings.")
+    draft = Draft(start)
+    notes = [] if rules is None else lay_rules(draft, rules)
+    whole, deck_notes = (None, []) if deck is None else lay_sheet(draft, deck, adding=False)
+    added, more_notes = (
+        (None, []) if add_cards is None else lay_sheet(draft, add_cards, adding=True)
     )
-    return Reading(draft.finish(), (), "baseline")
+    if strategy is not None:
+        draft.seated[PLAYERS] = read_players(draft.game, strategy, PLAYERS, start.players)
+    draft.apply(_assignments(settings))
+    scenario = draft.finish()
+    if whole:
+        check_whole_deck(scenario.settings, whole, added)
+    return Reading(scenario, (*notes, *deck_notes, *more_notes), label)
+
+
+def _assignments(settings: Any) -> list[tuple[str, Any]]:
+    if isinstance(settings, Mapping):
+        return list(settings.items())
+    texts = [settings] if isinstance(settings, str) else () if settings is None else settings
+    texts = list(texts) if isinstance(texts, Iterable) else [texts]
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f'settings are given as {{"players": 3}} or "players=3", not {settings!r}')
+    several = re.compile(r"[^=\n]*=\S*\s+[\w.]+=")
+    return [
+        pair
+        for text in texts
+        for pair in (split_settings(text) if several.match(text) else [split_assignment(text)])
+    ]
+
+
+def read_variant(scenario: Scenario, variant: StrPath | Mapping[str, Any] | Strategy) -> Reading:
+    """A file, settings or a strategy, laid over `scenario`."""
+    if isinstance(variant, Mapping):
+        changed = _read(scenario, "", settings=variant).scenario
+        return Reading(changed, label=_label(differences(scenario, changed) or variant))
+    if not isinstance(variant, str | os.PathLike):
+        changed = _read(scenario, "", strategy=variant or [variant]).scenario
+        return Reading(changed, label=changed.strategy_label)
+    text = os.fspath(variant)
+    refuse_address(text)
+    file = split_tab(text)[0]
+    if is_file(file) and file.lower().endswith(".toml"):
+        return _read(scenario, text, rules=text)
+    if is_file(file) and not file.lower().endswith(".py"):
+        return _read(scenario, text, deck=text)
+    head = re.split(r":(?![\\/])|,", text)[0]
+    names_strategy = head.lower().endswith(".py") or same_name(head, scenario.game.strategies_of())
+    if is_file(file) or (names_strategy and "=" not in head):
+        return _read(scenario, text, strategy=variant)
+    if isinstance(variant, os.PathLike) or _looks_like_path(file):
+        raise no_such_file(file)
+    if "=" not in text:
+        raise InputError(
+            f"the variant '{text}' is neither a file, a strategy nor settings such as players=3"
+        )
+    return _read(scenario, text.strip(), settings=dict(split_settings(text)))
+
+
+def _looks_like_path(text: str) -> bool:
+    has_suffix = re.search(r"\.(toml|[ct]sv|txt|xls[xmb]?|ods|numbers|json)$", text, re.I)
+    return bool(has_suffix or os.path.isdir(text) or re.search(r"[/\\]", text.partition("=")[0]))
+
+
+def _label(changes: Mapping[str, Any]) -> str:
+    said = (f"{key}={shown(value).strip(chr(39))}" for key, value in changes.items())
+    return " ".join(said) or "no change"

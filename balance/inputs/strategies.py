@@ -79,7 +79,7 @@ def split_strategies(text: str) -> list[tuple[str, dict[str, str]]]:
         while parameter := _PARAMETER.match(rest, end):
             values[parameter[1]], end = parameter[2].strip(), parameter.end()
         rest = rest[end:].strip()
-        if not name or "=" in name and not ends or rest[:1] not in ("", ","):
+        if not name or ("=" in name and not ends) or rest[:1] not in ("", ","):
             raise InputError(
                 f"'{text}' is not a strategy. Write a name or a .py file, and any parameters "
                 "after a colon, as in greedy:mistakes=0.05."

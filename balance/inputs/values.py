@@ -46,6 +46,16 @@ def means_none(value: Any, shape: Shape) -> bool:
     return value is None
 
 
+def without_quotes(value: Any) -> Any:
+    """Typed text that is in quotes, as TOML would read it."""
+    if not isinstance(value, str) or unquoted(value.strip()) == value.strip():
+        return value
+    try:
+        return tomllib.loads(f"value = {value.strip()}")["value"]
+    except ValueError:
+        return unquoted(value.strip())
+
+
 def unpacked(text: str, shape: Shape) -> Any:
     """The list or table that `text` spells, if the setting takes one; otherwise `text`."""
     if not (shape.item or shape.is_table or shape.anything) or "\n" in text.strip():
@@ -68,7 +78,7 @@ def scalar(value: Any, shape: Shape) -> Any:
     """`value` as the setting holds it, or a `ValueError` that says what it must be."""
     if shape.anything:
         return value
-    text = unquoted(value.strip()) if isinstance(value, str) else None
+    text = value.strip() if isinstance(value, str) else None
     if text is not None:
         word = same_name(text, (word for word in shape.words if isinstance(word, str)))
         if word is not None:
@@ -82,7 +92,7 @@ def scalar(value: Any, shape: Shape) -> Any:
     if (number := _number(value if text is None else text, shape)) is not None:
         return number
     if text is not None and str in shape.scalars:
-        return value if "\n" in value or text == value.strip() else text
+        return value
     if text is not None and shape.model:
         return value  # A section's own validator may take a short form.
     names = [word for word in shape.words if isinstance(word, str)]
@@ -96,7 +106,7 @@ def _among(value: Any, words: list[Any]) -> bool:
 
 
 def _number(value: Any, shape: Shape) -> int | float | None:
-    number = parse_number(value) if isinstance(value, str) else value
+    number: Any = parse_number(value) if isinstance(value, str) else value
     if type(number) not in (int, float, Decimal) or not abs(number) < math.inf:
         return None
     whole = number == int(number) and not (isinstance(value, str) and "%" in value)

@@ -1,0 +1,1 @@
+"""Deck sheets: from a CSV file or a workbook to cards and counts, and back."""

@@ -1,0 +1,140 @@
+"""Finds a sheet's header row, and what each column is."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from balance.inputs.names import near_name, same_name, slug
+from balance.inputs.sheets.grid import Grid, Row, column_letters
+
+# Both in order of preference. `card_name`, `Card name` and `CardName` are one heading.
+_NAMES = (
+    "id cardid card cardname name cardtitle title cards item names карта название названиекарты "
+    "имя имякарты наименование карточка карты karte carte nom nombre carta nome"
+).split()
+_COUNTS = (
+    "count qty quantity copies duplication duplicates cardcount numberofcopies numberofcards "
+    "noofcopies ofcopies ofcards numcopies copiesindeck countindeck howmany количество колво "
+    "количествокарт колвокарт копий копии штук шт anzahl menge quantité cantidad quantità"
+).split()
+# These mean the count only where nothing else does, and only if they are no serial numbers.
+_PERHAPS_COUNTS = ("amount", "number", "num", "n", "indeck", "число", "кол")
+_DEEPEST_HEADER = 100
+
+Known = Callable[[str], str | None]
+"""From a name in a sheet to the id of the game's card, if there is one."""
+
+
+@dataclass
+class Columns:
+    header: Row
+    card: int
+    """Says which card a row is."""
+    other_names: list[int]
+    counts: list[int]
+    figures: dict[str, int]
+    """By the name of the card's field."""
+    ignored: list[int] = field(default_factory=list)
+
+    @property
+    def count(self) -> int | None:
+        return self.counts[0] if self.counts else None
+
+    @property
+    def name(self) -> int | None:
+        """Has the name to be shown, in a sheet that has ids too."""
+        names = (each for each in self.other_names if _word(self.header[each]) == "name")
+        return next(names, None) if _word(self.header[self.card]) in _NAMES[:3] else None
+
+    def title(self, column: int) -> str:
+        heading = " ".join(self.header[column].split())
+        return f"'{heading}'" if heading else column_letters(column)
+
+
+def _word(heading: str) -> str:
+    bare = re.sub(r"\(.*\)|\[.*\]|,\s*шт\.?", "", heading[:200]).strip() or heading[:200]
+    return slug(bare).replace("_", "")
+
+
+def find_columns(grid: Grid, fields: Collection[str], known: Known) -> Columns | None:
+    """The columns under the row that is most like a header, if any is."""
+    best, best_merit, best_place = None, (False, False), -2
+    for place, row in enumerate(grid.rows[:_DEEPEST_HEADER]):
+        words = [_word(cell) for cell in row.cells]
+        merit = (any(word in _COUNTS for word in words), any(word in _NAMES for word in words))
+        # Of two in a row that are as good, the first is a title such as "Cards".
+        if any(merit) and (merit > best_merit or (merit == best_merit and place == best_place + 1)):
+            if columns := _columns(row, grid.rows[place + 1 :], fields, known):
+                best, best_merit, best_place = columns, merit, place
+        if best and any(map(known, row.cells)):
+            break
+    return best
+
+
+def _columns(
+    header: Row, below: list[Row], fields: Collection[str], known: Known
+) -> Columns | None:
+    width = max(len(row.cells) for row in (header, *below))
+    filled = [each for each in range(width) if header[each] or any(row[each] for row in below)]
+    words = {column: _word(header[column]) for column in filled}
+    by_word = {_word(name): name for name in fields}
+    figures = {by_word[word]: column for column, word in words.items() if word in by_word}
+    free = {column: word for column, word in words.items() if word not in by_word}
+    counts = [column for column, word in free.items() if word in _COUNTS]
+    if not counts:
+        perhaps = (column for column, word in free.items() if word in _PERHAPS_COUNTS)
+        counts = [column for column in perhaps if not is_serial([row[column] for row in below])]
+
+    def recognised(column: int) -> int:
+        return sum(bool(known(row[column])) for row in below)
+
+    def merit(column: int) -> tuple[int, bool, int]:
+        has_words = any(re.search(r"[^\W\d]", row[column]) for row in below)
+        return recognised(column), has_words, -_NAMES.index(free[column])
+
+    names = sorted((each for each in free if free[each] in _NAMES), key=merit, reverse=True)
+    if not names or not recognised(names[0]):
+        # Whatever its heading, a column that is mostly the game's cards is the cards' column.
+        others = [each for each in free if each not in names and recognised(each) * 2 > len(below)]
+        names = others[:1] + names if not names or not merit(names[0])[1] else names
+    if not names:
+        return None
+    ignored = [column for column in free if column not in (*names, *counts)]
+    return Columns(header, names[0], names[1:], counts, figures, ignored)
+
+
+def is_serial(cells: list[str]) -> bool:
+    """Whether a column numbers its rows."""
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+    return len(numbers) > 1 and numbers == sorted(set(numbers))
+
+
+def check_headings(grid: Grid, columns: Columns) -> None:
+    """Refuses a heading that we use and that the sheet has twice."""
+    header = columns.header
+    for column in (columns.card, *columns.figures.values()):
+        twins = [
+            n for n, cell in enumerate(header.cells) if cell and slug(cell) == slug(header[column])
+        ]
+        twins += [
+            n for n, cell in enumerate(header.cells)
+            if n not in twins and column != columns.card and _word(cell) == _word(header[column])
+        ]  # fmt: skip
+        if len(twins) > 1:
+            letters = " and ".join(map(column_letters, sorted(twins)))
+            raise grid.refusal(
+                header,
+                f"columns {letters} are both {columns.title(column)}. Keep one table, with one "
+                "column of each name.",
+            )
+
+
+def is_like_count(heading: str) -> bool:
+    """Whether a heading is a slip for a count's, or has one among its words."""
+    words = slug(heading).split("_")
+    jumbled = any(sorted(_word(heading)) == sorted(each) for each in _COUNTS[:4])
+    return (
+        jumbled
+        or bool(near_name(_word(heading), _COUNTS))
+        or any(same_name(word, _COUNTS) for word in words)
+    )

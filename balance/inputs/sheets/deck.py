@@ -1,0 +1,109 @@
+"""Lays a deck sheet over the settings so far, and says what it read."""
+
+from collections.abc import Iterator, Mapping
+
+from balance.core.errors import InputError
+from balance.core.settings import DeckSettings, Settings
+from balance.inputs.draft import Draft
+from balance.inputs.files import StrPath
+from balance.inputs.names import counted, listed, near_name
+from balance.inputs.sheets.cards import CardData, CardSheet, card_shape, figures_of
+from balance.inputs.sheets.listing import aside_notes
+from balance.inputs.values import shown
+
+
+def lay_sheet(draft: Draft, path: StrPath, *, adding: bool) -> tuple[CardSheet, list[str]]:
+    """Makes the sheet the whole deck, or adds it. Returns it with notes for the designer."""
+    card_shape(draft.game)
+    cards, deck = draft.data["cards"], draft.data["deck"]
+    sheet = CardSheet(path, draft.game, cards)
+    new_cards, new_deck = dict(cards), dict(deck) if adding else dict.fromkeys(deck, 0)
+    for key, found in sorted(sheet.cards.items()):
+        new_cards[key] = found.card
+        if found.count or key not in cards:
+            new_deck[key] = new_deck.get(key, 0) + found.count
+        place = f"{sheet.grid.name}, {found.entries[0].row.place}"
+        draft.places["cards", key] = draft.places["deck", key] = place
+    draft.data["cards"], draft.data["deck"] = new_cards, new_deck
+    notes = [_summary(sheet, deck, new_deck, new_cards, adding), *_remarks(sheet, new_cards)]
+    return sheet, [f"{sheet.grid.name}: {note}" for note in notes]
+
+
+def check_whole_deck(settings: Settings, sheet: CardSheet, added: CardSheet | None) -> None:
+    """Refuses a deck sheet that does not so much as list a card that the game needs."""
+    assert isinstance(settings, DeckSettings)
+    counts = {key: count for key, count in settings.deck.items() if count}
+    named = [
+        key for key in (*sheet.cards, *(added.cards if added else ())) if key in settings.cards
+    ]
+    missing = settings.model_copy(update={"deck": dict.fromkeys(named, 1) | counts}).missing_cards()
+    if missing:
+        names = " or ".join(settings.card_names().get(key, key) for key in missing)
+        raise InputError(
+            f"{sheet.grid.name} does not list {names}, and with --deck a sheet is the whole deck. "
+            "Add the missing rows; or, to add its cards to the present deck, use --add-cards."
+        )
+
+
+def _name(key: str, cards: Mapping[str, CardData]) -> str:
+    return cards[key].get("name") or key
+
+
+def _summary(
+    sheet: CardSheet,
+    before: Mapping[str, int],
+    after: Mapping[str, int],
+    cards: Mapping[str, CardData],
+    adding: bool,
+) -> str:
+    copies = counted(sum(each.count for each in sheet.cards.values()), "card")
+    kinds = counted(sum(bool(each.count) for each in sheet.cards.values()), "kind")
+    read = f"{copies} of {kinds}" + ", one for each row" * (not sheet.columns.counts)
+    if adding:
+        read = f"adds {read}, making {sum(after.values())}"
+    changes = [
+        f"{_name(key, cards)} {before.get(key, 0)} → {count}"
+        + " (not listed)" * (key not in sheet.cards)
+        for key, count in after.items()
+        if count != before.get(key, 0)
+    ]
+    if not changes:
+        return f"{read}. The counts are unchanged."
+    return f"{read}. The deck had {sum(before.values())}: {listed(changes, 40)}."
+
+
+def _remarks(sheet: CardSheet, cards: Mapping[str, CardData]) -> Iterator[str]:
+    for key in sorted(sheet.cards):
+        card, old = cards[key], sheet.before.get(key)
+        if old is None:
+            yield _about_new(key, sheet, cards)
+            continue
+        changed = [
+            f"{name} {shown(old[name])} → {shown(value)}"
+            if name in old
+            else f"{name} {shown(value)}"
+            for name, value in card.items()
+            if value != old.get(name, value if name not in sheet.columns.figures else None)
+        ]
+        if changed:
+            yield f"Every copy of {_name(key, sheet.before)} is changed: {listed(changed)}."
+    columns = sheet.columns
+    ignored = sorted(
+        each for each in (*columns.ignored, *columns.other_names) if each != columns.name
+    )
+    if ignored:
+        yield f"Columns ignored: {listed(map(columns.title, ignored), 30)}."
+    yield from (*aside_notes(sheet.listing), *sheet.listing.notes)
+
+
+def _about_new(key: str, sheet: CardSheet, cards: Mapping[str, CardData]) -> str:
+    figures = figures_of(cards[key])
+    said = listed(f"{name} {shown(value)}" for name, value in figures.items())
+    note = f"New card {_name(key, cards)} ({said})."
+    twins = [_name(old, cards) for old in sheet.before if figures_of(cards[old]) == figures]
+    if twins:
+        note += f" It plays exactly like {listed(twins, 3)}."
+    unlisted = [_name(old, cards) for old in sheet.before if old not in sheet.cards]
+    if near := near_name(_name(key, cards), unlisted):
+        note += f" If it is meant to be {near}, correct its name."
+    return note

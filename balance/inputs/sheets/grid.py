@@ -1,0 +1,93 @@
+"""A sheet's cells as text, whatever its format, and changes to be made to them."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from balance.core.errors import InputError
+
+SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers")
+MOST_ROWS = 20_000
+
+Value = str | int | float | bool
+
+_FORMULA_START = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
+
+
+def as_text(value: str) -> str:
+    """`value` for a CSV cell, with an apostrophe before what a spreadsheet would run."""
+    return f"'{value}" if _FORMULA_START.match(value) else value
+
+
+def from_text(cell: str) -> str:
+    """The inverse of `as_text`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell[1:]) else cell
+
+
+def column_letters(column: int) -> str:
+    """A spreadsheet's name for a column counted from 0."""
+    before, last = divmod(column, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+@dataclass
+class Row:
+    number: int
+    """As a spreadsheet shows it."""
+    cells: list[str]
+    line: int = 0
+    """Where it begins in a text file."""
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    """Where each cell is in a text file."""
+    formulas: dict[int, str] = field(default_factory=dict)
+    faults: dict[int, str] = field(default_factory=dict)
+    """Why a cell cannot be read as a name or a figure."""
+
+    def __getitem__(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def place(self) -> str:
+        if not self.line:
+            return f"row {self.number}"
+        return f"line {self.line}" + f" (row {self.number})" * (self.line != self.number)
+
+
+@dataclass
+class Grid:
+    name: str
+    """The file as the user gave it, with the tab if there are several."""
+    rows: list[Row]
+    """Those that are not blank."""
+    delimiter: str = ""
+    tab: str = ""
+    hidden: bool = False
+
+    def add(self, row: Row) -> None:
+        if any(row.cells) or row.faults:
+            self.rows.append(row)
+        if len(self.rows) > MOST_ROWS:
+            raise InputError(f"{self.name}: too long; the limit for a sheet is {MOST_ROWS:,} rows")
+
+    def refusal(self, row: Row, cause: str) -> InputError:
+        return InputError(f"{self.name}, {row.place}: {cause}")
+
+
+class NewRow(NamedTuple):
+    cells: dict[int, Value]
+    is_copy: bool
+    """Whether its other cells are those of the row that it follows."""
+
+
+@dataclass
+class Edits:
+    """Each is keyed by a row's present number."""
+
+    cells: dict[int, dict[int, Value]] = field(default_factory=dict)
+    dropped: set[int] = field(default_factory=set)
+    after: dict[int, list[NewRow]] = field(default_factory=dict)
+    results: dict[tuple[int, int], int] = field(default_factory=dict)
+    """The new results of formulas that stay, by row and column."""
+
+    def put(self, row: Row, column: int, value: Value) -> None:
+        self.cells.setdefault(row.number, {})[column] = value
