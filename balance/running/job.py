@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from balance import __version__
 from balance.core.engine import Chunk
 from balance.core.scenario import Scenario
 from balance.running.tally import Tally
 
 CHUNK_GAMES = 5000
+CHUNK_SCENARIOS = 10
 MOST_SCENARIOS = 10_000
 
 
@@ -30,6 +32,8 @@ class Job:
     plan: Mapping[str, Any] = field(default_factory=dict)
     """What the experiment needs to rebuild its result from a saved run; plain JSON."""
     chunk_games: int = CHUNK_GAMES
+    chunk_scenarios: int = CHUNK_SCENARIOS
+    """How many scenarios share a saved file, or a cluster's task."""
 
     def baseline_of(self, scenario: int) -> int:
         return self.baselines[scenario] if self.baselines else 0
@@ -41,14 +45,48 @@ class Job:
             yield range(start, stop if self.games is None else min(stop, self.games))
             start = stop
 
+    def spans(self, games: range) -> Iterator[Span]:
+        """One range of games, for every scenario."""
+        everyone = range(len(self.scenarios))
+        for first in everyone[:: self.chunk_scenarios]:
+            scenarios = everyone[first : first + self.chunk_scenarios]
+            yield Span(self.seed, games, scenarios, tuple(map(self.baseline_of, scenarios)))
+
 
 @dataclass(frozen=True)
-class Piece:
-    """One scenario's share of one range of games."""
+class FileForm:
+    """What all the files of one saved run have in common."""
 
-    scenario: int
-    chunk: Chunk
-    tally: Tally
+    run: str
+    """A digest of the run's identity."""
+    columns: tuple[tuple[str, str], ...]
+    """The name and type of every column that any of the scenarios has."""
+    numbering: str
+    """The name of the column that says which scenario; empty if there is only one."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """One range of games for a few neighbouring scenarios: what is played and saved at a time."""
+
+    seed: int
+    games: range
+    scenarios: range
+    baselines: tuple[int, ...]
+    wants_rows: bool = False
+    wants_file: FileForm | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A span, played."""
+
+    span: Span
+    tallies: Sequence[Tally]
+    seconds: float = 0.0
+    """Its share of the run's playing time."""
+    chunks: Sequence[Chunk] = ()
+    file: bytes = b""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,3 +99,16 @@ class Totals:
     """Spent playing."""
     chunks: Callable[[int], Iterator[Chunk]]
     """A scenario's rows, in order: read back if they were saved, and otherwise played again."""
+    warnings: Sequence[str] = ()
+    """About a saved run that is unfinished or damaged."""
+    version: str = __version__
+    """Of the release that played it."""
+
+
+def add_part(tallies: list[Tally], part: Part) -> None:
+    """Add to the running totals, which grow to one for each scenario during the first range."""
+    for scenario, tally in zip(part.span.scenarios, part.tallies, strict=True):
+        if scenario == len(tallies):
+            tallies.append(tally)
+        else:
+            tallies[scenario] += tally

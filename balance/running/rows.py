@@ -1,6 +1,7 @@
 """A chunk's rows as an Arrow table: one row a game, as users see it in pandas and in CSV."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -8,28 +9,83 @@ import pyarrow as pa
 from balance.core.engine import Chunk
 from balance.core.measures import ABSENT, Category
 from balance.core.scenario import Scenario
-from balance.core.schema import ROUNDS, TURNS, WINNER, Column
+from balance.core.schema import OUTCOME, OUTCOMES, ROUNDS, TURNS, WINNER, Column
+
+WORDS = "words"
+"""The type of a column of categories; the others go by Arrow's names."""
+_WORDS_TYPE = pa.dictionary(pa.int32(), pa.string())
+
+
+def game_columns(scenario: Scenario) -> dict[str, str]:
+    """`game`, `outcome`, `winner` if it is competitive, `turns`, `rounds`, `minutes`, measures."""
+    types = {"game": "int64"}
+    for column in scenario.schema.columns:
+        if column.measure is not WINNER or scenario.game.competitive:
+            types[column.name] = WORDS if _is_words(column) else "int32"
+        if column.measure is ROUNDS:
+            types["minutes"] = "double"
+    return types
+
+
+def arrow_type(name: str) -> pa.DataType:
+    return _WORDS_TYPE if name == WORDS else pa.type_for_alias(name)
 
 
 def game_table(scenario: Scenario, chunk: Chunk, text: Callable[[str], str] = str) -> pa.Table:
-    """`game`, `outcome`, `winner` if it is competitive, `turns`, `rounds`, `minutes`, measures."""
-    columns = {"game": pa.array(np.arange(chunk.first, chunk.first + chunk.games))}
-    for column, values in zip(scenario.schema.columns, chunk.rows, strict=True):
-        if column.measure is not WINNER or scenario.game.competitive:
-            columns[column.name] = _array(column, values, text)
+    arrays, names = game_arrays(scenario, chunk, text), list(game_columns(scenario))
+    return pa.Table.from_arrays([arrays[name] for name in names], names)
+
+
+def game_arrays(
+    scenario: Scenario, chunk: Chunk, text: Callable[[str], str] = str
+) -> dict[str, pa.Array]:
+    rows = np.ascontiguousarray(chunk.rows)
+    present = np.packbits(rows != ABSENT, axis=1, bitorder="little")
+    arrays = {"game": array_of(np.arange(chunk.first, chunk.first + chunk.games, dtype=np.int64))}
+    for column, values, valid in zip(scenario.schema.columns, rows, present, strict=True):
+        array = array_of(values + 1 if column.measure is WINNER else values, valid)
+        if _is_words(column):
+            ids = _strings(tuple(map(text, column.options)))
+            array = pa.DictionaryArray.from_arrays(array, ids, safe=False)
+        arrays[column.name] = array
         if column.measure is TURNS:
             minutes = values * (scenario.settings.seconds_per_turn / 60)
-        if column.measure is ROUNDS:
-            columns["minutes"] = pa.array(minutes.round(2))
-    return pa.table(columns)
+            arrays["minutes"] = array_of(minutes.round(2))
+    return arrays
 
 
-def _array(column: Column, values: np.ndarray, text: Callable[[str], str]) -> pa.Array:
-    absent = values == ABSENT
-    if column.measure is WINNER:
-        return pa.array(values + 1, mask=absent)
-    numbers = pa.array(values, mask=absent)
-    if isinstance(column.measure, Category):
-        ids = pa.array(list(map(text, column.options)), pa.string())
-        return pa.DictionaryArray.from_arrays(numbers, ids)
-    return numbers
+def rows_of(scenario: Scenario, table: pa.Table) -> np.ndarray:
+    """The inverse of `game_table`."""
+    import pyarrow.compute as pc
+
+    def values(column: Column) -> np.ndarray:
+        if column.measure is WINNER and not scenario.game.competitive:
+            won = values(next(c for c in columns if c.measure is OUTCOME)) == OUTCOMES.index("win")
+            return np.where(won, 0, ABSENT)
+        array = table[column.name]
+        if _is_words(column):
+            array = pc.index_in(array, _strings(tuple(column.options)))
+        elif column.measure is WINNER:
+            array = pc.subtract(array, 1)
+        return array.fill_null(ABSENT).to_numpy()
+
+    columns = scenario.schema.columns
+    return np.array([values(column) for column in columns], np.int32)
+
+
+def array_of(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
+    """Without a copy, and without `pa.array`, which takes half a second to import pandas."""
+    buffers = [None if valid is None else pa.py_buffer(valid), pa.py_buffer(values)]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+@functools.lru_cache(maxsize=256)
+def _strings(texts: Sequence[str]) -> pa.Array:
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+
+def _is_words(column: Column) -> bool:
+    return isinstance(column.measure, Category) and column.measure is not WINNER

@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import itertools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from balance.core.engine import Chunk, Engine
-from balance.running.job import Job, Piece, Totals
-from balance.running.tally import Tally, prepare_to_tally
+from balance.core.engine import Chunk
+from balance.core.errors import InputError
+from balance.running.description import Description
+from balance.running.engines import Engines
+from balance.running.job import Job, Part, Span, Totals, add_part
+from balance.running.tally import Tally
 from balance.running.threads import core_count, play_here, play_on_threads
+
+if TYPE_CHECKING:
+    from balance.running.cluster import Cluster
+    from balance.running.saving import Recording, Saver
 
 Progress = Callable[[int | None], contextlib.AbstractContextManager[Callable[[int], None]]]
 """Given the games to be played in all, if known, a context whose value is told of each few done."""
+Play = Callable[[Iterable[Span]], Generator[Part, None, None]]
 
 
 @dataclass
@@ -30,43 +40,137 @@ class Runner:
     search: Mapping[str, Any] = field(default_factory=dict)
     """For a command that plays steps before its last job: plain JSON that says which command."""
 
+    _saver: Saver | None = field(default=None, init=False)
+    _cluster: Cluster | None = field(default=None, init=False)
+
     def __enter__(self) -> Self:
+        if self.scheduler is not None and not self.compile:
+            raise InputError("--no-compile plays on this machine: leave out --scheduler")
         return self
 
     def __exit__(self, *error: object) -> None:
-        pass
+        cluster, saver, self._cluster, self._saver = self._cluster, self._saver, None, None
+        if saver:
+            saver.folder.release()
+        if cluster:
+            cluster.close()
+
+    def check(self, job: Job, step: str = "") -> None:
+        """Raise whatever `play` would raise before its first game."""
+        description = self._claim(job, step)
+        self._player(job, Engines(job.scenarios, self.compile), description)
 
     def play(self, job: Job, step: str = "") -> Totals:
         """Play the command's job or, with `step`, one of the jobs that lead up to it."""
-        engines = [Engine(scenario, compile=self.compile) for scenario in job.scenarios]
-        prepare_to_tally()
-        tallies: list[Tally] = []
-        started = time.perf_counter()
-        with (
-            self.progress(job.games and job.games * len(engines)) as advance,
-            contextlib.closing(self._pieces(job, engines, job.ranges())) as pieces,
-        ):
-            for piece in pieces:
-                if piece.scenario == len(tallies):
-                    tallies.append(piece.tally)
-                else:
-                    tallies[piece.scenario] += piece.tally
-                advance(piece.tally.games)
-                if piece.scenario == len(engines) - 1 and job.enough and job.enough(tallies):
-                    break
-        seconds = time.perf_counter() - started
-
-        def chunks(scenario: int) -> Iterator[Chunk]:
-            again = Job([job.scenarios[scenario]], job.seed, tallies[scenario].games)
-            pieces = self._pieces(again, [engines[scenario]], again.ranges())
-            return (piece.chunk for piece in pieces)
-
+        description, saver = self._claim(job, step), self._saver
+        engines = Engines(job.scenarios, self.compile)
+        if saver and description and not step:
+            return self._play_and_save(job, engines, description, saver)
+        found = saver.saved_step(job, description, step) if saver and description else None
+        tallies, seconds = found or self._add_up(job, self._player(job, engines, description))
+        if saver and description and not found:
+            saver.save_step(job, description, step, tallies, seconds)
+        chunks = functools.partial(self._play_again, job, engines, description, tallies[0].games)
         return Totals(job, tallies, seconds, chunks)
 
-    def _pieces(
-        self, job: Job, engines: list[Engine], ranges: Iterable[range]
-    ) -> Generator[Piece, None, None]:
-        if self.compile:
-            yield from play_on_threads(job, engines, ranges, self.threads or core_count())
-        else:
-            yield from play_here(job, engines, ranges)
+    def _claim(self, job: Job, step: str) -> Description | None:
+        """Take the folder, if there is one. The job is described only for a folder or a cluster."""
+        if self.out is None and self.scheduler is None:
+            return None
+        description = Description(job, self.compile)
+        if self.out is not None:
+            from balance.running.saving import Saver
+
+            self._saver = self._saver or Saver(self.out.expanduser(), self.search)
+            self._saver.claim(job, description, step)
+        return description
+
+    def _player(self, job: Job, engines: Engines, description: Description | None) -> Play:
+        """What plays spans, once all is checked and compiled."""
+        if self.scheduler is None or description is None:
+            engines.check()
+            return self._local(engines)
+        from balance.running.cluster import Cluster, check_can_travel
+
+        check_can_travel(description)
+        self._cluster = self._cluster or Cluster(self.scheduler, description)
+        engines.check()
+        return functools.partial(self._cluster.play, job, description)
+
+    def _local(self, engines: Engines) -> Play:
+        if not self.compile:
+            return lambda spans: play_here(spans, engines)
+        return lambda spans: play_on_threads(spans, engines, self.threads or core_count())
+
+    def _play_and_save(
+        self, job: Job, engines: Engines, description: Description, saver: Saver
+    ) -> Totals:
+        from balance.running.saving import Recording
+
+        def again(scenario: int, games: range) -> Chunk:
+            return engines(scenario).play(job.seed, games.start, len(games))
+
+        recording = Recording(saver, job, description)
+        tallies, seconds = self._add_up(job, self._player(job, engines, description), recording)
+        games = tallies[0].games
+        chunks = functools.partial(recording.archive.chunks, games, again=again)
+        return Totals(job, tallies, recording.finish(games, seconds), chunks)
+
+    def _add_up(
+        self, job: Job, play: Play, recording: Recording | None = None
+    ) -> tuple[list[Tally], float]:
+        """The tallies, and the seconds that their games took."""
+        spans = (span for games in job.ranges() for span in job.spans(games))
+        work = map(recording.look_up, spans) if recording else spans
+        tallies: list[Tally] = []
+        seconds = 0.0
+        with (
+            self.progress(job.games and job.games * len(job.scenarios)) as advance,
+            contextlib.closing(_in_order(work, play)) as parts,
+        ):
+            for part, taken in parts:
+                if recording:
+                    recording.add(part)
+                add_part(tallies, part)
+                seconds += taken
+                advance(len(part.span.games) * len(part.span.scenarios))
+                if part.span.scenarios.stop == len(job.scenarios):
+                    if recording:
+                        recording.reach(tallies, seconds)
+                    if job.enough and job.enough(tallies):
+                        break
+        return tallies, seconds
+
+    def _play_again(
+        self, job: Job, engines: Engines, description: Description | None, games: int, scenario: int
+    ) -> Iterator[Chunk]:
+        alone = range(scenario, scenario + 1)
+        ranges = Job((), job.seed, games, chunk_games=job.chunk_games).ranges()
+        spans = (Span(job.seed, each, alone, (scenario,), wants_rows=True) for each in ranges)
+        with contextlib.ExitStack() as stack:
+            play = self._local(engines)
+            if self.scheduler is not None and description:
+                from balance.running.cluster import Cluster
+
+                with contextlib.suppress(InputError):  # if it has gone, the games are the same here
+                    cluster = stack.enter_context(
+                        contextlib.closing(Cluster(self.scheduler, description))
+                    )
+                    play = functools.partial(cluster.play, job, description)
+            for part in stack.enter_context(contextlib.closing(play(spans))):
+                yield from part.chunks
+
+
+def _in_order(work: Iterable[Span | Part], play: Play) -> Generator[tuple[Part, float], None, None]:
+    """Each part with its seconds: by the clock if it is played now, or else as it was saved."""
+    for is_saved, stretch in itertools.groupby(work, lambda each: isinstance(each, Part)):
+        items: Any = stretch
+        if is_saved:
+            yield from ((part, part.seconds) for part in items)
+            continue
+        last = time.perf_counter()
+        with contextlib.closing(play(items)) as parts:
+            for part in parts:
+                now = time.perf_counter()
+                yield part, now - last
+                last = now

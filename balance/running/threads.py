@@ -1,21 +1,32 @@
-"""Plays a job's chunks on this machine's threads, and hands them back in order."""
+"""Plays spans on this machine's threads, and hands them back in order."""
 
 from __future__ import annotations
 
 import os
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import NamedTuple
 
 import numpy as np
 
 from balance.core.engine import Chunk, Engine
-from balance.running.job import Job, Piece
-from balance.running.tally import tally
+from balance.core.scenario import Scenario
+from balance.running.job import Part, Span
+from balance.running.tally import Tally, tally
+
+EngineOf = Callable[[int], Engine]
 
 _AHEAD = 3
 """Chunks queued for each thread: enough to keep it busy, few enough to keep memory flat."""
-_WAKE_SECONDS = 0.2  # Windows cannot interrupt an endless wait
+WAKE_SECONDS = 0.2  # Windows cannot interrupt an endless wait
+
+
+class _Played(NamedTuple):
+    scenario: Scenario
+    chunk: Chunk
 
 
 def core_count() -> int:
@@ -24,60 +35,133 @@ def core_count() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def play_here(job: Job, engines: Sequence[Engine], ranges: Iterable[range]) -> Iterator[Piece]:
-    """On the calling thread, where `print`, Ctrl-C and a debugger work as usual."""
-    for games in ranges:
-        for scenario, engine in enumerate(engines):
-            chunk = engine.play(job.seed, games.start, len(games))
-            if job.baseline_of(scenario) == scenario:
-                baseline = chunk
-            yield _piece(job, scenario, chunk, baseline)
+class _Assembly:
+    """A span's scenarios as they come in. The thread that brings the last one makes the part."""
+
+    part: Part
+
+    def __init__(self, span: Span, threads: int) -> None:
+        self._span, self._threads, self._lock = span, threads, threading.Lock()
+        self._played: dict[int, tuple[_Played, Tally]] = {}
+        self._seconds = 0.0
+
+    def add(self, at: int, played: _Played, baseline: _Played, seconds: float) -> None:
+        partner = None if baseline is played else (baseline.scenario.schema, baseline.chunk)
+        reduced = tally(played.scenario.schema, played.chunk, partner)
+        with self._lock:
+            self._played[at] = played, reduced
+            self._seconds += seconds / self._threads
+            is_last = len(self._played) == len(self._span.scenarios)
+        if is_last:
+            self.part = self._part()
+
+    def _part(self) -> Part:
+        span, file = self._span, b""
+        played, tallies = zip(*(self._played[at] for at in span.scenarios), strict=True)
+        if span.wants_file:
+            from balance.running import chunkfile
+
+            file = chunkfile.encode(span, span.wants_file, played, tallies, self._seconds)
+        chunks = [each.chunk for each in played] if span.wants_rows else []
+        return Part(span, tallies, self._seconds, chunks, file)
+
+
+def _play(engine: Engine, span: Span, stop: np.ndarray | None = None) -> _Played:
+    chunk = engine.play(span.seed, span.games.start, len(span.games), stop)
+    if stop is not None and stop[0]:
+        raise InterruptedError
+    return _Played(engine.scenario, chunk)
+
+
+class Here:
+    """Plays on the calling thread, where `print`, Ctrl-C and a debugger work as usual."""
+
+    def __init__(self) -> None:
+        self._baseline: dict[tuple[Scenario, int, range], _Played] = {}
+
+    def play(self, span: Span, engine_of: EngineOf, threads: int = 1) -> Part:
+        """`threads` are those at work on the whole run, among which its time is shared."""
+        assembly = _Assembly(span, threads)
+        for at, partner in zip(span.scenarios, span.baselines, strict=True):
+            started = time.perf_counter()
+            played = baseline = self._baseline_of(span, engine_of(partner))
+            if at != partner:
+                played = _play(engine_of(at), span)
+            assembly.add(at, played, baseline, time.perf_counter() - started)
+        return assembly.part
+
+    def _baseline_of(self, span: Span, engine: Engine) -> _Played:
+        key = (engine.scenario, span.seed, span.games)
+        if key not in self._baseline:
+            self._baseline = {key: _play(engine, span)}
+        return self._baseline[key]
+
+
+def play_here(spans: Iterable[Span], engine_of: EngineOf) -> Generator[Part, None, None]:
+    here = Here()
+    return (here.play(span, engine_of) for span in spans)
 
 
 def play_on_threads(
-    job: Job, engines: Sequence[Engine], ranges: Iterable[range], threads: int
-) -> Iterator[Piece]:
-    """Every scenario of the first range, then of the next. Closing the iterator stops the games."""
-    stop = np.zeros(1, bool)
-
-    def play(scenario: int, games: range, baseline: Future[Piece] | None) -> Piece:
-        chunk = engines[scenario].play(job.seed, games.start, len(games), stop)
-        if stop[0]:
-            raise InterruptedError
-        # The baseline was queued first, so it is being played or is done.
-        return _piece(job, scenario, chunk, baseline.result().chunk if baseline else chunk)
-
-    pool = ThreadPoolExecutor(threads, "balance")
+    spans: Iterable[Span], engine_of: EngineOf, threads: int
+) -> Generator[Part, None, None]:
+    """Closing the iterator stops the games."""
+    pool = _Pool(engine_of, threads)
+    queued: deque[tuple[Future[_Played], _Assembly | None]] = deque()
+    waiting = (each for span in spans for each in pool.submit(span))
     try:
-        yield from _in_order(_submit(job, ranges, pool, play), threads * _AHEAD)
+        while True:
+            while len(queued) < threads * _AHEAD and (submitted := next(waiting, None)):
+                queued.append(submitted)
+            if not queued:
+                return
+            if queued[0][0].done() or wait([queued[0][0]], WAKE_SECONDS).done:
+                future, completed = queued.popleft()
+                future.result()
+                if completed:
+                    yield completed.part
     finally:
-        stop[0] = True
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.stop()
 
 
-def _submit(
-    job: Job, ranges: Iterable[range], pool: ThreadPoolExecutor, play: Callable[..., Piece]
-) -> Iterator[Future[Piece]]:
-    for games in ranges:
-        for scenario in range(len(job.scenarios)):
-            if job.baseline_of(scenario) == scenario:
-                yield (baseline := pool.submit(play, scenario, games, None))
-            else:
-                yield pool.submit(play, scenario, games, baseline)
+class _Pool:
+    def __init__(self, engine_of: EngineOf, threads: int) -> None:
+        self._engine_of, self._threads = engine_of, threads
+        self._pool, self._stop = ThreadPoolExecutor(threads, "balance"), np.zeros(1, bool)
+        self._baseline: dict[tuple[int, range], Future[_Played]] = {}
 
+    def submit(self, span: Span) -> Iterator[tuple[Future[_Played], _Assembly | None]]:
+        """Queue the span's scenarios one by one; the last comes with the span's assembly."""
+        assembly = _Assembly(span, self._threads)
+        for at, partner in zip(span.scenarios, span.baselines, strict=True):
+            key, baseline = (partner, span.games), None
+            if at != partner:
+                if key not in self._baseline:  # it was saved earlier, but its rows are needed
+                    again = self._pool.submit(_play, self._engine_of(partner), span, self._stop)
+                    self._baseline = {key: again}
+                baseline = self._baseline[key]
+            future = self._pool.submit(
+                self._play, span, at, self._engine_of(at), baseline, assembly
+            )
+            if at == partner:
+                self._baseline = {key: future}
+            yield future, assembly if at == span.scenarios[-1] else None
 
-def _in_order(futures: Iterator[Future[Piece]], ahead: int) -> Iterator[Piece]:
-    queued: deque[Future[Piece]] = deque()
-    while True:
-        while len(queued) < ahead and (future := next(futures, None)):
-            queued.append(future)
-        if not queued:
-            return
-        if wait([queued[0]], _WAKE_SECONDS).done:
-            yield queued.popleft().result()
+    def _play(
+        self,
+        span: Span,
+        at: int,
+        engine: Engine,
+        baseline: Future[_Played] | None,
+        assembly: _Assembly,
+    ) -> _Played:
+        started = time.perf_counter()
+        played = _play(engine, span, self._stop)
+        seconds = time.perf_counter() - started
+        # The baseline was queued first, so it is being played or is done.
+        assembly.add(at, played, baseline.result() if baseline else played, seconds)
+        return played
 
-
-def _piece(job: Job, scenario: int, chunk: Chunk, baseline_chunk: Chunk) -> Piece:
-    partner = job.baseline_of(scenario)
-    baseline = None if partner == scenario else (job.scenarios[partner].schema, baseline_chunk)
-    return Piece(scenario, chunk, tally(job.scenarios[scenario].schema, chunk, baseline))
+    def stop(self) -> None:
+        self._stop[0] = True
+        self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,139 @@
+"""Reads a saved run: its files by name, and its totals without playing."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import itertools
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from balance.core.engine import Chunk
+from balance.core.errors import InputError, RunError
+from balance.running import standins, tallyfile
+from balance.running.chunkfile import ChunkFile
+from balance.running.folder import Manifest
+from balance.running.job import Job, Span, Totals, add_part
+from balance.running.tally import Tally
+
+GAMES = "games"
+TOTALS = "_totals.tallies"
+_FILE_NAME = re.compile(r"(\d+)-0+\.parquet")
+
+
+def file_name(span: Span) -> str:
+    return f"{GAMES}/{span.games.start:012}-{span.scenarios.start:04}.parquet"
+
+
+def read_tallies(path: Path) -> tuple[dict[str, Any], list[Tally]] | None:
+    """None if the file is missing or damaged."""
+    try:
+        return tallyfile.decode(path.read_bytes())
+    except OSError:
+        return None
+
+
+@dataclass(frozen=True)
+class Archive:
+    path: Path
+    run: str
+    job: Job
+
+    def file(self, span: Span) -> ChunkFile | None:
+        return ChunkFile.read(self.path / file_name(span), self.run, span)
+
+    def extent(self) -> int:
+        """The number of games that the files reach to, whether or not all of them are whole."""
+        names = []
+        with contextlib.suppress(OSError):
+            names = os.listdir(self.path / GAMES)
+        last = max((int(m[1]) for m in map(_FILE_NAME.fullmatch, names) if m), default=0)
+        file = self.file(next(self.job.spans(range(last, last + 1))))
+        return file.games.stop if file else last
+
+    def chunks(
+        self, games: int, scenario: int, again: Callable[[int, range], Chunk] | None = None
+    ) -> Iterator[Chunk]:
+        """One scenario's rows. `again` plays those that cannot be read."""
+        group = scenario // self.job.chunk_scenarios
+        first = next(itertools.islice(self.job.spans(range(0)), group, None))
+        for wanted in replace(self.job, games=games).ranges():
+            span = replace(first, games=wanted)
+            if (file := self.file(span)) and len(file.games) >= len(wanted):
+                yield file.chunk(scenario, self.job.scenarios[scenario], len(wanted))
+            elif again:
+                yield again(scenario, wanted)
+            else:
+                raise RunError(
+                    f"{self.path / file_name(span)} is missing or damaged. To play those games "
+                    f"again, repeat the run's command: {_command(self.path, self.job.plan)}"
+                )
+
+    def totals(self, most: int | None) -> tuple[list[Tally], float]:
+        """The tallies of as many games as are whole, up to `most`, and the seconds they took."""
+        facts, tallies = read_tallies(self.path / TOTALS) or ({}, [])
+        if facts.get("run") != self.run or (most is not None and tallies[0].games > most):
+            facts, tallies = {"seconds": 0.0}, []
+        seconds = facts["seconds"]
+        for games in replace(self.job, games=most).ranges(tallies[0].games if tallies else 0):
+            files = itertools.takewhile(bool, map(self.file, spans := list(self.job.spans(games))))
+            parts = [file.part for file in files if file]
+            if len(parts) < len(spans) or len({part.span.games for part in parts}) > 1:
+                break
+            for part in parts:
+                add_part(tallies, part)
+                seconds += part.seconds
+            if len(parts[0].span.games) < self.job.chunk_games:
+                break
+        return tallies, seconds
+
+
+def open_run(path: Path, manifest: Manifest) -> Totals:
+    if "scenarios" not in manifest:
+        raise InputError(
+            f"{path} holds a search that has not ended, so it has no result yet. "
+            "The command that began it goes on from where it stopped."
+        )
+    plan, played = manifest["plan"], manifest["games_played"]
+    job = Job(
+        standins.scenarios_of(manifest),
+        manifest["seed"],
+        manifest["games"],
+        [each["baseline"] for each in manifest["scenarios"]],
+        plan=plan,
+        chunk_games=manifest["chunk_games"],
+        chunk_scenarios=manifest["chunk_scenarios"],
+    )
+    archive = Archive(path.absolute(), manifest["run"], job)
+    tallies, seconds = archive.totals(played)
+    if not tallies:
+        raise InputError(
+            f"{path} holds no whole chunk of games. To play them: {_command(path, plan)}"
+        )
+    games, warnings = tallies[0].games, _shortfall(path, manifest, tallies)
+    if games == played:
+        seconds = manifest["seconds"]
+    elif warnings:  # it did not run out of games, so it has not missed its precision
+        job = replace(job, plan=plan | {"precision": None})
+    chunks = functools.partial(archive.chunks, games)
+    return Totals(job, tallies, seconds, chunks, warnings, manifest["balance_version"])
+
+
+def _shortfall(path: Path, manifest: Manifest, tallies: Sequence[Tally]) -> list[str]:
+    games, played = tallies[0].games, manifest["games_played"]
+    wanted = played or manifest["games"]
+    if wanted and games >= wanted:
+        return []
+    state = "damaged" if played else "unfinished"
+    share = f"{games:,} of its {wanted:,}" if wanted else f"its first {games:,}"
+    command = _command(path, manifest["plan"])
+    return [f"This run is {state}: these figures come from {share} games. To finish it: {command}"]
+
+
+def _command(path: Path, plan: Mapping[str, Any]) -> str:
+    place = f'"{path}"' if " " in str(path) else path
+    return f"{plan.get('command', 'the same command, with')} --out {place}"

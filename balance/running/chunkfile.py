@@ -1,0 +1,119 @@
+"""A span as one Parquet file: its rows, with its tallies and a checksum in the metadata."""
+
+from __future__ import annotations
+
+import base64
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from balance.core.engine import Chunk
+from balance.core.scenario import Scenario
+from balance.running import rows, tallyfile
+from balance.running.job import FileForm, Part, Span
+from balance.running.tally import Tally
+
+_TALLIES = b"balance.tallies"
+_CHECKSUM = b"balance.checksum"
+_MARK = b"crc32="
+_BLANK = b"00000000"
+"""Stands in the checksum's place while the checksum is worked out."""
+
+
+def form_of(scenarios: Sequence[Scenario], run: str) -> FileForm:
+    columns: dict[str, str] = {}
+    for scenario in scenarios:
+        columns |= rows.game_columns(scenario)
+    numbering = "scenario" if len(scenarios) > 1 else ""
+    while numbering in columns:
+        numbering += "_"
+    first = {numbering: "int32"} if numbering else {}
+    return FileForm(run, tuple((first | columns).items()), numbering)
+
+
+def encode(
+    span: Span,
+    form: FileForm,
+    played: Sequence[tuple[Scenario, Chunk]],
+    tallies: Sequence[Tally],
+    seconds: float,
+) -> bytes:
+    tables = [_table(form, at, *each) for at, each in zip(span.scenarios, played, strict=True)]
+    table, sink = pa.concat_tables(tables), pa.BufferOutputStream()
+    whole = [name for name, kind in form.columns if kind.startswith("int")]
+    facts = _place(form.run, span) | {"seconds": seconds}
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        compression="zstd",
+        use_dictionary=[name for name, kind in form.columns if not kind.startswith("int")],
+        column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
+        write_statistics=[form.numbering] if form.numbering else False,
+        write_batch_size=len(span.games),
+        store_schema=False,
+    ) as writer:
+        writer.write_table(table)
+        packed = base64.b64encode(tallyfile.encode(facts, tallies))
+        writer.add_key_value_metadata({_TALLIES: packed, _CHECKSUM: _MARK + _BLANK})
+    before, _, after = sink.getvalue().to_pybytes().rpartition(_MARK + _BLANK)
+    return b"".join([before, _MARK, _checksum(before, after), after])
+
+
+def _table(form: FileForm, at: int, scenario: Scenario, chunk: Chunk) -> pa.Table:
+    own = rows.game_arrays(scenario, chunk)
+    own[form.numbering] = rows.array_of(np.full(chunk.games, at, np.int32))
+    arrays = [
+        own[name] if name in own else pa.nulls(chunk.games, rows.arrow_type(kind))
+        for name, kind in form.columns
+    ]
+    return pa.Table.from_arrays(arrays, [name for name, _ in form.columns])
+
+
+def _place(run: str, span: Span) -> dict[str, object]:
+    """What tells a file from one that was renamed, or copied from another run."""
+    return {"run": run, "first_game": span.games.start, "first_scenario": span.scenarios.start}
+
+
+def _checksum(before: bytes, after: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(_MARK + _BLANK + after, zlib.crc32(before))
+
+
+@dataclass(frozen=True)
+class ChunkFile:
+    """A file found to be whole. It may hold more or fewer games than were looked for."""
+
+    part: Part
+    parquet: pq.ParquetFile
+
+    @staticmethod
+    def read(path: Path, run: str, span: Span) -> ChunkFile | None:
+        """None if it is missing or damaged."""
+        try:
+            content = path.read_bytes()
+        except OSError:
+            return None
+        before, _, rest = content.rpartition(_MARK)
+        if rest[: len(_BLANK)] != _checksum(before, rest[len(_BLANK) :]):
+            return None
+        parquet = pq.ParquetFile(pa.BufferReader(content))
+        found = tallyfile.decode(base64.b64decode(parquet.metadata.metadata[_TALLIES]))
+        if not found or not _place(run, span).items() <= found[0].items():
+            return None
+        facts, tallies = found
+        games = range(span.games.start, span.games.start + tallies[0].games)
+        return ChunkFile(Part(replace(span, games=games), tallies, facts["seconds"]), parquet)
+
+    @property
+    def games(self) -> range:
+        return self.part.span.games
+
+    def chunk(self, at: int, scenario: Scenario, games: int) -> Chunk:
+        """The rows of one scenario's first `games`. Counts by cell are in the tallies alone."""
+        span = self.part.span
+        table = self.parquet.read().slice(span.scenarios.index(at) * len(span.games), games)
+        return Chunk(span.games.start, rows.rows_of(scenario, table), {})

@@ -1,0 +1,32 @@
+"""A job's engines: all checked before any game is played, but not all held in memory."""
+
+from collections.abc import Sequence
+
+from balance.core.engine import Engine
+from balance.core.scenario import Scenario
+from balance.running.tally import prepare_to_tally
+
+_MOST_KEPT = 500
+
+
+class Engines:
+    """Call it with a scenario's position."""
+
+    def __init__(self, scenarios: Sequence[Scenario], compile: bool) -> None:
+        self._scenarios, self._compile = scenarios, compile
+        self._kept: dict[int, Engine] = {}
+
+    def __call__(self, scenario: int) -> Engine:
+        engine = self._kept.get(scenario)
+        if engine is None:
+            engine = Engine(self._scenarios[scenario], compile=self._compile)
+            # Scenarios come round in order, so dropping the oldest would keep none long enough.
+            if len(self._kept) < _MOST_KEPT:
+                self._kept[scenario] = engine
+        return engine
+
+    def check(self) -> None:
+        """Compile everything, and let each game and strategy refuse its settings."""
+        for scenario in range(len(self._scenarios)):
+            self(scenario)
+        prepare_to_tally()

@@ -1,0 +1,148 @@
+"""A folder of results: one process writes to it at a time, and each file appears whole."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from balance import __version__
+from balance.core.errors import InputError, RunError
+from balance.running.origins import digest
+
+FORMAT_VERSION = 1
+# pandas passes over names that begin with `_` or `.`, so it can read the folder as it is.
+MANIFEST = "_manifest.json"
+RUN, BATCH = "tabletop-balance run", "tabletop-balance batch"
+_LOCK, _PARTIAL = ".lock", ".partial"
+_LITTER = {_LOCK, _PARTIAL, ".DS_Store", "Thumbs.db", "desktop.ini"}
+ELSEWHERE = "Give --out a new or empty folder."
+
+Manifest = dict[str, Any]
+
+
+def read_manifest(path: Path) -> Manifest | None:
+    """None if the folder is missing or empty. One with anything else in it is refused."""
+    try:
+        names = sorted(set(os.listdir(path)) - _LITTER)
+        content = (path / MANIFEST).read_bytes() if MANIFEST in names else None
+    except FileNotFoundError:
+        return None
+    except NotADirectoryError:
+        raise InputError(f"{path} is not a folder, and a saved run is one") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read: {_cause(error)}") from None
+    if content is None:
+        if names:
+            shown = ", ".join(names[:3]) + ", …" * (len(names) > 3)
+            raise InputError(f"{path} holds other files ({shown}), and no saved run")
+        return None
+    return _checked(path, content)
+
+
+def _checked(path: Path, content: bytes) -> Manifest:
+    try:
+        manifest = json.loads(content)
+        ours = manifest["format"] in (RUN, BATCH)
+        newer = ours and manifest["format_version"] > FORMAT_VERSION
+        whole = newer or manifest.pop("checksum") == digest(manifest)
+    except (ValueError, LookupError, TypeError):
+        ours = newer = whole = False
+    if newer:
+        raise InputError(f"{path} was saved by a later release of balance: upgrade to open it")
+    if not (ours and whole):
+        raise InputError(f"{path / MANIFEST} is damaged, was edited, or is not balance's")
+    return manifest
+
+
+class Folder:
+    def __init__(self, path: Path, format: str) -> None:
+        self.path, self._format = path, format
+        self._lock: filelock.BaseFileLock | None = None
+        self._made: list[Path] = []
+
+    def claim(self, check: Callable[[Manifest], None]) -> Manifest | None:
+        """Take the folder, unless `check` refuses what it holds. A refusal changes nothing."""
+        if self._lock is None:
+            self._inspect(check)
+            self._lock = self._locked()
+        return self._inspect(check)
+
+    def _inspect(self, check: Callable[[Manifest], None]) -> Manifest | None:
+        try:
+            manifest = read_manifest(self.path)
+        except InputError as error:
+            raise InputError(f"{error}. {ELSEWHERE}") from None
+        if manifest and manifest["format"] != self._format:
+            held = "a batch" if manifest["format"] == BATCH else "a single run"
+            raise InputError(f"{self.path} holds {held}. {ELSEWHERE}")
+        if manifest:
+            check(manifest)
+        return manifest
+
+    def _locked(self) -> filelock.BaseFileLock:
+        lock = filelock.FileLock(self.path / _LOCK, timeout=0)
+        try:
+            self._made = [each for each in (self.path, *self.path.parents) if not each.exists()]
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except filelock.Timeout:
+            raise InputError(
+                f"{self.path} is being written by another process. Wait for that to end, or stop it."
+            ) from None
+        except OSError as error:
+            raise InputError(f"{self.path} cannot be written: {_cause(error)}") from None
+        return lock
+
+    def release(self) -> None:
+        """Let go, and leave no trace if nothing was saved."""
+        if self._lock is None:
+            return
+        self._lock.release()
+        self._lock = None
+        if not (self.path / MANIFEST).exists():
+            with contextlib.suppress(OSError):
+                (self.path / _LOCK).unlink(missing_ok=True)
+                for folder in self._made:
+                    folder.rmdir()
+
+    def write_manifest(self, content: Mapping[str, Any]) -> Manifest:
+        head = {"format": self._format, "format_version": FORMAT_VERSION}
+        manifest = {**head, "balance_version": __version__, **content}
+        lines = [
+            f" {json.dumps(key)}: {json.dumps(value)}"
+            for key, value in (manifest | {"checksum": digest(manifest)}).items()
+        ]
+        # Any other file can be made again, so only this one must outlast a power cut.
+        self.write(MANIFEST, ("{\n" + ",\n".join(lines) + "\n}\n").encode(), durable=True)
+        return manifest
+
+    def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
+        target, partial = self.path / name, self.path / _PARTIAL
+        try:
+            with partial.open("wb") as file:
+                file.write(content)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            try:
+                partial.replace(target)
+            except FileNotFoundError:
+                target.parent.mkdir()
+                partial.replace(target)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                partial.unlink()
+            raise RunError(
+                f"{target} could not be written: {_cause(error)}. What was saved is safe: "
+                "put that right, and the same command goes on from there."
+            ) from None
+
+
+def _cause(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)

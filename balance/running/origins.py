@@ -1,0 +1,101 @@
+"""Where a game's or a strategy's code came from, and digests that change whenever it does."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from balance import games, inputs
+from balance.core.game import Game
+from balance.core.lineage import Lineage, lineage
+from balance.core.native import is_users
+from balance.core.native.reach import fingerprint, plain_function
+from balance.core.strategy import Player, Strategy
+
+BUILT_IN, FILE, OBJECT = "built-in", "file", "object"
+"""A strategy counts as built in if its game brings it, whoever wrote the game."""
+
+_PACKAGE = Path(games.__file__).parent.parent
+
+
+def digest(data: Any) -> str:
+    """Of plain JSON, in which the order of keys counts."""
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:32]
+
+
+@functools.cache
+def package_digest(folder: str) -> str:
+    """Of the source in one of this package's folders, whatever its line endings."""
+    files = {
+        file.relative_to(_PACKAGE).as_posix(): file for file in (_PACKAGE / folder).rglob("*.py")
+    }
+    return digest([(name, files[name].read_text(encoding="utf-8")) for name in sorted(files)])
+
+
+def game_origin(game: Game, path: str) -> dict[str, Any]:
+    if path:
+        return {"origin": FILE, "path": path, "sources": _sources(game, path)}
+    if game.name in games.names() and games.built_in(game.name) is game:
+        return {"origin": BUILT_IN, "path": "", "code": package_digest(f"games/{game.name}")}
+    settings = [cls for cls in game.settings.__mro__ if not cls.__module__.startswith("pydantic")]
+    methods = [_function_of(each) for cls in settings for each in vars(cls).values()]
+    code = _fingerprints([game.play, game.prepare, *methods])
+    return {"origin": OBJECT, "path": "", "code": digest([code, game.match_class._layout.key])}
+
+
+def strategy_origin(game: Game, player: Player) -> dict[str, Any]:
+    strategy, path = player.strategy, player.path
+    if path:
+        return {"origin": FILE, "path": path, "sources": _sources(strategy, path)}
+    own = game.strategies_of(strategy.side).get(strategy.name) is strategy
+    code = [
+        [list(each.strategy.decisions), _fingerprints(_functions(each.strategy))]
+        for each in ancestry(game, strategy)
+    ]
+    return {"origin": BUILT_IN if own else OBJECT, "path": "", "code": digest(code)}
+
+
+def kernels_digest(game: Game, strategies: Iterable[Strategy]) -> str:
+    """Of all that users' compiled functions reach, such as a constant read from a data file."""
+    functions: list[Any] = [game.play]
+    for strategy in strategies:
+        for each in ancestry(game, strategy):
+            functions += each.strategy.decisions.values()
+    return digest(_fingerprints(functions))
+
+
+def ancestry(game: Game, strategy: Strategy) -> Iterator[Lineage]:
+    """A strategy, then its base, and so on."""
+    found: Lineage | None = lineage(game, strategy)
+    while found:
+        yield found
+        found = found.base
+
+
+@functools.lru_cache(maxsize=256)
+def _sources(loaded: Game | Strategy, path: str) -> dict[str, str]:
+    """Read once for each thing loaded, since the file may be edited while a batch goes on."""
+    return inputs.sources_of(path)
+
+
+def _functions(strategy: Strategy) -> list[Any]:
+    return [*strategy.decisions.values(), strategy.make_tables]
+
+
+def _function_of(member: Any) -> Any:
+    """The function behind a method or a property."""
+    inner = (getattr(member, name, None) for name in ("fget", "func", "__func__"))
+    return next(filter(None, inner), member)
+
+
+def _fingerprints(candidates: Iterable[Any]) -> list[str]:
+    functions = filter(None, map(plain_function, candidates))
+    return [fingerprint(each) for each in functions if _is_users(each)]
+
+
+def _is_users(function: Any) -> bool:
+    return is_users(function.__code__) and not function.__module__.startswith("pydantic")

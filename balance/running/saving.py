@@ -1,0 +1,203 @@
+"""Saves a command's games as they are played, and hands back those that were saved before."""
+
+from __future__ import annotations
+
+import json
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from balance import __version__
+from balance.core.errors import InputError
+from balance.running import chunkfile, tallyfile
+from balance.running.archive import TOTALS, Archive, file_name, read_tallies
+from balance.running.description import Description
+from balance.running.folder import ELSEWHERE, RUN, Folder, Manifest
+from balance.running.job import Job, Part, Span
+from balance.running.origins import digest
+from balance.running.tally import Tally
+
+_DIFFERENCES = {
+    "game": "is of the game '{saved}', not '{now}'",
+    "command": "was made by {saved}, not {now}",
+    "seed": "has the seed {saved}, not {now}",
+    "rules_version": "was played under version {saved} of the rules, not {now}",
+    "scenarios": "has {saved} scenarios, not {now}",
+    "settings": "has other settings",
+    "strategies": "was played by other strategies, or with other parameters",
+    "strategy_versions": "was played by another version of a strategy",
+    "pairing": "compares its scenarios with other baselines",
+    "chunks": "is cut into other chunks",
+    "sources": "was played by other source code for the game or a strategy",
+    "engine": "was played by another build of balance ({version}; this is {this_version})",
+    "measures": "records other measures",
+    "kernels": "was played by code that read other values, or under another version of Python",
+    "games": "searched with {saved} games at a time, not {now}",
+}
+_TOTALS_EVERY_SECONDS = 2.0
+_MOST_SHARE_OF_TIME = 0.02
+
+
+class Saver:
+    """One command's hold on its folder."""
+
+    def __init__(self, path: Path, search: Mapping[str, Any]) -> None:
+        self.folder = Folder(path, RUN)
+        self.manifest: Manifest | None = None
+        self._search: dict[str, Any] | None = None
+        self._command = json.loads(json.dumps(search))
+
+    def claim(self, job: Job, description: Description, step: str) -> None:
+        """Take the folder for this job, or refuse. A search is known by its first step."""
+        is_first_step = bool(step) and self._search is None
+        if is_first_step:
+            self._search = {
+                "command": self._command,
+                "first_step": _step_identity(job, description),
+            }
+
+        def check(manifest: Manifest) -> None:
+            saved = manifest["search"]
+            if (saved or {}).get("command", {}) != self._command and (saved or self._search):
+                self._refuse(manifest, "was made by another command, or with other options")
+            if bool(saved) != bool(self._search):
+                self._refuse(manifest, "was made by another command")
+            if is_first_step:
+                self._compare(manifest, saved["first_step"], _step_identity(job, description))
+            elif not step and "identity" in manifest:
+                self._compare(manifest, manifest["identity"], description.identity)
+
+        if is_first_step or not step:
+            self.manifest = self.folder.claim(check)
+
+    def _compare(
+        self, manifest: Manifest, saved: Mapping[str, Any], now: Mapping[str, Any]
+    ) -> None:
+        versions = {"version": manifest["balance_version"], "this_version": __version__}
+        for key, value in now.items():
+            if saved.get(key) != value and (key != "kernels" or (value and saved.get(key))):
+                reason = _DIFFERENCES[key].format(saved=saved.get(key), now=value, **versions)
+                self._refuse(manifest, reason)
+
+    def _refuse(self, manifest: Manifest, reason: str) -> None:
+        command = manifest.get("plan", {}).get("command")
+        raise InputError(
+            f"{self.folder.path} holds another run: it {reason}. {ELSEWHERE}"
+            + (f"\nThe run that is there: {command}" if command else "")
+        )
+
+    def write_manifest(self, content: Mapping[str, Any]) -> None:
+        self.manifest = self.folder.write_manifest({**content, "search": self._search})
+
+    def saved_step(
+        self, job: Job, description: Description, step: str
+    ) -> tuple[list[Tally], float] | None:
+        """A step's tallies and seconds, if they were saved."""
+        found = read_tallies(self.folder.path / _step_name(step))
+        if not (found and self.manifest):
+            return None
+        self._compare(self.manifest, found[0]["identity"], _step_identity(job, description))
+        return found[1], found[0]["seconds"]
+
+    def save_step(
+        self,
+        job: Job,
+        description: Description,
+        step: str,
+        tallies: Sequence[Tally],
+        seconds: float,
+    ) -> None:
+        if self.manifest is None:
+            self.write_manifest({})
+        facts = {"identity": _step_identity(job, description), "seconds": seconds}
+        self.folder.write(_step_name(step), tallyfile.encode(facts, tallies))
+
+
+def _step_name(step: str) -> str:
+    return f"_steps/{step}.tallies"
+
+
+def _step_identity(job: Job, description: Description) -> dict[str, Any]:
+    return description.identity | {"games": job.games}
+
+
+class Recording:
+    """The saving of a command's last job. It is told of every part, in order."""
+
+    def __init__(self, saver: Saver, job: Job, description: Description) -> None:
+        self._saver, self._job, self._description = saver, job, description
+        manifest = saver.manifest or {}
+        self._before: int | None = manifest.get("games_played")
+        self._run = manifest.get("run") or digest(description.identity)
+        self._form = chunkfile.form_of(job.scenarios, self._run)
+        self.archive = Archive(saver.folder.path.absolute(), self._run, job)
+        self._extent = max(self._before or 0, self.archive.extent())
+        """A job that ends short of this leaves the manifest and the totals to the longer one."""
+        self._leads = False
+        self._whole: tuple[Sequence[Tally], float] | None = None
+        self._due = time.monotonic() + _TOTALS_EVERY_SECONDS
+
+    def look_up(self, span: Span) -> Part | Span:
+        """The part if it was saved, and otherwise the span as it is to be played."""
+        file = self.archive.file(span) if span.games.start <= self._extent else None
+        if file and file.games == span.games:
+            return file.part
+        is_short = len(span.games) < self._job.chunk_games and span.games.stop < self._extent
+        if is_short:  # its file would take the place of one with more games
+            return span
+        if not file and (path := self._saver.folder.path / file_name(span)).exists():
+            logging.getLogger("balance").warning("%s is damaged: playing it again.", path)
+        return replace(span, wants_file=self._form)
+
+    def add(self, part: Part) -> None:
+        if part.span.games.stop > self._extent and not self._leads:
+            self._leads = True
+            self._write_manifest(None, None)
+        if part.file:
+            self._saver.folder.write(file_name(part.span), part.file)
+
+    def reach(self, tallies: Sequence[Tally], seconds: float) -> None:
+        """Note the end of a range of games. The totals spare a reader from adding up every file."""
+        if tallies[0].games % self._job.chunk_games == 0:
+            self._whole = list(tallies), seconds
+        if self._leads and (started := time.monotonic()) >= self._due:
+            self._write_totals()
+            cost = time.monotonic() - started
+            self._due = started + max(_TOTALS_EVERY_SECONDS, cost / _MOST_SHARE_OF_TIME)
+
+    def finish(self, games: int, seconds: float) -> float:
+        """Returns the seconds to report, which stay as they were if the run was finished before."""
+        manifest = self._saver.manifest or {}
+        if games < self._extent:
+            return seconds
+        if games != self._before:
+            self._write_totals()
+            self._write_manifest(games, seconds)
+            return seconds
+        if not read_tallies(self.archive.path / TOTALS):
+            self._write_totals()
+        return manifest["seconds"]
+
+    def _write_totals(self) -> None:
+        if self._whole:
+            tallies, seconds = self._whole
+            content = tallyfile.encode({"run": self._run, "seconds": seconds}, tallies)
+            self._saver.folder.write(TOTALS, content)
+
+    def _write_manifest(self, played: int | None, seconds: float | None) -> None:
+        identity = (self._saver.manifest or {}).get("identity", {})
+        kernels = identity.get("kernels") or self._description.identity["kernels"]
+        self._saver.write_manifest(
+            {
+                "run": self._run,
+                "games": self._job.games,
+                "games_played": played,
+                "seconds": seconds,
+                "identity": self._description.identity | {"kernels": kernels},
+                "plan": self._job.plan,
+                **self._description.data,
+            }
+        )

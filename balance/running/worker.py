@@ -1,0 +1,119 @@
+"""What runs on a cluster's worker. A task is plain data, loaded as a user's files would be."""
+
+from __future__ import annotations
+
+import functools
+import json
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from balance import games, inputs
+from balance.core.engine import Engine, GameFailed
+from balance.core.errors import BalanceError, InputError
+from balance.core.game import Game
+from balance.core.lineage import choose
+from balance.core.scenario import Scenario
+from balance.core.strategy import Player
+from balance.running import origins
+from balance.running.description import settings_of
+from balance.running.job import Part, Span
+from balance.running.tally import prepare_to_tally
+from balance.running.threads import Here
+
+_MOST_ENGINES = 500
+_lock = threading.Lock()
+_threads = threading.local()
+
+
+@dataclass(frozen=True)
+class Reply:
+    parts: Sequence[Part]
+    seconds: float
+    """Spent on the parts, once their engines were ready."""
+    problem: str = ""
+    """Why the rest of the task could not be played."""
+    failed_game: tuple[int, int] | None = None
+    """The scenario and the game's index, if the problem is one game's."""
+
+
+def build(game: str) -> dict[str, str]:
+    """What a worker must share with the machine that sends it work on this game."""
+    folders = ["core", "inputs", "running", *[f"games/{game}"] * (game in games.names())]
+    found = {"Python": "{}.{}".format(*sys.version_info)}
+    return found | {f"balance/{folder}": origins.package_digest(folder) for folder in folders}
+
+
+def order(shared: str, scenarios: Mapping[int, str], spans: Sequence[Span], threads: int) -> bytes:
+    """A task. `shared` and each of `scenarios` are JSON; `threads` are the whole cluster's."""
+    return pickle.dumps((shared, scenarios, spans, threads))
+
+
+def play_order(task: bytes) -> Reply:
+    shared, scenarios, spans, threads = pickle.loads(task)
+    here = vars(_threads).setdefault("here", Here())
+    parts: list[Part] = []
+    try:
+        with _lock:
+            engines = {at: _engine(shared, own) for at, own in scenarios.items()}
+        started = time.perf_counter()
+        for span in spans:
+            parts.append(here.play(span, engines.__getitem__, threads))
+    except GameFailed as failure:
+        at = next(at for at, engine in engines.items() if engine.scenario is failure.scenario)
+        return Reply(parts, 0, str(failure), (at, failure.index))
+    except BalanceError as error:
+        return Reply(parts, 0, str(error))
+    return Reply(parts, time.perf_counter() - started)
+
+
+@functools.lru_cache(maxsize=_MOST_ENGINES)
+def _engine(shared: str, own: str) -> Engine:
+    (game, common), data = _game(shared), json.loads(own)
+    scenario = Scenario(
+        game,
+        inputs.settings_from_data(game, settings_of(common["settings"], data["changes"])),
+        tuple(_player(game, each) for each in data["players"]),
+        {side: _player(game, each) for side, each in data["sides"].items()},
+        common["game"]["path"],
+    )
+    if kernels_of(scenario) != data["kernels"]:
+        raise InputError(
+            "the game's or a strategy's code reads other values there, such as from a data file "
+            "or an installed module. Only .py files in its own folder are sent with it"
+        )
+    prepare_to_tally()
+    return Engine(scenario)
+
+
+def kernels_of(scenario: Scenario) -> str:
+    players = [*scenario.players, *(scenario.player(side, 0) for side in scenario.game.sides)]
+    return origins.kernels_digest(scenario.game, [player.strategy for player in players])
+
+
+@functools.lru_cache(maxsize=16)
+def _game(shared: str) -> tuple[Game, dict[str, Any]]:
+    common = json.loads(shared)
+    about = common["game"]
+    if common["build"] != build(about["name"]):  # it may have joined after the run began
+        raise InputError("it has other sources of balance, or another version of Python")
+    if about["origin"] == origins.BUILT_IN:
+        return games.built_in(about["name"]), common
+    game = inputs.game_from(inputs.load_sources(about["sources"], about["path"]))
+    # The game's TOML file, if it has one, is not on this machine.
+    vars(game)["published_settings"] = inputs.settings_from_data(game, about["published_settings"])
+    return game, common
+
+
+def _player(game: Game, data: Mapping[str, Any]) -> Player:
+    if data["origin"] == origins.FILE:
+        module = inputs.load_sources(data["sources"], data["path"])
+        strategy = inputs.strategy_from(module, game, data["side"])
+    else:
+        strategy = game.strategy(data["name"], data["side"])
+    chosen = {name: data["parameters"][name] for name in data["chosen"]}
+    return choose(game, strategy, chosen, data["path"])
