@@ -5,8 +5,7 @@ from balance.inputs.code import load_sources, sources_of
 from balance.inputs.declared import game_from, load_game, strategy_from
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
 from balance.inputs.reading import Reading, read_baseline, read_variant
-from balance.inputs.rules_writing import rules_text
-from balance.inputs.saving import check_save, save
+from balance.inputs.saving import check_save, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
 from balance.inputs.sheets.grid import as_text
 from balance.inputs.typed import (

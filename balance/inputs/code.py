@@ -110,6 +110,13 @@ def typed_path(module: ModuleType) -> str:
     return str(getattr(module, "__typed_path__", module.__name__))
 
 
+def names_read(module: ModuleType) -> set[str]:
+    """Every name that a loaded file reads, at its top level or in a function."""
+    package: Any = module.__loader__
+    nodes = ast.walk(ast.parse(package.get_source(module.__name__)))
+    return {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load}
+
+
 class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Serves one set of sources to Python's import system."""
 
@@ -142,6 +149,9 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if name not in self.files and name not in self.packages:
             return None
         return importlib.machinery.ModuleSpec(name, self, is_package=name in self.packages)
+
+    def get_source(self, name: str) -> str:
+        return self.sources.get(self.files.get(name, ""), "")
 
     def exec_module(self, module: ModuleType) -> None:
         if (name := self.files.get(module.__name__)) is None:

@@ -3,9 +3,9 @@
 import functools
 import inspect
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from balance import games
@@ -14,7 +14,7 @@ from balance.core.game import Game
 from balance.core.lineage import lineage
 from balance.core.records import Record
 from balance.core.strategy import PLAYERS, Strategy
-from balance.inputs.code import load_file, typed_path
+from balance.inputs.code import load_file, names_read, typed_path
 from balance.inputs.files import StrPath, is_file, refuse_address
 from balance.inputs.names import listed, near_name, same_name
 
@@ -73,7 +73,9 @@ def strategy_from(module: ModuleType, game: Game, side: str = PLAYERS) -> Strate
             f"{typed_path(module)}: its strategy plays the {other}, not the {side}. "
             f'Give it side="{side}" if that is what it is for.'
         )
-    strategy = _only(on_side, "strategy", module) if on_side else _of_functions(module, game, side)
+    declared = _only(on_side, "strategy", module) if on_side else None
+    _refuse_unused(module, game, declared, side)
+    strategy = declared or _of_functions(module, game, side)
     try:
         lineage(game, strategy)
     except InputError as error:
@@ -101,7 +103,6 @@ def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
     path, names = typed_path(module), vars(module)
     decisions = [each.name for each in game.decisions if each.side == side]
     made = {name: names[name] for name in decisions if name in names}
-    _refuse_slips(module, game, decisions)
     if not made and not ("BASE" in names or "PARAMS" in names):
         raise InputError(
             f"{path} makes none of the decisions of {game.name}'s {side}. "
@@ -120,32 +121,22 @@ def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
     )
 
 
-def _refuse_slips(module: ModuleType, game: Game, decisions: list[str]) -> None:
-    """Refuses what would be passed over in silence for being misspelt."""
-    names = vars(module)
-    functions = {name: getattr(value, "py_func", value) for name, value in names.items()}
-    own = {
-        name: function
-        for name, function in functions.items()
-        if inspect.isfunction(function) and function.__module__ == module.__name__
-    }
-    used = {name for function in own.values() for name in _names_in(function.__code__)}
-    for name in sorted(names.keys() - used - {each.name for each in game.decisions}):
-        if name in own:
-            meant = near_name(name, decisions)
-            meant = None if meant and names.get(meant) is names[name] else meant
+def _refuse_unused(module: ModuleType, game: Game, strategy: Strategy | None, side: str) -> None:
+    """Refuses what would be passed over in silence: misspelt, or not given to the `strategy`."""
+    names, decisions = vars(module), [each.name for each in game.decisions if each.side == side]
+    for name in sorted(names.keys() - names_read(module)):
+        function = getattr(names[name], "py_func", names[name])
+        if inspect.isfunction(function) and function.__module__ == module.__name__:
+            place = f"{typed_path(module)}, line {function.__code__.co_firstlineno}"
+            if strategy and name in decisions:
+                raise InputError(
+                    f"{place}: '{name}' is never used. Give the Strategy {name}={name}."
+                )
+            is_decision = any(each.name == name for each in game.decisions)
+            meant = None if is_decision else near_name(name, decisions)
         else:
-            meant = None if inspect.ismodule(names[name]) else same_name(name, _EXTRAS)
+            place = typed_path(module)
+            meant = None if inspect.ismodule(function) else same_name(name, _EXTRAS)
             meant = None if meant in names else meant
-        if meant:
-            line = f", line {own[name].__code__.co_firstlineno}" if name in own else ""
-            raise InputError(
-                f"{typed_path(module)}{line}: '{name}' is never used. Did you mean '{meant}'?"
-            )
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+        if meant and not strategy:
+            raise InputError(f"{place}: '{name}' is never used. Did you mean '{meant}'?")

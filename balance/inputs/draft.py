@@ -135,9 +135,8 @@ class Draft(Tree):
     def _opened(self, spot: _Spot, present: Any) -> Any:
         if isinstance(present, dict | list):
             return present
-        effective = getattr(self.start.settings, "effective", None)
         if spot.shape.item and not spot.shape.is_table:
-            return plain(effective(join_key(spot.path)) if callable(effective) else None) or []
+            return self.in_force(spot.path, None) or []
         return {}
 
     def _laid(self, spot: _Spot, present: Any, value: Any) -> Any:
@@ -170,7 +169,7 @@ class Draft(Tree):
     def finish(self) -> Scenario:
         for path, new in self._added.items():
             self._check_new(path, new)
-        settings = self.start.settings
+        settings = self.settings
         if self.places:
             settings = validated(self.game.settings, self.data, self.places)
         sides = {
@@ -187,16 +186,18 @@ class Draft(Tree):
             entry = child_of(entry, part)
         table, key = path[:-1], path[-1]
         is_card = self.has_deck and table == ("cards",)
-        if entry is None or not new.earlier or (self.is_expected(new.table, key) and not is_card):
+        if entry is None or not new.earlier:
             return
         fields = new.table.child(key).fields if isinstance(entry, dict) else {}
         required = [name for name, each in fields.items() if each.required]
         needs = [name for name in required or fields.keys() & {"name"} if name not in entry]
         near = near_name(key, new.earlier)
+        expected = self.is_expected(new.table, key) and not is_card
         if required or (fields and (fields.keys() <= entry.keys() or "name" in entry)):
             meant = not needs
         else:
-            meant = (new.whole or not needs) and (not near or (*table, near) in self.places)
+            unmistakable = not near or (*table, near) in self.places
+            meant = expected or ((new.whole or not needs) and unmistakable)
         if not meant:
             how = (
                 f"A new one needs: {listed(needs)}." if needs else f"To add it, give '{near}' too."

@@ -95,7 +95,7 @@ def decode(content: bytes, path: StrPath) -> Text:
 
 
 def _unmarked_encoding(body: bytes) -> str:
-    if len(body) % 2 == 0 and b"\0" in body.rstrip(b"\0"):
+    if len(body) % 2 == 0 and body.rstrip(b"\0").count(0) * 20 > len(body):
         return "utf-16-le" if body[1::2].count(0) > body[::2].count(0) else "utf-16-be"
     try:
         body.decode("utf-8")

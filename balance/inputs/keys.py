@@ -44,7 +44,7 @@ class Tree:
     """A game's settings as nested plain data, and the way to each by its key."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.game = scenario.game
+        self.game, self.settings = scenario.game, scenario.settings
         self.data: dict[str, Any] = plain(scenario.settings)
         self.shape = Shape(model=self.game.settings)
         self.has_deck = issubclass(self.game.settings, DeckSettings)
@@ -100,13 +100,29 @@ class Tree:
         path: KeyPath = ()
         shape, held = self.shape, self.data
         for word in split_key(key):
+            held = self.in_force(path, held)
             part = self.step(path, shape, held, word)
             if shape.entry and part not in (held or {}):
-                if held and not self.is_expected(shape, part):
-                    raise self.unknown(path, word, list(held))
-                held = {part: 0 if self.has_deck and path == ("deck",) else None}
+                held = {part: self._unlisted(path, shape, held or {}, part)}
             path, shape, held = (*path, part), shape.child(part), child_of(held, part)
         return path, shape, held
+
+    def in_force(self, path: KeyPath, value: Any) -> Any:
+        """`value`; or for a setting left empty, what the game uses in its place."""
+        effective = getattr(self.settings, "effective", None)
+        return plain(effective(join_key(path))) if value is None and callable(effective) else value
+
+    def _unlisted(self, path: KeyPath, shape: Shape, held: Mapping[str, Any], key: str) -> Any:
+        """What a table would hold under a key that it lacks, if one setting could add that key."""
+        entry = shape.child(key)
+        if self.has_deck and path == ("deck",):
+            return 0
+        plain_section = entry.model is not None and "name" not in entry.fields
+        free = plain_section and not near_name(key, held)
+        needs_more = any(each.required for each in entry.fields.values())
+        if needs_more or not (free or self.is_expected(shape, key)):
+            raise self.unknown(path, key, list(held))
+        return plain(entry.model.model_construct()) if entry.model else None
 
     def is_expected(self, shape: Shape, key: str) -> bool:
         """Whether a table's new key is plainly no slip: a number, a card or a listed word."""
@@ -168,9 +184,9 @@ def value_of(scenario: Scenario, key: str) -> Any:
         if len(path) == 1:
             return label_of(players)
         return players[0].values.get(path[1], _params(scenario, players[0])[path[1]].default)
-    path, _, value = Tree(scenario).find(key)
-    effective = getattr(scenario.settings, "effective", None)
-    return plain(effective(join_key(path))) if value is None and callable(effective) else value
+    tree = Tree(scenario)
+    path, _, value = tree.find(key)
+    return tree.in_force(path, value)
 
 
 def limits_of(scenario: Scenario, key: str) -> tuple[float | None, float | None]:

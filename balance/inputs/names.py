@@ -20,6 +20,11 @@ def slug(name: str) -> str:
     return "_".join("".join(kept).split()) or "_".join(f"u{ord(c):x}" for c in text.strip())
 
 
+def tidy(name: str) -> str:
+    """A name fit to be shown: on one line, with no control characters, its accents composed."""
+    return " ".join(re.sub(r"[\0-\x1f\x7f-\x9f]", " ", unicodedata.normalize("NFC", name)).split())
+
+
 def same_name(word: str, names: Iterable[str]) -> str | None:
     """The one of `names` that `word` is a spelling of."""
     names = list(names)

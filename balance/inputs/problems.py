@@ -37,7 +37,12 @@ def explain(
     elif kind in _WRONG_TYPE and wanted(shape):
         message = f"{key} must be {wanted(shape)}, not {given}"
     elif kind == "missing":
-        message = f"{key} must be given"
+        is_item = isinstance(problem["input"], list)
+        message = (
+            f"{join_key(path[:-1])} has too few items: {given}"
+            if is_item
+            else f"{key} must be given"
+        )
         path = path[:-1]
     elif kind == "extra_forbidden":
         message = f"there is no setting '{key}'. {suggestion(path[-1], siblings)}"

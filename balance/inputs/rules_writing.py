@@ -1,10 +1,13 @@
 """Writes a scenario's settings as a complete, commented rules file."""
 
-import json
-import re
+import contextlib
 import textwrap
+import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+import tomlkit
+from tomlkit.items import Array, Item
 
 from balance.core.scenario import Scenario
 from balance.inputs.changes import published, settings_data
@@ -16,8 +19,7 @@ from balance.inputs.values import NONE, span
 _WIDTH = 96
 
 
-def rules_text(scenario: Scenario) -> str:
-    """TOML that, read as a rules file, gives exactly these settings."""
+def commented_toml(scenario: Scenario) -> str:
     game, data = scenario.game, settings_data(scenario)
     data |= {key: scenario.player(side, 0).label for side, key in game.sides.items()}
     lines = [
@@ -31,7 +33,8 @@ def rules_text(scenario: Scenario) -> str:
         "",
         *_table((), Shape(model=game.settings), data, settings_data(published(scenario)), True),
     ]
-    return "\n".join(lines).strip() + "\n"
+    kept = (line for line, before in zip(lines, ["", *lines], strict=False) if line or before)
+    return "\n".join(kept).strip() + "\n"
 
 
 def _table(
@@ -45,7 +48,7 @@ def _table(
             continue
         comment = _comment(_about(shape.child(key))) if explained and shape.model else []
         if value is not None or original.get(key) is not None or _is_filled_in(shape, key):
-            yield from (*comment, f"{_key(key)} = {_block(value)}")
+            yield from (*comment, f"{_key(key)} = {_value(value)}")
         elif comment:
             yield from (*comment, f"# {_key(key)} =")
         yield from [""] * bool(comment and not path)
@@ -85,27 +88,29 @@ def _comment(text: str, indent: str = "") -> list[str]:
 
 
 def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
-
-
-def _block(value: Any) -> str:
-    """A value that may run over several lines."""
-    if (
-        isinstance(value, str)
-        and "\n" in value
-        and not re.search(r"'''|'\Z|[\0-\x08\x0b-\x1f\x7f]", value)
-    ):
-        return f"'''\n{value}'''"
-    if isinstance(value, list) and len(_value(value)) > _WIDTH - 20:
-        return "".join(["[\n", *(f"    {_value(item)},\n" for item in value), "]"])
-    return _value(value)
+    return tomlkit.key(key).as_string()
 
 
 def _value(value: Any) -> str:
+    """A drawing goes over several lines, and so does a long list."""
+    if isinstance(value, str) and "\n" in value:
+        drawing = f"'''\n{value}'''"  # tomlkit would begin its first row beside the quotes.
+        with contextlib.suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(f"value = {drawing}") == {"value": value}:
+                return drawing
+    item = _item(value)
+    if isinstance(item, Array):
+        item.multiline(len(item.as_string()) > _WIDTH - 20)
+    return item.as_string()
+
+
+def _item(value: Any) -> Item:
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_key(key)} = {_value(each)}' for key, each in value.items())} }}"
+        table = tomlkit.inline_table()
+        table.update({key: _item(each) for key, each in value.items()})
+        return table
     if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    # JSON's numbers, truth values and strings are TOML's too, but for one control character.
-    text = json.dumps(NONE if value is None else value, ensure_ascii=False)
-    return text.replace("\x7f", "\\u007f")
+        array = tomlkit.array()
+        array.extend(map(_item, value))
+        return array
+    return tomlkit.item(NONE if value is None else value)

@@ -12,7 +12,6 @@ from balance.inputs.changes import differences, published, settings_data
 from balance.inputs.files import StrPath, check_writable, write_atomically
 from balance.inputs.keys import side_of
 from balance.inputs.names import listed, slug, split_key
-from balance.inputs.rules_writing import rules_text
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
 from balance.inputs.sheets.cells import write_figure
 from balance.inputs.sheets.copying import edited_copy
@@ -23,6 +22,13 @@ from balance.inputs.sheets.opening import split_tab
 _RULES = ".toml"
 _SHEETS = (".csv", ".tsv", ".xlsx")
 _USE_RULES = "Save as a rules file (.toml) instead."
+
+
+def rules_text(scenario: Scenario) -> str:
+    """TOML that, read as a rules file, gives exactly these settings."""
+    from balance.inputs.rules_writing import commented_toml
+
+    return commented_toml(scenario)
 
 
 def check_save(

@@ -31,12 +31,10 @@ class Stall(balance.Section):
     tax: int | None = setting(2, "Paid once.", 0, 9)
 
 
-class MarketSettings(balance.DeckSettings):
+class MarketSettings(balance.with_deck({"ruby": (3, Ware()), "snake": (2, Ware(type="trap"))})):
     format: str = setting("draft", "A setting with the name of a rules file's own key.")
     stalls: list[Stall] = setting([Stall(), Stall(rent=2)], "In order.")
     prices: dict[str, int] = setting({"sword": 3, "shield": 2}, "By item.")
-    deck: dict[str, int] = setting({"ruby": 3, "snake": 2}, "The deck.")
-    cards: dict[str, Ware] = setting({"ruby": Ware(), "snake": Ware(type="trap")}, "The cards.")
 
 
 class State(balance.Record):

@@ -88,6 +88,10 @@ def test_a_file_with_a_strategy_and_its_base(write):
             "line 1: 'rol_again' is never used. Did you mean 'roll_again'?",
         ),
         ("base = 'random'\ndef roll_again(view): pass", "Did you mean 'BASE'?"),
+        (
+            "import balance\ndef roll_again(v): pass\ns = balance.Strategy('s')",
+            "roll_again=roll_again",
+        ),
         ("BASE = 'hld'", "mine.py: pig has no strategy 'hld'"),
         ("def roll_again(): pass", "one view"),
         ("from balance import Strategy\na, b = Strategy('a'), Strategy('b')", "more than one"),
@@ -110,6 +114,6 @@ def test_a_game_file(write):
 def test_importing_needs_no_heavy_library():
     code = (
         "import sys, balance.inputs;"
-        "assert not {'openpyxl', 'pandas', 'matplotlib', 'numba'} & sys.modules.keys()"
+        "assert not {'openpyxl', 'pandas', 'matplotlib', 'numba', 'tomlkit'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

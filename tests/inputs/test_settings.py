@@ -178,6 +178,12 @@ def test_keys(zombies, dungeon):
     assert matching_keys(dungeon, "monsters.*.attack") == [
         f"monsters.{kind}.attack" for kind in ("spider", "skeleton", "orc", "demon")
     ]
+    assert value_of(dungeon, "dice.faces.2") == 2
+    assert value_of(zombies, "zones.monsters.min_distance") == 0
+    with refused("levels.13"):
+        canonical_key(dungeon, "levels.13.attack")
+    with refused("levels has no '13'", "A new one needs: map, monster"):
+        change(dungeon, {"levels.13.attack": 3})
     with refused("monsters.*.atack"):
         matching_keys(dungeon, "monsters.*.atack")
     with refused("Did you mean 'monsters.spider'?"):

@@ -72,6 +72,8 @@ def test_refused_samples(file, words):
         "ID,Name,Qty\n1,Zombie,12\n2,Key,1\n3,Petrol can,1",
         "Ding;Anzahl\nzombie;12\nkey;1\npetrol can;1",
         'card,count,note\nzombie,12,"slow, 6" tall\n' + REST,
+        "card,amount\nkey,1\nzombie,12\npetrol can,1",
+        "card,number\nzombie,12\n" + REST,
         "card,count,qty\nzombie,12,12\n" + REST,
         "Number,Card\n" + "".join(f"{n},Zombie\n" for n in range(1, 13)) + "13,Key\n14,Petrol can",
     ],
@@ -107,6 +109,8 @@ def test_forms_of_one_deck(write, text):
         ("card,count,kind\nbrute,1,monstr\n" + REST, "Did you mean 'monster'?"),
         ("id,name,count\nzombie,Axe,1\n", "Make them agree"),
         ('card,note,count\nzombie,"a\nb",1\naxx,,1', "line 4 (row 3)"),
+        ("card,number\nkey,1\npetrol can,2\nzombie,12", "'number'"),
+        ("card,count\nzombie\0,12\n" + REST + "\n", "not a text file"),
         ("<!DOCTYPE html>", "web page"),
     ],
 )
@@ -123,6 +127,12 @@ def test_western_accents_are_not_read_as_russian(write):
     file = write("d.csv", "card;count;kind\nÉpée;1;melee\nMédecin;1;kit", "cp1252")
     cards = read_baseline("zombies", add_cards=file).scenario.settings.cards
     assert (cards["épée"].name, cards["médecin"].name) == ("Épée", "Médecin")
+
+
+def test_a_new_name_is_tidied(write):
+    file = write("d.csv", 'card,count,kind\n"E\u0301pe\u0301e\n\x1blongue",1,melee')
+    cards = read_baseline("zombies", add_cards=file).scenario.settings.cards
+    assert cards["épée_longue"].name == "Épée longue"
 
 
 def test_notes_on_new_and_changed_cards(write):

@@ -38,6 +38,13 @@ def read_sheet_cards(path: StrPath) -> SheetCards:
         for each in columns.ignored
         if each not in headings.values()
     ]
+    notes += [
+        f"Column {columns.title(each)} is left out, as another names the cards."
+        for each in columns.other_names
+        if each != columns.name
+    ]
+    if columns.count is None:
+        notes.append("No column is called 'count', so each row is one copy.")
     if not columns.counts and len({slug(entry.name) for entry in entries}) < len(entries):
         numbering = [h for h, n in headings.items() if is_serial([e.row[n] for e in entries])]
         notes += [

@@ -12,11 +12,17 @@ from balance.core.game import Game
 from balance.core.settings import DeckSettings
 from balance.inputs.files import StrPath
 from balance.inputs.keys import entry_named, names_of
-from balance.inputs.names import listed, near_name, same_name, slug
+from balance.inputs.names import listed, near_name, same_name, slug, tidy
 from balance.inputs.problems import explain
 from balance.inputs.shapes import Shape
 from balance.inputs.sheets.cells import is_blank, is_number, read_figure
-from balance.inputs.sheets.listing import Entry, Listing, read_listing, refuse_possible_counts
+from balance.inputs.sheets.listing import (
+    LONGEST_NAME,
+    Entry,
+    Listing,
+    read_listing,
+    refuse_possible_counts,
+)
 from balance.inputs.values import plain, shown
 
 CardData = dict[str, Any]
@@ -68,7 +74,7 @@ class CardSheet:
         self.cards = {key: Listed(self._card(key, rows), rows) for key, rows in by_card.items()}
 
     def _known(self, name: str) -> str | None:
-        if not name or len(name) > 1000 or slug(name) not in self._spellings:
+        if not name or len(name) > LONGEST_NAME or slug(name) not in self._spellings:
             return None
         return entry_named(name, self.before)
 
@@ -118,7 +124,7 @@ class CardSheet:
 
     def _given(self, entry: Entry, key: str) -> CardData:
         given: CardData = {}
-        name = entry.row[self.columns.name]
+        name = tidy(entry.row[self.columns.name])
         if name and not same_name(
             name, [key, *names_of(self.before[key])] if key in self.before else []
         ):

@@ -17,8 +17,9 @@ _COUNTS = (
     "noofcopies ofcopies ofcards numcopies copiesindeck countindeck howmany количество колво "
     "количествокарт колвокарт копий копии штук шт anzahl menge quantité cantidad quantità"
 ).split()
-# These mean the count only where nothing else does, and only if they are no serial numbers.
-_PERHAPS_COUNTS = ("amount", "number", "num", "n", "indeck", "число", "кол")
+# These mean the count only where nothing else does; the last may also number the cards.
+_PERHAPS_COUNTS = ("amount", "indeck", "кол")
+_NUMBERS = ("number", "num", "n", "число")
 _DEEPEST_HEADER = 100
 
 Known = Callable[[str], str | None]
@@ -74,16 +75,13 @@ def find_columns(grid: Grid, fields: Collection[str], known: Known) -> Columns |
 def _columns(
     header: Row, below: list[Row], fields: Collection[str], known: Known
 ) -> Columns | None:
-    width = max(len(row.cells) for row in (header, *below))
-    filled = [each for each in range(width) if header[each] or any(row[each] for row in below)]
+    filled = sorted({n for row in (header, *below) for n, cell in enumerate(row.cells) if cell})
     words = {column: _word(header[column]) for column in filled}
     by_word = {_word(name): name for name in fields}
     figures = {by_word[word]: column for column, word in words.items() if word in by_word}
     free = {column: word for column, word in words.items() if word not in by_word}
     counts = [column for column, word in free.items() if word in _COUNTS]
-    if not counts:
-        perhaps = (column for column, word in free.items() if word in _PERHAPS_COUNTS)
-        counts = [column for column in perhaps if not is_serial([row[column] for row in below])]
+    counts = counts or [column for column, word in free.items() if word in _PERHAPS_COUNTS]
 
     def recognised(column: int) -> int:
         return sum(bool(known(row[column])) for row in below)
@@ -99,27 +97,39 @@ def _columns(
         names = others[:1] + names if not names or not merit(names[0])[1] else names
     if not names:
         return None
+    if not counts and not has_repeats([row[names[0]] for row in below]):
+        numbers = (column for column, word in free.items() if word in _NUMBERS)
+        counts = [column for column in numbers if not _ascending([row[column] for row in below])]
     ignored = [column for column in free if column not in (*names, *counts)]
     return Columns(header, names[0], names[1:], counts, figures, ignored)
 
 
-def is_serial(cells: list[str]) -> bool:
-    """Whether a column numbers its rows."""
+def has_repeats(names: list[str]) -> bool:
+    """Whether cards recur as they do in a sheet with a row for each copy."""
+    names = [name.casefold() for name in names if name]
+    return len(names) >= 1.5 * len(set(names))
+
+
+def _ascending(cells: list[str]) -> list[int]:
+    """A column's whole numbers, if each is above the last."""
     numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-    return len(numbers) > 1 and numbers == sorted(set(numbers))
+    return numbers if numbers == sorted(set(numbers)) else []
+
+
+def is_serial(cells: list[str]) -> bool:
+    """Whether a column plainly numbers its rows."""
+    numbers = _ascending(cells)
+    return len(numbers) > 4 and numbers[-1] - numbers[0] == len(numbers) - 1
 
 
 def check_headings(grid: Grid, columns: Columns) -> None:
     """Refuses a heading that we use and that the sheet has twice."""
     header = columns.header
     for column in (columns.card, *columns.figures.values()):
+        same = slug if column == columns.card else _word  # "Name (EN)" may stand by "Name (RU)".
         twins = [
-            n for n, cell in enumerate(header.cells) if cell and slug(cell) == slug(header[column])
+            n for n, cell in enumerate(header.cells) if cell and same(cell) == same(header[column])
         ]
-        twins += [
-            n for n, cell in enumerate(header.cells)
-            if n not in twins and column != columns.card and _word(cell) == _word(header[column])
-        ]  # fmt: skip
         if len(twins) > 1:
             letters = " and ".join(map(column_letters, sorted(twins)))
             raise grid.refusal(

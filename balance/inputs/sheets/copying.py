@@ -95,8 +95,6 @@ class _Plan:
     def update_totals(self) -> None:
         for total in self.sheet.listing.totals:
             size = sum(self.counts[entry.row.number] for entry in total.of)
-            if total.column in total.row.faults:
-                continue
             if total.column in total.row.formulas:
                 self.edits.results[total.row.number, total.column] = size
             elif size != sum(entry.count for entry in total.of):

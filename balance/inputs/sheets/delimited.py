@@ -46,7 +46,8 @@ def _split(text: str, name: str, delimiter: str) -> Grid:
                 raise grid.refusal(row, f"too wide; the limit is {_MOST_COLUMNS:,} columns")
         end = _LINE_END.match(text, at - 1)
         at = end.end() if end else at
-        number, line = row.number + 1, row.line + len(_LINE_END.findall(text, row.spans[0][0], at))
+        row.further_lines = _LINE_END.split(text[row.spans[0][0] : row.spans[-1][1]])[1:]
+        number, line = row.number + 1, row.line + len(row.further_lines) + 1
         grid.add(row)
     return grid
 

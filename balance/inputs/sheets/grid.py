@@ -39,6 +39,8 @@ class Row:
     """Where it begins in a text file."""
     spans: list[tuple[int, int]] = field(default_factory=list)
     """Where each cell is in a text file."""
+    further_lines: list[str] = field(default_factory=list)
+    """Those that it runs on to, within quotes."""
     formulas: dict[int, str] = field(default_factory=dict)
     faults: dict[int, str] = field(default_factory=dict)
     """Why a cell cannot be read as a name or a figure."""

@@ -1,16 +1,20 @@
 """Sorts a sheet's rows into cards, totals and asides, and reads the counts."""
 
+import itertools
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from balance.core.errors import InputError
 from balance.inputs.files import StrPath
-from balance.inputs.names import listed, slug
-from balance.inputs.sheets.cells import is_blank, is_number, read_count
-from balance.inputs.sheets.columns import Known, is_like_count, is_serial
+from balance.inputs.names import listed, slug, tidy
+from balance.inputs.sheets.cells import is_blank, is_number, number_text, read_count
+from balance.inputs.sheets.columns import Known, has_repeats, is_like_count, is_serial
 from balance.inputs.sheets.grid import Row
 from balance.inputs.sheets.opening import Opened, open_sheet
+from balance.inputs.typed import parse_number
+
+LONGEST_NAME = 1000
 
 _TOTAL_WORD = (
     r"(grand_|sub_?)?totals?|sum|deck_size|итого?|всего|подытог|сумма|общий_итог"
@@ -57,6 +61,8 @@ def read_listing(path: StrPath, fields: Collection[str], known: Known) -> Listin
                 raise grid.refusal(row, "this card is above the header row. Move it below.")
         elif _headings(row) == _headings(columns.header):
             continue
+        elif len(row[columns.card]) > LONGEST_NAME:
+            raise grid.refusal(row, f"a card's name is limited to {LONGEST_NAME:,} letters")
         elif _is_total(row, sheet, known):
             totals.append(row)
         elif entry := _entry(row, sheet, known):
@@ -86,7 +92,7 @@ def _name(row: Row, sheet: Opened, known: Known) -> str:
                 f"column {columns.title(columns.card)} says '{name}', but "
                 f"{columns.title(other)} says '{row[other]}'. Make them agree.",
             )
-    return " ".join(name.split())
+    return tidy(name)
 
 
 def _is_total(row: Row, sheet: Opened, known: Known) -> bool:
@@ -143,7 +149,7 @@ def _check_shape(row: Row, sheet: Opened, known: Known, last_used: int) -> None:
             row,
             f"it has more cells than the header. Quote any cell with {grid.delimiter!r} in it.",
         )
-    for line in (line for cell in row.cells for line in cell.splitlines()[1:]):
+    for line in row.further_lines:
         inner = Row(0, [cell.strip() for cell in line.split(grid.delimiter)])
         whole = len(inner.cells) == len(columns.header.cells) > 1
         counted = is_number(inner[columns.count]) if columns.counts else whole
@@ -189,49 +195,42 @@ def _refuse_unread_counts(listing: Listing, suspect: Callable[[str], bool]) -> N
 
 def refuse_possible_counts(listing: Listing) -> None:
     """Where cards are hardly repeated, any unread column of numbers may be the counts."""
-    different = {slug(entry.name) for entry in listing.entries}
-    if not listing.sheet.columns.counts and len(listing.entries) < 1.5 * len(different):
+    names = [entry.name for entry in listing.entries]
+    if not listing.sheet.columns.counts and not has_repeats(names):
         _refuse_unread_counts(listing, lambda heading: True)
 
 
 def _check_total(row: Row, listing: Listing) -> None:
-    grid, columns, entries = listing.sheet.grid, listing.sheet.columns, listing.entries
+    grid, columns = listing.sheet.grid, listing.sheet.columns
     numbers = [column for column, cell in enumerate(row.cells) if is_number(cell)]
-    above = [entry for entry in entries if entry.row.number < row.number]
+    size = sum(entry.count for entry in listing.entries)
     for column in columns.counts or numbers[:1]:
-        if column in row.faults:
-            listing.totals.append(Total(row, column, entries))
-        if column in row.faults or not is_number(row[column]):
+        if column in row.faults or column not in numbers:
             continue
-        # The whole deck, or else a group that ends just above.
-        groups = [entries, *(above[start:] for start in range(len(above)))]
-        is_plain = any(
-            _TOTAL.fullmatch(slug(cell)) and "sub" not in cell.lower() for cell in row.cells
-        )
-        if (
-            len(above) == len(entries)
-            and (is_plain or not row[columns.card])
-            and not listing.totals
-        ):
-            groups = [entries]
-        group = next((each for each in groups if _adds_up(each, row[column])), None)
-        size = sum(entry.count for entry in entries)
         cause = f"the total is {row[column]}, but the cards add up to {size}"
-        if group is not None:
+        if group := _added_up(row, float(parse_number(number_text(row[column])) or 0), listing):
             listing.totals.append(Total(row, column, group))
         elif column in row.formulas or not columns.counts:
             listing.notes.append(f"On {row.place} {cause}.")
-        elif any(row[each] for each in range(len(row.cells)) if each not in numbers):
+        elif any(cell for each, cell in enumerate(row.cells) if each not in numbers):
             raise grid.refusal(row, f"{cause}. Correct the total, or the count that is wrong.")
         else:
             raise grid.refusal(row, f"it names no card. If it is a total: {cause}.")
 
 
-def _adds_up(entries: list[Entry], cell: str) -> bool:
-    try:
-        return read_count(cell) == sum(entry.count for entry in entries)
-    except ValueError:
-        return False
+def _added_up(row: Row, total: float, listing: Listing) -> list[Entry]:
+    """The rows whose counts make `total`: all of them, or else a group that ends just above."""
+    entries = listing.entries
+    if total == sum(entry.count for entry in entries):
+        return entries
+    above = [entry for entry in entries if entry.row.number < row.number]
+    labels = [slug(cell) for cell in row.cells if cell and not is_number(cell)]
+    of_a_part = any(_PART_TOTAL.fullmatch(each) and not _TOTAL.fullmatch(each) for each in labels)
+    of_a_part |= any(each.startswith(("sub", "подытог")) for each in labels)
+    if len(above) == len(entries) and not listing.totals and not of_a_part:
+        return []
+    sums = itertools.accumulate(entry.count for entry in reversed(above))
+    return next((above[-length:] for length, each in enumerate(sums, 1) if each == total), [])
 
 
 def aside_notes(listing: Listing) -> list[str]:

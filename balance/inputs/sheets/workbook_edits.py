@@ -22,7 +22,7 @@ _ROW = re.compile(r'<row\b([^>]*?) r="(\d+)"([^>]*?)(?:/>|>(.*?)</row>)', re.S)
 _CELL = re.compile(r'<c\b([^>]*?) r="([A-Z]+)\d+"([^>]*?)(?:/>|>(.*?)</c>)', re.S)
 _FORMULA = re.compile(r"<f\b[^>]*?(?:/>|>.*?</f>)", re.S)
 _FORMULA_TEXT = re.compile(r"(<((?:\w+:)?(?:f|formula\d?|definedName))\b[^>]*(?<!/)>)([^<]*)")
-_RANGE_ATTRIBUTE = re.compile(r'( (?:ref|sqref)=")([^"]*)')
+_RANGE_ATTRIBUTE = re.compile(r'( (?:ref|sqref|activeCell)=")([^"]*)')
 _REFERENCE = re.compile(
     r""""[^"]*"|(?<![\w.$\]])((?:'(?:[^']|'')+'|[\w.]+)!)?"""
     r"(\$?[A-Z]{1,3}\$?)(\d+)(?::(\$?[A-Z]{1,3}\$?)(\d+))?(?![\w(!\[])"
