@@ -1,0 +1,44 @@
+"""The commands for saved runs."""
+
+from typing import Any
+
+import click
+
+import balance
+from balance.cli import options
+from balance.cli.output import answer, call
+
+NOT_REACHED = 1
+
+
+@click.command()
+@click.argument("folder")
+@options.outputs
+def report(folder: str, as_json: bool, report: tuple[str, ...], csv: str | None) -> None:
+    """Show a saved run or batch again, without playing."""
+
+    def loaded() -> Any:
+        from balance.experiments.files import check_writable
+        from balance.report import check_path
+
+        for path in report:
+            check_path(path)
+        if csv is not None:
+            check_writable(csv)
+        result = balance.load(folder)
+        result._write(report, csv)
+        return result
+
+    answer(loaded, as_json, {"report": report, "csv": csv})
+
+
+@click.command()
+@click.argument("file")
+@options.single(
+    "--out", metavar="DIR", help="Where to save; the same command resumes. Default: FILE-runs."
+)
+@options.machines
+@options.outputs
+def batch(**given: Any) -> int:
+    """Check, then play, all the runs in a TOML file."""
+    return 0 if call("batch", **given).reached else NOT_REACHED

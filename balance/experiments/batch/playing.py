@@ -1,0 +1,115 @@
+"""Checks every run of a batch, and then plays them in order."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from balance.core.engine import GameFailed
+from balance.core.errors import InputError
+from balance.experiments.batch.result import Batch, BatchRun
+from balance.experiments.batch.study import PLANS, Run, Study, read_study
+from balance.experiments.experiment import Experiment
+from balance.experiments.files import check_writable
+from balance.experiments.request import File, several
+from balance.report import check_path
+from balance.running.folder import BATCH, ELSEWHERE, Folder, Manifest, read_manifest
+from balance.running.job import Job
+from balance.running.runner import Runner
+
+
+def batch(
+    file: File,
+    *,
+    out: File | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    report: File | Sequence[File] | None = None,
+    csv: File | None = None,
+) -> Batch:
+    """Play the runs that `file` lists, each into its own folder within `out`.
+
+    The same call resumes. By default `out` is beside the file: `study-runs`, for `study.toml`.
+    `threads` and `scheduler` take the place of the file's. The file's paths start from its own
+    folder, which is the working directory until the batch ends.
+    """
+    study, source = read_study(file), Path(file).expanduser()
+    for path in several(report):
+        check_path(path)
+    if csv is not None:
+        check_writable(csv, [source])
+    beside = source.parent / Path(study.out or f"{source.stem}-runs").expanduser()
+    place = beside if out is None else Path(out).expanduser()
+    folder, title = Folder(place.absolute(), BATCH), study.title or source.stem
+    machines = {"threads": threads, "scheduler": scheduler}
+    given = {key: value for key, value in machines.items() if value is not None}
+    try:
+        folder.claim(lambda manifest: _check_same_batch(place, manifest, study))
+        with contextlib.chdir(source.parent):
+            experiments = [_checked(file, run, folder.path, given) for run in study.runs]
+            listed = [{"name": run.name, "command": run.command} for run in study.runs]
+            folder.write_manifest({"title": title, "runs": listed})
+            runs = list(_play(study, experiments))
+    finally:
+        folder.release()
+    result = Batch(title, place, runs)
+    result._write(several(report), csv)
+    return result
+
+
+def _check_same_batch(place: Path, manifest: Manifest, study: Study) -> None:
+    """Runs may be added and taken away, and each one's folder guards its own games."""
+    saved = [each["name"] for each in manifest["runs"]]
+    if not any(run.name in saved for run in study.runs):
+        raise InputError(f"{place} holds another batch, '{manifest['title']}'. {ELSEWHERE}")
+
+
+class _Ready(Exception):
+    """A rehearsal has come as far as its first game."""
+
+
+class _Rehearsal(Runner):
+    def play(self, job: Job, step: str = "") -> NoReturn:
+        self.check(job, step)
+        raise _Ready
+
+
+def _checked(file: File, run: Run, folder: Path, given: Mapping[str, Any]) -> Experiment[Any]:
+    """Its input read, its code compiled, and its folder and any cluster found fit."""
+    options = {**run.options, **given, "out": folder / run.name}
+    try:
+        if _has_saved_its_answer(options):
+            del options["save"]
+        experiment = PLANS[run.command](**options)
+        real = experiment.request.runner()
+        rehearsal = _Rehearsal(
+            real.threads, real.scheduler, real.out, real.compile, search=experiment.search
+        )
+        with contextlib.suppress(_Ready), rehearsal:
+            experiment.play(rehearsal)
+    except InputError as error:
+        remedy = "Give the run a new name, or the batch a new folder."
+        message = str(error).replace(ELSEWHERE, remedy)
+        raise InputError(f"{os.fspath(file)}, run '{run.name}': {message}") from None
+    return experiment
+
+
+def _has_saved_its_answer(options: Mapping[str, Any]) -> bool:
+    """A tune that ended before the batch was stopped must not be refused for its own file."""
+    if options.get("force") or not Path(options.get("save", "")).expanduser().is_file():
+        return False
+    return bool((read_manifest(options["out"]) or {}).get("games_played"))
+
+
+def _play(study: Study, experiments: Sequence[Experiment[Any]]) -> Iterator[BatchRun]:
+    """A game that fails ends its own run, and the others go on."""
+    for number, (run, experiment) in enumerate(zip(study.runs, experiments, strict=True), 1):
+        logging.getLogger("balance").warning("Run %d of %d: %s", number, len(study.runs), run.name)
+        try:
+            yield BatchRun(run.name, run.command, experiment.run())
+        except GameFailed as failure:
+            yield BatchRun(run.name, run.command, None, str(failure))

@@ -1,0 +1,180 @@
+"""Reads a batch file: shared options, then a `[[run]]` for each command."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from balance.core.errors import InputError, suggestion
+from balance.experiments.compare import plan_compare, plan_ladder, plan_sweep
+from balance.experiments.experiment import Experiment
+from balance.experiments.impact import plan_impact
+from balance.experiments.request import File, Options, several
+from balance.experiments.simulate import plan_simulate
+from balance.experiments.tune import plan_tune
+from balance.inputs.files import decode, read_bytes
+from balance.inputs.reading import _assignments as assignments
+from balance.inputs.rules_file import _parse as parse_toml
+
+PLANS: dict[str, Callable[..., Experiment[Any]]] = {
+    "simulate": plan_simulate,
+    "compare": plan_compare,
+    "sweep": plan_sweep,
+    "impact": plan_impact,
+    "ladder": plan_ladder,
+    "tune": plan_tune,
+}
+OUTPUTS = ("report", "csv", "save")
+_SYNONYMS = {"n": "games", "set": "settings", "variants": "variant", "targets": "target"}
+_SYNONYMS |= {"runs": "run", "default": "defaults"}
+_BY_KEY = ("vary", "across", "target", "keep")
+_TYPES: dict[str, tuple[type, str]] = {
+    **dict.fromkeys(("no_compile", "force"), (bool, "true or false")),
+    **dict.fromkeys(("name", "command", "game", "out", "title"), (str, "text in quotes")),
+    **dict.fromkeys(("scheduler", "csv", "save", "card", "instead_of"), (str, "text in quotes")),
+}
+_FOLDER_NAME = re.compile(r"[^\W_](?:[\w ,.+=()%-]{0,78}[\w)%+-])?")
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
+"""Names that Windows keeps for itself."""
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    command: str
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    out: str
+    runs: list[Run]
+
+
+def options_of(command: str) -> list[str]:
+    own = inspect.signature(PLANS[command]).parameters.keys() - {"options", "variants"}
+    return sorted((own | Options.__annotations__.keys()) - {"out"})
+
+
+def read_study(file: File) -> Study:
+    data = parse_toml(decode(read_bytes(file), file).with_plain_lines, file)
+    try:
+        top = _tidied(data)
+        title, out, listed = top.pop("title", ""), top.pop("out", ""), top.pop("run", None)
+        defaults = _defaults(top)
+        tables = _tables(listed)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    runs: list[Run] = []
+    for number, table in enumerate(tables, 1):
+        try:
+            runs.append(_run(number, _tidied(table), defaults, runs))
+        except InputError as error:
+            raise InputError(f"{file}, run '{table.get('name', number)}': {error}") from None
+    return Study(title, out, runs)
+
+
+def _tidied(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Under the API's names, however the flags were spelt."""
+    tidy: dict[str, Any] = {}
+    for typed, value in table.items():
+        key = typed.lower().lstrip("-").replace("-", "_")
+        key = _SYNONYMS.get(key, key)
+        if key in tidy:
+            raise InputError(f"'{typed}' is given twice, under two spellings: keep one")
+        kind, words = _TYPES.get(key, (object, ""))
+        if not isinstance(value, kind):
+            raise InputError(f"{typed} must be {words}, not {value!r}")
+        tidy[key] = _value(key, value)
+    return tidy
+
+
+def _value(key: str, value: Any) -> Any:
+    if key == "settings":
+        return dict(_dotted(value) if isinstance(value, dict) else assignments(value))
+    if key == "variant":
+        return [dict(_dotted(each)) if isinstance(each, dict) else each for each in several(value)]
+    if key == "report" and not all(isinstance(each, str) for each in several(value)):
+        raise InputError(f"report must be a path in quotes, or a list of them, not {value!r}")
+    return dict(_dotted(value)) if key in _BY_KEY and isinstance(value, dict) else value
+
+
+def _dotted(table: Mapping[str, Any], start: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `deck.zombie = 20` as a table within a table."""
+    for key, value in table.items():
+        if isinstance(value, dict) and value:
+            yield from _dotted(value, f"{start}{key}.")
+        else:
+            yield start + key, value
+
+
+def _defaults(top: dict[str, Any]) -> dict[str, Any]:
+    """Those at the top of the file, and those under `[defaults]`."""
+    section = top.pop("defaults", {})
+    if not isinstance(section, dict):
+        raise InputError("write the shared options under [defaults], in single brackets")
+    section = _tidied(section)
+    for key in top.keys() & section.keys():
+        raise InputError(f"{key} is both at the top and under [defaults]: keep one")
+    known = {"command", *(option for command in PLANS for option in options_of(command))}
+    for key in top | section:
+        if key in (*OUTPUTS, "name"):
+            raise InputError(f"the runs cannot share one {key}: move it into a [[run]]")
+        if key in ("out", "title"):
+            raise InputError(f"{key} belongs at the top of the file, before [defaults]")
+        if key not in known:
+            raise InputError(f"no option '{key}'. {suggestion(key, sorted({'run', *known}))}")
+    return top | section
+
+
+def _tables(listed: Any) -> list[dict[str, Any]]:
+    """From `[[run]]` tables, from `[run.NAME]` tables, or from a lone `[run]`."""
+    if isinstance(listed, dict):
+        named = all(isinstance(each, dict) for each in listed.values())
+        listed = [{"name": name} | each for name, each in listed.items()] if named else [listed]
+    if not (listed and isinstance(listed, list) and all(isinstance(e, dict) for e in listed)):
+        raise InputError("it lists no runs. Begin each one with a line that says [[run]].")
+    return listed
+
+
+def _run(number: int, own: dict[str, Any], defaults: Mapping[str, Any], earlier: list[Run]) -> Run:
+    command = own.pop("command", defaults.get("command", "simulate")).lower()
+    if command not in PLANS:
+        raise InputError(f"a batch has no command '{command}'. {suggestion(command, PLANS)}")
+    name, known = own.pop("name", f"{number}-{command}"), options_of(command)
+    for key in own:
+        if key not in known:
+            raise InputError(_unknown(key, command, known))
+    options = {key: value for key, value in defaults.items() if key in known} | own
+    options["settings"] = defaults.get("settings", {}) | own.get("settings", {})
+    if "game" not in options:
+        raise InputError('say which game, here or at the top of the file: game = "zombies"')
+    _check_name(name, earlier)
+    for path in (path for key in OUTPUTS for path in several(options.get(key))):
+        for other in earlier:
+            if any(path in several(other.options.get(key)) for key in OUTPUTS):
+                raise InputError(f"the run '{other.name}' writes {path} too: choose another name")
+    return Run(name, command, options)
+
+
+def _unknown(key: str, command: str, known: list[str]) -> str:
+    if key == "out":
+        return "each run is saved in the batch's folder, under its name: leave out `out`"
+    if takers := [other for other in PLANS if key in options_of(other)]:
+        return f"{command} has no option '{key}'. Did you mean command = \"{takers[0]}\"?"
+    hint = suggestion(key, ["name", "command", *known])
+    return f"no option '{key}'. {hint} A setting of the game goes in `set`: set.{key} = …"
+
+
+def _check_name(name: str, earlier: list[Run]) -> None:
+    if not _FOLDER_NAME.fullmatch(name) or _DEVICES.fullmatch(name):
+        raise InputError(
+            "its name is also its folder's, so make it of up to 80 letters, digits, spaces and "
+            "hyphens, beginning with a letter or a digit"
+        )
+    if any(name.casefold() == other.name.casefold() for other in earlier):
+        raise InputError("an earlier run has the same name: give each its own")

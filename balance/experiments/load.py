@@ -1,0 +1,59 @@
+"""`load`: the result of a saved run or batch, without playing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from balance.core.errors import InputError
+from balance.experiments.batch.result import Batch, BatchRun
+from balance.experiments.request import File
+from balance.experiments.result import Result
+from balance.experiments.simulate import Simulation
+from balance.experiments.tune import Tuned
+from balance.experiments.variants import Comparison
+from balance.running.archive import open_run
+from balance.running.folder import BATCH, MANIFEST, Manifest, read_manifest
+from balance.running.job import Totals
+
+_RESULTS: dict[str, Callable[[Totals], Result]] = {
+    "simulate": Simulation,
+    **dict.fromkeys(("compare", "sweep", "impact", "ladder"), Comparison),
+    "tune": Tuned,
+}
+
+
+def load(folder: File) -> Any:
+    """What the command that was given `out=folder` returned. No game is played, and no code run."""
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError(f"load takes the folder of a saved run, not {folder!r}")
+    path = Path(folder).expanduser()
+    path = path.parent if path.name == MANIFEST else path
+    manifest = read_manifest(path)
+    if manifest is None:
+        state = "is empty" if path.exists() else "does not exist"
+        raise InputError(f"{path} {state}. Give a folder that was saved with --out.")
+    if manifest["format"] == BATCH:
+        runs = [_batch_run(path, each["name"], each["command"]) for each in manifest["runs"]]
+        return Batch(manifest["title"], path, runs)
+    return _result(path, manifest)
+
+
+def _result(path: Path, manifest: Manifest) -> Result:
+    totals = open_run(path, manifest)
+    kind = totals.job.plan["kind"]
+    if kind not in _RESULTS:
+        raise InputError(f"{path} holds a '{kind}' run: upgrade balance to open it")
+    return _RESULTS[kind](totals)
+
+
+def _batch_run(folder: Path, name: str, command: str) -> BatchRun:
+    try:
+        manifest = read_manifest(folder / name)
+        if manifest:
+            return BatchRun(name, command, _result(folder / name, manifest))
+    except InputError as error:
+        return BatchRun(name, command, None, str(error))
+    return BatchRun(name, command, None, "it has not been played. Run the batch again.")
