@@ -96,7 +96,8 @@ def _detour(board: Board, origin: int, cell: int, points: int, obstacles: int) -
 @inline
 def in_sight(board: Board, first: int, second: int, figures: int) -> bool:
     """Whether two cells see each other. Figures on the two themselves are not in the way."""
-    for line in board.sight_lines[first][second]:
+    for lines in board.sight_lines:
+        line = lines[first][second]
         if line == NO_LINE:
             break
         if not line & figures:

@@ -5,7 +5,7 @@ from balance.core.records import Row
 from balance.games.dungeon.board import can_hit, in_sight
 from balance.games.dungeon.maps import FAR, MOST_CELLS
 from balance.games.dungeon.sections import MOST_MONSTERS
-from balance.games.dungeon.state import NO_CELL, Level, Position
+from balance.games.dungeon.state import NO_CELL, Level, Monster, Position
 
 _COSTS = 1024
 """More than any cost, so that several can be ranked as the digits of one number."""
@@ -25,9 +25,16 @@ def nearest(level: Level, position: Position, monsters: int) -> int:
 @inline
 def destination(level: Level, position: Position, monster: int) -> int:
     """The cell to which a monster moves, which may be its own."""
-    board, figures = level.board, level.monsters[monster]
-    hero, origin = position.hero, position.cells[monster]
+    figures, hero, origin = level.monsters[monster], position.hero, position.cells[monster]
     others = position.occupied & ~bit(origin)
+    if others & figures.unless[hero][origin]:
+        return choose_cell(level, figures, hero, origin, others)
+    return figures.usual[hero][origin]
+
+
+def choose_cell(level: Level, figures: Monster, hero: int, origin: int, others: int) -> int:
+    """The whole rule for where a monster goes, with `others` the cells of the other monsters."""
+    board = level.board
     still_to_go = board.ranges[hero]
     if not level.close_in:
         if not level.back_away and can_hit(board, hero, origin, figures.range, others):

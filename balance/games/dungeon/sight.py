@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from balance.games.dungeon.maps import Map, wall_flags
-from balance.games.dungeon.state import NO_LINE, SIGHT_LINES
+from balance.games.dungeon.state import NO_LINE
 
 
 def as_masks(flags: np.ndarray) -> np.ndarray:
@@ -15,6 +15,7 @@ def as_masks(flags: np.ndarray) -> np.ndarray:
     return packed.view("<i8")[..., 0]
 
 
+@functools.lru_cache(maxsize=64)
 def sight_lines(map_: Map, edges_block: bool) -> np.ndarray:
     """`[a, b, line]`: the cells that would block each line the walls leave open, then `NO_LINE`.
 
@@ -22,7 +23,7 @@ def sight_lines(map_: Map, edges_block: bool) -> np.ndarray:
     """
     lines = _open_board(map_.width, map_.height, edges_block)
     needless = (lines & as_masks(wall_flags(map_))) != 0
-    for earlier in range(SIGHT_LINES - 1):
+    for earlier in range(lines.shape[-1] - 1):
         needless[..., earlier + 1 :] |= (
             lines[..., earlier, None] & ~lines[..., earlier + 1 :]
         ) == 0

@@ -22,7 +22,6 @@ NO_CELL = -1
 NO_LINE = -1
 MOST_POINTS = 127
 """More than any skill and die together."""
-SIGHT_LINES = 16
 ROOM = MOST_CELLS + 1
 """The length of a table's rows: odd, or the rows would crowd each other out of the CPU's cache."""
 
@@ -53,8 +52,8 @@ class Board(Record):
     """`[a][b]`: the cells on which a figure might lengthen the walk, `b` among them."""
     walks: Row[Row[Row[int]]] = table(np.int16, ROOM, ROOM)
     """`[hero][a][b]`: a monster's cheapest walk round the walls and the hero, or `FAR`."""
-    sight_lines: Row[Row[Row[int]]] = table(int, ROOM, SIGHT_LINES)
-    """`[a][b]`: for each line that no wall blocks, the cells where a figure would; then NO_LINE."""
+    sight_lines: Row[Row[Row[int]]] = table(int, ROOM, ROOM)
+    """`[line][a][b]`: where a figure would block a line that no wall does; NO_LINE ends them."""
 
 
 class Monster(Record):
@@ -68,7 +67,11 @@ class Monster(Record):
     defence: int
     range: int
     posts: Row[Row[Row[int]]] = table(np.int8, ROOM, ROOM)
-    """`[hero][its cell]`: the cells in range that it could walk to, best first; then NO_CELL."""
+    """`[hero][its cell]`: the cells it might attack from and can walk to, best first; NO_CELL."""
+    usual: Row[Row[int]] = table(np.int8, ROOM)
+    """`[hero][its cell]`: where it would go if it were the only monster."""
+    unless: Row[Row[int]] = table(int, ROOM)
+    """`[hero][its cell]`: the cells on which another monster might make it go elsewhere."""
 
 
 class Position(Record):

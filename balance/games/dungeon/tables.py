@@ -1,37 +1,41 @@
 """Lays the settings out as the `Rules` record. Each part is remembered, so a sweep shares them."""
 
 import functools
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 
 from balance.core.primitives import bit
+from balance.games.dungeon.habits import Readings, habits, walks
 from balance.games.dungeon.lineup import Placed
-from balance.games.dungeon.maps import FAR, Map, Steps, ranges, walk_costs, wall_flags
+from balance.games.dungeon.maps import FAR, Map, Steps, ranges, wall_flags
 from balance.games.dungeon.sections import FIGURES, HeroClass
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.sight import as_masks, sight_lines
-from balance.games.dungeon.state import MOST_POINTS, NO_CELL, NO_LINE, ROOM, Board, Level, Rules
+from balance.games.dungeon.state import (
+    MOST_POINTS,
+    NO_CELL,
+    NO_LINE,
+    ROOM,
+    Board,
+    Level,
+    Monster,
+    Rules,
+)
 
 
 def prepare(settings: DungeonSettings) -> Rules:
     hero, gains = settings.hero, settings.rewards
     maps, kinds = settings.maps_in_play(), settings.kinds_in_play()
+    close_in = settings.monster_movement == "close-in"
+    readings = Readings(
+        settings.steps, settings.edges_block_sight, close_in, settings.monsters_back_away
+    )
     levels = [Level()] * settings.first_level
-    for number in settings.level_numbers():
-        line_up = settings.line_up(number)
-        level = _level(
-            number,
-            settings.map_of(number),
-            maps.index(settings.levels[str(number)].map),
-            line_up,
-            tuple(kinds.index(monster.kind) for monster in line_up),
-            settings.steps,
-            edges_block=settings.edges_block_sight,
-            close_in=settings.monster_movement == "close-in",
-            back_away=settings.monsters_back_away,
-        )
-        levels.append(level)
+    for number, level in zip(settings.level_numbers(), settings.levels_in_play(), strict=True):
+        map_, line_up = settings.map_of(number), settings.line_up(number)
+        kind_of_each = tuple(kinds.index(monster.kind) for monster in line_up)
+        levels.append(_level(number, map_, maps.index(level.map), line_up, kind_of_each, readings))
     return Rules(
         first_level=settings.first_level,
         last_level=settings.final_level,
@@ -54,24 +58,19 @@ def _level(
     map_position: int,
     line_up: tuple[Placed, ...],
     kinds: tuple[int, ...],
-    steps: Steps,
-    *,
-    edges_block: bool,
-    close_in: bool,
-    back_away: bool,
+    readings: Readings,
 ) -> Level:
-    level = Level(number=number, map=map_position, close_in=close_in, back_away=back_away)
-    level.board = _board(map_, steps, edges_block)
-    level.count = len(line_up)
+    level = Level(number=number, map=map_position, count=len(line_up))
+    level.close_in, level.back_away = readings.close_in, readings.back_away
+    level.board = _board(map_, readings.steps, readings.edges_block)
     level.alike = len({tuple(getattr(each, name) for name in FIGURES) for each in line_up}) == 1
     opening = level.opening
     opening.hero = map_.start
     for at, placed in enumerate(line_up):
-        monster: Any = level.monsters[at]
-        monster.kind = kinds[at]
-        for name in FIGURES:
-            setattr(monster, name, getattr(placed, name))
-        monster.posts = _posts(map_, steps, placed.speed, placed.range)
+        level.monsters[at] = _monster(map_, readings, placed.speed, placed.range)
+        monster = level.monsters[at]
+        monster.kind, monster.health = kinds[at], placed.health
+        monster.attack, monster.defence = placed.attack, placed.defence
         opening.cells[at], opening.health[at] = placed.cell, placed.health
         opening.occupied |= bit(placed.cell)
         opening.alive |= bit(at)
@@ -96,8 +95,8 @@ def _board(map_: Map, steps: Steps, edges_block: bool) -> Board:
         within=np.ascontiguousarray(as_masks(costs[:, None] <= np.arange(MOST_POINTS)[:, None])),
         touching=as_masks(lines[..., 0] == 0).copy(),
         between=_padded(_between(costs, steps), 0, 1),
-        walks=_padded(_walks(map_, steps), FAR, 1, 2),
-        sight_lines=_padded(lines, NO_LINE, 1),
+        walks=_padded(walks(map_, steps), FAR, 1, 2),
+        sight_lines=_padded(np.moveaxis(lines, -1, 0), NO_LINE, 1, 2),
     )
 
 
@@ -107,24 +106,17 @@ def _between(costs: np.ndarray, steps: Steps) -> np.ndarray:
     return as_masks(on_the_way | (not steps.squeeze))
 
 
-@functools.lru_cache(maxsize=64)
-def _walks(map_: Map, steps: Steps) -> np.ndarray:
-    """`[hero, from, to]`: a monster's cheapest walks."""
-    walls = wall_flags(map_)
-    return walk_costs(map_, steps, walls | np.eye(len(walls), dtype=bool))
-
-
-@functools.lru_cache(maxsize=256)
-def _posts(map_: Map, steps: Steps, speed: int, range_: int) -> np.ndarray:
-    """`[hero, from]`: the cells from which a monster might attack, in the order it prefers them.
-
-    First those it can reach this turn; then the longer range, the shorter walk, the lower cell.
-    """
-    walk, away = _walks(map_, steps), ranges(map_, steps)[:, None, :]
-    unfit = (walk == FAR) | (away > range_)
-    order = np.lexsort(np.broadcast_arrays(walk, -away, walk > speed, unfit))
-    posts = np.where(np.take_along_axis(unfit, order, axis=-1), NO_CELL, order)
-    return _padded(posts.astype(np.int8), NO_CELL, 1, 2)
+@functools.lru_cache(maxsize=128)
+def _monster(map_: Map, readings: Readings, speed: int, range_: int) -> Monster:
+    """A monster with only the figures and tables that decide how it moves."""
+    posts, usual, unless = habits(map_, readings, speed, range_)
+    return Monster(
+        speed=speed,
+        range=range_,
+        posts=_padded(posts, NO_CELL, 1, 2),
+        usual=_padded(usual, NO_CELL, 1),
+        unless=_padded(unless, 0, 1),
+    )
 
 
 def _padded(array: np.ndarray, filler: int, *axes: int) -> np.ndarray:
