@@ -40,6 +40,8 @@ Seen: TypeAlias = View[State, Rules]
 @inline
 def can_assign(view: Seen, assignment: int) -> bool:
     """Whether an assignment is legal: only a paladin's kept die rules any out."""
+    if not 0 <= assignment < len(ASSIGNMENTS):
+        raise IndexError("an assignment is a number from 0 to 5")
     dice, kept = view.state.dice, view.state.kept
     return kept == NO_DIE or dice[ASSIGNMENTS[assignment][kept]] == dice[kept]
 

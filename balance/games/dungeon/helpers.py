@@ -68,4 +68,6 @@ def damage_at(view: Seen, cell: int, defence: int) -> int:
     level, position = this_level(view), view.state.position
     if not level.board.floor & ~position.occupied & bit(_on_map(view, cell)):
         raise ValueError("the hero cannot stand on a wall or a monster")
+    if defence < 1:
+        raise ValueError("a defence total is at least 1")
     return damage(threat(level, position, cell), defence)

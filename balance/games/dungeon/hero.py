@@ -2,7 +2,7 @@
 
 from balance.core.primitives import bit, bits, inline
 from balance.games.dungeon.board import can_hit
-from balance.games.dungeon.state import HEAL, NO_MONSTER, Level, Position, Rules
+from balance.games.dungeon.state import DICE, HEAL, NO_MONSTER, Level, Position, Rules
 
 ASSIGNMENTS = ((0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0))
 """`[assignment][skill]`: which of the three dice goes to SPEED, to ATTACK and to DEFENCE."""
@@ -11,6 +11,8 @@ ASSIGNMENTS = ((0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0))
 @inline
 def assignment(speed_die: int, attack_die: int) -> int:
     """The assignment that gives these two dice (0 to 2) to speed and attack."""
+    if speed_die == attack_die or not (0 <= speed_die < DICE and 0 <= attack_die < DICE):
+        raise ValueError("assignment takes the positions, 0 to 2, of two different dice")
     return 2 * speed_die + attack_die - (attack_die > speed_die)
 
 
