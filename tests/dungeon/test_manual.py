@@ -1,13 +1,16 @@
 """The examples in the dungeon's page of the manual work as it says."""
 
 import re
+import runpy
 import tomllib
 from pathlib import Path
 
+from balance import Strategy
 from balance.games import dungeon
-from tests.dungeon.tools import replay, settings, told
+from tests.dungeon.tools import columns, engine, replay, settings, told
 
-PAGE = (Path(__file__).parents[2] / "docs" / "dungeon.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "dungeon.md").read_text(encoding="utf-8")
 
 
 def example(language):
@@ -29,8 +32,15 @@ def test_the_rules_file():
 def test_the_strategy():
     names = {}
     exec(example("python"), names)
-    log = replay({"max_turns": 30}, names["strategy"])
+    log = replay({"max_turns": 30}, Strategy("mine", act=names["act"]))
     assert log.failure is None and told(log, "strike")
+
+
+def test_the_example_file_beats_greedy():
+    reward = runpy.run_path(str(DOCS / "examples" / "dungeon_strategy.py"))["reward"]
+    players = engine(strategy=Strategy("mine", reward=reward)), engine()
+    mine, greedy = ((columns(player, 10_000)["outcome"] == 0).sum() for player in players)
+    assert mine > greedy + 100
 
 
 def test_every_public_name_is_explained():
