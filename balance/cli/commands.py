@@ -7,6 +7,7 @@ import click
 import balance
 from balance.cli import options
 from balance.cli.output import call
+from balance.experiments.commandline import join
 
 NOT_REACHED = 1
 
@@ -122,3 +123,22 @@ def rules(**given: Any) -> None:
 def strategies(**given: Any) -> None:
     """List a game's strategies, their parameters and its decisions."""
     call("strategies", **given)
+
+
+@commands.command()
+@click.argument("name")
+@options.single("--deck", metavar="FILE", help="A sheet whose columns become the cards' fields.")
+def new(name: str, deck: str | None) -> None:
+    """Write NAME.py: a small card game to make your own."""
+    path = balance.new(name, deck=deck)
+    click.echo(f"Wrote {path}. Play it with: {join(['balance', 'simulate', str(path)])}")
+
+
+@commands.command()
+@options.game
+@options.strategy
+@options.settings
+def check(**given: Any) -> None:
+    """Test that a game ends, repeats and measures what it says."""
+    for line in balance.check(**{key: value for key, value in given.items() if value}):
+        click.echo(f"Passed: {line}")

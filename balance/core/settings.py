@@ -1,8 +1,9 @@
 """The base classes of a game's settings: pydantic models, immutable, with no unknown keys."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from balance.core.chance import MOST_CARDS
 from balance.core.errors import suggestion
@@ -99,3 +100,16 @@ class DeckSettings(Settings):
 
     def impact_keys(self) -> list[str]:
         return [f"deck.{card}" for card in self.cards]
+
+
+def with_deck(cards: Mapping[str, tuple[int, Card]]) -> type[DeckSettings]:
+    """A base for a game's settings, from each card's id to its count and the card itself."""
+    classes = {type(card) for _, card in cards.values()}
+    if len(classes) != 1:
+        raise TypeError("with_deck needs at least one card, and all of them of one class")
+    fields: Any = {}
+    for place, (name, held) in enumerate({"deck": Count, "cards": classes.pop()}.items()):
+        default = {key: entry[place] for key, entry in cards.items()}
+        description = DeckSettings.model_fields[name].description or ""
+        fields[name] = (dict[str, held], setting(default, description))  # type: ignore[valid-type]
+    return create_model("DeckSettings", __base__=DeckSettings, **fields)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -45,16 +46,22 @@ class Experiment(Generic[R]):
     """See `Runner.search`."""
 
     def run(self) -> R:
-        try:
-            with self.request.runner(search=self.search) as runner:
-                result = self.result(self.play(runner))
-        except GameFailed as failure:
-            scenario = failure.scenario or self.request.baseline
-            replay = self.request.replay_command(scenario, failure.seed)
-            message = f"{failure}\nTo see that game: {replay} --index {failure.index}"
-            raise GameFailed(message, failure.seed, failure.index, scenario) from failure.__cause__
+        with replayable(self.request), self.request.runner(search=self.search) as runner:
+            result = self.result(self.play(runner))
         result._write(self.request.reports, self.request.csv)
         return result
+
+
+@contextlib.contextmanager
+def replayable(request: Request) -> Iterator[None]:
+    """Adds to a game's failure the command that shows that game."""
+    try:
+        yield
+    except GameFailed as failure:
+        scenario = failure.scenario or request.baseline
+        replay = request.replay_command(scenario, failure.seed)
+        message = f"{failure}\nTo see that game: {replay} --index {failure.index}"
+        raise GameFailed(message, failure.seed, failure.index, scenario) from failure.__cause__
 
 
 def job_of(

@@ -6,6 +6,7 @@ integer programme, with one yes-or-no variable for each value of each knob. HiGH
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from balance.experiments.tune.space import Point, Space
 MISS_COST = 20.0
 """Missing a band by its unit (a point, for a rate) is as bad as moving this many cards."""
 OFF_CENTRE_COST = 1.0
-_SOLVER_OPTIONS = {"mip_rel_gap": 0.01, "node_limit": 300}  # not a time limit: searches must repeat
+_DECIMALS = 6  # HiGHS refuses coefficients that are nearly zero
+# A limit on nodes rather than on time, since a search must repeat exactly.
+_SOLVER_OPTIONS = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.01, "mip_max_nodes": 300}
 
 
 @dataclass(frozen=True)
@@ -43,77 +46,41 @@ def propose(
     space: Space, aims: Sequence[Aim], limits: Limits, near: Point, barred: Collection[Point]
 ) -> tuple[Point, float] | None:
     """The best point that is not barred, with its predicted cost; None if there is none."""
-    from scipy import optimize
+    import highspy
 
-    sizes = [len(knob.values) for knob in space.knobs]
-    starts = np.cumsum([0, *sizes])[:-1]
-    rows, slack_costs = _Rows(sum(sizes)), [MISS_COST]  # the first slack is the worst miss
-    for start, size in zip(starts, sizes, strict=True):
-        rows.add(rows.ones_at(range(start, start + size)), 1, 1)
-    for knob, position in limits.held.items():
-        rows.add(rows.ones_at([starts[knob] + position]), 1, 1)
+    solver: Any = highspy.Highs()
+    for option, value in _SOLVER_OPTIONS.items():
+        solver.setOptionValue(option, value)
+    picks = [[solver.addBinary(obj=cost) for cost in costs] for costs in limits.costs]
+    for knob in picks:
+        solver.addConstr(solver.qsum(knob) == 1)
+    for knob_at, position in limits.held.items():
+        solver.addConstr(picks[knob_at][position] == 1)
     for point in barred:
-        rows.add(rows.ones_at(starts + point), 0, len(sizes) - 1)
+        same = solver.qsum(knob[at] for knob, at in zip(picks, point, strict=True))
+        solver.addConstr(same <= len(picks) - 1)
+
+    def total(weights: np.ndarray) -> Any:
+        every = (pick for knob in picks for pick in knob)
+        return solver.qsum(w * pick for w, pick in zip(weights.tolist(), every, strict=True) if w)
+
     if limits.varied_cards:
-        rows.add(np.concatenate(space.card_counts()), *limits.varied_cards)
-    neighbours = [(*near[:k], at, *near[k + 1 :]) for k, n in enumerate(sizes) for at in range(n)]
+        solver.addConstr(total(np.concatenate(space.card_counts())) == list(limits.varied_cards))
+    neighbours = [
+        (*near[:k], at, *near[k + 1 :]) for k, knob in enumerate(picks) for at in range(len(knob))
+    ]
+    worst_miss = solver.addVariable(obj=MISS_COST)
     for aim in aims:
-        _add_aim(rows, slack_costs, aim, near, neighbours)
-    costs = np.concatenate([*limits.costs, slack_costs])
-    is_choice = np.arange(len(costs)) < sum(sizes)
-    solved = optimize.milp(
-        costs,
-        integrality=is_choice,
-        bounds=optimize.Bounds(0, np.where(is_choice, 1, np.inf)),
-        constraints=optimize.LinearConstraint(*rows.finish(len(slack_costs))),
-        options=dict(_SOLVER_OPTIONS),
-    )
-    if solved.x is None:
+        here = aim.model.predict([near])[0]
+        value = total(((aim.model.predict(neighbours) - here) / aim.unit).round(_DECIMALS))
+        bands = [(aim.low, aim.high, worst_miss)]
+        bands += [(aim.low, aim.high, solver.addVariable(obj=MISS_COST))]
+        if aim.centre is not None:
+            bands += [(aim.centre, aim.centre, solver.addVariable(obj=OFF_CENTRE_COST))]
+        for low, high, miss in bands:
+            solver.addConstr(value + miss >= (low - here) / aim.unit)
+            solver.addConstr(value - miss <= (high - here) / aim.unit)
+    solver.run()
+    if not solver.getSolution().value_valid:
         return None
-    chosen = (solved.x[start : start + size] for start, size in zip(starts, sizes, strict=True))
-    return tuple(int(each.argmax()) for each in chosen), float(solved.fun)
-
-
-class _Rows:
-    """Constraints `low <= choices + slacks <= high`, gathered one at a time."""
-
-    def __init__(self, choices: int) -> None:
-        self._choices = choices
-        self._rows: list[tuple[np.ndarray, Mapping[int, float], float, float]] = []
-
-    def ones_at(self, places: Collection[int] | np.ndarray) -> np.ndarray:
-        return np.isin(np.arange(self._choices), list(places)).astype(float)
-
-    def add(
-        self,
-        choices: np.ndarray,
-        low: float,
-        high: float,
-        slacks: Mapping[int, float] | None = None,
-    ) -> None:
-        self._rows.append((choices, slacks or {}, low, high))
-
-    def finish(self, slacks: int) -> tuple[np.ndarray, list[float], list[float]]:
-        matrix = np.zeros((len(self._rows), self._choices + slacks))
-        for line, (choices, used, _, _) in zip(matrix, self._rows, strict=True):
-            line[: self._choices] = choices
-            line[[self._choices + slack for slack in used]] = list(used.values())
-        return matrix, [row[2] for row in self._rows], [row[3] for row in self._rows]
-
-
-def _add_aim(
-    rows: _Rows, slack_costs: list[float], aim: Aim, near: Point, neighbours: list[Point]
-) -> None:
-    here = aim.model.predict([near])[0]
-    effects = (aim.model.predict(neighbours) - here) / aim.unit
-
-    def within(low: float, high: float, slack: int) -> None:
-        rows.add(effects, (low - here) / aim.unit, np.inf, {slack: 1})
-        rows.add(effects, -np.inf, (high - here) / aim.unit, {slack: -1})
-
-    within(aim.low, aim.high, 0)
-    within(aim.low, aim.high, len(slack_costs))
-    slack_costs.append(MISS_COST)
-    if aim.centre is not None:
-        within(aim.centre, aim.centre, len(slack_costs))
-        slack_costs.append(OFF_CENTRE_COST)
+    return tuple(int(np.argmax(solver.vals(knob))) for knob in picks), solver.getObjectiveValue()

@@ -30,6 +30,8 @@ _MOST_FOR_A_POINT = 120
 _FEWEST_FINAL_GAMES = 20_000
 
 _ALTERNATIVES = 3
+_LARGEST_ALTERNATIVE = 2.5
+"""In times the size of the best change."""
 _PROPOSALS_A_ROUND = 2
 _WORTH_TRYING = 0.1
 """How much cheaper than the best so far a proposal must look."""
@@ -125,7 +127,7 @@ class Search:
         """As a proposal is costed, but from the games played, and fearing the worst of them."""
         standings = self._standings(point, question.groups)
         risks = [each.risk for each in standings]
-        size = sum(costs[at] for costs, at in zip(question.limits.costs, point, strict=True))
+        size = _size(point, question.limits.costs)
         off_centre = OFF_CENTRE_COST * sum(each.off_centre for each in standings)
         return size + off_centre + MISS_COST * (sum(risks) + max(risks))
 
@@ -205,6 +207,8 @@ class Search:
             other = self._converge(without, _ALTERNATIVE_ROUNDS)
             if other is None or other in found or not self._meets(other, question.groups):
                 break
+            if _size(other, costs) > _LARGEST_ALTERNATIVE * max(_size(best, costs), 2):
+                break
             found.append(other)
         return found[1:]
 
@@ -213,6 +217,10 @@ class Search:
         knobs, values = self._space.knobs, self._space.values(best)
         costs = [knob.costs(value) for knob, value in zip(knobs, values, strict=True)]
         return self._converge(Question([group], Limits(costs, None, {})), _ROUNDS) or best
+
+
+def _size(point: Point, costs: Sequence[np.ndarray]) -> float:
+    return sum(knob[at] for knob, at in zip(costs, point, strict=True))
 
 
 def _spread(knob: Knob, each_side: int) -> list[int]:

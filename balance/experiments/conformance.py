@@ -1,0 +1,100 @@
+"""`check`: the conformance check that the built-in games pass, for authors to run on theirs."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Unpack
+
+import numpy as np
+
+from balance import inputs
+from balance.analysis.story import tell_story
+from balance.analysis.summary import Summary
+from balance.core.engine import Engine
+from balance.core.errors import RunError
+from balance.core.game import RANDOM
+from balance.core.scenario import Scenario
+from balance.core.strategy import Player
+from balance.experiments.experiment import replayable
+from balance.experiments.request import GameName, GameOptions, Request
+from balance.running.job import Job
+from balance.running.runner import Runner
+
+_GAMES, _PLAIN_GAMES, _REPLAYS = 600, 4, 3
+_SEED = 0
+
+
+def check(game: GameName, **options: Unpack[GameOptions]) -> list[str]:
+    """Test a game under its strategy and under `random`, with every index checked.
+
+    Returns what passed, and raises `RunError` at the first thing that does not.
+    """
+    request = Request(game, **options)
+    chosen = request.baseline
+    at_random = dataclasses.replace(chosen, players=(Player(chosen.game.strategy(RANDOM)),))
+    passed = []
+    with replayable(request):
+        for scenario in {each.strategy_label: each for each in (at_random, chosen)}.values():
+            checks = _checks(scenario, must_end=scenario is chosen)
+            passed += [f"{scenario.strategy_label}: {line}" for line in checks]
+    return [*passed, _check_settings(chosen)]
+
+
+def _require(holds: bool | np.bool_, scenario: Scenario, failure: str) -> None:
+    if not holds:
+        raise RunError(f"{scenario.game.name}, played by {scenario.strategy_label}: {failure}")
+
+
+def _checks(scenario: Scenario, must_end: bool) -> Iterator[str]:
+    engine = Engine(scenario, checked=True)
+    rows = engine.play(_SEED, 0, _GAMES).rows
+    yield "every choice is legal, every index valid and every measure in range"
+
+    later = _GAMES // 3
+    _require(
+        np.array_equal(rows[:, later:], engine.play(_SEED, later, _GAMES - later).rows),
+        scenario,
+        "a game depends on those played before it. Keep nothing in a `cache` that changes a "
+        "choice, and take all chance from the game's and the view's streams.",
+    )
+    yield "each game repeats, whatever was played before it"
+
+    one, two = (_summary(scenario, *way) for way in ((1, _GAMES), (2, _GAMES // 7)))
+    same = np.array_equal(one.tally.sums, two.tally.sums)
+    same &= all(np.array_equal(one.tally.cells[n], two.tally.cells[n]) for n in one.tally.cells)
+    _require(same, scenario, "the results change with the threads or the size of a chunk.")
+    yield "the results are the same on one thread or two, in chunks of any size"
+
+    if must_end:
+        ended = one.games - one.outcome_count("timeout")
+        _require(ended > 0, scenario, "every game reaches the turn limit: none is won or lost.")
+        yield f"{ended} of {one.games} games end before the turn limit"
+
+    plain = Engine(scenario, compile=False).play(_SEED, 0, _PLAIN_GAMES).rows
+    _require(
+        np.array_equal(plain, rows[:, :_PLAIN_GAMES]),
+        scenario,
+        "plain Python plays differently from compiled code. Look for a global that the game "
+        "changes, or for a number too large for 64 bits.",
+    )
+    yield "plain Python plays the same games as compiled code"
+
+    for index in range(_REPLAYS):
+        log = engine.replay(_SEED, index)
+        tell_story(scenario, _SEED, index, log)
+        same = log.chunk is not None and np.array_equal(log.chunk.rows[:, 0], rows[:, index])
+        _require(same, scenario, f"the replay of game {index} is not the game that was played.")
+    yield "a replay tells the game that was played"
+
+
+def _summary(scenario: Scenario, threads: int, chunk_games: int) -> Summary:
+    with Runner(threads) as runner:
+        totals = runner.play(Job([scenario], _SEED, _GAMES, chunk_games=chunk_games))
+    return Summary(scenario, _SEED, totals.tallies[0])
+
+
+def _check_settings(scenario: Scenario) -> str:
+    again = inputs.settings_from_data(scenario.game, inputs.settings_data(scenario))
+    _require(again == scenario.settings, scenario, "its settings change when saved and read back.")
+    return "the settings can be saved and read back"

@@ -1,0 +1,138 @@
+"""`new`: writes a small card game for a designer to start from."""
+
+from __future__ import annotations
+
+import json
+import keyword
+import logging
+import re
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from balance import inputs
+from balance.core.chance import MOST_CARDS, CardRules
+from balance.core.errors import InputError
+from balance.core.settings import Card
+from balance.experiments.request import File
+
+_TEMPLATE = Path(__file__).with_name("scaffold.py.txt")
+_SAMPLE = {"Copper": (12, 1), "Silver": (8, 2), "Gold": (4, 4), "Crown": (1, 7), "Rat": (5, -1)}
+_LIKELY_SCORES = ("points", "vp", "score", "value", "power", "strength", "attack", "gold", "очки")
+_TRUTHS = {"yes": True, "true": True, "да": True, "no": False, "false": False, "нет": False}
+_MOST_WORDS, _LONGEST_WORD = 12, 24
+_HAND, _DRAWS = 5, 10
+_TAKEN = {"view", "int", "float", "bool", "str", *CardRules._layout.fields, *Card.model_fields}
+
+
+@dataclass(frozen=True)
+class _Field:
+    name: str
+    annotation: str
+    default: Any
+    values: Sequence[Any]
+    """One for each card."""
+
+
+def new(name: File, *, deck: File | None = None) -> Path:
+    """Write `name.py`, a commented card game that runs at once; `deck` supplies its cards."""
+    path = Path(name) if Path(name).suffix == ".py" else Path(f"{name}.py")
+    if path.exists():
+        raise InputError(f"{path} exists already: choose another name, or move that file")
+    if path.stem.lower() == "balance":
+        raise InputError("a file called balance.py would hide this package: choose another name")
+    sheet = inputs.read_sheet_cards(deck) if deck is not None else _sample()
+    if sum(card.count for card in sheet.cards) > MOST_CARDS:
+        raise InputError(f"{deck} has over {MOST_CARDS:,} cards, which is the limit")
+    notes = list(sheet.notes)
+    fields = _fields(sheet, notes)
+    if not any(field.annotation in ("int", "float") for field in fields):
+        name = "points" if all(field.name != "points" for field in fields) else "card_points"
+        fields.append(_Field(name, "int", 1, [at % 5 + 1 for at in range(len(sheet.cards))]))
+        notes.append(f"The sheet has no column of numbers, so the cards have made-up {name}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(_source(path, sheet.cards, fields), encoding="utf-8")
+    for note in notes:
+        logging.getLogger("balance").warning("%s", note)
+    return path
+
+
+def _sample() -> inputs.SheetCards:
+    cards = tuple(
+        inputs.SheetCard(name.lower(), name, count, {"points": str(points)})
+        for name, (count, points) in _SAMPLE.items()
+    )
+    return inputs.SheetCards(cards, {"points": "points"}, ())
+
+
+def _fields(sheet: inputs.SheetCards, notes: list[str]) -> list[_Field]:
+    fields: list[_Field] = []
+    for heading, name in sheet.columns.items():
+        # A sheet's headings are matched without underscores, so `class_` still reads `Class`.
+        if keyword.iskeyword(name) or hasattr(Card, name) or name in _TAKEN:
+            name += "_"
+        name = re.sub("^model_", "model", name)
+        usable = name.isidentifier() and name.rstrip("_") not in Card.model_fields
+        if usable and all(name != field.name for field in fields):
+            fields.append(_field(name, [card.values[heading] for card in sheet.cards]))
+        else:
+            notes.append(f"Column '{heading}' is left out: give it a heading that is a new word.")
+    return fields
+
+
+def _field(name: str, cells: list[str]) -> _Field:
+    """The narrowest type that holds every cell of a column."""
+    filled = [cell for cell in cells if cell]
+    if filled and all(re.fullmatch(r"[+-]?\d{1,15}(\.\d+)?", cell) for cell in filled):
+        numbers = [float(cell or 0) for cell in cells]
+        kind = int if all(number.is_integer() for number in numbers) else float
+        return _Field(name, kind.__name__, kind(0), list(map(kind, numbers)))
+    if filled and all(cell.lower() in _TRUTHS for cell in filled):
+        return _Field(name, "bool", False, [_TRUTHS.get(cell.lower(), False) for cell in cells])
+    words = {cell.casefold(): cell for cell in sorted(cells, reverse=True)}
+    repeats = len({cell.casefold() for cell in filled}) < len(filled)
+    if repeats and len(words) <= _MOST_WORDS and max(map(len, words)) <= _LONGEST_WORD:
+        options = sorted(words.values())
+        annotation = f"Literal[{', '.join(map(_literal, options))}]"
+        return _Field(name, annotation, options[0], [words[cell.casefold()] for cell in cells])
+    return _Field(name, "str", "", cells)
+
+
+def _literal(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+
+
+def _source(path: Path, cards: Sequence[inputs.SheetCard], fields: list[_Field]) -> str:
+    numbers = [field for field in fields if field.annotation in ("int", "float")]
+    points = next((field for field in numbers if field.name in _LIKELY_SCORES), numbers[0])
+    copies = [
+        value for card, value in zip(cards, points.values, strict=True) for _ in range(card.count)
+    ]
+    draws = max(min(_DRAWS, len(copies)), 1)
+    hand = max(draws * _HAND // _DRAWS, 1)
+    # A hand from the better part of the deck: hard, but not hopeless.
+    better = sorted(copies)[len(copies) * 2 // 5 :] or [0]
+    goal = round(hand * sum(better) / len(better), 2)
+    source = string.Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
+        file=re.sub(r'[\\"]', "", path.name),
+        name=_literal(path.stem),
+        fields="\n".join(f"    {f.name}: {f.annotation} = {_literal(f.default)}" for f in fields),
+        deck="\n".join(_deck_line(at, card, fields) for at, card in enumerate(cards)),
+        number=points.annotation,
+        goal=round(goal) if points.annotation == "int" else goal,
+        hand=hand,
+        draws=draws,
+        points=points.name,
+    )
+    needs_literal = any(field.annotation.startswith("Literal") for field in fields)
+    return source if needs_literal else source.replace("from typing import Literal\n\n", "", 1)
+
+
+def _deck_line(at: int, card: inputs.SheetCard, fields: list[_Field]) -> str:
+    given = {f.name: f.values[at] for f in fields if f.values[at] != f.default}
+    arguments = ", ".join(
+        f"{key}={_literal(v)}" for key, v in ({"name": card.name} | given).items()
+    )
+    return f"    {_literal(card.id)}: ({card.count}, Card({arguments})),"
