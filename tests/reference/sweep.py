@@ -1,0 +1,57 @@
+"""A longer cross-check than the tests make: `python -m tests.reference.sweep zombies`."""
+
+import argparse
+import itertools
+import random
+import sys
+import time
+from collections import Counter
+
+from balance.core.errors import InputError, RunError
+from tests.reference.drawn import CROWDED, PLAYERS, invented, scenario
+from tests.reference.follow import Disagreement, Kernel
+from tests.reference.follow_dungeon import DungeonFollower
+from tests.reference.follow_zombies import ZombiesFollower
+
+FOLLOWERS = {"dungeon": DungeonFollower, "zombies": ZombiesFollower}
+
+
+def arguments_for(game, seed):
+    """Mostly invented settings, and now and then the published game or the crowded house."""
+    rng = random.Random(seed)
+    if seed % 10 == 0:
+        players = {"players": rng.randint(2, 5)} if game == "zombies" else {}
+        return {"game": game, "strategy": rng.choice(PLAYERS[1:]), **players}
+    if seed % 10 < 3 and game == "zombies":
+        options = {"delivery": rng.choice(["held", "left"]), "may_stay": rng.random() < 0.3}
+        return {"game": game, "strategy": rng.choice(PLAYERS), **CROWDED, **options}
+    return invented(game, rng)
+
+
+def sweep(game, first_seed, seconds):
+    seen, started = Counter(), time.process_time()
+    for seed in itertools.count(first_seed):
+        if time.process_time() - started > seconds:
+            break
+        arguments = arguments_for(game, seed)
+        try:
+            seen += FOLLOWERS[game].check_games(Kernel(scenario(**arguments)), seed, 5)
+            seen["scenarios"] += 1
+        except InputError:
+            seen["settings refused"] += 1
+        except (Disagreement, RunError) as error:
+            seen["FAILED"] += 1
+            print(f"{error}\nUnder: {arguments}\n", flush=True)
+    return seen
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game", choices=FOLLOWERS)
+    parser.add_argument("--seed", type=int, default=0, help="the first scenario's seed")
+    parser.add_argument("--seconds", type=float, default=120, help="processor time to spend")
+    options = parser.parse_args()
+    counts = sweep(options.game, options.seed, options.seconds)
+    for name, count in sorted(counts.items()):
+        print(f"{count:>12,} {name}")
+    sys.exit(bool(counts["FAILED"]))
