@@ -9,7 +9,6 @@ from balance.games.zombies.helpers import card_of, holds
 from balance.games.zombies.rules import KIT, PLANKS
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import survivor_ends
-from balance.games.zombies.ways import is_empty
 
 TO_MOVE, TO_FIGHT, TO_FLEE, TO_BREAK, FOR_MONSTERS = range(5)
 """What a spin is for."""
@@ -18,20 +17,21 @@ TO_MOVE, TO_FIGHT, TO_FLEE, TO_BREAK, FOR_MONSTERS = range(5)
 @inline
 def spin(game: Play, seat: int, purpose: int) -> int:
     """Spin, and return the symbol; the number is left in `state.number`."""
-    rules = game.rules
-    sector = rules.spinner[rules.dial[below(game.dice, len(rules.dial))]]
-    game.state.spins += 1
-    game.state.number = sector.number
-    tell(game, "spin", seat, purpose, sector.number, sector.symbol)
-    return sector.symbol
+    state, rules = game.state, game.rules
+    arrow = below(game.dice, len(rules.number_at))
+    state.spins += 1
+    state.number = rules.number_at[arrow]
+    tell(game, "spin", seat, purpose, state.number, rules.symbol_at[arrow])
+    return rules.symbol_at[arrow]
 
 
+@inline
 def move(game: Play, seat: int, fleeing: bool) -> bool:
     """Spin, walk and lay planks. False if the survivor stays put."""
     state = game.state
     spin(game, seat, TO_FLEE if fleeing else TO_MOVE)
-    survivor_ends(state.moves, state.walk, state, game.rules, seat, state.number, fleeing)
-    cell = NOTHING if is_empty(state.moves, game.rules) else MOVE(game, seat)
+    able = survivor_ends(game.rules, state, state.walk, state.moves, seat, state.number, fleeing)
+    cell = MOVE(game, seat) if able else NOTHING
     if cell == NOTHING:
         tell(game, "stay", seat, fleeing)
         return False

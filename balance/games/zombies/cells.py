@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balance.core.primitives import bit, bits, count_bits, inline, shift_down
+from balance.core.primitives import bit, count_bits, inline, lowest_bit, shift_down
 from balance.core.records import Record, Row, row
 from balance.games.zombies.sections import MOST_SIDE
 
@@ -10,6 +10,8 @@ NOTHING = -1
 """No cell, card, seat or opening; as a choice, to pass."""
 MOST_CELLS = MOST_SIDE**2
 WORDS = MOST_CELLS // 64
+SMALL = 3
+"""The words that a board of the published size takes."""
 
 
 class CellSet(Record):
@@ -51,6 +53,20 @@ def remove_all(cells: CellSet, others: CellSet) -> None:
 
 
 @inline
+def overlap(first: CellSet, second: CellSet) -> bool:
+    """Whether two sets share a cell."""
+    return overlap_within(WORDS, first, second)
+
+
+@inline
+def overlap_within(words: int, first: CellSet, second: CellSet) -> bool:
+    shared = 0
+    for word in range(words):
+        shared |= first.words[word] & second.words[word]
+    return shared != 0
+
+
+@inline
 def count_cells(cells: CellSet) -> int:
     """How many cells a set has."""
     count = 0
@@ -61,6 +77,13 @@ def count_cells(cells: CellSet) -> int:
 
 def each_cell(cells: CellSet) -> Iterator[int]:
     """The cells of a set, lowest first: `for cell in each_cell(view.state.moves)`."""
-    for word in range(WORDS):
-        for index in bits(cells.words[word]):
-            yield word * 64 + index
+    word, left = 0, cells.words[0]
+    while True:
+        while left == 0:
+            word += 1
+            if word == WORDS:
+                return
+            left = cells.words[word]
+        index = lowest_bit(left)
+        left ^= bit(index)
+        yield word * 64 + index

@@ -81,7 +81,7 @@ def why_stalled(game: Play) -> int:
     for seat in bits(game.state.survivors):
         here = CellSet()
         add(here, game.state.seats[seat].cell)
-        if narrow(here, game.state, game.rules, game.rules.board.truck, CellSet()) == NOTHING:
+        if narrow(game.rules, game.state, here, game.rules.board.truck, CellSet()) == NOTHING:
             return SEALED_IN
     return OUT_OF_TIME
 

@@ -14,6 +14,7 @@ KILLED, FLED, DIED, STALLED = range(4)
 """How a fight ends."""
 
 
+@inline
 def arrive(game: Play, seat: int) -> bool:
     """Meet all that is on the survivor's cell, and on any cell fled to. False if the turn is over.
 
@@ -66,6 +67,7 @@ def _reveal(game: Play, seat: int, cell: int) -> None:
 def place_monster(state: State, cell: int, card: int, lives: int) -> None:
     add(state.monsters, cell)
     state.monster[cell], state.monster_lives[cell] = card, lives
+    state.monster_cells[state.monsters_up] = cell
     state.monsters_up += 1
 
 
@@ -74,6 +76,10 @@ def lift_monster(state: State, cell: int) -> None:
     remove(state.monsters, cell)
     state.monster_lives[cell] = 0
     state.monsters_up -= 1
+    last = state.monster_cells[state.monsters_up]
+    for index in range(state.monsters_up):
+        listed = state.monster_cells[index]
+        state.monster_cells[index] = last if listed == cell else listed
 
 
 def fight(game: Play, seat: int) -> int:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from balance.core.primitives import bit, bits, inline, lowest_bit, mix
+from balance.core.records import Row
 from balance.games.zombies import walks
 from balance.games.zombies.cells import NOTHING, CellSet, add_all, each_cell, has
 from balance.games.zombies.rules import (
     CAN,
     CROSSHAIR,
-    DIRECTIONS,
     GRENADE,
     KEY,
     MONSTER,
@@ -16,19 +16,21 @@ from balance.games.zombies.rules import (
     RUNNER,
     SWORDS,
     TEETH,
-    words_in,
 )
 from balance.games.zombies.state import Sight, View, Walk
-from balance.games.zombies.ways import bare_distance, narrow, on_board, sealed
-
-_FARTHEST, _LOT, _CELL = 1 << 62, 0xFFFF_0000, 0xFFFF
-"""A rank in `closest` is a distance, then a lot, then the cell."""
+from balance.games.zombies.ways import bare_distance, closest_by_lot, narrow, on_board, sealed
 
 
 def survivors(view: Sight) -> Iterator[int]:
     """The seats still on the survivors' side: `for seat in survivors(view)`."""
     for seat in bits(view.state.survivors):  # noqa: UP028 - numba has no `yield from`
         yield seat
+
+
+@inline
+def monster_cells(view: Sight) -> Row[int]:
+    """The cells of the face-up monsters: `for cell in monster_cells(view)`."""
+    return view.state.monster_cells[: view.state.monsters_up]
 
 
 @inline
@@ -181,7 +183,7 @@ def keep_nearest(view: Sight, cells: CellSet, goals: CellSet, avoid: CellSet) ->
     The way goes round walls, planks and the cells of `avoid` other than goals. If there is none,
     `cells` is left as it was and the answer is NOTHING.
     """
-    return narrow(cells, view.state, view.rules, goals, avoid)
+    return narrow(view.rules, view.state, cells, goals, avoid)
 
 
 def nearest(view: Sight, goals: CellSet, among: CellSet, avoid: CellSet) -> tuple[int, int]:
@@ -201,25 +203,19 @@ def closest(view: View, cells: CellSet, target: int) -> int:
 
     Ties go by lot, so no direction is favoured. The lot is the same all through a round.
     """
-    luck, best = view.random.root + view.round, _FARTHEST
-    for word in range(words_in(view.rules)):
-        for index in bits(cells.words[word]):
-            cell = word * 64 + index
-            rank = distance(view, target, cell) << 32 | mix(luck, cell) & _LOT | cell
-            best = min(best, rank)
-    return NOTHING if best == _FARTHEST else best & _CELL
+    return closest_by_lot(view.rules, cells, target, mix(view.random.root, view.round))
 
 
 @inline
 def next_to(view: Sight, first: int, second: int) -> bool:
     """Whether two cells are the same, or neighbours with neither wall nor planks between."""
-    if distance(view, first, second) > 1:
+    state, rules = view.state, view.rules
+    low, apart = min(on_board(rules, first), on_board(rules, second)), abs(first - second)
+    if (apart > 1) & (apart != rules.board.width):
         return False
-    tile = view.rules.board.tiles[first]
-    for direction in range(DIRECTIONS):
-        if tile.neighbours[direction] == second:
-            return not is_sealed(view, tile.openings[direction])
-    return True
+    return apart == 0 or has(
+        state.open_down if apart == rules.board.width else state.open_right, low
+    )
 
 
 @inline
@@ -258,14 +254,14 @@ def monster_steps(view: Sight, monster: int, spin: int) -> int:
 
 def survivor_reach(view: Sight, seat: int, spin: int, ends: CellSet) -> None:
     """Fill `ends` with the cells on which a survivor could end an ordinary move with this spin."""
-    walks.survivor_ends(ends, Walk(), view.state, view.rules, seat, spin, False)
+    walks.survivor_ends(view.rules, view.state, Walk(), ends, seat, spin, False)
 
 
 def monster_reach(view: Sight, cell: int, spin: int, ends: CellSet) -> None:
     """Fill `ends` with the cells on which the monster on `cell` could end a move with this spin."""
     if monster_at(view, cell) == NOTHING:
         raise IndexError("there is no face-up monster on that cell")
-    walks.monster_ends(ends, Walk(), view.state, view.rules, cell, spin)
+    walks.monster_ends(view.rules, view.state, Walk(), ends, cell, spin)
 
 
 @inline

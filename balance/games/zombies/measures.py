@@ -4,7 +4,7 @@ A player *dies* when their last character does and they change sides. Measures b
 the character that the player began as, and are absent when nobody did.
 """
 
-from balance.core.measures import ABSENT, Axis, Category, Cells, Chance, Number, Time
+from balance.core.measures import ABSENT, LARGEST_VALUE, Axis, Category, Cells, Chance, Number, Time
 from balance.core.primitives import inline
 from balance.games.zombies.endings import ENDINGS, is_aboard
 from balance.games.zombies.helpers import first_card
@@ -85,8 +85,9 @@ def count_find(game: Play, card: int) -> None:
 
 @inline
 def count_fight(game: Play, cell: int, monster: int) -> None:
-    game.measures.fights += 1
-    game.measures.used[monster] += 1
+    if game.measures.fights < LARGEST_VALUE:  # no measure can go higher
+        game.measures.fights += 1
+        game.measures.used[monster] += 1
     game.measures.fight_cells[0][cell] += 1
 
 

@@ -2,14 +2,14 @@
 
 import functools
 from collections.abc import Iterable
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
 from balance.core.chance import name_key
 from balance.core.primitives import mix, signed
 from balance.games.zombies.board import START, TRUCK, Board
-from balance.games.zombies.cells import NOTHING, add
+from balance.games.zombies.cells import NOTHING, SMALL, add
 from balance.games.zombies.rules import (
     CROSSHAIR,
     DIRECTIONS,
@@ -18,6 +18,7 @@ from balance.games.zombies.rules import (
     LEFT,
     RIGHT,
     SWORDS,
+    SYMBOLS,
     UP,
     CardRules,
     CharacterRules,
@@ -38,7 +39,7 @@ _NO_CAP = 1 << 40
 
 def prepare(settings: Settings) -> Rules:
     characters = list(settings.characters)
-    rules = Rules(
+    return Rules(
         board=_ground(settings.plan),
         players=settings.players,
         max_spins=settings.max_spins,
@@ -54,10 +55,9 @@ def prepare(settings: Settings) -> Rules:
         seated=[characters.index(key) for key in settings.seats],
         undealt=_mask(characters.index(key) for key in settings.undealt()),
         spreads=[_spread(settings, spread) for spread in spreads(settings)],
+        **_spinner(settings),
+        **_cards(settings),
     )
-    _add_spinner(rules, settings)
-    _add_cards(rules, settings)
-    return rules
 
 
 def _mask(positions: Iterable[int]) -> int:
@@ -66,44 +66,60 @@ def _mask(positions: Iterable[int]) -> int:
 
 @functools.lru_cache(maxsize=64)
 def _ground(board: Board) -> Ground:
-    cells, truck = len(board.marks), board.marked(TRUCK)
-    ground = Ground(width=board.width, height=board.height, cells=cells, words=-(-cells // 64))
-    ground.starts = np.array(board.marked(START), np.int16)  # type: ignore[assignment]
-    ground.distances = board.distances.reshape(-1)  # type: ignore[assignment]
-    to_truck = board.distances[truck].min(axis=0).tolist()
+    to_truck = board.distances[board.marked(TRUCK)].min(axis=0).tolist()
     nowhere = [NOTHING] * DIRECTIONS
-    tiles = [
-        Tile(x=x, y=y, to_truck=to_truck[cell], neighbours=nowhere, openings=nowhere)
-        for cell, (x, y) in enumerate(map(board.xy, range(cells)))
-    ]
-    for cell in truck:
-        tiles[cell].truck = True
+    ground = Ground(
+        width=board.width,
+        height=board.height,
+        cells=len(board.marks),
+        small=len(board.marks) <= SMALL * 64,
+        starts=board.marked(START),
+        distances=board.distances.reshape(-1),
+        tiles=[
+            Tile(x=x, y=y, to_truck=to_truck[cell], neighbours=nowhere, openings=nowhere)
+            for cell, (x, y) in enumerate(map(board.xy, range(len(board.marks))))
+        ],
+        openings=[Opening(first=first, second=second) for first, second in board.openings],
+    )
+    for cell in board.marked(TRUCK):
+        ground.tiles[cell].truck = True
         add(ground.truck, cell)
-    openings: list[Opening] = []
+    numbers = {edge: number for number, edge in enumerate(board.openings)}
     for first, second in board.steps:
-        across = first // board.width == second // board.width
-        there, back = (RIGHT, LEFT) if across else (DOWN, UP)
-        add(ground.open_right if across else ground.open_down, first)
-        tiles[first].neighbours[there], tiles[second].neighbours[back] = second, first
-        if (first, second) in board.edges:
-            tiles[first].openings[there] = tiles[second].openings[back] = len(openings)
-            openings.append(Opening(first=first, second=second, across=across))
-    ground.tiles, ground.openings = tiles, openings  # type: ignore[assignment]
+        _join(ground, first, second, numbers.get((first, second), NOTHING))
     return ground
 
 
-def _add_spinner(rules: Rules, settings: Settings) -> None:
-    sizes = [sector.degrees for sector in settings.spinner.values()]
-    rules.dial = np.repeat(np.arange(len(sizes), dtype=np.int8), sizes)  # type: ignore[assignment]
-    sectors = []
-    for sector in settings.spinner.values():
-        symbol, chance = get_args(Symbol).index(sector.symbol), sector.degrees / sum(sizes)
-        sectors.append(SectorRules(number=sector.number, symbol=symbol, chance=chance))
-        rules.chances[symbol] += chance
-    rules.spinner = sectors  # type: ignore[assignment]
+def _join(ground: Ground, first: int, second: int, opening: int) -> None:
+    near, far = ground.tiles[first], ground.tiles[second]
+    across = near.y == far.y
+    there, back = (RIGHT, LEFT) if across else (DOWN, UP)
+    add(ground.open_right if across else ground.open_down, first)
+    near.neighbours[there], far.neighbours[back] = second, first
+    near.openings[there] = far.openings[back] = opening
+    if opening != NOTHING:
+        ground.openings[opening].across = across
 
 
-def _add_cards(rules: Rules, settings: Settings) -> None:
+def _spinner(settings: Settings) -> dict[str, Any]:
+    """The fields of `Rules` that come from the spinner."""
+    sectors = settings.spinner.values()
+    sizes, numbers = [each.degrees for each in sectors], [each.number for each in sectors]
+    symbols = [get_args(Symbol).index(each.symbol) for each in sectors]
+    chances = np.divide(sizes, sum(sizes))
+    return {
+        "spinner": [
+            SectorRules(number=number, symbol=symbol, chance=chance)
+            for number, symbol, chance in zip(numbers, symbols, chances, strict=True)
+        ],
+        "chances": np.bincount(symbols, chances, len(SYMBOLS)),
+        "number_at": np.array(numbers, np.int8).repeat(sizes),
+        "symbol_at": np.array(symbols, np.int8).repeat(sizes),
+    }
+
+
+def _cards(settings: Settings) -> dict[str, Any]:
+    """The fields of `Rules` that come from the cards."""
     cards, kinds = settings.cards.values(), get_args(Kind)
 
     def of_kinds(*wanted: str) -> int:
@@ -113,23 +129,24 @@ def _add_cards(rules: Rules, settings: Settings) -> None:
     explosives = {"monster": of_kinds("grenade"), "boss": of_kinds(*against_boss)}
     kept = () if settings.weapons_used_up else (*_HITS_ON[SWORDS], *_HITS_ON[CROSSHAIR])
     uses = [card.uses or int(card.kind not in kept) for card in cards]
-    rules.lasting = _mask(at for at, count in enumerate(uses) if not count)
-    rules.of_kind.assign([of_kinds(kind) for kind in kinds])
-    for symbol, classes in _HITS_ON.items():
-        rules.weapons[symbol] = of_kinds(*classes)
-    rules.cards = [  # type: ignore[assignment]
-        _card(
-            kind=kinds.index(card.kind),
-            count=settings.deck.get(key, 0),
-            lives=card.lives,
-            bite=card.bite,
-            speed_bonus=card.speed_bonus,
-            heals=card.heals,
-            uses=uses[at],
-            explosives=explosives.get(card.kind, 0),
-        )
-        for at, (key, card) in enumerate(settings.cards.items())
-    ]
+    return {
+        "lasting": _mask(at for at, count in enumerate(uses) if not count),
+        "of_kind": [of_kinds(kind) for kind in kinds],
+        "weapons": [of_kinds(*_HITS_ON.get(symbol, ())) for symbol in SYMBOLS],
+        "cards": [
+            _card(
+                kind=kinds.index(card.kind),
+                count=settings.deck.get(key, 0),
+                lives=card.lives,
+                bite=card.bite,
+                speed_bonus=card.speed_bonus,
+                heals=card.heals,
+                uses=uses[at],
+                explosives=explosives.get(card.kind, 0),
+            )
+            for at, (key, card) in enumerate(settings.cards.items())
+        ],
+    }
 
 
 _card = functools.lru_cache(maxsize=1024)(CardRules)

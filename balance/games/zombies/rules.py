@@ -3,12 +3,18 @@
 Cards and characters are numbered in the order of the settings' `cards` and `characters`.
 """
 
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
 import numpy as np
 
 from balance.core.primitives import inline
 from balance.core.records import Record, Row, field, row, table
-from balance.games.zombies.cells import WORDS, CellSet
+from balance.games.zombies.cells import SMALL, WORDS, CellSet
 from balance.games.zombies.settings import MOST_KINDS_OF_CARD
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 KINDS = range(11)
 MONSTER, BOSS, MELEE, FIREARM, MELEE_AND_FIREARM, GRENADE, LAUNCHER, KIT, PLANKS, KEY, CAN = KINDS
@@ -52,8 +58,8 @@ class Ground(Record):
     width: int
     height: int
     cells: int
-    words: int
-    """How many words of a `CellSet` it takes."""
+    small: bool
+    """Whether its cells fit the first `SMALL` words of a `CellSet`."""
     truck: CellSet
     open_right: CellSet
     open_down: CellSet
@@ -130,8 +136,9 @@ class Rules(Record):
     chances: Row[float] = row(float, len(SYMBOLS))
     """The chance of spinning each symbol."""
     spinner: Row[SectorRules] = table(SectorRules)
-    dial: Row[int] = table(np.int8)
-    """The sector at each degree."""
+    number_at: Row[int] = table(np.int8)
+    symbol_at: Row[int] = table(np.int8)
+    """What the arrow shows at each degree."""
     cards: Row[CardRules] = table(CardRules)
     characters: Row[CharacterRules] = table(CharacterRules)
     seated: Row[int] = table(np.int8)
@@ -141,7 +148,18 @@ class Rules(Record):
     spreads: Row[SpreadRules] = table(SpreadRules)
 
 
-@inline
-def words_in(rules: Rules) -> int:
-    """The words of a `CellSet` that this board uses. The bound lets the compiler unroll loops."""
-    return min(rules.board.words, WORDS)
+def by_size(
+    function: Callable[Concatenate[int, Rules, P], T],
+) -> Callable[Concatenate[Rules, P], T]:
+    """Supply a function's first argument: how many words of a `CellSet` the board needs.
+
+    It is one of two constants, so the compiler unrolls the loops and keeps the sets in registers.
+    """
+    inline(function)
+
+    def either(rules: Rules, *rest: Any) -> T:
+        call: Any = function
+        return call(SMALL, rules, *rest) if rules.board.small else call(WORDS, rules, *rest)
+
+    either.__name__ = function.__name__
+    return inline(either)  # type: ignore[return-value]

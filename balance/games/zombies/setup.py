@@ -6,10 +6,15 @@ differ by a card are laid out alike but for that card and any that it displaces.
 
 from balance.core.chance import random_bits
 from balance.core.primitives import bit, bits, copy, inline, mix, scale, tell
-from balance.games.zombies.cells import NOTHING, add, has
+from balance.core.records import Record, Row, row
+from balance.games.zombies.cells import MOST_CELLS, NOTHING, add
 from balance.games.zombies.helpers import is_among
 from balance.games.zombies.rules import FIRST_FRIEND, Rules, SpreadRules
 from balance.games.zombies.state import Play
+
+
+class _Taken(Record):
+    cells: Row[bool] = row(bool, MOST_CELLS)
 
 
 def set_up(game: Play) -> None:
@@ -18,12 +23,12 @@ def set_up(game: Play) -> None:
     copy(state.open_down, rules.board.open_down)
     state.monsters_left = rules.monsters
     hidden = _deal(game)
-    luck = random_bits(game.setup)
+    luck, taken = random_bits(game.setup), _Taken()
     for spread in rules.spreads:
         for index in range(len(spread.cards)):
             card = spread.cards[index]
             if card < FIRST_FRIEND or is_among(hidden, card - FIRST_FRIEND):
-                _lay(game, spread, card, luck ^ spread.keys[index])
+                _lay(game, taken, spread, card, luck ^ spread.keys[index])
     tell(game, "set_up")
 
 
@@ -53,12 +58,13 @@ def _draw(rules: Rules, characters: int, luck: int) -> int:
 
 
 @inline
-def _lay(game: Play, spread: SpreadRules, card: int, key: int) -> None:
+def _lay(game: Play, taken: _Taken, spread: SpreadRules, card: int, key: int) -> None:
     """Draw cells until one is free. The settings have checked that one always is."""
     attempt = 0
     while True:
         cell = spread.cells[scale(mix(key, attempt), len(spread.cells))]
-        if not has(game.state.face_down, cell):
+        if not taken.cells[cell]:
+            taken.cells[cell] = True
             add(game.state.face_down, cell)
             game.hidden.cards[cell] = card
             return

@@ -103,6 +103,8 @@ class State(Record):
 
     found: Row[int] = row(np.int16, MOST_KINDS_OF_CARD)
     """The copies of each card that have been turned face up."""
+    monster_cells: Row[int] = row(np.int16, MOST_CELLS)
+    """The first `monsters_up` are the cells of `monsters`, in no particular order."""
     monster: Row[int] = row(np.int8, MOST_CELLS)
     """The card of the face-up monster on each cell; meaningless off `monsters`."""
     monster_lives: Row[int] = row(np.int8, MOST_CELLS)

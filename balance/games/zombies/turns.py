@@ -28,7 +28,6 @@ from balance.games.zombies.rules import CAN, GRENADE, KEY, TEETH
 from balance.games.zombies.setup import set_up
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import monster_ends
-from balance.games.zombies.ways import is_empty
 
 
 def play(game: Play) -> int:
@@ -114,8 +113,8 @@ def _monster_turn(game: Play, seat: int) -> None:
     spin(game, seat, FOR_MONSTERS)
     origin, cell = WHICH_MONSTER(game, seat) if state.monsters_up else NOTHING, NOTHING
     if origin != NOTHING:
-        monster_ends(state.moves, state.walk, state, game.rules, origin, state.number)
-        cell = NOTHING if is_empty(state.moves, game.rules) else MONSTER_MOVE(game, seat)
+        if monster_ends(game.rules, state, state.walk, state.moves, origin, state.number):
+            cell = MONSTER_MOVE(game, seat)
     if cell == NOTHING:
         tell(game, "pass", seat)
         return

@@ -2,32 +2,40 @@
 
 import numpy as np
 
-from balance.core.primitives import bits, clear, inline
+from balance.core.primitives import bit, bits, clear, copy, inline, shift_up
 from balance.core.records import Record, Row, row
-from balance.games.zombies.cells import NOTHING, CellSet, add, has, remove
-from balance.games.zombies.rules import DIRECTIONS, Rules, words_in
+from balance.games.zombies.cells import NOTHING, CellSet, add, has, overlap_within
+from balance.games.zombies.rules import DIRECTIONS, Rules, by_size
 from balance.games.zombies.state import LONGEST_WALK, State, Walk
 from balance.games.zombies.ways import bare_distance, sealed, take_step
 
 
+@by_size
 def survivor_ends(
-    ends: CellSet, walk: Walk, state: State, rules: Rules, seat: int, spin: int, fleeing: bool
-) -> None:
-    """Describe a survivor's move in `walk`, and fill `ends` with the cells where it may end."""
+    words: int,
+    rules: Rules,
+    state: State,
+    walk: Walk,
+    ends: CellSet,
+    seat: int,
+    spin: int,
+    fleeing: bool,
+) -> bool:
+    """Describe a survivor's move in `walk`, put where it may end in `ends`, and say if it can."""
     mover = state.seats[seat]
     _begin(walk, rules, mover.cell, spin)
     walk.most += rules.characters[mover.character].optional_extra_step
     walk.fleeing, walk.by_survivor = fleeing, True
-    for word in range(words_in(rules)):
+    for word in range(words):
         cards = state.face_down.words[word] | state.belongings.words[word]
         walk.stops.words[word] = cards | state.monsters.words[word]
-    _find_ends(ends, walk, state, rules)
-    for number in bits(state.survivors):
+    barred = CellSet()
+    _add_if(words, barred, mover.cell, fleeing)
+    for number in bits(state.survivors & ~bit(seat)):
         other = state.seats[number]
-        if number != seat and (other.sheltered or not rules.board.tiles[other.cell].truck):
-            remove(ends, other.cell)
-    if fleeing:
-        remove(ends, mover.cell)
+        shared = rules.board.tiles[other.cell].truck & (not other.sheltered)
+        _add_if(words, barred, other.cell, not shared)
+    return _find_ends(words, rules, state, walk, ends, barred)
 
 
 @inline
@@ -35,25 +43,36 @@ def monster_steps(rules: Rules, card: int, spin: int) -> int:
     return max(spin + rules.cards[card].speed_bonus, rules.min_monster_steps)
 
 
+@by_size
 def monster_ends(
-    ends: CellSet, walk: Walk, state: State, rules: Rules, cell: int, spin: int
-) -> None:
+    words: int, rules: Rules, state: State, walk: Walk, ends: CellSet, cell: int, spin: int
+) -> bool:
     """The same for the face-up monster on `cell`."""
     _begin(walk, rules, cell, monster_steps(rules, state.monster[cell], spin))
     walk.fleeing = walk.by_survivor = False
-    barred = CellSet()
-    for word in range(words_in(rules)):
-        barred.words[word] = state.monsters.words[word]
-    remove(barred, cell)
-    clear(walk.stops)
+    barred, prey = CellSet(), CellSet()
+    for word in range(words):
+        barred.words[word] = state.monsters.words[word] & ~_word_of(cell, word)
     for seat in bits(state.survivors):
         survivor = state.seats[seat]
-        add(barred if survivor.sheltered else walk.stops, survivor.cell)
-    for word in range(words_in(rules)):
-        walk.stops.words[word] &= ~barred.words[word]
-    _find_ends(ends, walk, state, rules)
-    for word in range(words_in(rules)):
-        ends.words[word] &= ~barred.words[word]
+        _add_if(words, prey, survivor.cell, True)
+        _add_if(words, barred, survivor.cell, survivor.sheltered)
+    for word in range(words):
+        walk.stops.words[word] = prey.words[word] & ~barred.words[word]
+    return _find_ends(words, rules, state, walk, ends, barred)
+
+
+@inline
+def _add_if(words: int, cells: CellSet, cell: int, wanted: bool) -> None:
+    """`add`, with no varying index, so that the set can stay in registers."""
+    for word in range(words):
+        cells.words[word] |= _word_of(cell, word) * wanted
+
+
+@inline
+def _word_of(cell: int, word: int) -> int:
+    """One word of the set that has only this cell."""
+    return shift_up(int(cell >> 6 == word), cell & 63)
 
 
 @inline
@@ -63,27 +82,34 @@ def _begin(walk: Walk, rules: Rules, origin: int, steps: int) -> None:
 
 
 @inline
-def _find_ends(ends: CellSet, walk: Walk, state: State, rules: Rules) -> None:
-    clear(ends)
+def _find_ends(
+    words: int, rules: Rules, state: State, walk: Walk, ends: CellSet, barred: CellSet
+) -> bool:
+    found = CellSet()
     if rules.retrace_steps:
-        _ends_of_any_walk(ends, walk, state, rules)
+        _ends_of_any_walk(words, rules, state, walk, found)
     else:
-        _ends_of_trails(ends, walk, state, rules)
+        _ends_of_trails(rules, state, walk, ends)
+        copy(found, ends)
+    for word in range(words):
+        ends.words[word] = found.words[word] & ~barred.words[word]
+    return overlap_within(words, ends, ends)
 
 
 @inline
 def _endings(walk: Walk, rules: Rules, steps: int, word: int) -> int:
     """One word of the set of cells on which a walk may end after this many steps."""
-    early = walk.stops.words[word] | (rules.board.truck.words[word] if walk.by_survivor else 0)
+    early = walk.stops.words[word] | rules.board.truck.words[word] * walk.by_survivor
     return ~0 if steps >= walk.fewest else early
 
 
-def _ends_of_any_walk(ends: CellSet, walk: Walk, state: State, rules: Rules) -> None:
+@inline
+def _ends_of_any_walk(words: int, rules: Rules, state: State, walk: Walk, ends: CellSet) -> None:
     walking = CellSet()
-    add(walking, walk.origin)
+    _add_if(words, walking, walk.origin, True)
     for steps in range(1, walk.most + 1):
-        take_step(walking, state, rules)
-        for word in range(words_in(rules)):
+        take_step(words, rules, state, walking)
+        for word in range(words):
             ends.words[word] |= walking.words[word] & _endings(walk, rules, steps, word)
             walking.words[word] &= ~walk.stops.words[word]
 
@@ -132,7 +158,8 @@ def _may_end(trail: _Trail, walk: Walk, rules: Rules) -> bool:
     return _endings(walk, rules, trail.steps, cell >> 6) >> (cell & 63) & 1 != 0
 
 
-def _ends_of_trails(ends: CellSet, walk: Walk, state: State, rules: Rules) -> None:
+def _ends_of_trails(rules: Rules, state: State, walk: Walk, ends: CellSet) -> None:
+    clear(ends)
     trail = _Trail()
     _start(trail, walk)
     while _advance(trail, walk, state, rules):

@@ -1,9 +1,13 @@
 """Getting about the board as it stands: single steps, distances and the nearest of some cells."""
 
-from balance.core.primitives import inline, shift_down, shift_up
-from balance.games.zombies.cells import NOTHING, CellSet, has
-from balance.games.zombies.rules import Rules, words_in
+from balance.core.primitives import bits, inline, shift_down, shift_up
+from balance.games.zombies.cells import NOTHING, CellSet, has, overlap_within
+from balance.games.zombies.rules import Rules, by_size
 from balance.games.zombies.state import State
+
+_CELL_BITS = 10
+_CELL = (1 << _CELL_BITS) - 1
+_FARTHEST = 1 << 62
 
 
 @inline
@@ -29,9 +33,9 @@ def sealed(state: State, rules: Rules, opening: int) -> bool:
 
 
 @inline
-def take_step(cells: CellSet, state: State, rules: Rules) -> None:
+def take_step(words: int, rules: Rules, state: State, cells: CellSet) -> None:
     """Replace a set by all the cells one step from it, past neither wall nor planks."""
-    width, words = rules.board.width, words_in(rules)
+    width = rules.board.width
     carried = 0
     for word in range(words):
         here = cells.words[word]
@@ -44,39 +48,38 @@ def take_step(cells: CellSet, state: State, rules: Rules) -> None:
         carried = shift_down(right, 63) | shift_down(down, 64 - width)
 
 
-@inline
-def is_empty(cells: CellSet, rules: Rules) -> bool:
-    filled = 0
-    for word in range(words_in(rules)):
-        filled |= cells.words[word]
-    return filled == 0
-
-
-@inline
-def overlap(first: CellSet, second: CellSet, rules: Rules) -> bool:
-    shared = 0
-    for word in range(words_in(rules)):
-        shared |= first.words[word] & second.words[word]
-    return shared != 0
-
-
-def narrow(cells: CellSet, state: State, rules: Rules, goals: CellSet, avoid: CellSet) -> int:
+@by_size
+def narrow(
+    words: int, rules: Rules, state: State, cells: CellSet, goals: CellSet, avoid: CellSet
+) -> int:
     """Keep only the cells nearest to any of `goals`, and return their distance.
 
     If there is no way to any of them, keep them all and return NOTHING.
     """
-    reached, edge = CellSet(), CellSet()
-    for word in range(words_in(rules)):
-        reached.words[word] = edge.words[word] = goals.words[word]
+    unreached, edge = CellSet(), CellSet()
+    for word in range(words):
+        edge.words[word] = goals.words[word]
+        unreached.words[word] = ~(goals.words[word] | avoid.words[word])
     steps = 0
-    while not overlap(edge, cells, rules):
-        take_step(edge, state, rules)
+    while not overlap_within(words, edge, cells):
+        take_step(words, rules, state, edge)
         steps += 1
-        for word in range(words_in(rules)):
-            edge.words[word] &= ~(reached.words[word] | avoid.words[word])
-            reached.words[word] |= edge.words[word]
-        if is_empty(edge, rules):
+        if not overlap_within(words, edge, unreached):
             return NOTHING
-    for word in range(words_in(rules)):
+        for word in range(words):
+            edge.words[word] &= unreached.words[word]
+            unreached.words[word] &= ~edge.words[word]
+    for word in range(words):
         cells.words[word] &= edge.words[word]
     return steps
+
+
+@by_size
+def closest_by_lot(words: int, rules: Rules, cells: CellSet, target: int, luck: int) -> int:
+    """Cells are ranked by distance, then by their number with some bits flipped at random."""
+    flips, best = luck & _CELL, _FARTHEST
+    for word in range(words):
+        for index in bits(cells.words[word]):
+            cell = word * 64 + index
+            best = min(best, bare_distance(rules, target, cell) << _CELL_BITS | cell ^ flips)
+    return NOTHING if best == _FARTHEST else (best & _CELL) ^ flips

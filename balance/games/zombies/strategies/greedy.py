@@ -16,13 +16,14 @@ from balance.games.zombies import (
     card_of,
     closest,
     count_cells,
-    each_cell,
     explosive_for,
     has,
     holds,
     is_sealed,
     keep_nearest,
     monster_at,
+    monster_cells,
+    overlap,
     ready_to_leave,
     remove,
     team_has,
@@ -57,12 +58,18 @@ def _add_dropped(view: View, goals: CellSet) -> bool:
     return found
 
 
+@inline
 def _keep_beatable(view: View, goals: CellSet) -> bool:
     """Drop the goals under monsters that cannot be beaten, and say whether any are left."""
-    for cell in each_cell(view.state.monsters):
+    if overlap(goals, view.state.monsters):
+        _drop_unbeatable(view, goals)
+    return overlap(goals, goals)
+
+
+def _drop_unbeatable(view: View, goals: CellSet) -> None:
+    for cell in monster_cells(view):
         if has(goals, cell) and not can_beat(view, view.seat, monster_at(view, cell)):
             remove(goals, cell)
-    return count_cells(goals) > 0
 
 
 def move(view: View) -> int:

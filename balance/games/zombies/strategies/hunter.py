@@ -1,6 +1,6 @@
 """The monster side: `hunter`, and `passive`, which leaves the monsters where they are."""
 
-from balance.core.primitives import inline
+from balance.core.primitives import bit, bits, inline
 from balance.core.strategy import Param, Strategy
 from balance.games.zombies import (
     NOTHING,
@@ -10,40 +10,55 @@ from balance.games.zombies import (
     add_all,
     closest,
     distance,
-    each_cell,
     has,
     is_sealed,
     keep_nearest,
-    monster_at,
+    monster_cells,
     monster_reach,
     monster_steps,
     nearest,
-    survivors,
 )
+
+_FAR = 1 << 30
 
 
 def monster(view: View) -> int:
     """One that can reach the weakest survivor within reach; else the nearest that can move."""
-    state, ends, able = view.state, CellSet(), CellSet()
-    attacker, least_lives = NOTHING, 0
-    closest, least_steps = NOTHING, 0
-    for cell in each_cell(state.monsters):
-        steps = monster_steps(view, monster_at(view, cell), state.number)
-        if steps == 0:
-            continue
-        add(able, cell)
-        away = _to_survivors(view, cell)
-        if closest == NOTHING or away < least_steps:
-            closest, least_steps = cell, away
-        if away <= steps:
-            monster_reach(view, cell, state.number, ends)
-            prey = _weakest_on(view, ends)
-            if prey != NOTHING and (attacker == NOTHING or state.seats[prey].lives < least_lives):
-                attacker, least_lives = cell, state.seats[prey].lives
-    if attacker == NOTHING and state.planks_down:
-        round_planks = _nearest_to_survivors(view, able)[0]
-        return closest if round_planks == NOTHING else round_planks
-    return closest if attacker == NOTHING else attacker
+    state, in_range = view.state, False
+    chosen, least = NOTHING, _FAR
+    for cell in monster_cells(view):
+        steps = monster_steps(view, state.monster[cell], state.number)
+        away = _to_survivors(view, cell) + _FAR * (steps == 0)
+        in_range |= away <= steps
+        chosen, least = cell if away < least else chosen, min(away, least)
+    attacker = _attacker(view) if in_range else NOTHING
+    if attacker != NOTHING:
+        return attacker
+    round_planks = _nearest_round_planks(view) if state.planks_down else NOTHING
+    return chosen if round_planks == NOTHING else round_planks
+
+
+def _attacker(view: View) -> int:
+    """A monster that can reach the weakest survivor whom any can reach, or NOTHING."""
+    state, ends, untried = view.state, CellSet(), view.state.survivors
+    while untried:
+        seat = _weakest(view, untried)
+        untried &= ~bit(seat)
+        prey = state.seats[seat].cell
+        for cell in monster_cells(view):
+            if distance(view, prey, cell) <= monster_steps(view, state.monster[cell], state.number):
+                monster_reach(view, cell, state.number, ends)
+                if has(ends, prey):
+                    return cell
+    return NOTHING
+
+
+def _nearest_round_planks(view: View) -> int:
+    able = CellSet()
+    for cell in monster_cells(view):
+        if monster_steps(view, view.state.monster[cell], view.state.number):
+            add(able, cell)
+    return _nearest_to_survivors(view, able)[0]
 
 
 def monster_move(view: View) -> int:
@@ -66,7 +81,7 @@ def monster_break(view: View) -> int:
         NOTHING,
         view.rules.board.cells if steps == NOTHING else steps - view.params.detour,
     )
-    for cell in each_cell(view.state.monsters):
+    for cell in monster_cells(view):
         tile = view.rules.board.tiles[cell]
         for direction in range(len(tile.openings)):
             if is_sealed(view, tile.openings[direction]):
@@ -83,27 +98,35 @@ def victim(view: View) -> int:
 
 
 @inline
+def _weakest(view: View, seats: int) -> int:
+    """Of some seats, a bit for each, the first with the fewest lives."""
+    weakest, least = NOTHING, _FAR
+    for seat in bits(seats):
+        lives = view.state.seats[seat].lives
+        weakest, least = seat if lives < least else weakest, min(lives, least)
+    return weakest
+
+
+@inline
 def _weakest_on(view: View, cells: CellSet) -> int:
     """The survivor with the fewest lives on any of these cells, or NOTHING."""
-    weakest, least = NOTHING, 0
-    for seat in survivors(view):
-        survivor = view.state.seats[seat]
-        if has(cells, survivor.cell) and (weakest == NOTHING or survivor.lives < least):
-            weakest, least = seat, survivor.lives
-    return weakest
+    seats = 0
+    for seat in bits(view.state.survivors):
+        seats |= has(cells, view.state.seats[seat].cell) << seat
+    return _weakest(view, seats)
 
 
 @inline
 def _to_survivors(view: View, cell: int) -> int:
     least = view.rules.board.cells
-    for seat in survivors(view):
+    for seat in bits(view.state.survivors):
         least = min(least, distance(view, view.state.seats[seat].cell, cell))
     return least
 
 
 @inline
 def _add_survivors(view: View, cells: CellSet) -> None:
-    for seat in survivors(view):
+    for seat in bits(view.state.survivors):
         add(cells, view.state.seats[seat].cell)
 
 
