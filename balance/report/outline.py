@@ -35,6 +35,8 @@ class Panel:
 class Section:
     heading: str
     panels: Sequence[Panel]
+    together: bool = False
+    """Whether it takes a new page rather than run on to one."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Outline:
     lead: Sequence[Panel]
     """What page one and the overview begin with."""
     sections: Sequence[Section]
+    overview_note: str = ""
+    """What the overview must say of itself, under its figures."""
 
     def panels(self) -> Iterator[Panel]:
         return (panel for section in self.sections for panel in section.panels)

@@ -12,6 +12,7 @@ from balance.report import export
 from balance.report.charts import style
 from balance.report.charts.area import Area
 from balance.report.charts.lettering import wrap
+from balance.report.charts.text import Remark
 from balance.report.outline import (
     FULL,
     GUTTER,
@@ -92,7 +93,7 @@ def _caption(panel: Panel) -> list[tuple[str, style.Type]]:
 
 
 def _bands(panels: Iterable[Panel], heading: str = "") -> list[Band]:
-    """In order, except that a narrow panel moves up beside an earlier one that has room."""
+    """In order, except that a narrow panel moves up beside an earlier one, or fills its row."""
     rows: list[list[Panel]] = []
     for panel in panels:
         row = next((r for r in rows if sum(p.span for p in r) + panel.span <= FULL), None)
@@ -100,6 +101,9 @@ def _bands(panels: Iterable[Panel], heading: str = "") -> list[Band]:
             rows.append([panel])
         else:
             row.append(panel)
+    for row in rows:
+        if len(row) == 1 and row[0].chart.stretches:
+            row[0] = replace(row[0], span=FULL)
     return [Band(row, heading * (at == 0)) for at, row in enumerate(rows)]
 
 
@@ -138,7 +142,7 @@ def _paginate(outline: Outline, room: float) -> list[list[Band]]:
     for section in (Section("", outline.lead), *outline.sections):
         waiting = _bands(section.panels, section.heading)
         whole = sum(band.height + _GAP for band in waiting) - _GAP
-        if laid[-1] and whole > left and left < _WORTH_STARTING:
+        if laid[-1] and whole > left and (section.together or left < _WORTH_STARTING):
             laid, left = [*laid, []], room
         while waiting:
             band = waiting.pop(0)
@@ -182,6 +186,8 @@ def _shortened(panel: Panel) -> Panel:
 def overview(outline: Outline) -> Figure:
     """The lead and the key figures, on a sheet as long as they need."""
     keys = [panel for panel in outline.panels() if panel.key]
+    if outline.overview_note:
+        keys.append(Panel("", "", "", Remark(outline.overview_note)))
     bands = _bands(map(_shortened, (*outline.lead, *keys)))
     foot, top = _foot(outline, _WIDTH), _masthead_height(outline)
     bottom = top + sum(band.height + _GAP for band in bands)

@@ -59,7 +59,7 @@ class Area:
         """One line, with its capitals centred on `middle`."""
         if text.strip():
             across, up = self._placing.transform((x, middle + _HALF_A_CAPITAL * kind.size))
-            look = {"fontproperties": font_of(kind), "color": kind.colour, "ha": align}
+            look: Any = {"fontproperties": font_of(kind), "color": kind.colour, "ha": align}
             self.figure.text(across, up, printable(text, kind), **look, **more)
 
     def paragraph(
@@ -70,10 +70,13 @@ class Area:
             self.text(x, y + (at + 0.5) * kind.leading, line, kind, align)
         return y + len(lines) * kind.leading
 
-    def lines(self, lines: Sequence[Sequence[Point]], colour: str, weight: float = 0.5) -> None:
+    def lines(
+        self, lines: Sequence[Sequence[Point]], colour: str, weight: float = 0.5, dash: Any = "-"
+    ) -> None:
         if lines:
             drawn = LineCollection(lines, colors=colour, linewidths=weight, zorder=_SHAPES)
             drawn.set_capstyle("butt")
+            drawn.set_linestyle(dash)
             drawn.set_transform(self._transform)
             self.figure.add_artist(drawn)
 

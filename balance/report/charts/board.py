@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from balance.core.drawing import Cell, Drawing, Edge, Piece
-from balance.report.charts import lettering, scales, style
+from balance.report.charts import lettering, style
 from balance.report.charts.area import Area, Point
 from balance.report.charts.chart import Chart
 from balance.report.charts.legend import SWATCH, Legend, Swatch, ink_on, patch
@@ -18,6 +19,7 @@ from balance.report.words import boards
 _COORDINATE = replace(style.NOTE, size=5.5)
 _RIM = 11.0
 """Room for the coordinates."""
+_LEAST_APART = 13.0
 _TILES = {
     "floor": style.WHITE,
     "room": "#e9edf2",
@@ -34,9 +36,9 @@ _PIECES = {
     "player": (Path.unit_circle(), style.BLUE, "none", style.WHITE),
 }
 """Shape, fill, outline and the symbol's colour. A face-down card needs no symbol."""
-_STROKES = {
+_STROKES: dict[str, list[tuple[str, float, Sequence[tuple[float, float]]]]] = {
     "wall": [(style.INK, 1.0, ((0, 1),))],
-    "door": [(style.INK, 1.0, ((0, 0.2), (0.8, 1)))],
+    "door": [(style.INK, 1.0, ((0, 0.24), (0.76, 1))), (style.WHITE, 1.0, ((0.24, 0.76),))],
     "window": [(style.BLUE, 1.5, ((0, 1),)), (style.WHITE, 0.7, ((0.12, 0.88),))],
     "sealed": [(style.RUST, 2.6, ((0.05, 0.25), (0.4, 0.6), (0.75, 0.95)))],
 }
@@ -56,15 +58,20 @@ class Board(Chart):
         across, down = (width - _RIM) / self.drawing.width, self.tallest / self.drawing.height
         return min(across, down, self.largest_cell)
 
+    def width(self, room: float) -> float:
+        """How much of the room it takes."""
+        return _RIM + self._cell(room) * self.drawing.width
+
     def height(self, width: float) -> float:
         return _RIM + self._cell(width) * self.drawing.height + 2
 
     def draw(self, area: Area) -> None:
         drawing, size = self.drawing, self._cell(area.width)
         board = area.part(_RIM, _RIM, size * drawing.width, size * drawing.height)
-        for x, label in scales.thinned([str(x) for x in range(drawing.width)], size + 2).items():
-            board.text((x + 0.5) * size, -5.5, label, _COORDINATE, "center")
-        for y in range(0, drawing.height, int(7 / size) + 1):
+        every = math.ceil(_LEAST_APART / size)
+        for x in range(0, drawing.width, every):
+            board.text((x + 0.5) * size, -5.5, str(x), _COORDINATE, "center")
+        for y in range(0, drawing.height, every):
             board.text(-3.5, (y + 0.5) * size, str(y), _COORDINATE, "right")
         self._draw_tiles(board, size)
         _draw_edges(board, [(edge.kind, *_ends(edge, size)) for edge in drawing.edges], size)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import abc
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from balance.report.charts.area import Area
 
@@ -12,6 +12,9 @@ _FEWEST_ROWS = 3
 
 
 class Chart(abc.ABC):
+    stretches: ClassVar[bool] = False
+    """Whether it looks as well at twice the width that it was meant for."""
+
     @abc.abstractmethod
     def height(self, width: float) -> float: ...
 

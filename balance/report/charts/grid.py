@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from balance.report.charts import legend, lettering, scales, style
 from balance.report.charts.area import Area
-from balance.report.charts.chart import Listing
+from balance.report.charts.chart import Chart
 from balance.report.charts.scales import Scale
 
 _FIGURE = replace(style.LABEL, size=6.5)
 _WIDEST_CELL = 64.0
-_ROW = 15.0
+_ROW = 17.0
+_TALLEST = 540.0
 _MOST_FIGURES = 400
 _SLANTED = 90.0
 """The longest that a column's name may be, when it has to stand upright."""
@@ -25,15 +26,17 @@ class GridRow:
 
 
 @dataclass(frozen=True)
-class Grid(Listing):
+class Grid(Chart):
     rows: Sequence[GridRow]
     columns: Sequence[str]
     scale: Scale
     """Of the colours."""
-    ends: tuple[str, str]
-    """The scale's two ends, in words."""
     column_title: str = ""
     row_title: str = ""
+
+    @property
+    def _row(self) -> float:
+        return min(_ROW, _TALLEST / len(self.rows))
 
     def _left(self, width: float) -> float:
         labels = lettering.widest([row.label for row in self.rows], style.LABEL)
@@ -61,17 +64,17 @@ class Grid(Listing):
 
     def height(self, width: float) -> float:
         titles = style.NOTE.leading * (bool(self.row_title) + bool(self.column_title))
-        return titles + _ROW * len(self.rows) + self._under(width) + legend.RAMP_HEIGHT
+        return titles + self._row * len(self.rows) + self._under(width)
 
     def draw(self, area: Area) -> None:
         left, step = self._left(area.width), self._step(area.width)
         row_title = [lettering.shorten(self.row_title, area.width, style.NOTE)]
         top = area.paragraph(0, 0, row_title * bool(self.row_title), style.NOTE)
-        cells = area.part(left, top, step * len(self.columns), _ROW * len(self.rows))
+        cells = area.part(left, top, step * len(self.columns), self._row * len(self.rows))
         self._draw_cells(cells, step)
-        for at, row in enumerate(self.rows):
+        for at, row in list(enumerate(self.rows))[:: math.ceil(style.LABEL.leading / self._row)]:
             label = lettering.shorten(row.label, left - 6, style.LABEL)
-            cells.text(-6, (at + 0.5) * _ROW, label, style.LABEL, "right")
+            cells.text(-6, (at + 0.5) * self._row, label, style.LABEL, "right")
         headings, upright = self._headings(step)
         for place, lines in headings.items():
             x, y = (place + 0.5) * step, cells.height + 2
@@ -83,19 +86,18 @@ class Grid(Listing):
         cells.paragraph(
             cells.width / 2, cells.height + self._under(area.width), [title], style.NOTE, "center"
         )
-        ramp = area.part(0, area.height - legend.RAMP_HEIGHT, area.width, legend.RAMP_HEIGHT)
-        legend.draw_ramp(ramp, style.COOL, *self.ends)
 
     def _draw_cells(self, cells: Area, step: float) -> None:
         depths = [[self.scale.place(value) for value in row.values] for row in self.rows]
         axes = cells.axes()
         axes.set_axis_off()
-        look = {"edgecolors": style.WHITE if step > 6 else "none", "linewidth": 0.6}
+        look = {"edgecolors": style.WHITE if min(step, self._row) > 6 else "none", "linewidth": 0.6}
         axes.pcolormesh(depths, cmap=style.COOL, vmin=0, vmax=1, **look)  # type: ignore[arg-type]
         axes.invert_yaxis()
         texts = [text for row in self.rows for text in row.texts]
-        if len(texts) <= _MOST_FIGURES and lettering.widest(texts, _FIGURE) + 2 < step:
+        fits = lettering.widest(texts, _FIGURE) + 2 < step and self._row > _FIGURE.leading
+        if fits and sum(map(bool, texts)) <= _MOST_FIGURES:
             for y, row in enumerate(self.rows):
                 for x, text in enumerate(row.texts):
                     kind = replace(_FIGURE, colour=legend.ink_on(depths[y][x]))
-                    cells.text((x + 0.5) * step, (y + 0.5) * _ROW, text, kind, "center")
+                    cells.text((x + 0.5) * step, (y + 0.5) * self._row, text, kind, "center")

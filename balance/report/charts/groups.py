@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.report.charts import legend, lettering, style
+from balance.report.charts import lettering, style
 from balance.report.charts.area import Area
 from balance.report.charts.chart import Chart, Listing
 
 _GAP = 5.0
-_BETWEEN = 12.0
+BETWEEN = 12.0
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Abreast(Chart):
     places: int
 
     def _each(self, width: float) -> float:
-        return (width + _BETWEEN) / self.places - _BETWEEN
+        return (width + BETWEEN) / self.places - BETWEEN
 
     def _names(self, width: float) -> list[list[str]]:
         return [lettering.wrap(name, self._each(width), style.LABEL, 3) for name, _ in self.charts]
@@ -53,7 +53,7 @@ class Abreast(Chart):
         for at, ((_, chart), name) in enumerate(
             zip(self.charts, self._names(area.width), strict=True)
         ):
-            x = at * (each + _BETWEEN)
+            x = at * (each + BETWEEN)
             area.paragraph(x, 0, name, style.LABEL)
             chart.draw(area.part(x, top, each, chart.height(each)))
 
@@ -65,14 +65,20 @@ def multiples(charts: Sequence[tuple[str, Chart]], places: int) -> list[Chart]:
 
 
 @dataclass(frozen=True)
-class Ramp(Chart):
-    """The scale of a shaded board."""
+class Beside(Chart):
+    """A chart of a fixed width, with another in the room to its right."""
 
-    low: str
-    high: str
+    first: Chart
+    first_width: float
+    second: Chart
+
+    def _rest(self, width: float) -> float:
+        return width - self.first_width - BETWEEN
 
     def height(self, width: float) -> float:
-        return legend.RAMP_HEIGHT
+        return max(self.first.height(self.first_width), self.second.height(self._rest(width)))
 
     def draw(self, area: Area) -> None:
-        legend.draw_ramp(area, style.WARM, self.low, self.high)
+        rest = self._rest(area.width)
+        self.first.draw(area.part(0, 0, self.first_width, self.first.height(self.first_width)))
+        self.second.draw(area.part(area.width - rest, 0, rest, self.second.height(rest)))

@@ -15,7 +15,6 @@ SWATCH = 11.0
 _LINE = 14.0
 _MOST_ENTRIES = 60
 _STEPS = 24
-RAMP_HEIGHT = 16.0
 
 
 def patch(colour: str) -> Swatch:
@@ -49,15 +48,25 @@ class Legend(Chart):
             area.text(x + SWATCH + 3, y + SWATCH / 2, name, style.NOTE)
 
 
-def draw_ramp(area: Area, colours: Colormap, low: str, high: str) -> None:
+@dataclass(frozen=True)
+class Ramp(Chart):
     """A colour scale between its two ends."""
-    start, step = lettering.width(low, style.NOTE) + 4, 3.0
-    boxes = [(start + at * step, 6.0, (_STEPS - at) * step, 7.0) for at in range(_STEPS)]
-    area.boxes(boxes, [colours(at / (_STEPS - 1)) for at in range(_STEPS)])
-    area.text(0, 9.5, low, style.NOTE)
-    area.text(start + _STEPS * step + 4, 9.5, high, style.NOTE)
+
+    colours: Colormap
+    low: str
+    high: str
+
+    def height(self, width: float) -> float:
+        return SWATCH
+
+    def draw(self, area: Area) -> None:
+        start, step = lettering.width(self.low, style.NOTE) + 4, 3.0
+        boxes = [(start + at * step, 2.0, (_STEPS - at) * step, 7.0) for at in range(_STEPS)]
+        area.boxes(boxes, [self.colours(at / (_STEPS - 1)) for at in range(_STEPS)])
+        area.text(0, SWATCH / 2, self.low, style.NOTE)
+        area.text(start + _STEPS * step + 4, SWATCH / 2, self.high, style.NOTE)
 
 
 def ink_on(depth: float) -> str:
     """The colour of text that reads on a colour scale at this depth, from 0 to 1."""
-    return style.WHITE if depth > 0.62 else style.INK
+    return style.WHITE if depth > 0.6 else style.INK

@@ -13,7 +13,7 @@ from balance.report.charts.style import Type
 _EM = 100
 _UNITS_A_POINT = 65536
 _ELLIPSIS = "…"
-_MISSING = "?"
+_MISSING = "\N{REPLACEMENT CHARACTER}"
 
 
 def _file(family: str, weight: str) -> Path:
@@ -49,7 +49,7 @@ def _drawn(letter: str, family: str, weight: str) -> str:
 
 
 def printable(text: str, kind: Type) -> str:
-    """One line, with a question mark for each letter that the font lacks."""
+    """One line, with a mark in place of each letter that the font lacks."""
     return "".join(_drawn(letter, kind.family, kind.weight) for letter in text)
 
 

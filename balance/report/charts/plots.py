@@ -18,7 +18,7 @@ _MOST_BINS = 60
 
 
 def _height(width: float) -> float:
-    return 150.0 if width > 300 else 122.0
+    return 135.0 if width > 300 else 122.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Columns(Chart):
     columns: Sequence[Column]
     is_rate: bool
     title: str
+    stretches = True
 
     def height(self, width: float) -> float:
         return _height(width)
@@ -51,6 +52,7 @@ class Columns(Chart):
         axes.bar(places, np.nan_to_num(values), min(0.74, 34 / step), color=colours, linewidth=0)
         axes.vlines(places, lows, highs, color=style.INK, linewidth=0.9)
         if lettering.widest([column.text for column in self.columns], _SMALL) + 2 < step:
+            axes.grid(False)
             for at, column in enumerate(self.columns):
                 top = y.place(np.nanmax([0, values[at], highs[at]]))
                 inner.text(
@@ -76,6 +78,7 @@ class Histogram(Chart):
     title: str
     marks: Mapping[str, float] = field(default_factory=dict)
     """One or two named values, in rising order."""
+    stretches = True
 
     @property
     def _legend(self) -> Legend:
@@ -168,13 +171,14 @@ class Curves(Chart):
     steps: bool = False
     ringed: tuple[float, float] | None = None
     """A point to single out, such as the baseline."""
+    stretches = True
 
     def height(self, width: float) -> float:
-        return _height(width) + 25 * (width > 300)
+        return _height(width) + 35 * (width > 300)
 
     def draw(self, area: Area) -> None:
         names = [lettering.shorten(c.label, 0.3 * area.width, style.LABEL) for c in self.curves]
-        right = lettering.widest(names, style.LABEL) + 16 * any(names)
+        right = lettering.widest(names, style.LABEL) + 34 * any(names)
         axes, inner = scales.frame(area, self.y, right=max(right, 14))
         scales.set_x(axes, self.x, self.x.ticks(inner.width), inner.width)
         ends = []
@@ -191,7 +195,9 @@ class Curves(Chart):
         if self.ringed:
             axes.scatter(*self.ringed, 60, "none", edgecolors=style.INK, zorder=4, clip_on=False)
         middles = spread(ends, [style.LABEL.leading] * len(ends), inner.height)
-        for name, end, middle, (colour, _) in zip(names, ends, middles, style.LINES, strict=False):
+        for name, end, middle, line in zip(names, ends, middles, style.LINES, strict=False):
             if name:
-                inner.lines([((inner.width + 3, end), (inner.width + 12, middle))], colour)
-                inner.text(inner.width + 15, middle, name, style.LABEL)
+                beside = inner.part(inner.width, 0, right, inner.height)
+                beside.lines([((3, end), (10, middle))], style.GREY)
+                beside.lines([((12, middle), (29, middle))], line[0], 1.3, line[1])
+                beside.text(33, middle, name, style.LABEL)

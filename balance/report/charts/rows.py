@@ -47,6 +47,7 @@ class Rows(Listing):
     headings: Sequence[str] = ()
     """Over the figures and the details."""
     legend: Legend = field(default_factory=Legend)
+    stretches = True
 
     def _label_width(self, width: float) -> float:
         longest = max(lettering.width(row.label, _kind(row)) for row in self.rows)

@@ -37,7 +37,7 @@ class Scale:
     def ticks(self, length: float, upright: bool = False) -> dict[float, str]:
         """As many as fit along an axis of this length."""
         slack = (self.high - self.low) * 1e-9
-        for count in range(max(min(int(length / (24 if upright else 26)), 12), 2), 0, -1):
+        for count in range(max(min(int(length / (17 if upright else 30)), 12), 2), 0, -1):
             locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=self.whole, min_n_ticks=1)
             places = [float(each) for each in locator.tick_values(self.low, self.high)]
             ticks = {

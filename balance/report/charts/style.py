@@ -21,7 +21,7 @@ ORANGE = "#e58a2b"
 RUST = "#9c4507"
 CREAM = "#fdf0df"
 
-LINES = ((BLUE, "-"), (ORANGE, "-"), (INK, "--"), ("#4f9bd9", "-."), (RUST, ":"), (MUTED, "-"))
+LINES = ((BLUE, "-"), (ORANGE, "--"), (INK, ":"), ("#4f9bd9", "-."), (RUST, "--"), (GREY, "-"))
 """A colour and a dash for each curve of a chart, which is also labelled directly."""
 COOL = LinearSegmentedColormap.from_list("cool", ["#f3f7fc", SKY, "#3f80bd", "#0f3a66"])
 WARM = LinearSegmentedColormap.from_list("warm", ["#fffaf2", "#f9cf96", ORANGE, RUST])

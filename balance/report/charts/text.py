@@ -77,6 +77,7 @@ class Remark(Chart):
     """Says why there is nothing to draw."""
 
     text: str
+    stretches = True
 
     def _lines(self, width: float) -> list[str]:
         return lettering.wrap(self.text, width - 20, style.NOTE, 6)
@@ -152,7 +153,7 @@ def table(
     """Columns of figures are set to the right. If room is short, the widest columns wrap."""
     columns = [[row[at] for row in rows] for at in range(len(headings))]
     numeric = [
-        at > 0 and kind != style.CODE and all(text[:1] in "0123456789+-–" for text in column)
+        at > 0 and kind != style.CODE and all(text[:1] in "0123456789+-−–" for text in column)
         for at, column in enumerate(columns)
     ]
     needed = [

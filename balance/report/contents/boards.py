@@ -11,9 +11,11 @@ from balance.core.measures import Cells
 from balance.core.scenario import Scenario
 from balance.core.settings import Card, DeckSettings
 from balance.report.about import About
+from balance.report.charts import style
 from balance.report.charts.board import Board, key_to
 from balance.report.charts.chart import Chart
-from balance.report.charts.groups import Ramp, Stack, multiples
+from balance.report.charts.groups import Stack, multiples
+from balance.report.charts.legend import Ramp
 from balance.report.charts.text import Remark, table
 from balance.report.contents import common
 from balance.report.outline import FULL, HALF, Outline, Panel, Section
@@ -43,7 +45,7 @@ def heat(summary: Summary, measure: Cells) -> Panel:
     ]
     title, total = titles.heat(measure, np.array(open_cells)), int(sum(open_cells))
     if not total:
-        return Panel(measure.name, title, "", Remark("No cell has anything to show."), HALF)
+        return common.nothing(measure.name, title, summary)
     hottest = max(open_cells) / total
     charts = [
         (
@@ -53,9 +55,9 @@ def heat(summary: Summary, measure: Cells) -> Panel:
         for drawing, grid in zip(drawings, grids, strict=True)
     ]
     alone = len(charts) == 1
-    ramp = Ramp("0%", f"{wording.percent(hottest)} on one cell")
+    ramp = Ramp(style.WARM, "0%", f"{wording.percent(hottest)} on one cell")
     rows = multiples(charts, 1 if alone else _abreast(drawings))
-    chart = Stack([*rows, ramp, key_to(drawings, shaded=True)])
+    chart = Stack([ramp, key_to(drawings, shaded=True), *rows])
     note = f"Each cell's share of the {total:,} counted" + " on all the boards" * (not alone)
     return Panel(
         measure.name, title, f"{note}.", chart, HALF if alone and _abreast(drawings) > 1 else FULL

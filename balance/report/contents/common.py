@@ -1,22 +1,23 @@
 """The parts that documents share: the opening sentences, the last page, and rows of estimates."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from balance import __version__
 from balance.analysis import wording
 from balance.analysis.estimates import Estimate
+from balance.analysis.summary import Summary
 from balance.core.scenario import Scenario
 from balance.report.about import About
 from balance.report.charts import scales, style
 from balance.report.charts.rows import Mark, Row, Rows
-from balance.report.charts.text import prose, table
-from balance.report.outline import FULL, Panel, Section, width_of
+from balance.report.charts.text import Remark, prose, table
+from balance.report.outline import FULL, HALF, Panel, Section, width_of
 from balance.report.words import phrases
 
 WIDTH = width_of(FULL)
 INTERVALS = "Black lines are 95% intervals."
-MOST_ROWS = 200
+MOST_ROWS = 120
 """Of a chart or a table; more would be slow to draw, and unread."""
 _HOW_TO_READ = (
     "Simulated games vary by chance, so each figure has a 95% interval: the range in which the "
@@ -49,13 +50,7 @@ def closing(
         panels.append(
             Panel("", "To repeat this run", "", prose([about.command], WIDTH, style.CODE))
         )
-    return Section("About this report", panels)
-
-
-def estimate_row(label: str, estimate: Estimate, is_rate: bool, strong: bool = False) -> Row:
-    mark = Mark(estimate, style.ORANGE if strong else style.SKY)
-    shown, interval = wording.value(estimate, is_rate), wording.interval(estimate, is_rate)
-    return Row(label, [mark], [shown], [interval], strong)
+    return Section("About this report", panels, together=True)
 
 
 def ends_of(rows: Iterable[Row]) -> list[float]:
@@ -64,8 +59,28 @@ def ends_of(rows: Iterable[Row]) -> list[float]:
     return [end for end in ends if math.isfinite(end)]
 
 
-def bars(rows: Sequence[Row], is_rate: bool) -> Rows:
-    return Rows(rows[:MOST_ROWS], scales.level(ends_of(rows), is_rate), reference=0)
+def bars(
+    labels: Sequence[str], found: Sequence[Estimate], is_rate: bool, strong: Container[int] = ()
+) -> Rows:
+    """A bar for each estimate; those at the `strong` places are picked out."""
+    texts = phrases.values(found, is_rate)
+    rows = [
+        Row(
+            labels[at],
+            [Mark(estimate, style.ORANGE if at in strong else style.SKY)],
+            [texts[at]],
+            [wording.interval(estimate, is_rate)],
+            at in strong,
+        )
+        for at, estimate in enumerate(found[:MOST_ROWS])
+    ]
+    return Rows(rows, scales.level(ends_of(rows), is_rate), reference=0)
+
+
+def nothing(name: str, title: str, summary: Summary) -> Panel:
+    """In place of a figure of something that never happened."""
+    text = f"Nothing to draw: this did not happen in {wording.plural(summary.games, 'game')}."
+    return Panel(name, title, "", Remark(text), HALF)
 
 
 def left_out(count: int, shown: int = MOST_ROWS) -> str:

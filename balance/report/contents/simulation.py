@@ -1,19 +1,19 @@
 """The report on one scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import wording
 from balance.analysis.summary import Summary
-from balance.core.measures import Category, Cells, Measure, Stage
+from balance.core.measures import Category, Cells, Measure, Number, Stage, Time
 from balance.core.schema import OUTCOMES
 from balance.report.about import About
 from balance.report.charts import style
+from balance.report.charts.groups import Stack
 from balance.report.charts.plots import Counts, Histogram
-from balance.report.charts.rows import Mark
 from balance.report.charts.text import Headlines, prose
-from balance.report.contents import boards, common, measures
-from balance.report.outline import FULL, HALF, Outline, Panel, Section
+from balance.report.contents import boards, breakdowns, common, distributions
+from balance.report.outline import Outline, Panel, Section
 from balance.report.words import contrast, phrases, titles
 from balance.report.words.simulation import findings
 from balance.report.words.trouble import cautions
@@ -22,12 +22,14 @@ _NAMES = {"win": "Won", "loss": "Lost", "tie": "Tied", "timeout": "Timed out"}
 _COLOURS = {"win": style.SKY, "loss": style.ORANGE, "tie": style.MUTED, "timeout": style.INK}
 _DEATHS = ("death_turn", "first_death", "time_out_of_play", "player_death", "killer")
 """The roles of the section on deaths, in its order."""
+_POOLED = _DEATHS[:3]
+"""Roles whose values are drawn all together, whatever their axis."""
 _OPENING, _DYING, _BOARD, _OTHER = "Outcome and length", "Deaths", "On the board", "Other measures"
 
 
 def outline(summary: Summary, about: About) -> Outline:
     lead = common.lead(findings(summary), [*about.warnings, *cautions(summary)])
-    closing = common.closing(summary.scenario, about, list(_replays(summary, about)))
+    closing = common.closing(summary.scenario, about, [_replays(summary, about)])
     return Outline(
         summary.scenario.game.full_title,
         "Simulation report",
@@ -65,12 +67,29 @@ def _sections(summary: Summary) -> Iterator[Section]:
     for measure in sorted(summary.scenario.game.measures, key=_rank):
         grouped.setdefault(_heading(measure), []).append(measure)
     for heading, members in grouped.items():
-        panels = list(measures.panels(summary, [m for m in members if not isinstance(m, Cells)]))
-        panels += [boards.heat(summary, each) for each in members if isinstance(each, Cells)]
-        if heading == _OPENING:
-            panels = [_outcome(summary, HALF if panels else FULL), *panels, _length(summary)]
-        if panels:
-            yield Section(heading, panels)
+        opening = [_outcome(summary), _length(summary)] if heading == _OPENING else []
+        yield Section(heading, [*opening, *_panels(summary, members)])
+
+
+def _panels(summary: Summary, measures: Sequence[Measure]) -> Iterator[Panel]:
+    """Each measure by its kind; those with one value a game come last, and share figures."""
+    single = []
+    for measure in measures:
+        if isinstance(measure, Cells):
+            yield boards.heat(summary, measure)
+        elif isinstance(measure, Stage):
+            yield breakdowns.reach(summary, measure)
+        elif isinstance(measure, Category):
+            yield from breakdowns.category(summary, measure)
+        elif measure.role in _POOLED and isinstance(measure, Time | Number):
+            yield distributions.histogram(summary, measure)
+            if measure.role == "death_turn" and isinstance(measure, Time):
+                yield from distributions.survival(summary, measure)
+        elif measure.axis:
+            yield breakdowns.across(summary, measure)
+        else:
+            single.append(measure)
+    yield from distributions.singles(summary, single)
 
 
 def _rank(measure: Measure) -> tuple[int, int]:
@@ -87,30 +106,28 @@ def _heading(measure: Measure) -> str:
         return _OPENING
     if isinstance(measure, Cells):
         return _BOARD
-    if measure.role in _DEATHS and measure.role != "player_death":
+    if measure.role in _DEATHS and not (measure.role == "player_death" and measure.axis):
         return _DYING
     axis = measure.name if isinstance(measure, Stage) else measure.axis
-    if axis in ("seat", None) and measure.role == "player_death":
-        return "By seat"
     return f"By {axis.replace('_', ' ')}" if axis else _OTHER
 
 
-def _outcome(summary: Summary, span: int) -> Panel:
-    competitive = summary.scenario.game.competitive
+def _outcome(summary: Summary) -> Panel:
     seats = contrast.readings(summary, "win_rate_by_seat")
+    shown = {seat.label: seat.estimate for seat in seats}
+    for outcome in ("tie", "timeout") if seats else OUTCOMES:
+        if outcome != "tie" or summary.outcome_count(outcome):
+            shown[_NAMES[outcome]] = summary.estimate(f"{outcome}_rate")
     first = contrast.leader(seats)
-    rows = [common.estimate_row(s.label, s.estimate, True, s is first) for s in seats]
-    always = ("timeout",) if competitive else ("win", "loss", "timeout")
-    for outcome in OUTCOMES[competitive:]:
-        if outcome in always or summary.outcome_count(outcome):
-            estimate = summary.estimate(f"{outcome}_rate")
-            colour = (
-                style.GREY if competitive or outcome in ("tie", "timeout") else _COLOURS[outcome]
-            )
-            row = common.estimate_row(_NAMES[outcome], estimate, True)
-            rows.append(replace(row, marks=[Mark(estimate, colour)]))
+    strong = [seats.index(first)] if first else [] if seats else [OUTCOMES.index("loss")]
+    chart = common.bars(list(shown), list(shown.values()), True, strong)
+    chart = replace(
+        chart, rows=[replace(row, strong=row.strong and bool(seats)) for row in chart.rows]
+    )
     note = f"Share of games, with {phrases.who(summary.scenario)}. {common.INTERVALS}"
-    return Panel("outcome", titles.outcome(summary), note, common.bars(rows, True), span, key=True)
+    if seats and (unwon := 1 - sum(each.value for each in shown.values())) > 0.5 / summary.games:
+        note += f" Everyone loses the other {wording.percent(unwon)}."
+    return Panel("outcome", titles.outcome(summary), note, chart, key=True)
 
 
 def _length(summary: Summary) -> Panel:
@@ -134,10 +151,13 @@ def _length(summary: Summary) -> Panel:
     return Panel("length", titles.length(summary), note, chart, key=True)
 
 
-def _replays(summary: Summary, about: About) -> Iterator[Panel]:
+def _replays(summary: Summary, about: About) -> Panel:
     names = {outcome: f"A typical {outcome}" for outcome in OUTCOMES}
     if summary.scenario.game.competitive:
         names |= {"win": "A typical win for seat 1", "loss": "A typical loss for seat 1"}
+    parts = []
     for outcome, index in summary.examples().items():
-        command = prose([f"{about.replay} --index {index}".strip()], common.WIDTH, style.CODE)
-        yield Panel("", f"{names[outcome]} to replay: game {index}", "", command)
+        parts.append(prose([f"{names[outcome]} is game {index}."], common.WIDTH, style.LABEL))
+        if about.replay:
+            parts.append(prose([f"{about.replay} --index {index}"], common.WIDTH, style.CODE))
+    return Panel("", "Games to replay, turn by turn", "", Stack(parts))

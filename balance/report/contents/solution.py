@@ -73,4 +73,4 @@ def _grid(labels: Sequence[str], columns: Sequence[str], values: Sequence[Sequen
         GridRow(label, [math.nan if v is None else v for v in row], [_text(v) for v in row])
         for label, row in zip(labels, values, strict=True)
     ]
-    return Grid(rows, columns, Scale(0, 1), ("0%", "100%"))
+    return Grid(rows, columns, Scale(0, 1))

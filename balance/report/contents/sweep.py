@@ -11,19 +11,24 @@ from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.core.schema import Statistic
 from balance.report.charts import scales, style
+from balance.report.charts.chart import Chart
 from balance.report.charts.grid import Grid, GridRow
-from balance.report.charts.groups import Stack
+from balance.report.charts.groups import Stack, multiples
+from balance.report.charts.legend import Ramp
 from balance.report.charts.plots import Curve, Curves
 from balance.report.charts.scales import Scale
-from balance.report.charts.text import Remark
-from balance.report.contents import common
+from balance.report.contents import common, side_effects
 from balance.report.outline import FULL, HALF, Panel, Section
 from balance.report.words import comparison as words
 from balance.report.words import phrases
 from balance.report.words.phrases import setting_text
 
-_MOST_MULTIPLES = 24
-_MOST_OTHERS = 6
+_MOST_MULTIPLES = 18
+_MOST_FIGURES = 400
+_MOST_POINTS = 100
+"""Beyond this, only the win rate, the length and the timeouts get heat maps."""
+_LEAST_MARGINS = 6
+_WIDE_ENOUGH_FOR_WHOLES = 30
 _NARROW = 7
 """The most columns of a heat map at half the page's width."""
 
@@ -67,89 +72,54 @@ def _read(comparison: Comparison) -> _Sweep:
 
 def sections(comparison: Comparison) -> Iterator[Section]:
     sweep, summary = _read(comparison), comparison.variants[0].summary
-    yield Section("Win rate", list(_figures(sweep, summary.statistic("win_rate"), is_main=True)))
-    headline = [s for s in summary.schema.statistics if s.measure.headline and not s.label]
-    others = [summary.statistic("turns")]
-    if any(each.summary.outcome_count("timeout") for each in comparison.variants):
-        others.append(summary.statistic("timeout_rate"))
-    others += headline[:_MOST_OTHERS] if len(sweep.axes) < 3 and len(sweep.points) <= 400 else []
-    yield Section(
-        "What else changes", [p for s in others for p in _figures(sweep, s, is_main=False)]
-    )
+    yield Section("Win rate", list(_figures(sweep, summary.statistic("win_rate"))))
+    others = side_effects.main_statistics(comparison.variants)
+    if len(sweep.axes) > 1 and len(sweep.points) > _MOST_POINTS:
+        others = [each for each in others if not each.measure.headline]
+    yield Section("What else changes", [p for each in others for p in _figures(sweep, each)])
 
 
-def _title(sweep: _Sweep, statistic: Statistic, name: str) -> str:
-    found = sweep.estimates(statistic.name)
-    low, high = (pick(found, key=lambda at: found[at].value) for pick in (min, max))
-    least, most = (wording.value(found[at], statistic.is_rate) for at in (low, high))
-    if least == most:
-        return f"{name} is {least}" + " throughout" * (len(found) > 1)
-    if not words.vary(list(sweep.points.values()), statistic.name):
-        return f"{name} shows no clear change"
+def _title(sweep: _Sweep, statistic: Statistic, what: str) -> str:
+    """Names the direction, if the two ends of one range of numbers are the two extremes."""
+    variants, found = list(sweep.points.values()), sweep.estimates(statistic.name)
     key, values = next(iter(sweep.axes.items()))
-    if len(sweep.axes) > 1:
-        return f"{name} runs from {least} to {most}"
-    first, last = setting_text(values[0]), setting_text(values[-1])
-    if _is_numeric(values) and {low[0], high[0]} == {first, last}:
-        course = (
-            f"rises from {least} to {most}" if low[0] == first else f"falls from {most} to {least}"
-        )
-        return f"{name} {course} as {key} goes from {first} to {last}"
-    return f"{name} runs from {least} ({key}={low[0]}) to {most} ({key}={high[0]})"
+    if len(sweep.axes) == 1 and _is_numeric(values) and words.vary(variants, statistic.name):
+        low, high = (pick(found, key=lambda at: found[at].value) for pick in (min, max))
+        first, last = (setting_text(values[0]),), (setting_text(values[-1]),)
+        if {low, high} == {first, last}:
+            start, end = phrases.values([found[first], found[last]], statistic.is_rate)
+            way = "up" if low == first else "down"
+            return f"{what}: {way} from {start} to {end} as {key} goes from {first[0]} to {last[0]}"
+    return words.course(variants, statistic, what)
 
 
-def _figures(sweep: _Sweep, statistic: Statistic, is_main: bool) -> Iterator[Panel]:
-    variants, span = list(sweep.points.values()), FULL if is_main else HALF
-    name = phrases.win_title(variants[0].summary) if is_main else statistic.title
-    if not sweep.estimates(statistic.name):
-        yield Panel(statistic.name, f"{name}: never came up", "", Remark("Nothing to draw."), HALF)
-        return
-    title = _title(sweep, statistic, name)
-    note = f"With {phrases.who(*(each.summary.scenario for each in variants))}." if is_main else ""
-    note = note or (
-        "Share of games."
-        if statistic.name == "timeout_rate"
-        else ""
-        if statistic.is_rate
-        else "The average."
-    )
-    is_numeric = _is_numeric(next(iter(sweep.axes.values())))
-    if len(sweep.axes) > 1:
-        yield from _heat_maps(sweep, statistic, title, note, is_main)
-        if (
-            is_main
-            and is_numeric
-            and len(sweep.axes) == 2
-            and len(sweep.labels(1)) <= len(style.LINES)
-        ):
-            title = f"The same, as a curve for each value of {list(sweep.axes)[1]}"
-            yield Panel(
-                "win_rate_curves",
-                title,
-                "The bands are 95% intervals.",
-                _curves(sweep, statistic),
-                key=True,
-            )
-    elif is_numeric:
-        chart = _curves(sweep, statistic)
-        note += " The band is the 95% interval." + " The ring is the baseline." * bool(chart.ringed)
-        yield Panel(
-            statistic.name,
-            title,
-            note.strip(),
-            chart,
-            span,
-            key=is_main or statistic.name == "turns",
-        )
+def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
+    summaries, name = [each.summary for each in sweep.points.values()], statistic.name
+    is_main, (key, values) = name == "win_rate", next(iter(sweep.axes.items()))
+    what = phrases.win_title(summaries[0]) if is_main else phrases.title_of(statistic)
+    title, span = _title(sweep, statistic, what), FULL if is_main else HALF
+    note = "Share of games." if statistic.is_rate else "The average."
+    if is_main:
+        note = f"With {phrases.who(*(summary.scenario for summary in summaries))}."
+    if not sweep.estimates(name):
+        yield common.nothing(name, title, summaries[0])
+    elif len(sweep.axes) > 1:
+        chart, precision = _heat_maps(sweep, statistic)
+        span = span if len(sweep.axes) == 2 and len(values) <= _NARROW else FULL
+        yield Panel(name, title, note + precision, chart, span, key=is_main)
+        few_lines = len(sweep.axes) == 2 and len(sweep.labels(1)) <= len(style.LINES)
+        if is_main and few_lines and _is_numeric(values):
+            note = f"The same, as a curve for each value of {list(sweep.axes)[1]}, with 95% bands."
+            yield Panel("win_rate_curves", title, note, _curves(sweep, statistic))
+    elif _is_numeric(values):
+        curves = _curves(sweep, statistic)
+        note += " The band is the 95% interval" + "; the ring, the baseline" * bool(curves.ringed)
+        yield Panel(name, title, f"{note}.", curves, span, key=is_main or name == "turns")
     else:
-        rows = [
-            common.estimate_row(label, sweep.estimate(statistic.name, label), statistic.is_rate)
-            for label in sweep.labels(0)
-        ]
-        note += f" By {next(iter(sweep.axes))}. {common.INTERVALS}{common.left_out(len(rows))}"
-        yield Panel(
-            statistic.name, title, note.strip(), common.bars(rows, statistic.is_rate), span, is_main
-        )
+        found = [sweep.estimate(name, label) for label in sweep.labels(0)]
+        note += f" By {key}. {common.INTERVALS}{common.left_out(len(found))}"
+        bars = common.bars(sweep.labels(0), found, statistic.is_rate)
+        yield Panel(name, title, note, bars, span, key=is_main)
 
 
 def _curves(sweep: _Sweep, statistic: Statistic) -> Curves:
@@ -170,42 +140,40 @@ def _curves(sweep: _Sweep, statistic: Statistic) -> Curves:
     return Curves(curves, x, scales.level(ends, statistic.is_rate), ringed=next(iter(same), None))
 
 
-def _heat_maps(
-    sweep: _Sweep, statistic: Statistic, title: str, note: str, is_main: bool
-) -> Iterator[Panel]:
-    """All on one colour scale, with one map for each combination of any further settings."""
-    found, is_rate = list(sweep.estimates(statistic.name).values()), statistic.is_rate
-    least, most = (pick(found, key=lambda each: each.value) for pick in (min, max))
-    widest = max((each.half_width for each in found if math.isfinite(each.low)), default=math.nan)
-    if math.isfinite(widest):
-        note += f" Good to ±{widest * (100 if is_rate else 1):.2g}{' points' * is_rate} or better."
-    # At least ten intervals wide, so that chance alone does not look like a pattern.
-    span = max(most.value - least.value, 10 * widest if math.isfinite(widest) else 0, 1e-9)
-    scale = Scale(
-        least.value, max(min(least.value + span, 1 if is_rate else math.inf), least.value + 1e-9)
-    )
-    decimals = int(span * (100 if is_rate else 1) < 30)
+def _colour_scale(found: Sequence[Estimate], margin: float, is_rate: bool) -> Scale:
+    """Never so narrow that chance alone would look like a pattern."""
+    low, high = (pick(each.value for each in found) for pick in (min, max))
+    spare = max(_LEAST_MARGINS * margin - (high - low), 0.0) / 2
+    low, high = max(low - spare, min(low, 0)), min(high + spare, 1 if is_rate else math.inf)
+    return Scale(*((low, high) if low < high else scales.extent([low])), is_rate)
+
+
+def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
+    """One for each combination of any further settings, on one scale; and a note on them."""
+    name, is_rate = statistic.name, statistic.is_rate
+    found, unit = list(sweep.estimates(name).values()), 100 if is_rate else 1
+    margin = max((each.half_width for each in found if math.isfinite(each.low)), default=0.0)
+    scale = _colour_scale(found, margin, is_rate)
+    decimals = int(unit * (scale.high - scale.low) < _WIDE_ENOUGH_FOR_WHOLES)
 
     def text(value: float) -> str:
         return wording.percent(value, decimals) if is_rate else wording.number(value, decimals)
 
     across, down, *further = sweep.axes
+    xs, ys = sweep.labels(0), sweep.labels(1)
     combinations = list(itertools.product(*map(sweep.labels, range(2, len(sweep.axes)))))
-    note += common.left_out(len(combinations), _MOST_MULTIPLES)
-    is_narrow = len(sweep.labels(0)) <= _NARROW and (bool(further) or not is_main)
-    for number, rest in enumerate(combinations[:_MOST_MULTIPLES]):
-        rows = []
-        for label in sweep.labels(1):
-            values = [
-                sweep.estimate(statistic.name, x, label, *rest).value for x in sweep.labels(0)
-            ]
-            rows.append(GridRow(label, values, list(map(text, values))))
-        chart = Grid(
-            rows, sweep.labels(0), scale, (text(scale.low), text(scale.high)), across, down
-        )
+    shown = combinations[: _MOST_MULTIPLES if name == "win_rate" else _MOST_MULTIPLES // 3]
+    with_figures = len(xs) * len(ys) * len(shown) <= _MOST_FIGURES
+    maps = []
+    for rest in shown:
+        values = [[sweep.estimate(name, x, y, *rest).value for x in xs] for y in ys]
+        rows = [
+            GridRow(y, row, [text(value) if with_figures else "" for value in row])
+            for y, row in zip(ys, values, strict=True)
+        ]
         where = phrases.settings_text(dict(zip(further, rest, strict=True)))
-        if further and not number:
-            yield Panel("", title, note.strip(), Stack([]), key=is_main)
-        caption = (f"{statistic.title} with {where}", "") if further else (title, note.strip())
-        name = "_".join([statistic.name, *rest])
-        yield Panel(name, *caption, chart, HALF if is_narrow else FULL, is_main and number < 6)
+        maps.append((where, Grid(rows, xs, scale, across, down)))
+    note = f" Good to ±{unit * margin:.2g}{' points' * is_rate}." * bool(margin)
+    ramp = Ramp(style.COOL, text(scale.low), text(scale.high))
+    rows_of_maps = multiples(maps, 2 if further and len(xs) <= 2 * _NARROW else 1)
+    return Stack([ramp, *rows_of_maps]), note + common.left_out(len(combinations), len(shown))

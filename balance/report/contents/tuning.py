@@ -29,7 +29,7 @@ def outline(tuning: Tuning, about: About) -> Outline:
         Section("Other ways", list(_others(tuning))),
         common.closing(tuning.baseline.scenario, about),
     ]
-    footer = f"{phrases.run_line(tuning.baseline)} · {searched}"
+    footer = f"{phrases.run_line(tuning.baseline)}, for the final check · {searched}"
     return Outline(
         tuning.baseline.scenario.game.full_title, "Tuning report", footer, lead, sections
     )

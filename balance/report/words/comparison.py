@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import Estimate
+from balance.core.schema import Statistic
 from balance.report.words import phrases
 from balance.report.words.phrases import capital, change_with_interval, listed, with_interval
 
@@ -18,7 +19,7 @@ def comparison_findings(comparison: Comparison) -> list[str]:
     sentences = []
     for group, variants in groups[:_MOST_TOLD]:
         told = list(tell(variants))
-        sentences += [f"[{group}] {' '.join(told)}"] if group else told
+        sentences += [f"For {group}: {' '.join(told)}"] if group else told
     if len(groups) > _MOST_TOLD:
         sentences.append(f"The table has {wording.plural(len(groups) - _MOST_TOLD, 'more group')}.")
     if swap := comparison.details.get("swap"):
@@ -27,17 +28,9 @@ def comparison_findings(comparison: Comparison) -> list[str]:
     sentences += disagreements[:_MOST_TOLD]
     if rest := len(disagreements[_MOST_TOLD:]):
         sentences.append(f"The groups disagree on {wording.plural(rest, 'more change')}.")
-    if lost := [name_of(each) for each in comparison.variants if each.unwinnable]:
+    if lost := [each.label for each in comparison.variants if each.unwinnable]:
         sentences.append(f"Cannot be won at all: {listed(lost)}.")
     return [*sentences, _timeouts(comparison.variants)]
-
-
-def name_of(variant: Variant) -> str:
-    """Its label or, in `impact`, what was moved and by how much: `Zombie +1`."""
-    name, step = (variant.details.get(each) for each in ("name", "step"))
-    if name and (other := variant.details.get("instead_of")):
-        return f"{name} instead of {other}"
-    return f"{name} {step:+}".replace(" -", " −") if name and step else variant.label
 
 
 def changed(variants: Sequence[Variant]) -> list[Variant]:
@@ -75,9 +68,14 @@ def biggest(variants: Sequence[Variant]) -> str:
     effect = first.effect()
     least = min(abs(effect.low), abs(effect.high))
     if all(least > max(-each.effect().low, each.effect().high) for each in rest):
-        return f"{name_of(first)} matters most: {wording.change(effect, True)}"
-    sure = sum(bool(each.direction) for each in variants)
-    return f"{sure:,} of {len(variants):,} changes clearly matter, by up to {100 * abs(effect.value):.1f} points"
+        return f"{first.label} matters most: {wording.change(effect, True)}"
+    sure, most = sum(bool(each.direction) for each in variants), points(abs(effect.value), effect)
+    return f"{sure:,} of {len(variants):,} changes clearly matter, by up to {most}"
+
+
+def points(size: float, like: Estimate) -> str:
+    """`7.9 points`, to as many places as an estimate's interval supports."""
+    return wording.change(like._replace(value=size), True).removeprefix("+")
 
 
 def vary(variants: Sequence[Variant], name: str = "win_rate") -> bool:
@@ -94,6 +92,20 @@ def vary(variants: Sequence[Variant], name: str = "win_rate") -> bool:
     )
 
 
+def course(variants: Sequence[Variant], statistic: Statistic, what: str) -> str:
+    """How far a statistic ranges among them, without a full stop."""
+    having = [each for each in variants if statistic.name in each.summary.schema.positions]
+    found = [e for each in having if (e := each.summary.estimate(statistic.name)).known]
+    if not found:
+        return f"{what}: never came up"
+    ends = [pick(found, key=lambda each: each.value) for pick in (min, max)]
+    least, most = phrases.values(ends, statistic.is_rate)
+    if least == most:
+        return f"{what}: {least}" + " throughout" * (len(found) > 1)
+    unsure = "" if vary(variants, statistic.name) else ", which could be chance"
+    return f"{what}: from {least} to {most}{unsure}"
+
+
 def _baseline(variants: Sequence[Variant]) -> str:
     summary = variants[0].baseline
     rate = with_interval(summary.estimate("win_rate"))
@@ -102,7 +114,7 @@ def _baseline(variants: Sequence[Variant]) -> str:
 
 
 def _effect(variant: Variant) -> str:
-    name, summary = f"“{name_of(variant)}”", variant.summary
+    name, summary = f"“{variant.label}”", variant.summary
     if phrases.who(summary.scenario) != phrases.who(variant.baseline.scenario):
         name += f" ({phrases.who(summary.scenario)})"
     if variant.is_same:
@@ -110,8 +122,13 @@ def _effect(variant: Variant) -> str:
     if not variant.direction:
         return f"{name}: {variant.verdict}."
     if summary.scenario.game.competitive:
-        gained = change_with_interval(variant.effect())
-        return f"{name} is {variant.verdict}: the seats' evenness changes by {gained}."
+        gained = variant.effect()
+        low, high = sorted(abs(end) for end in (gained.low, gained.high))
+        return (
+            f"{name} is {variant.verdict}: the gap between the best seat and the worst "
+            f"{'shrinks' if gained.value > 0 else 'grows'} by {points(abs(gained.value), gained)} "
+            f"({points(low, gained).removesuffix(' points')} to {points(high, gained)})."
+        )
     moved = change_with_interval(variant.difference())
     return f"{name} is {variant.verdict}: {rate_text(variant)} wins, a change of {moved}."
 
@@ -138,11 +155,14 @@ def _compare(variants: Sequence[Variant]) -> Iterator[str]:
 
 
 def _many(variants: Sequence[Variant], noun: str) -> Iterator[str]:
-    yield f"Of {len(variants):,} {noun}, {tally(variants)}."
+    sentence = f"Of {len(variants):,} {noun}, {tally(variants)}."
+    if variants[0].comparisons == 1 and any(each.direction for each in variants):
+        sentence += " Of those that really change nothing, 1 in 20 gets a verdict by chance."
+    yield sentence
     for direction, pick in ((-1, min), (1, max)):
         if sure := [each for each in variants if each.direction == direction]:
             furthest = pick(sure, key=lambda each: each.effect().value)
-            yield f"The largest {'rise' if direction > 0 else 'fall'} measured: {_effect(furthest)}"
+            yield f"The largest {'gain' if direction > 0 else 'loss'} seen: {_effect(furthest)}"
 
 
 def _impact(variants: Sequence[Variant]) -> Iterator[str]:
@@ -159,17 +179,17 @@ def _range(variants: Sequence[Variant], names: Sequence[str], joint: str) -> str
 
 
 def _sweep(variants: Sequence[Variant]) -> Iterator[str]:
-    points = swept(variants) or list(variants)
-    names = [phrases.settings_text(each.details.get("point", {})) or each.label for each in points]
-    rate = phrases.win_title(points[0].summary).replace("Win", "the win")
-    who = phrases.who(*(each.summary.scenario for each in points))
-    if len(points) == 1:
-        yield f"With {who}, {rate} is {rate_text(points[0])} at {names[0]}."
+    grid = swept(variants) or list(variants)
+    names = [phrases.settings_text(each.details.get("point", {})) or each.label for each in grid]
+    rate = phrases.win_title(grid[0].summary).replace("Win", "the win")
+    who = phrases.who(*(each.summary.scenario for each in grid))
+    if len(grid) == 1:
+        yield f"With {who}, {rate} is {rate_text(grid[0])} at {names[0]}."
     else:
-        unsure = "" if vary(points) else " That is no more than chance could give."
-        yield f"With {who}, {rate} runs {_range(points, names, 'at')}.{unsure}"
-    if vary(points, "turns"):
-        turns = [each.summary.estimate("turns").value for each in points]
+        unsure = "" if vary(grid) else " That is no more than chance could give."
+        yield f"With {who}, {rate} runs {_range(grid, names, 'at')}.{unsure}"
+    if vary(grid, "turns"):
+        turns = [each.summary.estimate("turns").value for each in grid]
         shortest, longest = (turns.index(pick(turns)) for pick in (min, max))
         yield (
             f"The average game runs from {turns[shortest]:,.1f} turns at {names[shortest]} to "
@@ -183,8 +203,9 @@ def skill_gap(variants: Sequence[Variant]) -> str:
         return f"{variants[0].label} wins {rate_text(variants[0])} of games"
     if not vary(variants):
         return "No strategy is clearly better than another"
-    rates = [win_rate(each) for each in variants]
-    return f"Skill is worth {100 * (max(rates) - min(rates)):.1f} points of win rate"
+    worst, best = (pick(variants, key=win_rate).summary.estimate("win_rate") for pick in (min, max))
+    vaguer = max(worst, best, key=lambda each: each.half_width)
+    return f"Skill is worth {points(best.value - worst.value, vaguer)} of win rate"
 
 
 def _ladder(variants: Sequence[Variant]) -> Iterator[str]:
@@ -203,7 +224,7 @@ def _timeouts(variants: Sequence[Variant]) -> str:
         return "No game timed out."
     worst = max(stalled, key=lambda each: each.summary.estimate("timeout_rate").value)
     rate = wording.value(worst.summary.estimate("timeout_rate"), True)
-    where = f"“{name_of(worst)}”" + (f" with {worst.group}" if worst.group else "")
+    where = f"“{worst.label}”" + (f" with {worst.group}" if worst.group else "")
     return (
         f"Games timed out in {len(stalled):,} of {wording.plural(len(variants), 'scenario')}, "
         f"most often in {where} ({rate})."

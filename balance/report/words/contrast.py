@@ -7,14 +7,16 @@ the gap must be large enough to matter at a table.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.analysis import wording
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
-from balance.core.measures import Measure, Stage
-from balance.core.schema import Statistic
+from balance.core.measures import Measure
+from balance.core.schema import OUTCOMES
+from balance.report.words import phrases
 
-_RATE_GAP = 0.01
+_RATE_GAP = 0.02
 _RELATIVE_GAP = 0.05
+_FEWEST_VALUES = 10
+"""Of a mean. A handful can all be equal by chance, and then show no spread."""
 _SPIKE_GAP = 0.05
 _SPIKE_PEAK = 1.5
 _SPIKE_JUMP = 2.0
@@ -22,39 +24,45 @@ _SPIKE_JUMP = 2.0
 
 @dataclass(frozen=True)
 class Reading:
-    """One statistic among several."""
+    """One figure among several."""
 
-    statistic: Statistic
+    id: str
+    label: str
+    is_rate: bool
     estimate: Estimate
     cautious: Estimate
     """With an interval that holds together with all the others'."""
-
-    @property
-    def label(self) -> str:
-        return self.statistic.label
+    text: str
 
     @property
     def value(self) -> float:
         return self.estimate.value
 
-    @property
-    def text(self) -> str:
-        return wording.value(self.estimate, self.statistic.is_rate)
-
     def exceeds(self, other: "Reading", by: float | None = None) -> bool:
         """Whether it is surely the greater, and by enough to matter."""
+        if not self.is_rate and min(self.estimate.count, other.estimate.count) < _FEWEST_VALUES:
+            return False
         if by is None:
             size = max(abs(self.value), abs(other.value))
-            by = _RATE_GAP if self.statistic.is_rate else _RELATIVE_GAP * size
+            by = _RATE_GAP if self.is_rate else _RELATIVE_GAP * size
         return self.cautious.low > other.cautious.high and self.value - other.value >= by
 
 
 def readings(summary: Summary, family: str) -> list[Reading]:
     """A measure along its axis, in order, with the positions that were never measured."""
     statistics = summary.family(family)
+    found = [summary.estimate(each.name) for each in statistics]
+    texts = phrases.values(found, any(each.is_rate for each in statistics))
     return [
-        Reading(each, summary.estimate(each.name), summary.estimate(each.name, len(statistics)))
-        for each in statistics
+        Reading(
+            each.name.partition(".")[2],
+            each.label,
+            each.is_rate,
+            estimate,
+            summary.estimate(each.name, len(statistics)),
+            text,
+        )
+        for each, estimate, text in zip(statistics, found, texts, strict=True)
     ]
 
 
@@ -76,25 +84,30 @@ def widest_gap(found: Sequence[Reading], by: float | None = None) -> tuple[Readi
 
 
 def spikes(found: Sequence[Reading]) -> list[tuple[Reading, Reading]]:
-    """Stages far deadlier than both neighbours, or twice the one before; each with a neighbour."""
+    """Each stage where the chance of dying jumps, with the neighbour that shows it.
 
-    def towers(stage: Reading, other: Reading, times: float) -> bool:
-        return stage.exceeds(other, _SPIKE_GAP) and stage.value >= times * other.value
+    It is half as deadly again as each neighbour, or the deadliest yet and twice the one before.
+    """
+
+    def towers(stage: Reading, others: Sequence[Reading], times: float) -> bool:
+        return all(stage.exceeds(o, _SPIKE_GAP) and stage.value >= times * o.value for o in others)
 
     result = []
     for at, stage in enumerate(found):
         before, after = found[max(at - 1, 0) : at], found[at + 1 : at + 2]
-        around = [*before, *after]
-        is_peak = bool(after) and all(towers(stage, other, _SPIKE_PEAK) for other in around)
-        if is_peak or any(towers(stage, other, _SPIKE_JUMP) for other in before):
-            result.append((stage, around[0]))
+        is_peak = after and towers(stage, [*before, *after], _SPIKE_PEAK)
+        is_record = before and all(stage.value > each.value for each in found[:at])
+        if is_peak or (is_record and towers(stage, before, _SPIKE_JUMP)):
+            result.append((stage, [*before, *after][0]))
     return result
-
-
-def stage_of(summary: Summary) -> Stage | None:
-    return next((each for each in summary.scenario.game.measures if isinstance(each, Stage)), None)
 
 
 def with_role(summary: Summary, role: str, kind: type[Measure]) -> list[Measure]:
     """The measures that have a role and are of the kind that the role is meant for."""
     return [measure for measure in summary.with_role(role) if isinstance(measure, kind)]
+
+
+def says_more_than_outcome(summary: Summary, endings: Sequence[Reading]) -> bool:
+    """Whether a game's endings are more than its wins, losses and timeouts under other names."""
+    outcomes = [summary.estimate(f"{outcome}_rate").value for outcome in OUTCOMES]
+    return sorted(filter(None, outcomes)) != sorted(each.value for each in endings if each.value)

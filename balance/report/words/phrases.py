@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from balance.analysis import wording
-from balance.analysis.estimates import Estimate
+from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.summary import Summary
 from balance.core.scenario import Scenario
 from balance.core.schema import Statistic
@@ -35,8 +35,9 @@ def sides(scenarios: Sequence[Scenario]) -> str:
 
 
 def who(*scenarios: Scenario) -> str:
-    """`greedy play against hunter monsters`: what a win rate belongs to."""
-    return f"{listed((s.strategy_label for s in scenarios), last='or')} play{sides(scenarios)}"
+    """`the greedy strategy against hunter monsters`: what a win rate belongs to."""
+    labels = listed((scenario.strategy_label for scenario in scenarios), last="or")
+    return f"the {labels} strategy{sides(scenarios)}"
 
 
 def run_line(*summaries: Summary) -> str:
@@ -44,10 +45,9 @@ def run_line(*summaries: Summary) -> str:
     scenarios = [summary.scenario for summary in summaries]
     fewest, most = (pick(summary.games for summary in summaries) for pick in (min, max))
     games = f"{fewest:,} to " * (fewest < most) + wording.plural(most, "game")
+    games += " each" * (len(summaries) > 1)
     strategy = listed(scenario.strategy_label for scenario in scenarios) + sides(scenarios)
-    return (
-        f"Strategy {strategy} · {games}{' each' * (len(summaries) > 1)} · seed {summaries[0].seed}"
-    )
+    return f"Strategy {strategy} · {games} · seed {summaries[0].seed}"
 
 
 def win_title(summary: Summary) -> str:
@@ -55,7 +55,16 @@ def win_title(summary: Summary) -> str:
 
 
 def title_of(statistic: Statistic) -> str:
+    if statistic.name == "turns":
+        return "Turns in a game"
     return statistic.title + (f", {statistic.label}" if statistic.label else "")
+
+
+def values(estimates: Sequence[Estimate], is_rate: bool) -> list[str]:
+    """Figures that are read together, all to the same number of places."""
+    bounded = sorted((e for e in estimates if e.half_width > 0), key=lambda e: e.half_width)
+    like = bounded[len(bounded) // 2] if bounded else UNKNOWN
+    return [wording.value(like._replace(value=each.value), is_rate) for each in estimates]
 
 
 def with_interval(estimate: Estimate, is_rate: bool = True) -> str:

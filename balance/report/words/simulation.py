@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from balance.analysis import wording
 from balance.analysis.summary import Summary
-from balance.core.measures import Category, Chance, Time
+from balance.core.measures import Category, Chance, Stage, Time
 from balance.report.words import contrast, phrases
 from balance.report.words.phrases import counted, listed, share, with_interval
 
@@ -28,7 +28,8 @@ def _wins(summary: Summary) -> Iterator[str]:
     else:
         won = f"there was no win in {games}"
         if not scenario.settings.unwinnable():
-            won += f"; the win rate is probably under {wording.percent(rate.high)}"
+            most = wording.value(rate._replace(value=rate.high), True)
+            won += f"; the win rate is probably under {most}"
     yield f"With {phrases.who(scenario)}, {won}. {_undecided(summary)}"
 
 
@@ -54,13 +55,14 @@ def _length(summary: Summary) -> Iterator[str]:
 
 
 def _stages(summary: Summary) -> Iterator[str]:
-    stage = contrast.stage_of(summary)
-    if stage and (reach := contrast.ranked(contrast.readings(summary, f"{stage.name}_reach"))):
+    for stage in (each for each in summary.scenario.game.measures if isinstance(each, Stage)):
+        reach = contrast.ranked(contrast.readings(summary, f"{stage.name}_reach"))
         halfway = [each for each in reach if each.value >= 0.5]
         parts = [f"{each.text} of games reach {each.label}" for each in halfway[-1:]]
         if len(halfway) < len(reach):
             parts.append(f"{reach[-1].text} reach the last, {reach[-1].label}")
-        yield f"{', and '.join(parts)}."
+        if len(reach) > 1:
+            yield f"{', and '.join(parts)}."
     for measure in contrast.with_role(summary, "stage_death", Chance):
         found = contrast.readings(summary, measure.name)
         if len(contrast.ranked(found)) > 1 and (worst := contrast.leader(found)):
@@ -75,7 +77,10 @@ def _deaths(summary: Summary) -> Iterator[str]:
             continue
         turn = round(summary.quantile(measure.name, 0.5))
         dying = share(deaths, max(summary.at_risk(measure.name), deaths))
-        yield f"{dying} of players die, half of them by their own turn {turn:,}."
+        if summary.scenario.settings.seat_count() == 1:
+            yield f"The player dies in {dying} of games, half the time by turn {turn:,}."
+        else:
+            yield f"{dying} of players die, half of them by their own turn {turn:,}."
 
 
 def _killer(summary: Summary) -> Iterator[str]:
@@ -88,5 +93,5 @@ def _killer(summary: Summary) -> Iterator[str]:
 def _ending(summary: Summary) -> Iterator[str]:
     for measure in contrast.with_role(summary, "ending", Category):
         found = contrast.readings(summary, measure.name)
-        if len(found) > 3 and (first := contrast.leader(found)):
+        if contrast.says_more_than_outcome(summary, found) and (first := contrast.leader(found)):
             yield f"The commonest ending is “{first.label}” ({first.text})."

@@ -1,18 +1,20 @@
 """Figures' titles: what each shows to be so, and no more than its intervals allow."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Measure, Stage, Time
-from balance.report.words import contrast, phrases
+from balance.report.words import contrast
 from balance.report.words.contrast import Reading
 from balance.report.words.phrases import counted, listed, share
 
 _COUNTS_A_CELL = 10
 """Fewer than this, on average, and a heat map is mostly chance."""
+_FEW_CELLS = 0.25
 
 
 def outcome(summary: Summary) -> str:
@@ -22,7 +24,7 @@ def outcome(summary: Summary) -> str:
             return f"{first.label} wins most often: {first.text} of games"
         if gap := contrast.widest_gap(seats):
             return f"{gap[0].label} wins more often than {gap[1].label}"
-        return "No seat is clearly ahead" if seats[0].value or len(seats) > 1 else "Nobody wins"
+        return "No seat stands out" if any(seat.value for seat in seats) else "No game was won"
     if not summary.outcome_count("win"):
         return "No game was won"
     return f"{wording.value(summary.estimate('win_rate'), True)} of games are won"
@@ -62,7 +64,7 @@ def across(measure: Measure, found: Sequence[Reading]) -> str:
         high, low = gap
         return f"{measure.title}: from {low.text} ({low.label}) to {high.text} ({high.label})"
     if not any(each.value for each in order):
-        return f"{measure.title}: {'never' if order[0].statistic.is_rate else 'always 0'}"
+        return f"{measure.title}: {'never' if order[0].is_rate else 'always 0'}"
     return f"{measure.title}: no {measure.axis} stands out"
 
 
@@ -76,16 +78,14 @@ def category(measure: Category, found: Sequence[Reading]) -> str:
     return f"{measure.title}: most often “{first.label}” ({first.text})"
 
 
-def mix(measure: Category, options: Sequence[Sequence[Reading]]) -> str:
+def mix(measure: Category, options: Mapping[str, Sequence[Reading]]) -> str:
     """A category along an axis, given each option's share at every position."""
-    gaps = [(gap, found) for found in options if (gap := contrast.widest_gap(found, 0.05))]
+    gaps = {name: gap for name, found in options.items() if (gap := contrast.widest_gap(found))}
     if not gaps:
         return f"{measure.title}: no clear difference by {measure.axis}"
-    (high, low), _ = max(gaps, key=lambda each: each[0][0].value - each[0][1].value)
-    return (
-        f"{measure.title}: “{high.statistic.title}” is {high.text} for {high.label}, "
-        f"but {low.text} for {low.label}"
-    )
+    name = max(gaps, key=lambda each: gaps[each][0].value - gaps[each][1].value)
+    high, low = gaps[name]
+    return f"“{name}” is {high.text} for {high.label}, but {low.text} for {low.label}"
 
 
 def distribution(summary: Summary, measure: Measure) -> str:
@@ -94,11 +94,11 @@ def distribution(summary: Summary, measure: Measure) -> str:
         return "Nobody died" if "death" in measure.role else f"{measure.title}: never came up"
     median = round(summary.quantile(measure.name, 0.5))
     if measure.role == "death_turn":
-        return f"Half of deaths come by the player's turn {median:,}"
+        return f"Half of deaths come by turn {median:,}"
     if measure.role == "first_death":
         return f"Half of first deaths come by turn {median:,}"
     if measure.role == "time_out_of_play":
-        return f"A player who is out typically sits through {counted(median, 'more turn')}"
+        return f"After a player's death, a typical game has {counted(median, 'turn')} to go"
     if isinstance(measure, Time):
         return f"{measure.title}: typically {median:,}"
     return f"{measure.title}: {wording.value(summary.estimate(measure.name), False)} on average"
@@ -130,5 +130,8 @@ def heat(measure: Measure, counts: np.ndarray) -> str:
         return f"{measure.title}: only {total:,} counted, too few to show a pattern"
     running = np.cumsum(np.sort(counts)[::-1])
     busiest = int(np.searchsorted(running, total / 2)) + 1
-    part = phrases.share(int(running[busiest - 1]), total)
-    return f"{measure.title}: {part} on {busiest:,} of the {len(counts):,} cells"
+    if busiest > _FEW_CELLS * len(counts):
+        most = wording.percent(math.ceil(1000 * counts.max() / total) / 1000)
+        return f"{measure.title}: spread widely, with no cell above {most}"
+    part = share(int(running[busiest - 1]), total)
+    return f"{measure.title}: {part} on just {busiest:,} of the {len(counts):,} cells"

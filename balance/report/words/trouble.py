@@ -9,8 +9,8 @@ from balance.core.measures import Chance, Measure, Time
 from balance.report.words import contrast
 from balance.report.words.phrases import listed, share
 
-_UNFAIR_WINS = 0.05
-_UNFAIR_DEATHS = 0.10
+_UNFAIR = 0.05
+"""The least gap, in the chance of winning or of dying, that is called unfair."""
 _EARLY_PART = 0.25
 """The opening part of a typical game in which an elimination is early."""
 _EARLY_SHARE = 0.10
@@ -49,7 +49,7 @@ def _spikes(summary: Summary) -> Iterator[str]:
         found = contrast.spikes(contrast.readings(summary, measure.name))
         if found:
             each = (f"{at.label} ({at.text}, against {by.text} on {by.label})" for at, by in found)
-            yield f"Difficulty spike: the chance of dying jumps on {listed(each, most=4)}."
+            yield f"Difficulty spike: the chance of dying jumps on {listed(each, most=5)}."
 
 
 def _seats_play_alike(summary: Summary) -> bool:
@@ -58,7 +58,7 @@ def _seats_play_alike(summary: Summary) -> bool:
 
 
 def _unfair_wins(summary: Summary) -> Iterator[str]:
-    gap = contrast.widest_gap(contrast.readings(summary, "win_rate_by_seat"), _UNFAIR_WINS)
+    gap = contrast.widest_gap(contrast.readings(summary, "win_rate_by_seat"), _UNFAIR)
     if gap and _seats_play_alike(summary):
         best, worst = gap
         yield (
@@ -76,7 +76,7 @@ def _unfair_deaths(summary: Summary) -> Iterator[str]:
         alike.setdefault(tuple(sorted(each for each in sums if each.p)), []).append(measure)
     for measures in alike.values():  # characters who keep their seats give the same figures twice
         measure = min(measures, key=lambda each: each.axis == "seat")
-        if gap := contrast.widest_gap(contrast.readings(summary, measure.name), _UNFAIR_DEATHS):
+        if gap := contrast.widest_gap(contrast.readings(summary, measure.name), _UNFAIR):
             worst, best = gap
             what = listed((str(each.axis) for each in measures), last="or")
             yield (

@@ -25,8 +25,8 @@ def measure_name(tuning: Tuning, check: Check, whole_family: bool = False) -> st
 
 
 def target_name(tuning: Tuning, check: Check) -> str:
-    """`Win rate (players=2)`."""
-    return measure_name(tuning, check) + (f" ({check.scenario})" if check.scenario else "")
+    """`Win rate with players=2`."""
+    return measure_name(tuning, check) + (f" with {check.scenario}" if check.scenario else "")
 
 
 def change_of(candidate: Candidate) -> str:
@@ -68,7 +68,7 @@ def _check(tuning: Tuning, check: Check) -> str:
     target, got, name = check.target, check.got, target_name(tuning, check)
     if not got.known:
         return f"{name} never came up, so it could not be measured; wanted {target.wanted}."
-    before = f", from {wording.value(check.before, target.is_rate)}" * bool(tuning.best.changes)
+    before = f", and was {wording.value(check.before, target.is_rate)}" * bool(tuning.best.changes)
     result = "met" if check.met else "missed"
     if check.met and (target.miss(got.low) or target.miss(got.high)):
         result = "met, though its interval reaches outside that"

@@ -1,0 +1,109 @@
+"""What an experiment's variants do to the measures other than the win rate."""
+
+from collections.abc import Iterator, Sequence
+
+from balance.analysis import wording
+from balance.analysis.comparison import Variant
+from balance.core.schema import Statistic
+from balance.report.charts import style
+from balance.report.charts.text import table
+from balance.report.contents import common
+from balance.report.contents.differences import change_chart, change_row
+from balance.report.outline import HALF, Panel
+from balance.report.words import comparison as words
+from balance.report.words import phrases
+
+_MOST_HEADLINES = 5
+_MOST_BARS = 10
+_MOST_DETAILED = 6
+"""Variants that each get a table of whatever else they move."""
+_MOST_MOVES = 10
+_TOLD_ELSEWHERE = ("win_rate", "loss_rate", "rounds", "minutes")
+_LARGE_FOR_A_RATE = 0.2
+_WORTH_TELLING = 0.05
+"""A change, as a part of the figure itself or of a large change in a rate."""
+
+
+def main_statistics(variants: Sequence[Variant]) -> list[Statistic]:
+    """Length, the game's headline measures, and timeouts if there were any."""
+    summary = variants[0].summary
+    headline = [s for s in summary.schema.statistics if s.measure.headline and not s.label]
+    stalls = any(each.summary.outcome_count("timeout") for each in variants)
+    names = [
+        "turns",
+        *(each.name for each in headline[:_MOST_HEADLINES]),
+        *["timeout_rate"] * stalls,
+    ]
+    return [summary.statistic(name) for name in names]
+
+
+def changes(variants: Sequence[Variant], in_detail: bool) -> Iterator[Panel]:
+    others = words.changed(variants)
+    if not others:
+        return
+    charted = main_statistics([variants[0], *others])
+    yield from (_change(others, each, len(others) * len(charted)) for each in charted)
+    if in_detail and len(others) <= _MOST_DETAILED:
+        told = {*_TOLD_ELSEWHERE, *(each.name for each in charted)}
+        rest = [each for each in variants[0].summary.schema.statistics if each.name not in told]
+        for variant in others:
+            yield from _moves(variant, rest, len(others) * len(rest))
+
+
+def _change(variants: Sequence[Variant], statistic: Statistic, comparisons: int) -> Panel:
+    name, is_rate, baseline = statistic.name, statistic.is_rate, variants[0].baseline
+    found = [(each.label, words.change_in(each, name, comparisons)) for each in variants]
+    found, what = [pair for pair in found if pair[1].known], phrases.title_of(statistic)
+    if not found:
+        return common.nothing(name, f"{what}: nothing to compare", baseline)
+    largest = sorted(found, key=lambda pair: (not pair[1].excludes_zero, -abs(pair[1].value)))
+    rows = [
+        change_row(label, change, is_rate, style.SKY if change.excludes_zero else style.GREY)
+        for label, change in (found if len(found) <= _MOST_BARS else largest[:_MOST_BARS])
+    ]
+    label, change = largest[0]
+    title = f"{what}: no clear change"
+    if change.excludes_zero:
+        title = f"{what}: {wording.change(change, is_rate)} with {label}"
+    before = wording.value(baseline.estimate(name), is_rate)
+    note = f"Against the baseline's {before}. Grey bars could be chance."
+    note += common.left_out(len(variants), len(rows))
+    chart = change_chart(rows, is_rate, "Change" + ", points" * is_rate)
+    return Panel(name, title, note, chart, HALF)
+
+
+def _moves(variant: Variant, statistics: Sequence[Statistic], comparisons: int) -> Iterator[Panel]:
+    """Of each measure, the figure that surely moved most."""
+    largest: dict[str, tuple[float, Sequence[str]]] = {}
+    for each in statistics:
+        change = words.change_in(variant, each.name, comparisons)
+        if not change.excludes_zero:
+            continue
+        both = [summary.estimate(each.name) for summary in (variant.baseline, variant.summary)]
+        unit = _LARGE_FOR_A_RATE if each.is_rate else max(1, *(abs(e.value) for e in both))
+        size = abs(change.value) / unit
+        if size >= largest.get(each.family, (_WORTH_TELLING,))[0]:
+            moved = phrases.change_with_interval(change, each.is_rate)
+            row = (phrases.title_of(each), *phrases.values(both, each.is_rate), moved)
+            largest[each.family] = size, row
+    if largest:
+        rows = [row for _, row in sorted(largest.values(), reverse=True)[:_MOST_MOVES]]
+        title = f"“{variant.label}” also moves {wording.plural(len(largest), 'other measure')}"
+        note = (
+            f"The largest clear change in each. The intervals allow for the {len(statistics):,} "
+            f"figures looked at.{common.left_out(len(largest), _MOST_MOVES)}"
+        )
+        chart = table(("Measure", "Baseline", "Variant", "Change"), rows, common.WIDTH)
+        yield Panel("other_changes", title, note, chart)
+
+
+def levels(variants: Sequence[Variant]) -> Iterator[Panel]:
+    """The figures themselves, for scenarios such as a ladder's that are not small changes."""
+    for statistic in main_statistics(variants):
+        found = [each.summary.estimate(statistic.name) for each in variants]
+        title = words.course(variants, statistic, phrases.title_of(statistic))
+        if any(each.known for each in found):
+            chart = common.bars([each.label for each in variants], found, statistic.is_rate)
+            yield Panel(statistic.name, title, common.INTERVALS, chart, HALF)
+        else:
+            yield common.nothing(statistic.name, title, variants[0].summary)
