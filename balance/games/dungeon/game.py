@@ -7,6 +7,7 @@ from balance.games.dungeon.kernel import play
 from balance.games.dungeon.measures import AXES, MEASURES
 from balance.games.dungeon.pictures import boards, picture
 from balance.games.dungeon.settings import PUBLISHED, DungeonSettings
+from balance.games.dungeon.solver.bounds import solve
 from balance.games.dungeon.state import Rules, State
 from balance.games.dungeon.strategies import STRATEGIES
 from balance.games.dungeon.tables import prepare
@@ -28,4 +29,5 @@ game = Game(
     events=EVENTS,
     boards=boards,
     picture=picture,
+    solve=solve,
 )

@@ -1,0 +1,115 @@
+"""`solve`: spends the time allowed on ever tighter bounds."""
+
+import contextlib
+from fractions import Fraction
+
+import numpy as np
+
+from balance.core.errors import InputError
+from balance.core.solution import Solution
+from balance.games.dungeon.settings import DungeonSettings
+from balance.games.dungeon.solver import routes
+from balance.games.dungeon.solver.campaign import (
+    FINE_LOWER,
+    FINE_UPPER,
+    HASTY,
+    HEALS,
+    LOWER,
+    UPPER,
+    Campaign,
+    best_plan,
+    solve_route,
+)
+from balance.games.dungeon.solver.findings import Findings, solution
+from balance.games.dungeon.solver.limits import OutOfTime, TooLarge
+from balance.games.dungeon.solver.workshop import Workshop
+from balance.games.dungeon.tables import prepare
+
+_FIRST_LEVELS = 3
+"""How many levels the upper bound takes in before any time goes to the lower one."""
+
+
+def solve(settings: DungeonSettings, seconds: float) -> Solution:
+    if reason := settings.unwinnable():
+        return Solution(0.0, 0.0, notes=[f"No game can be won: {reason}."])
+    rules, found = prepare(settings), Findings()
+    notice = f"Solving, for up to {seconds:g} seconds. Solved levels are remembered."
+    with Workshop(settings, rules, notice) as workshop:
+        workshop.seconds = 0  # the cache may hold far more than the time would allow
+        for step in _perfect_play, _upper_bound:
+            with contextlib.suppress(OutOfTime):
+                step(workshop, found)
+        workshop.seconds = seconds
+        with contextlib.suppress(OutOfTime):
+            _quick_bounds(workshop, found)
+            _perfect_play(workshop, found)
+            _level_chances(workshop, found)
+            with contextlib.suppress(*[] if routes.whole(rules) else [TooLarge]):
+                _upper_bound(workshop, found)
+                _every_route(workshop, found)
+    return solution(settings, rules, found)
+
+
+def _quick_bounds(workshop: Workshop, found: Findings) -> None:
+    rules = workshop.rules
+    if rules.first_level == rules.last_level:
+        if not found.plan:
+            _adopt(workshop, found, solve_route(workshop, routes.following(rules, (), 0), HASTY))
+        return
+    _upper_bound(workshop, found, min(rules.first_level + _FIRST_LEVELS, rules.last_level) - 1)
+    for heals in () if found.plan else (0, HEALS):
+        route = routes.following(rules, routes.USUAL_ORDER, heals)
+        _adopt(workshop, found, solve_route(workshop, route, HASTY))
+
+
+def _perfect_play(workshop: Workshop, found: Findings) -> None:
+    if found.perfect is None:
+        plan = best_plan(workshop)
+        found.perfect = plan.chance
+        _adopt(workshop, found, plan)
+
+
+def _level_chances(workshop: Workshop, found: Findings) -> None:
+    """The chance of clearing each level by itself, for the hero who meets it unhurt so far."""
+    assert found.plan
+    bound = FINE_LOWER if routes.whole(workshop.rules) else LOWER
+    for number, skills in found.plan.main_line():
+        alone = solve_route(workshop, {number: [skills]}, bound)
+        found.clearing[number, skills] = alone.visits[number, skills].chances
+
+
+def _upper_bound(workshop: Workshop, found: Findings, last: int | None = None) -> None:
+    """Take in one more level at a time, for every hero there can be, counting the rest as won."""
+    rules = workshop.rules
+    for route in routes.widening(rules):
+        if found.horizon < max(route) <= (last or rules.last_level):
+            bound = FINE_UPPER if max(route) == rules.last_level else UPPER
+            found.high = min(found.high, solve_route(workshop, route, bound).chance)
+            found.horizon = max(route)
+
+
+def _every_route(workshop: Workshop, found: Findings) -> None:
+    """With time to spare, close the gap that `perfect` leaves by keeping to one order."""
+    if not routes.whole(workshop.rules):
+        *_, route = routes.widening(workshop.rules)
+        _adopt(workshop, found, solve_route(workshop, route, FINE_LOWER))
+        _level_chances(workshop, found)
+
+
+def _adopt(workshop: Workshop, found: Findings, plan: Campaign) -> None:
+    if found.plan is None or plan.chance >= found.low:
+        if plan.chance > Fraction(0):
+            _check_turn_limit(workshop.settings.max_turns, plan.sample_turns())
+        found.plan = plan
+
+
+def _check_turn_limit(limit: int, turns: np.ndarray) -> None:
+    """Long games thin out geometrically: one in a million runs twice as far past the usual length
+    as the longest in a thousand."""
+    usual = int(np.median(turns))
+    needed = usual + 2 * (int(turns.max()) - usual)
+    if limit < needed:
+        raise InputError(
+            f"max_turns: the solver does not model the turn limit, and {limit} would cut short "
+            f"some of its games, which take about {usual} turns. Set max_turns={2 * needed} or more"
+        )

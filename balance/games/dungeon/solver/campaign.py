@@ -1,0 +1,151 @@
+"""Solving a route from its last level back to its first, in exact fractions between levels."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.core.errors import InputError
+from balance.games.dungeon.hero import healed
+from balance.games.dungeon.solver import routes
+from balance.games.dungeon.solver.levels import TRIALS, Bound, Skills, Solved, Task
+from balance.games.dungeon.solver.limits import MOST_TABLE_BYTES
+from balance.games.dungeon.solver.values import SURE
+from balance.games.dungeon.solver.workshop import Workshop
+from balance.games.dungeon.state import HEAL, Rules
+
+FINE_LOWER, FINE_UPPER = Bound(toll=1), Bound(grid=1)
+LOWER, UPPER = Bound(toll=256, slack=1024), Bound(grid=1024)
+HASTY = LOWER._replace(most_wounded=1)
+"""A hero who finishes one monster before starting on another meets a tenth of the positions."""
+HEALS, _HEALS_IN_A_HARD_GAME = 3, 5
+"""The most that a plan allows for."""
+_GOOD_ENOUGH = Fraction(9, 10)
+"""If the usual order of upgrades wins less often than this, others are tried as well."""
+
+
+class Visit(NamedTuple):
+    """One level, as met by one hero."""
+
+    solved: Solved
+    chances: list[Fraction]
+    """`[health on entering]`: the bound on getting from there to the end of the route."""
+
+
+@dataclass(frozen=True)
+class Campaign:
+    rules: Rules
+    visits: dict[tuple[int, Skills], Visit]
+
+    @property
+    def chance(self) -> Fraction:
+        rules = self.rules
+        return self.visits[rules.first_level, tuple(rules.skills)].chances[rules.health]
+
+    def best_reward(self, number: int, skills: Skills, health: int) -> tuple[Fraction, int]:
+        """After level `number`: the best chance among rewards on the route, and its reward."""
+        choices = []
+        for reward in routes.on_offer(self.rules, skills):
+            if visit := self.visits.get((number + 1, routes.after(self.rules, skills, reward))):
+                entry = healed(self.rules, health) if reward == HEAL else health
+                choices.append((visit.chances[entry], reward))
+        return max(choices, key=lambda choice: choice[0])
+
+    def main_rewards(self) -> list[int]:
+        """The rewards of a hero who leaves every level at full health."""
+        return [self.best_reward(*hero, self.rules.max_health)[1] for hero in self.main_line()[:-1]]
+
+    def main_line(self) -> list[tuple[int, Skills]]:
+        """Each level, with the skills that such a hero has there."""
+        rules = self.rules
+        line = [(rules.first_level, tuple(rules.skills))]
+        for number in range(rules.first_level, rules.last_level):
+            _, reward = self.best_reward(*line[-1], rules.max_health)
+            line.append((number + 1, routes.after(rules, line[-1][1], reward)))
+        return line
+
+    def sample_turns(self) -> np.ndarray:
+        """The lengths of some games played as a lower bound prescribes."""
+        rules, turns = self.rules, np.zeros(TRIALS, np.int64)
+        groups = {(tuple(rules.skills), rules.health): list(range(TRIALS))}
+        for number in range(rules.first_level, rules.last_level + 1):
+            earlier, groups = groups, {}
+            for (skills, health), games in earlier.items():
+                solved = self.visits[number, skills].solved
+                turns[games] += solved.turns[health, games]
+                exits = solved.exits[health, games]
+                for left in set(exits.tolist()) - {0} if number < rules.last_level else ():
+                    _, reward = self.best_reward(number, skills, left)
+                    entry = healed(rules, left) if reward == HEAL else left
+                    group = groups.setdefault((routes.after(rules, skills, reward), entry), [])
+                    group += np.compress(exits == left, games).tolist()
+        return turns
+
+
+def healths(rules: Rules) -> range:
+    return range(1, max(rules.health, rules.max_health) + 1)
+
+
+def solve_route(
+    workshop: Workshop, route: routes.Route, bound: Bound, tables: bool = False
+) -> Campaign:
+    """Bound the chance of clearing a route's levels, for a player who keeps to its heroes."""
+    campaign = Campaign(workshop.rules, {})
+    for number in sorted(route, reverse=True):
+        worths = [
+            _worths(campaign, number, skills, number + 1 in route) for skills in route[number]
+        ]
+        tasks = [
+            Task(number, skills, _prizes(worth, bound), bound)
+            for skills, worth in zip(route[number], worths, strict=True)
+        ]
+        for task, worth, solved in zip(tasks, worths, workshop.do(tasks, tables), strict=True):
+            chances = [worth[-1] * Fraction(value, SURE) for value in solved.entry.tolist()]
+            campaign.visits[number, task.skills] = Visit(solved, chances)
+        if (
+            sum(2 * each.solved.values.nbytes for each in campaign.visits.values())
+            > MOST_TABLE_BYTES
+        ):
+            raise InputError(
+                f"levels {number} to {max(route)} are too large to solve together: their tables "
+                f"need over {MOST_TABLE_BYTES / 1e9:g} GB. Play fewer with first_level and "
+                "last_level, or simulate with the strategy expert"
+            )
+    return campaign
+
+
+def _worths(campaign: Campaign, number: int, skills: Skills, goes_on: bool) -> list[Fraction]:
+    """What clearing a level is worth, for each health from 1."""
+    return [
+        campaign.best_reward(number, skills, health)[0] if goes_on else Fraction(1)
+        for health in healths(campaign.rules)
+    ]
+
+
+def _prizes(worths: list[Fraction], bound: Bound) -> tuple[int, ...]:
+    """Worths as shares of the greatest, so that small chances keep their precision.
+
+    If all are 0 the level is solved for its own sake, and a doomed hero still plays it well.
+    """
+    shares = [SURE * (worth / worths[-1] if worths[-1] else Fraction(1)) for worth in worths]
+    if bound.upper:
+        return 0, *(math.ceil(share / bound.grid) * bound.grid for share in shares)
+    return 0, *map(math.floor, shares)
+
+
+def best_plan(workshop: Workshop) -> Campaign:
+    """The play of the strategy `perfect`, with its tables. Only the settings decide it."""
+    rules = workshop.rules
+    if route := routes.whole(rules):
+        return solve_route(workshop, route, FINE_LOWER, tables=True)
+    usual = routes.following(rules, routes.USUAL_ORDER, HEALS)
+    plan = solve_route(workshop, usual, LOWER, tables=True)
+    if plan.chance >= _GOOD_ENOUGH:
+        return plan
+    orders = (routes.USUAL_ORDER, *routes.OTHER_ORDERS)
+    rivals = [routes.following(rules, order, _HEALS_IN_A_HARD_GAME) for order in orders]
+    route = max(rivals, key=lambda rival: solve_route(workshop, rival, HASTY).chance)
+    other = solve_route(workshop, route, LOWER, tables=True)
+    return other if other.chance > plan.chance else plan

@@ -1,0 +1,100 @@
+"""Gets tasks done: from the cache if it can, or else on threads, against the clock."""
+
+import logging
+import math
+import os
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from typing import Self
+
+from balance.core.errors import InputError
+from balance.games.dungeon.settings import DungeonSettings
+from balance.games.dungeon.solver import store
+from balance.games.dungeon.solver.graph import check_size
+from balance.games.dungeon.solver.levels import Solved, Task, graph_for, solve_level
+from balance.games.dungeon.solver.limits import MOST_THREADS, Halt, OutOfTime
+from balance.games.dungeon.state import Rules
+
+_GLANCE = 0.05
+"""Seconds between looks at the clock."""
+_LONG = 2.0
+"""Seconds after which the user is told what they are waiting for."""
+
+
+class Workshop:
+    """Refuses at once what plainly cannot be solved. Use it in a `with`, to tidy the cache."""
+
+    def __init__(self, settings: DungeonSettings, rules: Rules, notice: str) -> None:
+        if settings.hero.hero_class != "none":
+            raise InputError(
+                f"hero.class: the solver does not model the {settings.hero.hero_class}'s ability. "
+                "Set hero.class=none, or simulate with the strategy expert"
+            )
+        for number in settings.level_numbers():
+            check_size(rules.levels[number])
+        self.settings, self.rules, self._notice = settings, rules, notice
+        self._started = time.monotonic()
+        self.seconds = math.inf
+        """After this long in all, `do` finds only what is in the cache."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        store.trim()
+
+    def do(self, tasks: Sequence[Task], tables: bool) -> list[Solved]:
+        """The answer to each task, with its tables if asked. May raise `OutOfTime`."""
+        done: dict[Task, Solved] = {}
+        batches = defaultdict(list)
+        for task in tasks:
+            kept = store.fetch(store.name_of(self.settings, task))
+            if kept and (len(kept.keys) or not tables):
+                done[task] = kept if tables else kept.without_tables()
+            else:
+                batches[task.graph_key].append(task)
+        if batches:
+            self._watch_clock()
+            done |= self._share_out(sorted(batches.values(), key=len, reverse=True), tables)
+        return [done[task] for task in tasks]
+
+    def _share_out(self, batches: list[list[Task]], tables: bool) -> dict[Task, Solved]:
+        halt, pool = Halt(), ThreadPoolExecutor(_threads())
+        try:
+            futures = [pool.submit(self._solve, batch, tables, halt) for batch in batches]
+            self._wait(futures)
+        finally:
+            halt.set()
+            pool.shutdown(cancel_futures=True)
+        return {task: solved for future in futures for task, solved in future.result().items()}
+
+    def _wait(self, futures: list[Future[dict[Task, Solved]]]) -> None:
+        waiting = set(futures)
+        while waiting:
+            self._watch_clock()
+            finished, waiting = wait(waiting, _GLANCE, FIRST_EXCEPTION)
+            for future in finished:
+                future.result()
+
+    def _watch_clock(self) -> None:
+        spent = time.monotonic() - self._started
+        if spent >= self.seconds:
+            raise OutOfTime
+        if spent >= _LONG and self._notice:
+            logging.getLogger("balance").warning(self._notice)
+            self._notice = ""
+
+    def _solve(self, batch: list[Task], tables: bool, halt: Halt) -> dict[Task, Solved]:
+        graph, done = graph_for(self.rules, batch[0], halt), {}
+        for task in batch:
+            solved = solve_level(self.rules, graph, task, halt)
+            done[task] = solved if tables else solved.without_tables()
+            store.keep(store.name_of(self.settings, task), done[task])
+        return done
+
+
+def _threads() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, MOST_THREADS)

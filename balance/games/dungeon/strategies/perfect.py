@@ -1,0 +1,162 @@
+"""The solver's play, read from its tables."""
+
+import functools
+import threading
+from typing import Any
+
+import numpy as np
+
+from balance.core.primitives import bits, inline
+from balance.core.records import Record, Row, row, table
+from balance.core.strategy import Strategy
+from balance.games.dungeon.decisions import can_take
+from balance.games.dungeon.helpers import this_level
+from balance.games.dungeon.maps import FAR
+from balance.games.dungeon.monsters import damage
+from balance.games.dungeon.settings import DungeonSettings
+from balance.games.dungeon.solver.campaign import best_plan
+from balance.games.dungeon.solver.graph import index_of
+from balance.games.dungeon.solver.positions import UNKNOWN, Index, pack, slot_of
+from balance.games.dungeon.solver.turns import Replies, Stage, Turns, follow, reply_to
+from balance.games.dungeon.solver.workshop import Workshop
+from balance.games.dungeon.state import HEAL, SKILLS, Position, Rules
+from balance.games.dungeon.strategies import plans
+from balance.games.dungeon.strategies.choosing import (
+    WORST,
+    Choice,
+    Hand,
+    chooser,
+    hold_points,
+    hold_roll,
+)
+from balance.games.dungeon.tables import prepare
+
+_TIE_BREAK = 1e-6
+"""Scales what decides between equal values to well under the least difference in them, 1."""
+
+
+class Page(Record):
+    """One level, solved for one hero."""
+
+    skills: Row[int] = row(int, SKILLS)
+    index: Index
+    values: Row[int] = table(np.int32)
+    """`[position * healths + health]`."""
+    rewards: Row[int] = table(int)
+    """`[health]`: the best one to take after this level."""
+
+
+class Chapter(Record):
+    pages: Row[Page] = table(Page)
+
+
+class Book(Record):
+    healths: int
+    chapters: Row[Chapter] = table(Chapter)
+    """By level number."""
+
+
+class Scratch(Record):
+    turns: Turns
+    replies: Replies
+
+
+class Memory(Record):
+    plan: plans.Plan
+
+
+_one_at_a_time = threading.Lock()
+
+
+def make_book(settings: DungeonSettings, rules: Rules, params: Any) -> Book:
+    with _one_at_a_time:
+        return _book(settings.model_dump_json(exclude_none=True))
+
+
+@functools.lru_cache(maxsize=2)
+def _book(described: str) -> Book:
+    settings = DungeonSettings.model_validate_json(described)
+    rules = prepare(settings)
+    notice = (
+        "Solving the game for the strategy perfect: this can take minutes, and is remembered."
+    )
+    with Workshop(settings, rules, notice) as workshop:
+        plan = best_plan(workshop)
+    pages: list[list[Page]] = [[] for _ in range(rules.last_level + 1)]
+    for (number, skills), (solved, chances) in plan.visits.items():
+        healths = range(len(chances) if number < rules.last_level else 0)
+        page = Page(
+            skills=skills,
+            index=index_of(rules.levels[number], solved.keys, len(solved.keys)),
+            values=solved.values.reshape(-1),
+            rewards=[plan.best_reward(number, skills, health)[1] for health in healths],
+        )
+        pages[number].append(page)
+    return Book(healths=len(chances), chapters=[Chapter(pages=each) for each in pages])
+
+
+@inline
+def _page(view: Any) -> Page:
+    """This level's page for the hero's skills or, after a mistaken reward, for the nearest."""
+    pages, nearest, least = view.tables.chapters[view.state.level].pages, 0, FAR
+    for at in range(len(pages)):
+        difference = 0
+        for skill in range(SKILLS):
+            difference += abs(pages[at].skills[skill] - view.state.skills[skill])
+        if difference < least:
+            nearest, least = at, difference
+    return pages[nearest]
+
+
+def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> bool:
+    level, page, after, before = this_level(view), _page(view), Position(), best.worth
+    for cell in bits(cells):
+        reply = reply_to(level, stage.position, cell, view.cache.replies)
+        follow(level, stage.position, reply, after)
+        health = max(view.state.health - damage(reply.threat, defence), 0)
+        number = page.index.slots[slot_of(page.index, pack(level, page.index, after))]
+        value = 0 if number == UNKNOWN else page.values[number * view.tables.healths + health]
+        worth = value + _TIE_BREAK * (stage.spent * FAR - reply.gap)
+        if worth > best.worth:
+            best.worth, best.cell = worth, cell
+    return best.worth > before
+
+
+_choose = chooser(_weigh)
+
+
+def assign(view: Any) -> int:
+    hand, best = Hand(), Choice()
+    best.worth = WORST
+    hold_roll(view, hand)
+    _choose(view, hand, best)
+    return best.assignment
+
+
+def act(view: Any) -> int:
+    if not plans.holds(view, view.memory.plan):
+        hand, best = Hand(), Choice()
+        best.worth = WORST
+        hold_points(view, hand)
+        _choose(view, hand, best)
+    return plans.next_act(view, view.memory.plan)
+
+
+def reward(view: Any) -> int:
+    choice = _page(view).rewards[view.state.health]
+    return choice if can_take(view, choice) else HEAL
+
+
+PERFECT = Strategy(
+    "perfect",
+    "The solver's play: it wins as often as the lower bound from `balance solve` says. "
+    "It takes no class, and solves the game before it starts.",
+    base="random",
+    memory=Memory,
+    cache=Scratch,
+    tables=Book,
+    make_tables=make_book,
+    assign=assign,
+    act=act,
+    reward=reward,
+)
