@@ -16,6 +16,8 @@ _HOMES = {
     "experiments.solve": "solve",
     "experiments.replay": "replay",
     "experiments.describe": "rules strategies",
+    "experiments.load": "load",
+    "experiments.batch": "batch",
     "experiments.conformance": "check",
     "experiments.scaffold": "new",
     "core.errors": "BalanceError InputError RunError",

@@ -5,11 +5,9 @@ from typing import Any
 import click
 
 import balance
-from balance.cli import options
-from balance.cli.output import call
+from balance.cli import options, saved
+from balance.cli.output import FAILED, call
 from balance.experiments.commandline import join
-
-NOT_REACHED = 1
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -71,7 +69,7 @@ def impact(**given: Any) -> None:
 @options.experiment
 def tune(**given: Any) -> int:
     """Find the smallest change that meets your targets."""
-    return 0 if call("tune", **given).reached else NOT_REACHED
+    return 0 if call("tune", **given).reached else FAILED
 
 
 @commands.command()
@@ -102,7 +100,7 @@ def solve(**given: Any) -> None:
 @options.outputs
 def replay(**given: Any) -> int:
     """Tell one game of a run, turn by turn."""
-    return NOT_REACHED if call("replay", **given).outcome == "error" else 0
+    return FAILED if call("replay", **given).outcome == "error" else 0
 
 
 @commands.command()
@@ -142,3 +140,7 @@ def check(**given: Any) -> None:
     """Test that a game ends, repeats and measures what it says."""
     for line in balance.check(**{key: value for key, value in given.items() if value}):
         click.echo(f"Passed: {line}")
+
+
+commands.add_command(saved.report)
+commands.add_command(saved.batch)

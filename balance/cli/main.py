@@ -8,9 +8,8 @@ import sys
 import click
 
 from balance.cli.commands import commands
+from balance.cli.output import BAD_INPUT, FAILED, INTERRUPTED
 from balance.core.errors import BalanceError, InputError
-
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
@@ -45,7 +44,8 @@ def run(arguments: list[str]) -> int:
         click.echo(f"Error: {error}", err=True)
         return FAILED
     except (click.Abort, KeyboardInterrupt):
-        resume = " The same command goes on from here." if "--out" in " ".join(arguments) else ""
+        saves = arguments[:1] == ["batch"] or any(word.startswith("--out") for word in arguments)
+        resume = " The same command goes on from here." if saves else ""
         click.echo(f"Stopped.{resume}", err=True)
         return INTERRUPTED
     finally:

@@ -10,6 +10,9 @@ import click
 
 import balance
 
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+"""Exit statuses. A target that was not reached counts as a failure."""
+
 
 def call(name: str, as_json: bool, **arguments: Any) -> Any:
     """Call the API function `name` with the options that were given, and print its result."""

@@ -16,6 +16,7 @@ from balance.core.game import Event
 from balance.core.match import MOST_DECISIONS_IN_A_TURN, NOBODY, EndlessTurn, IllegalChoice
 from balance.core.primitives import signed
 from balance.core.records import Access, Block, Record, Row
+from balance.core.repeatable import check_repeatable
 from balance.core.runner import MeasureOutOfRange, Run, UnknownOutcome, play_games
 from balance.core.scenario import Scenario
 from balance.core.schema import OWN_MEASURES
@@ -79,6 +80,7 @@ class Engine:
 
     def _bind(self, function: Any, cls: type[Record], access: Access) -> Any:
         function = getattr(function, "py_func", function)
+        check_repeatable(function)
         if not self._compile:
             return function
         checked = self._checked or native.is_users(function.__code__)

@@ -81,7 +81,7 @@ class Game:
     picture: Callable[[Any, Event], Drawing] | None = None
     """From settings and an event to the board as it stood, showing nothing that was hidden."""
     solve: Callable[[Any, float], Solution] | None = None
-    """From settings and the seconds allowed to the best possible play, for a game that can be solved."""
+    """From settings and the seconds allowed to the best possible play, if that can be found."""
 
     def __post_init__(self) -> None:
         if (self.rules is None) != (self.prepare is None):

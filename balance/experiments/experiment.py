@@ -126,16 +126,17 @@ def summaries_of(totals: Totals) -> list[Summary]:
     return [Summary(s, job.seed, t) for s, t in zip(job.scenarios, totals.tallies, strict=True)]
 
 
-def precision_warnings(totals: Totals) -> list[str]:
-    job = totals.job
-    wanted = job.plan.get("precision")
-    partners = [job.baseline_of(at) for at in range(len(job.scenarios))]
-    if (
-        not wanted
-        or (got := widest(summaries_of(totals), partners, job.plan["comparisons"])) <= wanted
-    ):
-        return []
-    return [f"The games ran out at a precision of {got:.2g}, short of {wanted:g}. Raise -n."]
+def run_warnings(totals: Totals) -> list[str]:
+    """About the playing itself: a saved run that is not whole, or a precision not reached."""
+    job, warnings = totals.job, list(totals.warnings)
+    if wanted := job.plan.get("precision"):
+        partners = [job.baseline_of(at) for at in range(len(job.scenarios))]
+        got = widest(summaries_of(totals), partners, job.plan["comparisons"])
+        if got > wanted:
+            warnings.append(
+                f"The games ran out at a precision of {got:.2g}, short of {wanted:g}. Raise -n."
+            )
+    return warnings
 
 
 def check_size(scenarios: int) -> None:

@@ -19,7 +19,7 @@ from balance.experiments.experiment import (
     Entry,
     Experiment,
     job_of,
-    precision_warnings,
+    run_warnings,
     summaries_of,
 )
 from balance.experiments.request import File, GameName, Options, Request
@@ -125,7 +125,7 @@ class Simulation(Result):
     @property
     def warnings(self) -> list[str]:
         summary = self._summary
-        unmet = precision_warnings(self._totals) if len(self._totals.tallies) == 1 else []
+        unmet = run_warnings(self._totals) if len(self._totals.tallies) == 1 else []
         return [*settings_warnings(summary.scenario), *report.cautions(summary), *unmet]
 
     def _data(self) -> dict[str, Any]:
@@ -146,7 +146,7 @@ class Simulation(Result):
             data[f"{stage.name}_reach"] = data["measures"].get(f"{stage.name}_reach", {})
         if scenario.game.competitive:
             data["win_rate_by_seat"] = list(data["measures"]["win_rate_by_seat"].values())
-        return data | {"versions": _versions(scenario)}
+        return data | {"versions": _versions(scenario, self._totals.version)}
 
     def _blocks(self) -> list[Block]:
         summary, scenario = self._summary, self._summary.scenario
@@ -175,16 +175,14 @@ def _by_name(values: dict[str, Any]) -> dict[str, Any]:
     return values | families
 
 
-def _versions(scenario: Scenario) -> dict[str, Any]:
-    from balance import __version__
-
+def _versions(scenario: Scenario, release: str) -> dict[str, Any]:
     players = [*scenario.players, *(scenario.player(side, 0) for side in scenario.game.sides)]
     strategies = {}
     for player in players:
         found: Any = lineage(scenario.game, player.strategy)
         while found:
             strategies[found.strategy.name], found = found.strategy.version, found.base
-    return {"balance": __version__, "rules": scenario.game.version, "strategies": strategies}
+    return {"balance": release, "rules": scenario.game.version, "strategies": strategies}
 
 
 def _figures(summary: Summary, statistic: Statistic) -> list[str]:

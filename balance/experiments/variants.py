@@ -14,7 +14,7 @@ from balance.analysis.summary import Summary
 from balance.analysis.worth import worth
 from balance.core.schema import Statistic
 from balance.experiments.display import Block, Grid, Heading
-from balance.experiments.experiment import precision_warnings, summaries_of
+from balance.experiments.experiment import run_warnings, summaries_of
 from balance.experiments.result import Result, about, settings_warnings, who_plays
 from balance.experiments.simulate import Simulation
 from balance.running.job import Totals
@@ -119,7 +119,7 @@ class Comparison(Result):
         if len(found) > _MOST_WARNINGS:
             found[_MOST_WARNINGS:] = [f"And {len(found) - _MOST_WARNINGS:,} more like these."]
         found += self._totals.job.plan["details"].get("warnings", [])
-        return found + self._comparison.disagreements() + precision_warnings(self._totals)
+        return found + self._comparison.disagreements() + run_warnings(self._totals)
 
     def _data(self) -> dict[str, Any]:
         return {

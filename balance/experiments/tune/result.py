@@ -11,13 +11,15 @@ from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.summary import Summary
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
+from balance.core.errors import InputError
 from balance.core.scenario import Scenario
 from balance.experiments.commandline import assignments, join
 from balance.experiments.display import Block, Grid, Heading
-from balance.experiments.experiment import label_of, precision_warnings, summaries_of
+from balance.experiments.experiment import label_of, run_warnings, summaries_of
 from balance.experiments.request import File
 from balance.experiments.result import Result, about, settings_warnings, who_plays
 from balance.running.job import Totals
+from balance.running.standins import SavedSettings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +43,11 @@ class Tuned(Result):
 
     def save(self, path: File, *, force: bool = False) -> None:
         """The tuned game as a rules file, or as a deck sheet: a copy of `deck`, if given."""
+        if isinstance(self._tuning.baseline.scenario.settings, SavedSettings):
+            raise InputError(
+                "a saved run has no game to write out: repeat the tune command, with the same "
+                "--out, and add --save. No game is played again."
+            )
         before, after = self._untuned_and_tuned()
         inputs.save(after, path, force=force, like=self._details["sheet"], since=before)
 
@@ -81,7 +88,7 @@ class Tuned(Result):
     @property
     def warnings(self) -> list[str]:
         tuned = self._totals.job.scenarios[1]
-        return settings_warnings(tuned) + precision_warnings(self._totals)
+        return settings_warnings(tuned) + run_warnings(self._totals)
 
     def _data(self) -> dict[str, Any]:
         own = ("game", "seed", "changes", "reached", "targets", "alternatives", "set_ups")

@@ -44,6 +44,8 @@ class Question:
 
     groups: Sequence[int]
     limits: Limits
+    ceiling: float = np.inf
+    """The cost beyond which an answer is of no interest."""
 
 
 @dataclass(frozen=True)
@@ -174,14 +176,14 @@ class Search:
         most_games = _MOST_FOR_A_POINT * self._hundredth
         goals = [goal for goal in self._goals if goal.group in groups]
         aims = [aim for g in goals if (aim := self._evidence.aim(space, g, near, most_games))]
-        to_beat = self._cost(best, question) - _WORTH_TRYING if best else np.inf
+        to_beat = min(self._cost(best, question) if best else np.inf, question.ceiling)
         settled = [point for point in self._allowed(question) if self._is_settled(point, groups)]
         found: list[Point] = []
         for _ in range(_MOST_REFUSALS):
             proposed = propose(
                 space, aims, question.limits, near, [*settled, *self._refused, *found]
             )
-            if proposed is None or proposed[1] > to_beat:
+            if proposed is None or proposed[1] > to_beat - _WORTH_TRYING:
                 break
             if self._scenarios(proposed[0], groups):
                 found.append(near := proposed[0])  # the next is judged from here, where it is truer
@@ -190,7 +192,7 @@ class Search:
         return found
 
     def _alternatives(self, question: Question, best: Point) -> list[Point]:
-        """Each does without the largest change of those before it."""
+        """Each leaves alone a knob that those before it moved: the most moved, if it can."""
         home, costs, found = self._space.home, question.limits.costs, [best]
         if len(home) == 1 or best == home:
             others = [p for p in self._allowed(question) if p != best and best != home]
@@ -199,17 +201,20 @@ class Search:
             ]
             return sorted(sure, key=lambda point: self._cost(point, question))[:_ALTERNATIVES]
         held: dict[int, int] = {}
-        while len(found) <= _ALTERNATIVES and found[-1] != home:
-            last = found[-1]
-            largest = max(range(len(home)), key=lambda k: costs[k][last[k]] - costs[k][home[k]])
-            held = held | {largest: home[largest]}
-            without = Question(question.groups, dataclasses.replace(question.limits, held=held))
-            other = self._converge(without, _ALTERNATIVE_ROUNDS)
-            if other is None or other in found or not self._meets(other, question.groups):
+        ceiling = _LARGEST_ALTERNATIVE * max(_size(best, costs), 2)
+        for last in found:  # which grows
+            changed = [knob for knob in range(len(home)) if last[knob] != home[knob]]
+            for knob in sorted(changed, key=lambda k: costs[k][home[k]] - costs[k][last[k]]):
+                limits = dataclasses.replace(question.limits, held=held | {knob: home[knob]})
+                without = Question(question.groups, limits, ceiling)
+                other = self._converge(without, _ALTERNATIVE_ROUNDS)
+                is_new = other is not None and other not in found and _size(other, costs) <= ceiling
+                if other and is_new and self._meets(other, question.groups):
+                    found.append(other)
+                    held = dict(limits.held)
+                    break
+            if len(found) > _ALTERNATIVES:
                 break
-            if _size(other, costs) > _LARGEST_ALTERNATIVE * max(_size(best, costs), 2):
-                break
-            found.append(other)
         return found[1:]
 
     def _set_up(self, best: Point, group: int) -> Point:

@@ -1,0 +1,91 @@
+"""No edit is hidden by the compile cache, and no fault in the cache stops a run."""
+
+import dis
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance.core.native.reach import fingerprint
+from balance.games import built_in
+
+SCRIPT = """
+import helper
+from balance.core.chance import Stream, roll
+from balance.core.native import compiled
+
+def answer(stream):
+    return helper.bonus() + roll(stream, 1)
+
+print(compiled(answer)(Stream()))
+"""
+HELPER = "BASE = {}\n\ndef bonus():\n    return BASE {} 10\n"
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Runs SCRIPT afresh against a copy of the package: its answer, and whether it compiled."""
+    ignored = shutil.ignore_patterns("__pycache__", "games", "report")
+    shutil.copytree(Path(balance.__file__).parent, tmp_path / "balance", ignore=ignored)
+    (tmp_path / "script.py").write_text(SCRIPT)
+    (tmp_path / "helper.py").write_text(HELPER.format(3, "*"))
+
+    def run(cache="cache"):
+        environment = os.environ | {"BALANCE_CACHE": str(tmp_path / cache)}
+        command = [sys.executable, "-B", "script.py"]
+        ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert ran.returncode == 0, ran.stderr
+        return int(ran.stdout), "Compiling" in ran.stderr
+
+    return run
+
+
+def test_edits_take_effect_and_an_unchanged_source_is_not_compiled_again(start, tmp_path):
+    assert start() == (31, True)
+    assert start() == (31, False)
+    (tmp_path / "helper.py").write_text(HELPER.format(4, "*"))
+    assert start() == (41, True)
+    rule = tmp_path / "balance" / "core" / "chance.py"
+    rule.write_text(
+        rule.read_text().replace("below(stream, sides) + 1", "below(stream, sides) + 5")
+    )
+    assert start() == (45, True)
+
+
+def test_a_damaged_or_unwritable_cache_only_costs_time(start, tmp_path):
+    start()
+    for kept in (tmp_path / "cache" / "code").iterdir():
+        kept.write_bytes(kept.read_bytes()[:-9])
+    assert start() == (31, True)
+    assert start("script.py/under a file") == (31, True)
+
+
+def functions_of(game):
+    """The game's own functions that its `play` refers to, however indirectly."""
+    found, waiting = set(), [game.play]
+    while waiting:
+        function = waiting.pop()
+        found.add(function)
+        for step in dis.get_instructions(function):
+            value = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
+            is_own = getattr(value, "__module__", "").startswith(f"balance.games.{game.name}")
+            if is_own and hasattr(value, "__code__") and value not in found:
+                waiting.append(value)
+    return found
+
+
+@pytest.mark.parametrize("name", ["zombies", "dungeon"])
+def test_every_rule_of_a_published_game_is_in_its_fingerprint(name, monkeypatch):
+    game = built_in(name)
+    before, rules = fingerprint(game.play), functions_of(game)
+    assert len(rules) > 10
+    for rule in rules:
+        with monkeypatch.context() as patch:
+            edited = rule.__code__.replace(co_consts=(*rule.__code__.co_consts, "an edit"))
+            patch.setattr(rule, "__code__", edited)
+            assert fingerprint(game.play) != before, rule
+    assert fingerprint(game.play) == before

@@ -1,0 +1,71 @@
+from collections import Counter
+
+import pytest
+
+from balance.core import chance
+from balance.core.chance import NO_CARD, CardRules, Deck, Stream, name_key
+
+
+def stream(root=1):
+    made = Stream()
+    chance.start(made, root)
+    return made
+
+
+def assert_shares(drawn, shares):
+    counts, total = Counter(drawn), len(drawn)
+    assert counts.keys() == shares.keys()
+    for value, share in shares.items():
+        assert abs(counts[value] - share * total) < 4 * (share * (1 - share) * total) ** 0.5
+
+
+def test_a_die_is_fair():
+    source = stream()
+    assert_shares([chance.roll(source, 6) for _ in range(6000)], dict.fromkeys(range(1, 7), 1 / 6))
+
+
+def test_a_spinner_follows_its_sectors_and_never_stops_on_an_empty_one():
+    source = stream()
+    spins = [chance.spin(source, (110, 0, 180, 70)) for _ in range(6000)]
+    assert_shares(spins, {0: 11 / 36, 2: 1 / 2, 3: 7 / 36})
+
+
+def test_chance_has_its_probability():
+    source = stream()
+    assert_shares([chance.chance(source, 0.2) for _ in range(4000)], {True: 0.2, False: 0.8})
+    assert all(chance.chance(source, 1.0) and not chance.chance(source, 0.0) for _ in range(100))
+
+
+def test_choosing_among_nothing_is_an_error():
+    with pytest.raises(ValueError, match="nothing to choose"):
+        chance.below(stream(), 0)
+
+
+def test_a_key_gives_the_same_dice_whatever_came_before():
+    def dice(source, *key):
+        chance.rekey(source, *key)
+        return [chance.roll(source, 1000) for _ in range(5)]
+
+    used = stream()
+    dice(used, 9, 9)
+    assert dice(used, 2, 3) == dice(stream(), 2, 3)
+    assert len({tuple(dice(stream(), *key)) for key in [(2, 3), (3, 2), (2, 4), (0, 0)]}) == 4
+
+
+def dealt(root, **counts):
+    deck = Deck()
+    cards = [CardRules(count=count, identity=name_key(name)) for name, count in counts.items()]
+    chance.shuffle(deck, cards, stream(root))
+    return "".join(list(counts)[card] for card in iter(lambda: chance.draw(deck), NO_CARD))
+
+
+def test_every_order_of_a_deck_is_as_likely():
+    orders = [dealt(root, a=2, b=1, c=1) for root in range(2400)]
+    assert all(sorted(order) == list("aabc") for order in orders)
+    assert len(set(orders)) == 12
+    assert_shares(orders, dict.fromkeys(orders, 1 / 12))
+
+
+def test_adding_or_reordering_cards_leaves_the_others_in_order():
+    for root in range(20):
+        assert dealt(root, x=1, b=3, a=4).replace("x", "") == dealt(root, a=4, b=3)

@@ -1,0 +1,78 @@
+"""The package's layers, and what each may import."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance import games
+
+PACKAGE = Path(balance.__file__).parent
+LAYERS = ["core", "games", "inputs", "running", "analysis", "report", "experiments", "cli"]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def offenders(paths, *forbidden):
+    prefixes = tuple(f"{name}." for name in forbidden)
+    return [
+        (path, name) for path in paths for name in imports(path) if f"{name}.".startswith(prefixes)
+    ]
+
+
+@pytest.mark.parametrize("layer", LAYERS[:-1])
+def test_a_package_imports_only_from_those_before_it(layer):
+    later = [f"balance.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]]
+    assert offenders((PACKAGE / layer).rglob("*.py"), *later) == []
+
+
+def test_every_package_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+def test_games_import_neither_pandas_nor_matplotlib():
+    assert offenders((PACKAGE / "games").rglob("*.py"), "pandas", "matplotlib") == []
+
+
+def test_only_one_package_uses_numba():
+    others = [path for path in PACKAGE.rglob("*.py") if "native" not in path.parts]
+    assert offenders(others, "numba", "llvmlite") == []
+
+
+def test_nothing_outside_games_knows_a_game():
+    outside = [path for path in PACKAGE.rglob("*.py") if PACKAGE / "games" not in path.parents]
+    assert offenders(outside, *(f"balance.games.{name}" for name in games.names())) == []
+    for path in outside:
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        assert not texts & set(games.names()), path
+
+
+def test_every_public_name_can_be_imported():
+    assert all(getattr(balance, name) is not None for name in balance.__all__)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy", "numba", "pydantic", "rich"}),
+        (["simulate", "dungeon", "-n", "10"], {"pandas", "matplotlib", "pyarrow", "openpyxl"}),
+    ],
+)
+def test_heavy_libraries_load_only_where_needed(arguments, unwanted):
+    script = (
+        "import sys; from balance.cli.main import run\n"
+        f"assert run({arguments}) == 0; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
+    assert not unwanted & set(loaded.splitlines()[-1].split())
