@@ -50,7 +50,7 @@ def encode(
     with pq.ParquetWriter(
         sink,
         table.schema,
-        compression="zstd",
+        compression="none",  # the encodings leave little for it to gain
         use_dictionary=[name for name, kind in form.columns if not kind.startswith("int")],
         column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
         write_statistics=[form.numbering] if form.numbering else False,

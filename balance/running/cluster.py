@@ -55,7 +55,8 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError(
-                '--scheduler needs Dask, which is not installed: pip install "tabletop-balance[cluster]"'
+                "--scheduler needs Dask, which is not installed: "
+                'pip install "tabletop-balance[cluster]"'
             ) from None
         self._address, self._dask = address, distributed
         self._game = description.data["game"]["name"]

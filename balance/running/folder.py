@@ -93,7 +93,7 @@ class Folder:
             lock.acquire()
         except filelock.Timeout:
             raise InputError(
-                f"{self.path} is being written by another process. Wait for that to end, or stop it."
+                f"{self.path} is being written by another process: wait for it, or stop it"
             ) from None
         except OSError as error:
             raise InputError(f"{self.path} cannot be written: {_cause(error)}") from None

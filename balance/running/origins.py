@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from balance import games, inputs
@@ -88,8 +89,10 @@ def _functions(strategy: Strategy) -> list[Any]:
 
 def _function_of(member: Any) -> Any:
     """The function behind a method or a property."""
-    inner = (getattr(member, name, None) for name in ("fget", "func", "__func__"))
-    return next(filter(None, inner), member)
+    holders = {property: "fget", functools.cached_property: "func"}
+    holders |= dict.fromkeys((classmethod, staticmethod), "__func__")
+    found = getattr(member, holders[type(member)]) if type(member) in holders else member
+    return found if isinstance(found, FunctionType) else None
 
 
 def _fingerprints(candidates: Iterable[Any]) -> list[str]:

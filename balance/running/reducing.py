@@ -104,6 +104,15 @@ def _cross(x: Row[int], p: Row[int], y: Row[int], q: Row[int]) -> tuple[int, int
     return sum_xy, sum_xq, sum_py, sum_pq
 
 
+def count_lengths(
+    outcomes: np.ndarray, turns: np.ndarray, counts: np.ndarray, firsts: np.ndarray
+) -> None:
+    """Fill `[outcome, turns]` with the number of such games, and the position of the first."""
+    for game in range(len(turns) - 1, -1, -1):
+        counts[outcomes[game], turns[game]] += 1
+        firsts[outcomes[game], turns[game]] = game
+
+
 class Counting(Record):
     games: int
     rows: Row[int] = table(np.int32)

@@ -11,11 +11,13 @@ import numpy as np
 from balance.core.engine import Chunk
 from balance.core.native import compiled
 from balance.core.records import Row
-from balance.core.schema import OUTCOME, OWN_MEASURES, TURNS, Schema
+from balance.core.schema import OUTCOME, OUTCOMES, OWN_MEASURES, TURNS, Schema
 from balance.running import reducing
 from balance.running.reducing import CROSS, SUMS, Counting, Recipe, Summing, Terms
 
 _add_up, _count_values = compiled(reducing.add_up), compiled(reducing.count_values)
+_count_lengths = compiled(reducing.count_lengths)
+_OUTCOME, _TURNS = OWN_MEASURES.index(OUTCOME), OWN_MEASURES.index(TURNS)
 _VALUE_BITS = 32
 _VALUE_OFFSET = 1 << (_VALUE_BITS - 1)
 
@@ -41,6 +43,11 @@ class Histograms:
         return self.keys[span] - self.key(group, 0), self.counts[span]
 
     def merge(self, other: Histograms, combine: np.ufunc = np.add) -> Histograms:
+        places = self.keys.searchsorted(other.keys)
+        if len(self.keys) and (self.keys.take(places, mode="clip") == other.keys).all():
+            counts = self.counts.copy()  # as nearly always: it brings no new value
+            counts[places] = combine(counts[places], other.counts)
+            return Histograms(self.keys, counts)
         keys = np.concatenate([self.keys, other.keys])
         order = np.argsort(keys, kind="stable")
         keys, counts = keys[order], np.concatenate([self.counts, other.counts])[order]
@@ -86,11 +93,17 @@ def _exact_sum(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 @functools.lru_cache(maxsize=256)
 def _recipes(schema: Schema) -> Row[Recipe]:
-    recipes = Row.zeros(Recipe, len(schema.statistics))
-    for recipe, statistic in zip(recipes, schema.statistics, strict=True):
-        recipe.column, recipe.width = statistic.column, statistic.width
-        recipe.is_rate, recipe.of_all_games = statistic.is_rate, statistic.of_all_games
-        recipe.low, recipe.high = statistic.between or (0, 0)
+    return _packed(tuple((s.column, s.width, s.between, s.of_all_games) for s in schema.statistics))
+
+
+@functools.lru_cache(maxsize=256)
+def _packed(statistics: tuple[tuple[Any, ...], ...]) -> Row[Recipe]:
+    """Kept apart from `_recipes`, as the thousands of scenarios of a sweep share a few of these."""
+    recipes = Row.zeros(Recipe, len(statistics))
+    for recipe, (column, width, between, of_all_games) in zip(recipes, statistics, strict=True):
+        recipe.column, recipe.width = column, width
+        recipe.is_rate, recipe.of_all_games = between is not None, of_all_games
+        recipe.low, recipe.high = between or (0, 0)
     return recipes
 
 
@@ -98,15 +111,13 @@ def prepare_to_tally() -> None:
     """Compile or load the reducing loops, so that this is not timed as playing."""
     _add_up(Summing())
     _count_values(Counting(games=1))
+    _lengths(*np.zeros((2, 1), np.int32))
 
 
 def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = None) -> Tally:
     """Reduce a chunk of at least one game; `baseline` is the same range under other settings."""
     rows = np.ascontiguousarray(chunk.rows)
-    outcomes, turns = (rows[OWN_MEASURES.index(measure)] for measure in (OUTCOME, TURNS))
-    keys, firsts, counts = np.unique(
-        Histograms.key(outcomes, turns), return_index=True, return_counts=True
-    )
+    keys, firsts, counts = _lengths(rows[_OUTCOME], rows[_TURNS])
     return Tally(
         chunk.games,
         *_sums(schema, rows, baseline),
@@ -116,6 +127,13 @@ def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = 
         {name: counts.copy() for name, counts in chunk.cells.items()},
         chunk.decisions,
     )
+
+
+def _lengths(outcomes: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, ...]:
+    counts, firsts = np.zeros((2, len(OUTCOMES), int(turns.max()) + 1), np.int64)
+    _count_lengths(outcomes, turns, counts, firsts)
+    found = counts.nonzero()
+    return Histograms.key(*found), firsts[found], counts[found]
 
 
 def _sums(
