@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from balance import __version__
+
 
 @dataclass(frozen=True)
 class About:
@@ -15,3 +17,5 @@ class About:
     """About the settings."""
     replay: str = ""
     """The replay command, lacking only `--index N`."""
+    version: str = __version__
+    """The release that played the games."""

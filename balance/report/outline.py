@@ -29,6 +29,8 @@ class Panel:
     span: int = FULL
     key: bool = False
     """Whether the one-page overview has it."""
+    halved: bool = False
+    """Whether it takes only half the width there."""
 
 
 @dataclass(frozen=True)

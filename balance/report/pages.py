@@ -16,6 +16,7 @@ from balance.report.charts.text import Remark
 from balance.report.outline import (
     FULL,
     GUTTER,
+    HALF,
     MARGIN,
     PAGE_HEIGHT,
     PAGE_WIDTH,
@@ -185,7 +186,7 @@ def _shortened(panel: Panel) -> Panel:
 @style.styled()
 def overview(outline: Outline) -> Figure:
     """The lead and the key figures, on a sheet as long as they need."""
-    keys = [panel for panel in outline.panels() if panel.key]
+    keys = [replace(p, span=HALF) if p.halved else p for p in outline.panels() if p.key]
     if outline.overview_note:
         keys.append(Panel("", "", "", Remark(outline.overview_note)))
     bands = _bands(map(_shortened, (*outline.lead, *keys)))

@@ -80,7 +80,7 @@ def outline(scenario: Scenario, about: About) -> Outline:
         "The game as set up",
         "Drawn from the settings; no games were played",
         common.lead((), about.warnings),
-        [*sections, common.closing(scenario, about, simulated=False)],
+        [*sections, common.closing(about, simulated=False)],
     )
 
 

@@ -70,7 +70,8 @@ def reach(summary: Summary, stage: Stage) -> Panel:
         return common.nothing(name, title, summary)
     mean = phrases.with_interval(summary.estimate(f"mean_{stage.name}"), False)
     note = f"Share of games that enter each {stage.name}. {stage.title}, on average: {mean}."
-    return Panel(name, title, note, _along(found, stage.name, ())[0], key=True)
+    chart, span = _along(found, stage.name, ())
+    return Panel(name, title, note, chart, key=True, halved=span == HALF)
 
 
 def across(summary: Summary, measure: Measure) -> Panel:
@@ -86,7 +87,7 @@ def across(summary: Summary, measure: Measure) -> Panel:
     note += f" {common.INTERVALS}{common.left_out(len(shown)) * (not _is_ordered(found, axis))}"
     note += _naming("No figure for", [each for each in found if not each.estimate.known])
     is_key = is_curve or measure.headline
-    return Panel(measure.name, title, note, chart, FULL if is_curve else span, is_key)
+    return Panel(measure.name, title, note, chart, FULL if is_curve else span, is_key, span == HALF)
 
 
 def _worth_a_row(summary: Summary, axis: str, found: Sequence[Reading]) -> list[Reading]:

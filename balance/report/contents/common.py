@@ -3,11 +3,9 @@
 import math
 from collections.abc import Container, Iterable, Sequence
 
-from balance import __version__
 from balance.analysis import wording
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
-from balance.core.scenario import Scenario
 from balance.report.about import About
 from balance.report.charts import scales, style
 from balance.report.charts.rows import Mark, Row, Rows
@@ -31,13 +29,9 @@ def lead(findings: Sequence[str], cautions: Sequence[str] = ()) -> list[Panel]:
     return [Panel("", "", "", prose(text, WIDTH, look=look)) for text, look in parts if text]
 
 
-def closing(
-    scenario: Scenario, about: About, replays: Sequence[Panel] = (), simulated: bool = True
-) -> Section:
+def closing(about: About, replays: Sequence[Panel] = (), simulated: bool = True) -> Section:
     """The settings changed, and the command that repeats the run."""
-    game = scenario.game
-    versions = f"Made by balance {__version__}, with version {game.version} of the game's rules."
-    notes = [*[_HOW_TO_READ] * simulated, versions]
+    notes = [*[_HOW_TO_READ] * simulated, f"Results from balance {about.version}."]
     panels = [Panel("", "", "", prose(notes, WIDTH, style.LABEL)), *replays]
     if about.changes:
         rows = [(key, phrases.setting_text(value)) for key, value in about.changes.items()]

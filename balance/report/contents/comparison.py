@@ -37,7 +37,7 @@ def outline(comparison: Comparison, about: About) -> Outline:
         _KINDS[comparison.kind],
         phrases.run_line(*(each.summary for each in variants)),
         common.lead(words.comparison_findings(comparison), cautions),
-        [*sections, Section("All the results", results), common.closing(first.scenario, about)],
+        [*sections, Section("All the results", results), common.closing(about)],
     )
 
 

@@ -29,7 +29,7 @@ _OPENING, _DYING, _BOARD, _OTHER = "Outcome and length", "Deaths", "On the board
 
 def outline(summary: Summary, about: About) -> Outline:
     lead = common.lead(findings(summary), [*about.warnings, *cautions(summary)])
-    closing = common.closing(summary.scenario, about, [_replays(summary, about)])
+    closing = common.closing(about, [_replays(summary, about)])
     return Outline(
         summary.scenario.game.full_title,
         "Simulation report",

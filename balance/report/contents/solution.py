@@ -38,7 +38,7 @@ def outline(scenario: Scenario, solution: Solution, about: About) -> Outline:
         "Best possible play",
         "Perfect play · calculated, so there are no games and no seed",
         common.lead([finding, *solution.notes], about.warnings),
-        [Section("", [headlines, *tables]), common.closing(scenario, about, simulated=False)],
+        [Section("", [headlines, *tables]), common.closing(about, simulated=False)],
     )
 
 

@@ -68,7 +68,7 @@ def outline(story: Story, about: About) -> Outline:
         f"Replay of game {story.index}",
         f"Strategy {strategy} · game {story.index} · seed {story.seed}",
         lead,
-        [*sections, common.closing(scenario, about, simulated=False)],
+        [*sections, common.closing(about, simulated=False)],
         "Only the first and last turns are shown here." * (len(story.turns) > len(ends)),
     )
 
@@ -127,7 +127,7 @@ def _turn(turn: Turn, layout: _Layout, is_first: bool, is_key: bool) -> Panel:
         cell: tile if is_first else replace(tile, label="")
         for cell, tile in turn.board.tiles.items()
     }
-    board = Board(replace(turn.board, tiles=tiles), 14 if layout.span == HALF else 12.5, 300)
+    board = Board(replace(turn.board, tiles=tiles), 14 if layout.span == HALF else 11, 300)
     taken = board.width(0.55 * width)
     chart = Beside(board, taken, _words(turn, layout, width - taken - BETWEEN))
     return Panel(name, turn.heading, "", chart, layout.span, is_key)

@@ -27,7 +27,7 @@ def outline(tuning: Tuning, about: About) -> Outline:
         Section("The change", list(_changes(tuning))),
         Section("Against the targets", list(_targets(tuning))),
         Section("Other ways", list(_others(tuning))),
-        common.closing(tuning.baseline.scenario, about),
+        common.closing(about),
     ]
     footer = f"{phrases.run_line(tuning.baseline)}, for the final check · {searched}"
     return Outline(

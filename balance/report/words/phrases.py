@@ -62,8 +62,10 @@ def title_of(statistic: Statistic) -> str:
 
 def values(estimates: Sequence[Estimate], is_rate: bool) -> list[str]:
     """Figures that are read together, all to the same number of places."""
-    bounded = sorted((e for e in estimates if e.half_width > 0), key=lambda e: e.half_width)
-    like = bounded[len(bounded) // 2] if bounded else UNKNOWN
+    bounded = sorted(
+        (e for e in estimates if e.value and e.half_width > 0), key=lambda e: e.half_width
+    )
+    like = bounded[len(bounded) // 2] if bounded else next(iter(estimates), UNKNOWN)
     return [wording.value(like._replace(value=each.value), is_rate) for each in estimates]
 
 

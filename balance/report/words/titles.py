@@ -1,13 +1,12 @@
 """Figures' titles: what each shows to be so, and no more than its intervals allow."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from balance.analysis import wording
 from balance.analysis.summary import Summary
-from balance.core.measures import Category, Measure, Stage, Time
+from balance.core.measures import Category, Measure, Number, Stage, Time
 from balance.report.words import contrast
 from balance.report.words.contrast import Reading
 from balance.report.words.phrases import counted, listed, share
@@ -88,15 +87,15 @@ def mix(measure: Category, options: Mapping[str, Sequence[Reading]]) -> str:
     return f"“{name}” is {high.text} for {high.label}, but {low.text} for {low.label}"
 
 
-def distribution(summary: Summary, measure: Measure) -> str:
+def distribution(summary: Summary, measure: Number | Time) -> str:
     """A number's or a time's values."""
     if not summary.histogram(measure.name)[1].sum():
         return "Nobody died" if "death" in measure.role else f"{measure.title}: never came up"
-    median = round(summary.quantile(measure.name, 0.5))
+    median, unit = round(summary.quantile(measure.name, 0.5)), measure.unit or "turn"
     if measure.role == "death_turn":
-        return f"Half of deaths come by turn {median:,}"
+        return f"Half of deaths come by {unit} {median:,}"
     if measure.role == "first_death":
-        return f"Half of first deaths come by turn {median:,}"
+        return f"Half of first deaths come by {unit} {median:,}"
     if measure.role == "time_out_of_play":
         return f"After a player's death, a typical game has {counted(median, 'turn')} to go"
     if isinstance(measure, Time):
@@ -131,7 +130,7 @@ def heat(measure: Measure, counts: np.ndarray) -> str:
     running = np.cumsum(np.sort(counts)[::-1])
     busiest = int(np.searchsorted(running, total / 2)) + 1
     if busiest > _FEW_CELLS * len(counts):
-        most = wording.percent(math.ceil(1000 * counts.max() / total) / 1000)
-        return f"{measure.title}: spread widely, with no cell above {most}"
+        most = wording.percent(counts.max() / total)
+        return f"{measure.title}: spread widely, with {most} on the busiest cell"
     part = share(int(running[busiest - 1]), total)
     return f"{measure.title}: {part} on just {busiest:,} of the {len(counts):,} cells"
