@@ -6,8 +6,15 @@ from balance.games.zombies.actions import TO_FIGHT, move, offer_kits, spin
 from balance.games.zombies.cells import NOTHING, add, has, remove
 from balance.games.zombies.decisions import FRIEND, THROW
 from balance.games.zombies.hands import gain, pass_on, use
-from balance.games.zombies.helpers import explosive_for, first_card, hits_on
-from balance.games.zombies.rules import BOSS, FIRST_FRIEND, MONSTER, RUNNER, TEETH
+from balance.games.zombies.helpers import explosive_for, hits_on
+from balance.games.zombies.rules import (
+    BOSS,
+    FIRST_FRIEND,
+    MELEE_AND_FIREARM,
+    MONSTER,
+    RUNNER,
+    TEETH,
+)
 from balance.games.zombies.state import Play, State
 
 KILLED, FLED, DIED, STALLED = range(4)
@@ -117,12 +124,18 @@ def fight(game: Play, seat: int) -> int:
 
 @inline
 def _weapon(game: Play, seat: int, symbol: int) -> int:
-    """The card that makes a kill: none if a built-in weapon can, or else one that lasts."""
+    """The card that makes a kill: none if a built-in weapon can; else the one least missed.
+
+    Equals take it in turns, or a report would show the axe as more useful than the knife.
+    """
     survivor, rules = game.state.seats[seat], game.rules
     if rules.characters[survivor.character].built_in_weapon[symbol]:
         return NOTHING
     fitting = survivor.held & rules.weapons[symbol]
-    return first_card(fitting & rules.lasting or fitting)
+    equals = fitting & rules.lasting or fitting & ~rules.of_kind[MELEE_AND_FIREARM] or fitting
+    for _ in range(game.state.monsters_left % count_bits(equals)):
+        equals ^= bit(lowest_bit(equals))
+    return lowest_bit(equals)
 
 
 def _kill(game: Play, seat: int, cell: int, weapon: int) -> None:

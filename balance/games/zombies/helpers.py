@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balance.core.primitives import bit, bits, inline, lowest_bit, mix
+from balance.core.primitives import bit, bits, inline, lowest_bit
 from balance.core.records import Row
 from balance.games.zombies import walks
 from balance.games.zombies.cells import NOTHING, CellSet, add_all, each_cell, has
@@ -203,7 +203,7 @@ def closest(view: View, cells: CellSet, target: int) -> int:
 
     Ties go by lot, so no direction is favoured. The lot is the same all through a round.
     """
-    return closest_by_lot(view.rules, cells, target, mix(view.random.root, view.round))
+    return closest_by_lot(view.rules, cells, target, view.random.root ^ view.round)
 
 
 @inline

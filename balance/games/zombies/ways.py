@@ -1,13 +1,11 @@
 """Getting about the board as it stands: single steps, distances and the nearest of some cells."""
 
-from balance.core.primitives import bits, inline, shift_down, shift_up
+from balance.core.primitives import bits, inline, mix, shift_down, shift_up
 from balance.games.zombies.cells import NOTHING, CellSet, has, overlap_within
 from balance.games.zombies.rules import Rules, by_size
 from balance.games.zombies.state import State
 
-_CELL_BITS = 10
-_CELL = (1 << _CELL_BITS) - 1
-_FARTHEST = 1 << 62
+_FARTHEST, _LOT, _CELL = 1 << 62, 0xFFFF_0000, 0xFFFF
 
 
 @inline
@@ -76,10 +74,11 @@ def narrow(
 
 @by_size
 def closest_by_lot(words: int, rules: Rules, cells: CellSet, target: int, luck: int) -> int:
-    """Cells are ranked by distance, then by their number with some bits flipped at random."""
-    flips, best = luck & _CELL, _FARTHEST
+    """A cell's rank is one number: its distance, then its lot, then the cell itself."""
+    best = _FARTHEST
     for word in range(words):
         for index in bits(cells.words[word]):
             cell = word * 64 + index
-            best = min(best, bare_distance(rules, target, cell) << _CELL_BITS | cell ^ flips)
-    return NOTHING if best == _FARTHEST else (best & _CELL) ^ flips
+            rank = bare_distance(rules, target, cell) << 32 | mix(luck, cell) & _LOT | cell
+            best = min(best, rank)
+    return NOTHING if best == _FARTHEST else best & _CELL

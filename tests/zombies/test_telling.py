@@ -1,0 +1,86 @@
+"""A game in words and pictures."""
+
+from balance.core.game import Event
+from balance.games.zombies.game import game
+
+from .table import CROSSHAIR, RUNNER, SWORDS, TEETH, Table, engine
+
+
+def words(table, *spins, seat=0, **answers):
+    told = []
+
+    def hear(name, values):
+        if name in game.events:
+            told.append(
+                game.events[name](table.settings, Event(name, values, table.state, None, None))
+            )
+
+    table.game.listener.hear.bind(hear, table.game.listener)
+    table.turn(seat, *spins, **answers)
+    return told
+
+
+def test_a_fight_in_words():
+    table = Table("nadya", "max").stand(0, (4, 10), "planks").hide((4, 9), "zombie")
+    table.hide((4, 8), "hell_hound")
+    door = table.opening((4, 9), (4, 10))
+    spins = (1, SWORDS, TEETH, RUNNER, 2, CROSSHAIR)
+    assert words(table, *spins, move=[(4, 9), (4, 8)], seal=door) == [
+        "Nadya spins 1.",
+        "Nadya moves from (4, 10) to (4, 9).",
+        "Nadya seals the door between (4, 9) and (4, 10) with Planks.",
+        "Nadya turns the card over: Zombie.",
+        "Nadya, with 3 lives, fights the Zombie.",
+        "Nadya spins the swords, but has no melee weapon.",
+        "Nadya spins the teeth.",
+        "The Zombie bites: Nadya has 2 lives left.",
+        "Nadya spins the runner.",
+        "Nadya spins 2 for the flight.",
+        "Nadya flees from (4, 9) to (4, 8).",
+        "Nadya turns the card over: Hell hound.",
+        "Nadya, with 2 lives, fights the Hell hound.",
+        "Nadya spins the crosshair.",
+        "Nadya kills the Hell hound with their own weapon.",
+    ]
+
+
+def test_every_event_is_met_and_has_words():
+    cards = {"zombie": {"lives": 2}}
+    played = engine(
+        "random",
+        checked=True,
+        cards=cards,
+        delivery="left",
+        may_stay=True,
+        deck={"key": 9, "planks": 30, "grenade": 12},
+        zones={"key": {"areas": ["truck"], "cells": [[0, y] for y in range(7)]}},
+    )
+    settings, heard = played.scenario.settings, set()
+    for index in range(12):
+        for event in played.replay(0, index).events:
+            if event.name not in ("begin_turn", "decide", *heard):
+                assert game.events[event.name](settings, event).endswith(".")
+                heard.add(event.name)
+    assert heard == set(game.events)
+
+
+def test_the_picture_shows_the_table_but_nothing_face_down():
+    table = Table("max", "borya").stand(0, (4, 7), "planks", "planks").eaten(1, (0, 0), "key")
+    table.hide((5, 5), "petrol_can").monster((0, 0), "hell_hound").planks((4, 9), (4, 10))
+    drawn = game.picture(table.settings, Event("", (), table.state, table.game.hidden, None))
+    assert [(piece.cell, piece.symbol, piece.label) for piece in drawn.pieces] == [
+        ((5, 5), "?", "Face down"),
+        ((0, 0), "$", "Belongings"),
+        ((0, 0), "HH", "Hell hound"),
+        ((4, 7), "1", "Max"),
+    ]
+    assert [(each.first, each.second) for each in drawn.edges if each.kind == "sealed"] == [
+        ((4, 9), (4, 10))
+    ]
+    assert drawn.caption == "1 Max: 3 lives (Planks ×2); 2 eaten"
+
+
+def test_the_bare_board_names_its_areas():
+    [board] = game.boards(game.published_settings)
+    labels = [board.tiles[cell].label for cell in [(4, 3), (0, 11), (9, 1)]]
+    assert (labels, len(board.edges)) == (["Back hall", "Start", "Truck"], 51)
