@@ -53,6 +53,8 @@ def _problem(place: Path, form: Form) -> str:
     nearest = next((each for each in (folder, *folder.parents) if _exists(each)), folder)
     if not nearest.is_dir():
         return f"{nearest} is not a folder"
+    for part in place.absolute().relative_to(nearest).parts:
+        _exists(nearest / part)  # fails for a name that the file system would not take
     tempfile.TemporaryFile(dir=nearest).close()
     return ""
 

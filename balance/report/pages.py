@@ -31,9 +31,10 @@ _GAP = 17.0
 _HEADING = 29.0
 _PAGE_NUMBER = 60.0
 _FIGURE_MARGIN = 16.0
-_TALLEST_IN_OVERVIEW = 420.0
+_TALLEST_IN_OVERVIEW = 640.0
 _WORTH_STARTING = 230.0
 """The least room in which to begin something that will run on to the next page."""
+_TOO_MUCH_TO_WASTE = 0.55
 _LONGEST_NAME = 80
 
 
@@ -143,12 +144,16 @@ def _paginate(outline: Outline, room: float) -> list[list[Band]]:
     for section in (Section("", outline.lead), *outline.sections):
         waiting = _bands(section.panels, section.heading)
         whole = sum(band.height + _GAP for band in waiting) - _GAP
-        if laid[-1] and whole > left and (section.together or left < _WORTH_STARTING):
+        if (
+            laid[-1]
+            and whole > left
+            and (left < _WORTH_STARTING or (section.together and whole <= room))
+        ):
             laid, left = [*laid, []], room
         while waiting:
             band = waiting.pop(0)
             if band.height > left:
-                must_split = band.height > room or not laid[-1]
+                must_split = band.height > room or left > _TOO_MUCH_TO_WASTE * room
                 parts = band.split(left) if must_split and left >= _WORTH_STARTING else None
                 if parts:
                     band, waiting = parts[0], [parts[1], *waiting]

@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 
 from balance.report import pages
 from balance.report.charts import lettering, style
+from balance.report.charts.text import table
+from balance.report.outline import Outline, Panel, Section
 from tests.report import awkward
 
 LEAST_MARGIN = 8
@@ -61,7 +63,7 @@ def test_the_overview_is_clean(make):
     assert faults_of(pages.overview(make().outline)) == []
 
 
-@pytest.mark.parametrize("make", [awkward.one_game, awkward.curve])
+@pytest.mark.parametrize("make", [awkward.sixteen_seats, awkward.curve])
 def test_single_figures_are_clean(make):
     assert {
         name: faults for name, sheet in make().figures().items() if (faults := faults_of(sheet))
@@ -69,10 +71,12 @@ def test_single_figures_are_clean(make):
 
 
 def test_a_list_that_runs_over_pages_loses_no_row():
-    sheets = pages.pages(awkward.hundred_variants().outline)
+    rows = [(f"row {n}", "x " * n) for n in range(60)]
+    panel = Panel("", "Rows", "", table(("Name", "Words"), rows, 200))
+    sheets = pages.pages(Outline("Title", "Kind", "Foot", [], [Section("All", [panel])]))
     shown = [text.get_text() for sheet in sheets for text in sheet.texts]
-    # Once in the chart of differences, and once in the table.
-    assert all(shown.count(f" {n}") >= 2 for n in range(3, 100))
+    assert len(sheets) > 1
+    assert [text for text in shown if text.startswith("row")] == [name for name, _ in rows]
 
 
 @pytest.mark.parametrize("text", [awkward.AWKWARD, "x" * 200, "two\nlines  here", "Ж" * 50 + " a"])

@@ -33,6 +33,7 @@ class Grid(Chart):
     """Of the colours."""
     column_title: str = ""
     row_title: str = ""
+    stretches = True
 
     @property
     def _row(self) -> float:

@@ -68,6 +68,8 @@ class Counts:
     colour: str
     values: np.ndarray
     counts: np.ndarray
+    may_stand_apart: bool = False
+    """Whether it is put with the tail, however large, rather than squash the other layers."""
 
 
 @dataclass(frozen=True)
@@ -89,19 +91,20 @@ class Histogram(Chart):
 
     def _edges(self, most: int) -> tuple[np.ndarray, bool]:
         """The bins' edges, and whether values lie beyond them."""
-        values = np.concatenate([layer.values for layer in self.layers])
-        counts = np.concatenate([layer.counts for layer in self.layers])
+        main = [layer for layer in self.layers if not layer.may_stand_apart] or self.layers
+        values = np.concatenate([layer.values for layer in main])
         order = np.argsort(values)
-        running = np.cumsum(counts[order])
-        low, high = int(values.min()), int(values.max())
+        running = np.cumsum(np.concatenate([layer.counts for layer in main])[order])
         bulk = int(values[order][np.searchsorted(running, 0.99 * running[-1])])
+        low = min(int(layer.values.min()) for layer in self.layers)
+        high = highest = max(int(layer.values.max()) for layer in self.layers)
         if high - low > 1.5 * (bulk - low) + 10:
             high = bulk
         most = min(most, max(int(2 * math.sqrt(running[-1])), 10))
         sizes = (size * 10**power for power in range(8) for size in (1, 2, 5))
         size = next(each for each in sizes if high // each - low // each < most)
         edges = np.arange(low // size, high // size + 2) * size - 0.5
-        return edges, bool(values.max() > edges[-1])
+        return edges, bool(highest > edges[-1])
 
     def draw(self, area: Area) -> None:
         edges, has_tail = self._edges(min(_MOST_BINS, int(area.width / 5)))
@@ -128,10 +131,12 @@ class Histogram(Chart):
             some = part > 0
             axes.bar(middles[some], part[some], 0.88 * size, base[some], color=layer.colour, lw=0)
             base = base + part
-        self._draw_marks(inner, x)
+        self._draw_marks(
+            inner, [x.place(at if at < edges[-1] else tail) for at in self.marks.values()]
+        )
 
-    def _draw_marks(self, inner: Area, x: Scale) -> None:
-        places = [inner.width * x.place(value) for value in self.marks.values()]
+    def _draw_marks(self, inner: Area, parts: Sequence[float]) -> None:
+        places = [inner.width * part for part in parts]
         widths = [lettering.width(name, _SMALL) + 6 for name in self.marks]
         middles = spread(places, widths, inner.width)
         for name, place, middle in zip(self.marks, places, middles, strict=True):

@@ -9,7 +9,7 @@ from balance.analysis.summary import Summary
 from balance.report.about import About
 from balance.report.charts import scales, style
 from balance.report.charts.rows import Mark, Row, Rows
-from balance.report.charts.text import Remark, prose, table
+from balance.report.charts.text import Remark, prose
 from balance.report.outline import FULL, HALF, Panel, Section, width_of
 from balance.report.words import phrases
 
@@ -33,18 +33,20 @@ def closing(about: About, replays: Sequence[Panel] = (), simulated: bool = True)
     """The settings changed, and the command that repeats the run."""
     notes = [*[_HOW_TO_READ] * simulated, f"Results from balance {about.version}."]
     panels = [Panel("", "", "", prose(notes, WIDTH, style.LABEL)), *replays]
-    if about.changes:
-        rows = [(key, phrases.setting_text(value)) for key, value in about.changes.items()]
-        changes = table(("Setting", "Value"), rows, WIDTH, style.CODE)
-        panels.append(Panel("", "Settings changed from the published game", "", changes))
-    else:
-        unchanged = prose(["None: this is the game as published."], WIDTH, style.LABEL)
-        panels.append(Panel("", "Settings changed", "", unchanged))
+    changes = [_assignment(key, value) for key, value in about.changes.items()]
+    listing = prose(changes, WIDTH, style.CODE) if changes else prose(["None."], WIDTH, style.LABEL)
+    panels.append(Panel("", "Settings changed from the published game", "", listing))
     if about.command:
         panels.append(
             Panel("", "To repeat this run", "", prose([about.command], WIDTH, style.CODE))
         )
     return Section("About this report", panels, together=True)
+
+
+def _assignment(key: str, value: object) -> str:
+    """A drawing, such as a board, starts on its own line."""
+    text = phrases.setting_text(value)
+    return f"{key} =\n{text}" if "\n" in text else f"{key} = {text}"
 
 
 def ends_of(rows: Iterable[Row]) -> list[float]:

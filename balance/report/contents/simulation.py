@@ -11,6 +11,7 @@ from balance.report.about import About
 from balance.report.charts import style
 from balance.report.charts.groups import Stack
 from balance.report.charts.plots import Counts, Histogram
+from balance.report.charts.rows import Mark
 from balance.report.charts.text import Headlines, prose
 from balance.report.contents import boards, breakdowns, common, distributions
 from balance.report.outline import Outline, Panel, Section
@@ -20,6 +21,7 @@ from balance.report.words.trouble import cautions
 
 _NAMES = {"win": "Won", "loss": "Lost", "tie": "Tied", "timeout": "Timed out"}
 _COLOURS = {"win": style.SKY, "loss": style.ORANGE, "tie": style.MUTED, "timeout": style.INK}
+_UNDECIDED = ("tie", "timeout")
 _DEATHS = ("death_turn", "first_death", "time_out_of_play", "player_death", "killer")
 """The roles of the section on deaths, in its order."""
 _POOLED = _DEATHS[:3]
@@ -114,18 +116,18 @@ def _heading(measure: Measure) -> str:
 
 def _outcome(summary: Summary) -> Panel:
     seats = contrast.readings(summary, "win_rate_by_seat")
-    shown = {seat.label: seat.estimate for seat in seats}
-    for outcome in ("tie", "timeout") if seats else OUTCOMES:
-        if outcome != "tie" or summary.outcome_count(outcome):
-            shown[_NAMES[outcome]] = summary.estimate(f"{outcome}_rate")
     first = contrast.leader(seats)
-    strong = [seats.index(first)] if first else [] if seats else [OUTCOMES.index("loss")]
-    chart = common.bars(list(shown), list(shown.values()), True, strong)
-    chart = replace(
-        chart, rows=[replace(row, strong=row.strong and bool(seats)) for row in chart.rows]
-    )
+    shown = [(s.label, s.estimate, style.ORANGE if s is first else style.SKY) for s in seats]
+    for outcome in _UNDECIDED if seats else OUTCOMES:
+        if outcome != "tie" or summary.outcome_count(outcome):
+            colour = style.GREY if outcome in _UNDECIDED else _COLOURS[outcome]
+            shown.append((_NAMES[outcome], summary.estimate(f"{outcome}_rate"), colour))
+    labels, found, colours = zip(*shown, strict=True)
+    chart = common.bars(labels, found, True)
+    marked = zip(chart.rows, found, colours, strict=True)
+    chart = replace(chart, rows=[replace(row, marks=[Mark(*mark)]) for row, *mark in marked])
     note = f"Share of games, with {phrases.who(summary.scenario)}. {common.INTERVALS}"
-    if seats and (unwon := 1 - sum(each.value for each in shown.values())) > 0.5 / summary.games:
+    if seats and (unwon := 1 - sum(each.value for each in found)) > 0.5 / summary.games:
         note += f" Everyone loses the other {wording.percent(unwon)}."
     return Panel("outcome", titles.outcome(summary), note, chart, key=True)
 
@@ -135,18 +137,19 @@ def _length(summary: Summary) -> Panel:
     if summary.scenario.game.competitive:
         names = names | {"win": "Won by seat 1", "loss": "Not won by seat 1"}
     layers = [
-        Counts(names[outcome], _COLOURS[outcome], *summary.lengths(outcome))
+        Counts(names[outcome], _COLOURS[outcome], *summary.lengths(outcome), outcome == "timeout")
         for outcome in OUTCOMES
         if summary.outcome_count(outcome)
     ]
     marks = {"half": summary.quantile("turns", 0.5), "nine in ten": summary.quantile("turns", 0.9)}
     if marks["half"] == marks["nine in ten"]:
-        marks = {}
+        del marks["nine in ten"]
     turns, rounds, minutes = (summary.estimate(name) for name in ("turns", "rounds", "minutes"))
     means = [f"{phrases.with_interval(turns, False)} turns"]
     means += [f"{wording.value(rounds, False)} rounds"] * (rounds.value != turns.value)
     means += [f"an estimated {wording.value(minutes, False)} minutes"] * bool(minutes.value)
     note = f"Share of games by length. The average is {phrases.listed(means, last='or')}."
+    note += " A timeout counts as far as it got." * bool(summary.outcome_count("timeout"))
     chart = Histogram(layers, "Turns in the game", marks)
     return Panel("length", titles.length(summary), note, chart, key=True)
 

@@ -9,6 +9,7 @@ from balance.core.scenario import Scenario
 from balance.core.solution import Solution
 from balance.report.about import About
 from balance.report.charts.grid import Grid, GridRow
+from balance.report.charts.groups import Stack
 from balance.report.charts.scales import Scale
 from balance.report.charts.text import Headlines, table
 from balance.report.contents import common
@@ -16,6 +17,7 @@ from balance.report.outline import Outline, Panel, Section
 from balance.report.words import phrases
 
 _PLACES = 10_000
+_BLOCK = 15
 
 
 def outline(scenario: Scenario, solution: Solution, about: About) -> Outline:
@@ -68,9 +70,12 @@ def _tables(solution: Solution) -> Iterator[Panel]:
         yield Panel("table", title, note, chart, key=plain == keys)
 
 
-def _grid(labels: Sequence[str], columns: Sequence[str], values: Sequence[Sequence[Any]]) -> Grid:
+def _grid(labels: Sequence[str], columns: Sequence[str], values: Sequence[Sequence[Any]]) -> Stack:
+    """In blocks, so that a long campaign can run on to another page."""
     rows = [
         GridRow(label, [math.nan if v is None else v for v in row], [_text(v) for v in row])
         for label, row in zip(labels, values, strict=True)
     ]
-    return Grid(rows, columns, Scale(0, 1))
+    return Stack(
+        [Grid(rows[at : at + _BLOCK], columns, Scale(0, 1)) for at in range(0, len(rows), _BLOCK)]
+    )

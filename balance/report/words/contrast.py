@@ -111,3 +111,8 @@ def says_more_than_outcome(summary: Summary, endings: Sequence[Reading]) -> bool
     """Whether a game's endings are more than its wins, losses and timeouts under other names."""
     outcomes = [summary.estimate(f"{outcome}_rate").value for outcome in OUTCOMES]
     return sorted(filter(None, outcomes)) != sorted(each.value for each in endings if each.value)
+
+
+def finish(summary: Summary, share: float) -> bool:
+    """Whether this share of games really end; if not, that quantile is only the turn limit."""
+    return summary.games - summary.outcome_count("timeout") >= round(share * summary.games, 6)

@@ -47,7 +47,9 @@ def _length(summary: Summary) -> Iterator[str]:
 
     seconds = summary.scenario.settings.seconds_per_turn
     sentence = f"A typical game lasts {length(0.5)}"
-    if summary.quantile("turns", 0.9) > summary.quantile("turns", 0.5):
+    if not contrast.finish(summary, 0.5):
+        sentence = f"A typical game is cut off by the limit, after {length(0.5)}"
+    elif contrast.finish(summary, 0.9) and length(0.9) != length(0.5):
         sentence += f", and nine in ten are over within {length(0.9)}"
     yield f"{sentence}." + f" Minutes are an estimate, at {seconds:g} seconds a turn." * bool(
         seconds
@@ -60,7 +62,9 @@ def _stages(summary: Summary) -> Iterator[str]:
         halfway = [each for each in reach if each.value >= 0.5]
         parts = [f"{each.text} of games reach {each.label}" for each in halfway[-1:]]
         if len(halfway) < len(reach):
-            parts.append(f"{reach[-1].text} reach the last, {reach[-1].label}")
+            parts.append(
+                f"{reach[-1].text}{' of games' * (not parts)} reach the last, {reach[-1].label}"
+            )
         if len(reach) > 1:
             yield f"{', and '.join(parts)}."
     for measure in contrast.with_role(summary, "stage_death", Chance):

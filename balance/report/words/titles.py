@@ -31,9 +31,11 @@ def outcome(summary: Summary) -> str:
 
 def length(summary: Summary) -> str:
     median, long = (round(summary.quantile("turns", at)) for at in (0.5, 0.9))
+    if not contrast.finish(summary, 0.5):
+        return "Most games are cut off by the limit on turns"
     if summary.games == 1:
         return f"The one game took {counted(median, 'turn')}"
-    tail = f", and nine in ten within {long:,}" * (long > median)
+    tail = f", and nine in ten within {long:,}" * (long > median and contrast.finish(summary, 0.9))
     return f"Half of games end within {counted(median, 'turn')}{tail}"
 
 
