@@ -1,6 +1,8 @@
 """Scenarios drawn by hypothesis: every setting, small and crowded so that rare rules come up."""
 
+import functools
 import itertools
+import math
 import string
 
 from hypothesis import reject
@@ -10,11 +12,13 @@ from balance.core.errors import InputError
 from balance.core.scenario import Scenario
 from balance.inputs import read_baseline, settings_data, settings_from_data
 from tests.reference.dungeon import FIGURES, SKILLS
+from tests.reference.dungeon_map import Map
 from tests.reference.zombies_position import GROUPS
 
 PLAYERS = ("random", "greedy", "greedy:mistakes=0.1", "greedy:mistakes=0.4")
 
 
+@functools.cache
 def published(game):
     return settings_data(read_baseline(game).scenario)
 
@@ -82,7 +86,7 @@ def dungeon_settings(rng):
     monsters = {kind: monster_figures(rng) for kind in ("rat", "bat", "imp")}
     maps = {name: dungeon_map(rng) for name in "PQ"}
     count = rng.choice([1, 3, 4, 6, 50] if rng.random() < 0.3 else [3])
-    levels = {str(n + 1): level(rng, maps, list(monsters)) for n in range(count)}
+    levels = {str(n + 1): level(rng, settings, maps, list(monsters)) for n in range(count)}
     return settings | {"monsters": monsters, "maps": maps, "levels": levels}
 
 
@@ -107,31 +111,23 @@ def dungeon_map(rng):
     marks = dict.fromkeys(grid(width, height), ".")
     start = rng.choice(list(marks))
     marks[start] = "S"
-    for cell in rng.sample(list(marks), int(len(marks) * rng.choice([0, 0.15, 0.3]))):
-        floor = {each for each in marks if marks[each] != "#"} - {cell}
-        if cell != start and len(floor) > 1 and is_connected(floor):
-            marks[cell] = "#"
+    beside = min(set(marks) - {start}, key=lambda cell: math.dist(cell, start))
+    walls = int((len(marks) - 2) * rng.choice([0, 0.15, 0.3, 0.45]))
+    marks |= dict.fromkeys(rng.sample(sorted(set(marks) - {start, beside}), walls), "#")
     return "\n".join("".join(marks[x, y] for x in range(width)) for y in range(height))
 
 
-def is_connected(cells):
-    reached = [min(cells)]
-    for x, y in reached:
-        reached += (cells - set(reached)) & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
-    return len(reached) == len(cells)
-
-
-def level(rng, maps, kinds):
+def level(rng, settings, maps, kinds):
     name = rng.choice(list(maps))
-    rows = maps[name].splitlines()
-    floor = [[x, y] for x, y in grid(len(rows[0]), len(rows)) if rows[y][x] == "."]
+    plan = Map(maps[name], published("dungeon") | settings)
+    floor = [list(cell) for cell in sorted(plan.walks(plan.start)) if cell != plan.start]
     most = min(len(floor), rng.choice([2, 4, 8]))
     cells = rng.sample(floor, rng.choice([most, rng.randint(1, most)]))
     monster = rng.choice([rng.choice(kinds), rng.choices(kinds, k=len(cells))])
     own = sometimes(rng, 0.1, **monster_figures(rng)) | sometimes(
         rng, 0.3, count=rng.randint(1, most)
     )
-    return {"map": name, "monster": monster, "cells": cells} | own
+    return {"map": name, "monster": monster, "cells": cells} | own | sometimes(rng, 0.1, cells=[])
 
 
 # Zombies in the House
@@ -200,7 +196,8 @@ def zombies_settings(rng):
     cards = new_cards(rng)
     room = len(free) - most_friends
     deck = dict.fromkeys(cards, 0) | {"key0": 1, "can0": 1}
-    weights = [CARD_WEIGHTS[card["kind"]] for card in cards.values()]
+    plenty = rng.choice(list(CARD_WEIGHTS))
+    weights = [(CARD_WEIGHTS | {plenty: 12})[card["kind"]] for card in cards.values()]
     for card in rng.choices(list(cards), weights, k=int((room - 2) * rng.choice([0.4, 0.8, 1]))):
         deck[card] += 1
     zones = {rng.choice(["all", "friends", "key0", "person4", *GROUPS]): zone(rng, free)}
@@ -283,7 +280,7 @@ def house(rng, width, height):
         if is_connected({each for each in cells if marks[each] != "#"} - {cell}):
             marks[cell] = "#"
     floor = [cell for cell in cells if marks[cell] != "#"]
-    special = "S" * rng.randint(1, 3) + "T" * rng.randint(1, 4)
+    special = "S" * rng.randint(1, 3) + "T" * rng.choice([1, 2, 4, len(floor) - 4])
     marks |= zip(rng.sample(floor, len(special)), special, strict=True)
 
     lines = [[" "] * (4 * width) for _ in range(2 * height - 1)]
@@ -305,3 +302,10 @@ def house(rng, width, height):
             lines[line][column - 1 : column + 2] = "---"
     drawing = "\n".join("".join(line).rstrip() for line in lines)
     return drawing, [cell for cell in floor if marks[cell] != "S"]
+
+
+def is_connected(cells):
+    reached = [min(cells)]
+    for x, y in reached:
+        reached += (cells - set(reached)) & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+    return len(reached) == len(cells)

@@ -163,11 +163,14 @@ class Follower:
 
         `reference` and `settings` stand in for the right ones, to show that errors are caught.
         """
-        seen = Counter()
+        seen, rows = Counter(), []
         for index in range(count):
             follower = cls(kernel, seed, index)
+            rows.append(follower.log.chunk.rows[:, 0].tolist())
             game = follower.check(
                 (reference or cls.reference)(settings or kernel.settings, follower)
             )
             seen += game.seen + Counter(games=1, turns=game.turns)
+        if Engine(kernel.scenario).play(seed, 0, count).rows.T.tolist() != rows:
+            raise Disagreement(f"Seed {seed}: a run at full speed differs from its games replayed")
         return seen

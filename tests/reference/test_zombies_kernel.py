@@ -58,7 +58,6 @@ def test_the_rare_rules_come_up():
         *("shared truck cell", "gift on a shared cell", "decision victim", "attack"),
         *("seal", "blast", "planks broken by a survivor", "planks broken by a monster"),
     }
-    print(seen)
     assert expected - set(seen) == set()
 
 

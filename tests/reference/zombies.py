@@ -129,6 +129,7 @@ class House(Position):
         player.hand[card] -= uses
         receiver.hand[card] += uses
         self.seen["gift on a shared cell"] += player.cell == receiver.cell
+        self.seen["gift of a worn weapon"] += (uses + player.hand[card]) % self.uses(card) > 0
         self.tell("give", player, receiver.seat, card)
 
     def spend(self, player, card):
@@ -272,11 +273,17 @@ class House(Position):
         return player.lives == 0
 
     def wield(self, player, symbol):
-        """The weapon that makes a kill: one that will not wear out, if there is one."""
+        """The weapon that makes a kill: one that lasts, or else the one least missed.
+
+        The rules leave this to the player. Equal cards take turns, so that none is favoured.
+        """
         weapons = self.weapons(player, symbol)
         if None in weapons:
             return None
-        weapon = min((card for card in self.cards if card in weapons), key=self.wears_out)
+        fitting = [card for card in self.cards if card in weapons]
+        lasting = [card for card in fitting if not self.wears_out(card)]
+        equals = lasting or [card for card in fitting if self.kind(card) == symbol] or fitting
+        weapon = equals[self.monsters_left() % len(equals)]
         self.used[weapon] += 1
         player.hand[weapon] -= self.wears_out(weapon)
         self.seen["weapon worn"] += self.wears_out(weapon)
@@ -320,6 +327,9 @@ class House(Position):
             return
         monster = self.monsters[cell] = self.monsters.pop(origin)
         self.tell("monster_move", player, monster.card, origin, cell)
+        self.seen["monster frees a truck cell"] += self.is_clear_truck(origin) and any(
+            each.cell == origin for each in self.survivors()
+        )
         self.check_end()
         if seats := {each.seat for each in self.survivors() if each.cell == cell}:
             victim = self.players[self.choose("victim", player, seats)]
