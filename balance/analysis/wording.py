@@ -62,7 +62,10 @@ def change_interval(estimate: Estimate, is_rate: bool) -> str:
 
 def _signed(figure: float, estimate: Estimate, is_rate: bool) -> str:
     factor = 100 if is_rate else 1
-    return f"{factor * figure:+z,.{_decimals(factor * estimate.half_width, 3)}f}" if figure else "0"
+    decimals = _decimals(factor * estimate.half_width, 3)
+    while figure and decimals < 6 and not round(factor * figure, decimals):  # its sign matters
+        decimals += 1
+    return f"{factor * figure:+,.{decimals}f}" if figure else "0"
 
 
 def roughly(count: float) -> str:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ctypes
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from balance.core import native
+from balance.core.bridge import Bridge
 from balance.core.errors import RunError
 from balance.core.game import Event
 from balance.core.match import MOST_DECISIONS_IN_A_TURN, NOBODY, EndlessTurn, IllegalChoice
@@ -23,8 +23,6 @@ from balance.core.schema import OWN_MEASURES
 from balance.core.seating import Seating
 
 _play_games = native.compiled(play_games)
-_Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
-"""A function in numba's calling convention; it returns 0 for "no exception"."""
 
 
 @dataclass(frozen=True)
@@ -66,69 +64,92 @@ class GameFailed(RunError):
 class Engine:
     """Safe to share among threads.
 
-    With `compile=False` everything runs as plain Python, with the same results. Users' functions
-    are always compiled with their indices checked; `checked=True` checks the built-in ones too.
+    With `compile=False` everything runs as plain Python, and with `compile_users=False` just what
+    users wrote; the results are the same. Users' functions are always compiled with their indices
+    checked, and `checked=True` checks the built-in ones too.
     """
 
-    def __init__(self, scenario: Scenario, *, compile: bool = True, checked: bool = False) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        *,
+        compile: bool = True,
+        compile_users: bool = True,
+        checked: bool = False,
+    ) -> None:
         play = getattr(scenario.game.play, "py_func", scenario.game.play)
-        self.scenario, self._compile = scenario, compile
-        self._checked = checked or native.is_users(play.__code__)
+        is_users_game = native.is_users(play.__code__)
+        self.scenario, self._checked = scenario, checked or is_users_game
+        self._compile_users = compile and compile_users
+        self._compile = self._compile_users if is_users_game else compile
         self._seating = Seating(scenario, self._bind)
-        if compile:
+        if self._compile:
             _play_games(Run())  # so that compiling is not timed as playing
 
     def _bind(self, function: Any, cls: type[Record], access: Access) -> Any:
         function = getattr(function, "py_func", function)
         check_repeatable(function)
-        if not self._compile:
+        is_users = native.is_users(function.__code__)
+        if not (self._compile_users if is_users else self._compile):
             return function
-        checked = self._checked or native.is_users(function.__code__)
-        return native.address_of(function, cls, access, checked)
+        return native.address_of(function, cls, access, self._checked or is_users)
+
+    def _new_run(self) -> tuple[Run, Any, Bridge]:
+        (run, match), bridge = self._seating.new_run(), Bridge()
+        for slot in match.slots if self._compile and not self._compile_users else ():
+            bridge.span(slot.decide)
+        return run, match, bridge
 
     def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
         """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile."""
-        return self._play(*self._seating.new_run(), seed, first, count, stop)
+        return self._play(*self._new_run(), seed, first, count, stop)
 
     def replay(self, seed: int, index: int) -> Log:
         """One game, with its event log on."""
-        run, match = self._seating.new_run()
+        run, match, bridge = self._new_run()
         events: list[Event] = []
 
         def hear(name: str, values: tuple[int, ...]) -> None:
             events.append(Event(name, values, *_snapshot(run, match)))
 
-        callback = self._listen(match, hear)  # noqa: F841 - must outlive the game
-        try:
-            return Log(events, self._play(run, match, seed, index, 1))
-        except GameFailed as failure:
-            return Log(events, None, failure)
-
-    def _listen(self, match: Any, hear: Callable[[str, tuple[int, ...]], None]) -> Any:
-        listener = match.listener
-        listener.on = True
-
-        def from_machine_code(*_: Any) -> int:
+        def hear_machine_code(listener: Any) -> int:
             hear(ctypes.string_at(listener.text).decode(), tuple(listener.values[: listener.count]))
             return 0
 
-        callback = _Callback(from_machine_code)
-        address = ctypes.cast(callback, ctypes.c_void_p).value
-        listener.hear.bind(address if self._compile else hear, listener)
-        return callback
+        match.listener.on = True
+        if self._compile:
+            bridge.bind(match.listener.hear, hear_machine_code, match.listener)
+        else:
+            match.listener.hear.bind(hear, match.listener)
+        try:
+            return Log(events, self._play(run, match, bridge, seed, index, 1))
+        except GameFailed as failure:
+            return Log(events, None, failure)
 
     def _play(
-        self, run: Run, match: Any, seed: int, first: int, count: int, stop: Any = None
+        self,
+        run: Run,
+        match: Any,
+        bridge: Bridge,
+        seed: int,
+        first: int,
+        count: int,
+        stop: Any = None,
     ) -> Chunk:
         schema = self.scenario.schema
         rows = np.empty((len(schema.columns), count), np.int32)
         run.seed, run.first, run.count = signed(seed), first, count
         run.rows, run.stop = rows.reshape(-1), [False] if stop is None else stop  # type: ignore[assignment]
+        error: BaseException | None = None
         try:
             played = (_play_games if self._compile else play_games)(run)
-        except Exception as error:
+        except Exception as raised:
+            error = raised
+        if error := bridge.error or error:
             if type(error).__name__ == "BdbQuit":  # the user left their debugger
-                raise KeyboardInterrupt from None
+                raise KeyboardInterrupt
+            if not isinstance(error, Exception):
+                raise error
             raise self._failure(error, run, match, seed) from error
         cells = {each.name: getattr(match.measures, each.name).array for each in schema.cells}
         return Chunk(first, rows[:, :played], cells, match.decisions)
@@ -158,9 +179,9 @@ class Engine:
 
     def _trace(self, error: BaseException, seed: int, index: int) -> str:
         """The exception with the user's line. Compiled code has no lines, so play it plain."""
-        if self._compile:
+        if self._compile_users:
             try:
-                Engine(self.scenario, compile=False).play(seed, index, 1)
+                Engine(self.scenario, compile_users=False).play(seed, index, 1)
             except GameFailed as again:
                 error = again.__cause__ or error
         frames = traceback.walk_tb(error.__traceback__)

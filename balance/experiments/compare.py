@@ -189,7 +189,7 @@ def _seated(baseline: Scenario, player: Player) -> Scenario:
 def _refusal(scenario: Scenario, request: Request) -> str:
     """Why a strategy will not play under these settings, as one built on a solver may not."""
     try:
-        Engine(scenario, compile=request.compile)
+        Engine(scenario, compile_users=request.compile)
     except CompileError:
         raise
     except InputError as error:

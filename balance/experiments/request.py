@@ -85,6 +85,7 @@ class Request:
         self.threads = None if threads is None else whole("threads", threads, 1, _MOST_THREADS)
         self.out = None if out is None else Path(out)
         self.compile = not options.get("no_compile", False)
+        self._slow_by_default = not self.compile and games is None
         self.reports, self.csv = several(options.get("report")), options.get("csv")
         for path in self.reports:
             report.check_path(path)
@@ -101,6 +102,8 @@ class Request:
         runner = Runner(
             self.threads, self._options.get("scheduler"), self.out, self.compile, **more
         )
+        if self._slow_by_default:
+            self.note("Plain Python is slow: to try something out, add -n 100.")
         if self.compile:  # a bar would draw over the user's own printing
             runner.progress = progress_bar
         return runner

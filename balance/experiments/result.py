@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from balance import inputs
+from balance import __version__, inputs
 from balance.core.scenario import Scenario
 from balance.experiments import display, files
 from balance.experiments.request import File
@@ -94,10 +94,10 @@ def settings_warnings(scenario: Scenario) -> list[str]:
     return warnings
 
 
-def about(scenario: Scenario, command: str, replay: str = "") -> About:
+def about(scenario: Scenario, command: str, replay: str = "", version: str = __version__) -> About:
     changes = inputs.differences(inputs.published(scenario), scenario)
     changes.pop("strategy", None)
-    return About(command, changes, settings_warnings(scenario), replay)
+    return About(command, changes, settings_warnings(scenario), replay, version)
 
 
 def who_plays(scenario: Scenario) -> str:

@@ -160,8 +160,9 @@ class Simulation(Result):
         return blocks
 
     def _document(self) -> Any:
-        plan = self._totals.job.plan
-        described = about(self._summary.scenario, plan["command"], plan["replay"] * (self._at == 0))
+        plan, scenario = self._totals.job.plan, self._summary.scenario
+        replay = plan["replay"] if self._at == 0 else ""
+        described = about(scenario, plan["command"], replay, self._totals.version)
         return report.simulation_document(self._summary, described)
 
 

@@ -160,7 +160,9 @@ class Comparison(Result):
 
     def _document(self) -> Any:
         job = self._totals.job
-        described = about(job.scenarios[0], job.plan["command"], job.plan["replay"])
+        described = about(
+            job.scenarios[0], job.plan["command"], job.plan["replay"], self._totals.version
+        )
         return report.comparison_document(self._comparison, described)
 
 

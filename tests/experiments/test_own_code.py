@@ -242,3 +242,12 @@ def test_new_writes_a_game_whose_cards_have_the_sheets_columns(cli):
 def test_new_works_without_a_sheet(cli):
     cli("new mygame")
     assert cli("check mygame.py").status == 0
+
+
+def test_a_plain_strategy_plays_a_published_game_as_a_compiled_one_does(cli):
+    line = "simulate dungeon -n 300 --strategy dungeon_strategy.py --json"
+    assert cli(f"{line} --no-compile").json["measures"] == cli(line).json["measures"]
+    write("mine.py", "def reward(view):\n    return {}[view.state.level]\n")
+    ran = cli("simulate dungeon --strategy mine.py --no-compile")
+    assert ran.status == 1
+    assert re.search(r"KeyError: 1 \(.*mine\.py, line 2\)", ran.err)

@@ -128,7 +128,8 @@ class Tuned(Result):
         ]
 
     def _document(self) -> Any:
-        described = about(self._tuning.baseline.scenario, self._totals.job.plan["command"])
+        totals, scenario = self._totals, self._tuning.baseline.scenario
+        described = about(scenario, totals.job.plan["command"], version=totals.version)
         return report.tuning_document(self._tuning, described)
 
 
