@@ -1,6 +1,6 @@
 """The monsters' half of a turn, as pure functions of a level and a position."""
 
-from balance.core.primitives import bit, bits, copy, inline
+from balance.core.primitives import bit, bits, copy, count_bits, inline, lowest_bit
 from balance.core.records import Row
 from balance.games.dungeon.board import can_hit, in_sight
 from balance.games.dungeon.maps import FAR, MOST_CELLS
@@ -15,6 +15,8 @@ _LAST = _COSTS * _COSTS * MOST_CELLS
 @inline
 def nearest(level: Level, position: Position, monsters: int) -> int:
     """The one of `monsters` at the least range from the hero; of equals, on the lowest cell."""
+    if count_bits(monsters) == 1:
+        return lowest_bit(monsters)
     ranges, best = level.board.ranges[position.hero], _LAST
     for monster in bits(monsters):
         cell = position.cells[monster]
@@ -27,7 +29,7 @@ def destination(level: Level, position: Position, monster: int) -> int:
     """The cell to which a monster moves, which may be its own."""
     figures, hero, origin = level.monsters[monster], position.hero, position.cells[monster]
     others = position.occupied & ~bit(origin)
-    if others & figures.unless[hero][origin]:
+    if others and others & figures.unless[hero][origin]:
         return choose_cell(level, figures, hero, origin, others)
     return figures.usual[hero][origin]
 

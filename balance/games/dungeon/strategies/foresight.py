@@ -8,7 +8,7 @@ from balance.games.dungeon.maps import FAR, MOST_CELLS
 from balance.games.dungeon.monsters import attackers, move_monsters, summed_attack
 from balance.games.dungeon.state import Level, Position
 
-_OUTLOOKS = 4096
+_OUTLOOKS = 8192
 
 
 class Reply(Record):

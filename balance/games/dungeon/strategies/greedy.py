@@ -141,12 +141,12 @@ def keep_die(view: Any) -> int:
 
 
 def reroll(view: Any) -> bool:
-    """Roll again to avoid a wound; a barbarian, for whom it is free, after any poor roll too."""
+    """Roll again if the turn costs a wound for nothing; a barbarian, after a poor roll too."""
     hand, turn, faces = Hand(), Turn(), view.rules.faces
     _pick_up(view, hand)
     best_turn(view, hand, turn)
     if turn.worth <= 0 and view.rules.hero_class == BARBARIAN:
-        return turn.worth < -WOUND or sum(view.state.dice) * len(faces) < DICE * sum(faces)
+        return turn.worth <= -WOUND or sum(view.state.dice) * len(faces) < DICE * sum(faces)
     return turn.worth <= -WOUND
 
 

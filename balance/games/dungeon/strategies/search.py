@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.primitives import bit, bits, copy, inline, shift_down
+from balance.core.primitives import bit, bits, copy, inline, lowest_bit, shift_down
 from balance.core.records import Record, Row, row
 from balance.games.dungeon.board import Flood, hitting_cells, spread, start_flood
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.hero import wound
 from balance.games.dungeon.maps import MOST_CELLS
-from balance.games.dungeon.monsters import damage
+from balance.games.dungeon.monsters import damage, summed_attack
 from balance.games.dungeon.state import ATTACK, DEFENCE, DICE, RANGE, SKILLS, SPEED, Position
 from balance.games.dungeon.strategies.foresight import replies
 
@@ -23,6 +23,8 @@ STRIKE = 100
 FINISH = 60
 """Added for a kill; half as much for leaving a monster at health 1, a third at 2, and so on."""
 WOUND = 200
+PULL = 3
+"""The worth of ending one point nearer the monsters. Each turn without a strike adds 1."""
 DEATH = 1 << 30
 WORST = -(1 << 50)
 LOW, MIDDLE, HIGH = range(DICE)
@@ -57,10 +59,8 @@ def best_turn(view: Any, hand: Hand, best: Turn) -> None:
     position = view.state.position
     for monster in bits(position.alive):
         _try_striking(view, hand, monster, best)
-    if best.worth < 0:
-        pull = 1 + view.state.idle_turns
-        if _improves(view, hand, position, hand.reach[HIGH], LOW, 0, pull, best):
-            best.strikes, best.strikes_first = 0, False
+    if _improves(view, hand, position, hand.reach[HIGH], LOW, 0, best):
+        best.strikes, best.strikes_first = 0, False
 
 
 @inline
@@ -97,7 +97,7 @@ def _try_striking(view: Any, hand: Hand, monster: int, best: Turn) -> None:
         needed = cost * strikes - attack
         die = (hand.dice[LOW] < needed) + (hand.dice[MIDDLE] < needed)
         gain = STRIKE * strikes + FINISH // (after.health[monster] + 1)
-        if _improves(view, hand, after, cells if first else posts, die, gain, 1, best):
+        if _improves(view, hand, after, cells if first else posts, die, gain, best):
             best.monster, best.strikes, best.strikes_first = monster, strikes, first
 
 
@@ -109,25 +109,39 @@ def other_dice(attack_die: int) -> tuple[int, int]:
 
 @inline
 def _improves(
-    view: Any, hand: Hand, after: Position, cells: int, die: int, gain: int, pull: int, best: Turn
+    view: Any, hand: Hand, after: Position, cells: int, die: int, gain: int, best: Turn
 ) -> bool:
     """Find the best of `cells` to stop on, with `die` on attack, and keep it if it beats `best`.
 
-    `gain` is the worth of the strikes that led to `after`; `pull`, of ending one point nearer.
+    `gain` is the worth of the strikes that led to `after`.
     """
-    lower, higher = other_dice(die)
-    cells &= hand.reach[higher]
-    reply = replies(view.cache, this_level(view), after, cells)
-    near, health = hand.reach[lower], view.state.health
+    if gain <= best.worth:
+        return False
+    level, (lower, higher) = this_level(view), other_dice(die)
+    cells, near = cells & hand.reach[higher], hand.reach[lower]
     weak = hand.skills[DEFENCE] + hand.dice[lower]
     strong = hand.skills[DEFENCE] + hand.dice[higher]
+    if gain and cells & near and summed_attack(level, after.alive) < strong:
+        # Even all together they could do no harm, so go no farther than the strikes need.
+        cost, cell = 0, after.hero if cells & bit(after.hero) else lowest_bit(cells & near)
+    else:
+        pull = PULL if gain else PULL + view.state.idle_turns
+        cost, cell = _best_cell(view, after, cells, near, weak, strong, pull)
+    if gain - cost <= best.worth:
+        return False
+    best.worth, best.cell, best.attack_die = gain - cost, cell, die
+    return True
+
+
+@inline
+def _best_cell(
+    view: Any, after: Position, cells: int, near: int, weak: int, strong: int, pull: int
+) -> tuple[int, int]:
+    """The least cost of stopping on one of `cells`, and which; defence is `strong` if `near`."""
+    reply = replies(view.cache, this_level(view), after, cells)
     least = -2 * WORST * MOST_CELLS
     for cell in bits(cells):
         lost = damage(reply[cell].threat, strong if shift_down(near, cell) & 1 else weak)
-        cost = WOUND * lost + pull * reply[cell].gap + DEATH * (lost >= health)
+        cost = WOUND * lost + pull * reply[cell].gap + DEATH * (lost >= view.state.health)
         least = min(least, cost * MOST_CELLS + cell)
-    worth = gain - least // MOST_CELLS
-    if worth <= best.worth:
-        return False
-    best.worth, best.cell, best.attack_die = worth, least % MOST_CELLS, die
-    return True
+    return least // MOST_CELLS, least % MOST_CELLS
