@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance import games
+from balance import games, kit
 
 PACKAGE = Path(balance.__file__).parent
 LAYERS = ["core", "games", "inputs", "running", "analysis", "report", "experiments", "cli"]
@@ -56,6 +56,17 @@ def test_nothing_outside_games_knows_a_game():
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
         assert not texts & set(games.names()), path
+
+
+def test_the_built_in_strategies_take_from_the_core_only_what_is_public():
+    taken = {
+        name.rpartition(".")[2]
+        for path in PACKAGE.glob("games/*/strategies/*.py")
+        for name in imports(path)
+        if name.startswith("balance.core.")
+    }
+    assert taken
+    assert taken <= {*balance.__all__, *kit.__all__}
 
 
 def test_every_public_name_can_be_imported():

@@ -1,0 +1,54 @@
+"""More parts for larger or faster games and strategies: all that the built-in ones use."""
+
+from balance.core.chance import Stream, name_key, random_bits, rekey
+from balance.core.drawing import Drawing, Edge, Piece, Tile
+from balance.core.game import Event
+from balance.core.match import Match, View
+from balance.core.primitives import (
+    bit,
+    bits,
+    clear,
+    copy,
+    count_bits,
+    inline,
+    lowest_bit,
+    mix,
+    scale,
+    shift_down,
+    shift_up,
+)
+from balance.core.records import Row, field, table
+from balance.core.settings import DeckSettings
+from balance.core.solution import Solution
+from balance.core.strategy import END
+
+__all__ = [
+    "END",
+    "DeckSettings",
+    "Drawing",
+    "Edge",
+    "Event",
+    "Match",
+    "Piece",
+    "Row",
+    "Solution",
+    "Stream",
+    "Tile",
+    "View",
+    "bit",
+    "bits",
+    "clear",
+    "copy",
+    "count_bits",
+    "field",
+    "inline",
+    "lowest_bit",
+    "mix",
+    "name_key",
+    "random_bits",
+    "rekey",
+    "scale",
+    "shift_down",
+    "shift_up",
+    "table",
+]

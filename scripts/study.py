@@ -1,0 +1,49 @@
+"""What the studies share: writing one's PDF, key picture and findings into `reports/`."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from pypdf import PdfWriter
+
+REPORTS = Path(__file__).parent.parent / "reports"
+GAMES = 100_000
+
+
+def rate(result: Any) -> str:
+    low, high = result.win_rate_ci
+    return f"{result.win_rate:.1%} ± {50 * (high - low):.1f}"
+
+
+def points(variant: Any) -> str:
+    low, high = variant.difference_ci
+    return f"{100 * variant.difference:+.1f} ± {50 * (high - low):.1f}"
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def publish(
+    name: str, title: str, findings: Sequence[str], key: Figure, results: Sequence[Any]
+) -> None:
+    """The PDF is the results' own reports, one after another."""
+    REPORTS.mkdir(exist_ok=True)
+    document = PdfWriter()
+    with tempfile.TemporaryDirectory() as folder:
+        for number, result in enumerate(results):
+            result.report(part := Path(folder) / f"{number}.pdf")
+            document.append(part)
+        document.add_metadata({"/Title": title})
+        document.write(REPORTS / f"{name}.pdf")
+    key.savefig(REPORTS / f"{name}.png", dpi=150)
+    script = f"scripts/study_{name.replace('-', '_')}.py"
+    source = (
+        f"Written by `{script}`. After ± comes the half-width of a 95% interval, in points. "
+        f"[The full report]({name}.pdf) gives the command behind each part."
+    )
+    text = "\n\n".join([f"# {title}", *findings, f"![The key figure]({name}.png)", source])
+    (REPORTS / f"{name}.md").write_text(text + "\n", encoding="utf-8", newline="\n")
