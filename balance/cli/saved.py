@@ -6,9 +6,7 @@ import click
 
 import balance
 from balance.cli import options
-from balance.cli.output import answer, call
-
-NOT_REACHED = 1
+from balance.cli.output import FAILED, answer, call
 
 
 @click.command()
@@ -41,4 +39,4 @@ def report(folder: str, as_json: bool, report: tuple[str, ...], csv: str | None)
 @options.outputs
 def batch(**given: Any) -> int:
     """Check, then play, all the runs in a TOML file."""
-    return 0 if call("batch", **given).reached else NOT_REACHED
+    return 0 if call("batch", **given).reached else FAILED

@@ -23,6 +23,7 @@ from balance.running.threads import WAKE_SECONDS
 _CONNECT_SECONDS = 3
 _FIRST_WORKER_SECONDS = 3
 _ANSWER_SECONDS = 20
+_CLOSE_SECONDS = 0.4
 _DESERTED_SECONDS = 60
 """How long a run waits after its last worker has gone, in case one is being restarted."""
 _LOOK_EVERY_SECONDS = 2.0
@@ -47,6 +48,18 @@ def check_can_travel(description: Description) -> None:
             )
 
 
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """Dask logs tracebacks for the failures that are explained here in a sentence."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
 class Cluster:
     """A connection to a scheduler whose workers have all been checked."""
 
@@ -61,8 +74,11 @@ class Cluster:
         self._address, self._dask = address, distributed
         self._game = description.data["game"]["name"]
         self._spans_a_task = 1
-        self._client = self._connect()
+        self._closing = contextlib.ExitStack()
         try:
+            self._closing.enter_context(_hushed())
+            self._client = self._connect()
+            self._closing.callback(self._client.close, timeout=_CLOSE_SECONDS)
             self._threads = self._wait_for_workers()
             self._check_workers()
         except BaseException:
@@ -122,7 +138,7 @@ class Cluster:
 
     def close(self) -> None:
         with contextlib.suppress(OSError, RuntimeError):
-            self._client.close(timeout=WAKE_SECONDS * 2)
+            self._closing.close()
 
     def play(
         self, job: Job, description: Description, spans: Iterable[Span]

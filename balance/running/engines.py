@@ -19,7 +19,7 @@ class Engines:
     def __call__(self, scenario: int) -> Engine:
         engine = self._kept.get(scenario)
         if engine is None:
-            engine = Engine(self._scenarios[scenario], compile=self._compile)
+            engine = Engine(self._scenarios[scenario], compile_users=self._compile)
             # Scenarios come round in order, so dropping the oldest would keep none long enough.
             if len(self._kept) < _MOST_KEPT:
                 self._kept[scenario] = engine

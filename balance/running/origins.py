@@ -44,7 +44,8 @@ def game_origin(game: Game, path: str) -> dict[str, Any]:
         return {"origin": BUILT_IN, "path": "", "code": package_digest(f"games/{game.name}")}
     settings = [cls for cls in game.settings.__mro__ if not cls.__module__.startswith("pydantic")]
     methods = [_function_of(each) for cls in settings for each in vars(cls).values()]
-    code = _fingerprints([game.play, game.prepare, *methods])
+    code = [_fingerprints([game.play, game.prepare, *methods])]
+    code += [_code_of(game, strategy) for strategy in game.strategies]
     return {"origin": OBJECT, "path": "", "code": digest([code, game.match_class._layout.key])}
 
 
@@ -52,12 +53,9 @@ def strategy_origin(game: Game, player: Player) -> dict[str, Any]:
     strategy, path = player.strategy, player.path
     if path:
         return {"origin": FILE, "path": path, "sources": _sources(strategy, path)}
-    own = game.strategies_of(strategy.side).get(strategy.name) is strategy
-    code = [
-        [list(each.strategy.decisions), _fingerprints(_functions(each.strategy))]
-        for each in ancestry(game, strategy)
-    ]
-    return {"origin": BUILT_IN if own else OBJECT, "path": "", "code": digest(code)}
+    if game.strategies_of(strategy.side).get(strategy.name) is strategy:
+        return {"origin": BUILT_IN, "path": ""}
+    return {"origin": OBJECT, "path": "", "code": digest(_code_of(game, strategy))}
 
 
 def kernels_digest(game: Game, strategies: Iterable[Strategy]) -> str:
@@ -83,8 +81,14 @@ def _sources(loaded: Game | Strategy, path: str) -> dict[str, str]:
     return inputs.sources_of(path)
 
 
-def _functions(strategy: Strategy) -> list[Any]:
-    return [*strategy.decisions.values(), strategy.make_tables]
+def _code_of(game: Game, strategy: Strategy) -> list[Any]:
+    """Its functions and its bases', and the fields of their memory."""
+    code: list[Any] = []
+    for each in ancestry(game, strategy):
+        decisions = each.strategy.decisions
+        functions = _fingerprints([*decisions.values(), each.strategy.make_tables])
+        code.append([list(decisions), functions, each.view_class._layout.key])
+    return code
 
 
 def _function_of(member: Any) -> Any:

@@ -11,8 +11,9 @@ import pytest
 import balance
 from balance import InputError
 from balance.cli.main import run
+from balance.experiments.batch.study import PLANS, read_study
 from balance.running.folder import Folder
-from tests.running.support import BOLD, PIG, figures, snapshot
+from tests.running.support import BOLD, PIG, ROOT, figures, snapshot
 
 STUDY = """
 game = "pig.py"
@@ -183,3 +184,12 @@ def test_the_command_exits_with_1_for_a_miss_and_writes_its_files(study, out, tm
     assert pd.read_csv(csv).verdict.iloc[-1] == "targets missed"
     text = "".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages)
     assert all(text.count(name) >= 2 for name in ("as it is", "changes", "3-tune"))
+
+
+def test_the_manuals_example_is_accepted(study, tmp_path, monkeypatch):
+    manual = (ROOT / "docs" / "batches.md").read_text(encoding="utf-8")
+    runs = read_study(study(manual.split("```toml")[1].split("```")[0])).runs
+    monkeypatch.chdir(tmp_path)
+    requests = [PLANS[each.command](**each.options).request for each in runs]
+    assert [each.games for each in requests] == [1_000_000] * 3 + [100_000]
+    assert {each.baseline.settings.players for each in requests} == {3}

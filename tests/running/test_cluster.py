@@ -102,6 +102,12 @@ def test_users_files_travel_and_give_the_same_results(cluster, tmp_path, monkeyp
     pd.testing.assert_frame_equal(rows, here.variants[11].table)
 
 
+def test_a_published_game_gives_the_same_results(cluster):
+    options = {"games": 200, "settings": {"players": 3, "monster_strategy": "hunter:mistakes=0.1"}}
+    there = balance.compare("zombies", "deck.zombie=20", scheduler=cluster.keep(2), **options)
+    assert figures(there) == figures(balance.compare("zombies", "deck.zombie=20", **options))
+
+
 def test_precision_stops_at_the_same_game(cluster, out):
     there = balance.simulate(PIG, precision=0.005, scheduler=cluster.keep(2), out=out)
     assert figures(there) == figures(balance.simulate(PIG, precision=0.005))

@@ -37,12 +37,15 @@ def test_a_loaded_run_is_the_run(out, played, command):
 
 @pytest.mark.parametrize(
     ("game", "settings"),
-    [("zombies", {"players": 2, "monster_strategy": "passive"}), ("dungeon", {"last_level": 2})],
+    [
+        ("zombies", {"players": 2, "monster_strategy": "hunter:mistakes=0.1"}),
+        ("dungeon", {"last_level": 2}),
+    ],
 )
 def test_a_published_game_gives_the_same_report_without_its_code(
     out, tmp_path, monkeypatch, game, settings
 ):
-    result = balance.simulate(game, games=3, settings=settings, out=out, no_compile=True)
+    result = balance.simulate(game, games=30, settings=settings, out=out)
     result.report(tmp_path / "played.pdf")
     monkeypatch.setattr(games, "built_in", None)
     loaded = balance.load(out)

@@ -1,7 +1,6 @@
 """Real processes, stopped at whatever moment they have reached."""
 
 import functools
-import json
 import signal
 import sys
 
@@ -21,7 +20,7 @@ def unbroken():
 
 
 def start_run(out, games="1000M", **options):
-    return start("simulate", PIG, "-n", games, "--out", out, "--json", "--threads", 2, **options)
+    return start("simulate", PIG, "-n", games, "--out", out, "--threads", 2, **options)
 
 
 def assert_resumes(out):
@@ -74,5 +73,4 @@ def test_a_full_disk_is_explained_and_loses_nothing(out):
     assert process.returncode == 1
     assert "could not be written" in errors and "Traceback" not in errors
     assert balance.load(out).games == len(pd.read_parquet(out)) == 7000
-    printed, _ = start_run(out, GAMES).communicate(timeout=180)
-    assert figures(json.loads(printed)) == unbroken()
+    assert_resumes(out)

@@ -120,7 +120,12 @@ class Batch(Result):
         for name, result in self.runs.items():
             own = result._document().outline
             figures = [
-                replace(panel, name=panel.name and f"{name} {panel.name}", key=False)
+                replace(
+                    panel,
+                    name=panel.name and f"{name} {panel.name}",
+                    note=f"{panel.note} Run: {name}. {own.footer}.".strip(),
+                    key=False,
+                )
                 for panel in own.panels()
                 if panel.key
             ]
@@ -171,7 +176,7 @@ def _shown_rows(run: BatchRun) -> Iterator[list[str]]:
             wording.value(won, True),
             wording.interval(won, True),
             "" if variant.is_baseline else wording.change(variant.difference(), True),
-            line.verdict,
+            line.verdict.partition(";")[0],
         ]
     if len(run.lines) > _MOST_ROWS_SHOWN:
         yield only(f"and {len(run.lines) - _MOST_ROWS_SHOWN:,} more")
