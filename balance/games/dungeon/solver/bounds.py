@@ -1,12 +1,12 @@
 """`solve`: spends the time allowed on ever tighter bounds."""
 
 import contextlib
-from fractions import Fraction
 
 import numpy as np
 
 from balance.core.errors import InputError
 from balance.core.solution import Solution
+from balance.games.dungeon.sections import MOST_LEVELS
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import routes
 from balance.games.dungeon.solver.campaign import (
@@ -19,6 +19,7 @@ from balance.games.dungeon.solver.campaign import (
     Campaign,
     best_plan,
     solve_route,
+    try_the_largest,
 )
 from balance.games.dungeon.solver.findings import Findings, solution
 from balance.games.dungeon.solver.limits import OutOfTime, TooLarge
@@ -41,10 +42,11 @@ def solve(settings: DungeonSettings, seconds: float) -> Solution:
                 step(workshop, found)
         workshop.seconds = seconds
         with contextlib.suppress(OutOfTime):
+            try_the_largest(workshop)
             _quick_bounds(workshop, found)
             _perfect_play(workshop, found)
             _level_chances(workshop, found)
-            with contextlib.suppress(*[] if routes.whole(rules) else [TooLarge]):
+            with contextlib.suppress(TooLarge):  # for some hero whom `perfect` never becomes
                 _upper_bound(workshop, found)
                 _every_route(workshop, found)
     return solution(settings, rules, found)
@@ -52,10 +54,6 @@ def solve(settings: DungeonSettings, seconds: float) -> Solution:
 
 def _quick_bounds(workshop: Workshop, found: Findings) -> None:
     rules = workshop.rules
-    if rules.first_level == rules.last_level:
-        if not found.plan:
-            _adopt(workshop, found, solve_route(workshop, routes.following(rules, (), 0), HASTY))
-        return
     _upper_bound(workshop, found, min(rules.first_level + _FIRST_LEVELS, rules.last_level) - 1)
     for heals in () if found.plan else (0, HEALS):
         route = routes.following(rules, routes.USUAL_ORDER, heals)
@@ -78,11 +76,11 @@ def _level_chances(workshop: Workshop, found: Findings) -> None:
         found.clearing[number, skills] = alone.visits[number, skills].chances
 
 
-def _upper_bound(workshop: Workshop, found: Findings, last: int | None = None) -> None:
+def _upper_bound(workshop: Workshop, found: Findings, last: int = MOST_LEVELS) -> None:
     """Take in one more level at a time, for every hero there can be, counting the rest as won."""
     rules = workshop.rules
     for route in routes.widening(rules):
-        if found.horizon < max(route) <= (last or rules.last_level):
+        if found.horizon < max(route) <= last:
             bound = FINE_UPPER if max(route) == rules.last_level else UPPER
             found.high = min(found.high, solve_route(workshop, route, bound).chance)
             found.horizon = max(route)
@@ -98,14 +96,17 @@ def _every_route(workshop: Workshop, found: Findings) -> None:
 
 def _adopt(workshop: Workshop, found: Findings, plan: Campaign) -> None:
     if found.plan is None or plan.chance >= found.low:
-        if plan.chance > Fraction(0):
+        if plan.chance:
             _check_turn_limit(workshop.settings.max_turns, plan.sample_turns())
         found.plan = plan
 
 
 def _check_turn_limit(limit: int, turns: np.ndarray) -> None:
-    """Long games thin out geometrically: one in a million runs twice as far past the usual length
-    as the longest in a thousand."""
+    """Refuse a limit that about one game in a million would reach.
+
+    Long games thin out geometrically, so that one runs twice as far past the usual length as the
+    longest in a thousand.
+    """
     usual = int(np.median(turns))
     needed = usual + 2 * (int(turns.max()) - usual)
     if limit < needed:

@@ -10,6 +10,7 @@ import numpy as np
 from balance.core.errors import InputError
 from balance.games.dungeon.hero import healed
 from balance.games.dungeon.solver import routes
+from balance.games.dungeon.solver.graph import arrangements
 from balance.games.dungeon.solver.levels import TRIALS, Bound, Skills, Solved, Task
 from balance.games.dungeon.solver.limits import MOST_TABLE_BYTES
 from balance.games.dungeon.solver.values import SURE
@@ -22,6 +23,8 @@ HASTY = LOWER._replace(most_wounded=1)
 """A hero who finishes one monster before starting on another meets a tenth of the positions."""
 HEALS, _HEALS_IN_A_HARD_GAME = 3, 5
 """The most that a plan allows for."""
+_DOUBTFUL = 30_000_000
+"""In `arrangements`: a level with fewer is seldom too large."""
 _GOOD_ENOUGH = Fraction(9, 10)
 """If the usual order of upgrades wins less often than this, others are tried as well."""
 
@@ -67,7 +70,10 @@ class Campaign:
         return line
 
     def sample_turns(self) -> np.ndarray:
-        """The lengths of some games played as a lower bound prescribes."""
+        """The lengths of some games played as a lower bound prescribes.
+
+        A hero who dies goes on with health 1, since it is the games won whose length matters.
+        """
         rules, turns = self.rules, np.zeros(TRIALS, np.int64)
         groups = {(tuple(rules.skills), rules.health): list(range(TRIALS))}
         for number in range(rules.first_level, rules.last_level + 1):
@@ -75,8 +81,8 @@ class Campaign:
             for (skills, health), games in earlier.items():
                 solved = self.visits[number, skills].solved
                 turns[games] += solved.turns[health, games]
-                exits = solved.exits[health, games]
-                for left in set(exits.tolist()) - {0} if number < rules.last_level else ():
+                exits = np.maximum(solved.exits[health, games], 1)
+                for left in set(exits.tolist()) if number < rules.last_level else ():
                     _, reward = self.best_reward(number, skills, left)
                     entry = healed(rules, left) if reward == HEAL else left
                     group = groups.setdefault((routes.after(rules, skills, reward), entry), [])
@@ -104,10 +110,7 @@ def solve_route(
         for task, worth, solved in zip(tasks, worths, workshop.do(tasks, tables), strict=True):
             chances = [worth[-1] * Fraction(value, SURE) for value in solved.entry.tolist()]
             campaign.visits[number, task.skills] = Visit(solved, chances)
-        if (
-            sum(2 * each.solved.values.nbytes for each in campaign.visits.values())
-            > MOST_TABLE_BYTES
-        ):
+        if sum(each.solved.table_bytes for each in campaign.visits.values()) > MOST_TABLE_BYTES:
             raise InputError(
                 f"levels {number} to {max(route)} are too large to solve together: their tables "
                 f"need over {MOST_TABLE_BYTES / 1e9:g} GB. Play fewer with first_level and "
@@ -135,9 +138,18 @@ def _prizes(worths: list[Fraction], bound: Bound) -> tuple[int, ...]:
     return 0, *map(math.floor, shares)
 
 
+def try_the_largest(workshop: Workshop) -> None:
+    """Solve first, by itself, any level that may prove too large, so that a refusal comes soon."""
+    rules = workshop.rules
+    for number, heroes in routes.following(rules, routes.USUAL_ORDER, heals=0).items():
+        if rules.first_level < rules.last_level and arrangements(rules.levels[number]) > _DOUBTFUL:
+            solve_route(workshop, {number: heroes}, LOWER)
+
+
 def best_plan(workshop: Workshop) -> Campaign:
     """The play of the strategy `perfect`, with its tables. Only the settings decide it."""
     rules = workshop.rules
+    try_the_largest(workshop)
     if route := routes.whole(rules):
         return solve_route(workshop, route, FINE_LOWER, tables=True)
     usual = routes.following(rules, routes.USUAL_ORDER, HEALS)

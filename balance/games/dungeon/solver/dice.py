@@ -1,4 +1,4 @@
-"""A roll's choices, boiled down to those that can matter to a hero with given skills.
+"""A roll's choices, as they matter to a hero with a given attack.
 
 A *face* here is a position among the different numbers on a die, lowest first. Faces that pay for
 the same strikes share an attack *tier*. A *purse* is `tier * faces + speed face`: what a way of
@@ -9,11 +9,17 @@ import functools
 import itertools
 import math
 from collections import Counter
+from typing import TypeVar
 
 import numpy as np
 
+from balance.core.primitives import inline
 from balance.core.records import Record, Row, table
+from balance.games.dungeon.hero import ASSIGNMENTS
 from balance.games.dungeon.state import DICE, MOST_POINTS
+
+Worth = TypeVar("Worth", int, float)
+_ORDERS = len(ASSIGNMENTS)
 
 
 class Dice(Record):
@@ -26,11 +32,31 @@ class Dice(Record):
     """`[attack points]`: the lowest tier that pays them."""
     weights: Row[int] = table(int)
     """`[roll]`: how many of `throws` give that roll, in any order."""
-    choices: int
-    shares: Row[int] = table(np.int32)
-    """`choices` for each roll: the share-outs that no other betters, some perhaps repeated."""
+    shares: Row[Row[int]] = table(np.int32, _ORDERS)
+    """`[roll]`: the share-out that each assignment of its dice gives."""
     walks: Row[Row[int]] = table(np.int32, 2)
     """`[roll]`: the two share-outs that give the lowest die to attack and make no use of it."""
+
+
+@inline
+def spread_upwards(best: Row[Worth], tiers: int, faces: int) -> None:
+    """Given the best worth for each exact cost, let a die serve for any lower one too."""
+    square = faces * faces
+    for tier in range(tiers):
+        for share in range(tier * square + faces, (tier + 1) * square):
+            best[share] = max(best[share], best[share - faces])
+    for share in range(square, tiers * square):
+        best[share] = max(best[share], best[share - square])
+
+
+@inline
+def best_of_roll(dice: Dice, roll: int, best: Row[Worth]) -> Worth:
+    """The best of a roll's share-outs."""
+    shares = dice.shares[roll]
+    worth = best[shares[0]]
+    for order in range(1, _ORDERS):
+        worth = max(worth, best[shares[order]])
+    return worth
 
 
 @functools.lru_cache(maxsize=256)
@@ -44,19 +70,19 @@ def dice_for(sides: tuple[int, ...], attack: int, defences: frozenset[int]) -> D
     weights: Counter[tuple[int, ...]] = Counter()
     for throw in itertools.product(range(faces), repeat=DICE):
         weights[tuple(sorted(throw))] += math.prod(counts[numbers[face]] for face in throw)
-    shares = []
-    for roll in weights:
-        ways = {(tiers.index(usable[a]), s, d) for a, s, d in itertools.permutations(roll)}
-        best = [w for w in ways if not any(w != o and min(np.subtract(o, w)) >= 0 for o in ways)]
-        shares.append(sorted((tier * faces + s) * faces + d for tier, s, d in best))
-    choices = max(map(len, shares))
+    shares = [
+        [
+            (tiers.index(usable[a]) * faces + s) * faces + d
+            for a, s, d in itertools.permutations(roll)
+        ]
+        for roll in weights
+    ]
     return Dice(
         tiers=len(tiers),
         throws=len(sides) ** DICE,
         numbers=numbers,
         tier_for=np.searchsorted(tiers, np.arange(MOST_POINTS)).astype(np.int64),
         weights=list(weights.values()),
-        choices=choices,
-        shares=np.array([(each * choices)[:choices] for each in shares], np.int32).reshape(-1),
+        shares=np.array(shares, np.int32),
         walks=np.array([(b * faces + c, c * faces + b) for _, b, c in weights], np.int32),
     )

@@ -36,7 +36,7 @@ PURSE_BITS = 9
 """An option is the number of the position that it leads to, above this many bits for its purse."""
 _OPENING = 1
 _MOST_FROM_ONE = MOST_STAGES * MOST_CELLS
-_MOST_CONCEIVABLE = 250 * MOST_POSITIONS
+_MOST_CONCEIVABLE = 100 * MOST_POSITIONS
 """Play reaches about one in fifty of the ways to arrange a level, so beyond this do not look."""
 _HEALTH_SHIFT = 48
 
@@ -82,6 +82,8 @@ class _Scratch(Record):
 def explore(level: Level, dice: Dice, graph: Graph, scratch: _Scratch, stop: np.ndarray) -> None:
     """List options until all positions have theirs, room runs short or `stop[0]` is set."""
     index, position, turns = graph.index, Position(), scratch.turns
+    if stop[0]:
+        return
     if index.count == 0:
         enrol(index, CLEARED)
         enrol(index, pack(level, index, level.opening))
@@ -155,6 +157,12 @@ def purse_of(option: int) -> int:
 
 
 _explore, _renumber, _fill_slots = map(native.compiled, (explore, renumber, fill_slots))
+
+
+def compile_drawing() -> None:
+    _explore(Level(), Dice(), Graph(), _Scratch(), np.ones(1, bool))
+    _renumber(Graph(), np.zeros(0, np.intp))
+    _fill_slots(Index())
 
 
 def index_of(level: Level, keys: np.ndarray, count: int) -> Index:

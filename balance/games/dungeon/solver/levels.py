@@ -1,5 +1,6 @@
 """Solving one level for one hero, given what each way of leaving it is worth."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from balance.core import native
 from balance.games.dungeon.sections import MOST_MONSTERS
 from balance.games.dungeon.solver.dice import Dice, dice_for
-from balance.games.dungeon.solver.graph import Graph, draw
+from balance.games.dungeon.solver.graph import Graph, compile_drawing, draw
 from balance.games.dungeon.solver.limits import MOST_VALUES, Halt, TooLarge
 from balance.games.dungeon.solver.positions import CLEARED
 from balance.games.dungeon.solver.values import Rounding, Work, settle, try_out
@@ -56,8 +57,22 @@ class Solved(NamedTuple):
     values: np.ndarray
     """`[position]` and `[position, health]`; empty unless the tables were asked for."""
 
+    @property
+    def table_bytes(self) -> int:
+        """With the slots of an index, which take as much as the keys."""
+        return 2 * self.keys.nbytes + self.values.nbytes
+
     def without_tables(self) -> "Solved":
         return self._replace(keys=np.zeros(0, np.int64), values=np.zeros((0, 0), np.int32))
+
+
+@functools.cache
+def compile_loops() -> None:
+    """Run every loop on nothing. On a worker's thread, compiling could not be interrupted."""
+    stop, trials = np.ones(1, bool), np.zeros((0, 0), np.int32)
+    compile_drawing()
+    _settle(Graph(), Dice(), 0, Rounding(), Work(), stop)
+    _try_out(Graph(), Dice(), Work(), trials, trials, stop)
 
 
 def graph_for(rules: Rules, task: Task, halt: Halt) -> Graph:

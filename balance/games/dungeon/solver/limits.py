@@ -9,7 +9,7 @@ MOST_POSITIONS = 3_000_000
 MOST_OPTIONS = 100_000_000
 MOST_VALUES = 100_000_000
 """Of one level: for each position and health, and for each roll in the layer being solved."""
-MOST_TABLE_BYTES = 1_500_000_000
+MOST_TABLE_BYTES = 1_000_000_000
 """Of all the tables from which `perfect` plays one scenario."""
 MOST_THREADS = 4
 

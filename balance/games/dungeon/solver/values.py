@@ -11,7 +11,7 @@ from balance.core.chance import Stream, below, start
 from balance.core.primitives import inline
 from balance.core.records import Record, Row, table
 from balance.games.dungeon.monsters import damage
-from balance.games.dungeon.solver.dice import Dice
+from balance.games.dungeon.solver.dice import Dice, best_of_roll, spread_upwards
 from balance.games.dungeon.solver.graph import PURSE_BITS, Graph, purse_of
 from balance.games.dungeon.solver.positions import CLEARED
 
@@ -84,14 +84,11 @@ def _weigh_all(
     graph: Graph, dice: Dice, rounding: Rounding, work: Work, number: int, place: int, health: int
 ) -> None:
     spot, rolls = graph.spots[number], len(dice.weights)
-    best, shares, floors = work.best, dice.shares, work.floors[place * rolls :]
+    best, floors = work.best, work.floors[place * rolls :]
     _find_best(graph, dice, work, spot.first, spot.end, dice.tiers, health)
-    total, lowest, choices = 0, SURE, dice.choices
+    total, lowest = 0, SURE
     for roll in range(rolls):
-        value = 0
-        for at in range(roll * choices, (roll + 1) * choices):
-            value = max(value, best[shares[at]])
-        floors[roll] = value
+        value = floors[roll] = best_of_roll(dice, roll, best)
         total, lowest = total + dice.weights[roll] * value, min(lowest, value)
     work.lowest[place] = lowest
     _raise(graph, dice, rounding, work, number, place, health, total)
@@ -150,11 +147,10 @@ def _lure(graph: Graph, work: Work, number: int, place: int, health: int) -> int
 def _find_best(
     graph: Graph, dice: Dice, work: Work, first: int, end: int, tiers: int, health: int
 ) -> None:
-    """Fill `work.best` for the lowest `tiers` from some options: a die serves for any lower one."""
+    """Fill `work.best` for the lowest `tiers`, from some options."""
     best, values, wounds, healths = work.best, work.values, work.wounds, work.healths
     faces = len(dice.numbers)
-    square = faces * faces
-    for at in range(tiers * square):
+    for at in range(tiers * faces * faces):
         best[at] = 0
     for option in graph.options[first:end]:
         target, share = option >> PURSE_BITS, purse_of(option) * faces
@@ -163,11 +159,7 @@ def _find_best(
             for face in range(faces):
                 value = values[target * healths + max(health - wounds[threat + face], 0)]
                 best[share + face] = max(best[share + face], value)
-    for tier in range(tiers):
-        for at in range(tier * square + faces, (tier + 1) * square):
-            best[at] = max(best[at], best[at - faces])
-    for at in range(square, tiers * square):
-        best[at] = max(best[at], best[at - square])
+    spread_upwards(best, tiers, faces)
 
 
 def try_out(
@@ -196,7 +188,7 @@ def _play_turn(
     while throw >= dice.weights[roll]:
         roll, throw = roll + 1, throw - dice.weights[roll]
     best = (-1, number, health)
-    for share in dice.shares[roll * dice.choices : (roll + 1) * dice.choices]:
+    for share in dice.shares[roll]:
         purse, face = divmod(share, faces)
         for option in graph.options[spot.first : spot.end]:
             cost, target = purse_of(option), option >> PURSE_BITS

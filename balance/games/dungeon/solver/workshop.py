@@ -13,7 +13,7 @@ from balance.core.errors import InputError
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import store
 from balance.games.dungeon.solver.graph import check_size
-from balance.games.dungeon.solver.levels import Solved, Task, graph_for, solve_level
+from balance.games.dungeon.solver.levels import Solved, Task, compile_loops, graph_for, solve_level
 from balance.games.dungeon.solver.limits import MOST_THREADS, Halt, OutOfTime
 from balance.games.dungeon.state import Rules
 
@@ -35,9 +35,10 @@ class Workshop:
         for number in settings.level_numbers():
             check_size(rules.levels[number])
         self.settings, self.rules, self._notice = settings, rules, notice
+        compile_loops()
         self._started = time.monotonic()
         self.seconds = math.inf
-        """After this long in all, `do` finds only what is in the cache."""
+        """After this long, compiling apart, `do` finds only what is in the cache."""
 
     def __enter__(self) -> Self:
         return self

@@ -4,7 +4,7 @@ Its `cache` needs a `turns`, and its `memory` a `plan`.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.core.primitives import bit, bits, copy, inline
 from balance.core.records import Record, Row, row
@@ -47,17 +47,24 @@ class Choice(Record):
     assignment: int
 
 
-def chooser(
-    weigh: Callable[[Any, Stage, int, int, Choice], bool],
-) -> Callable[[Any, Hand, Choice], bool]:
-    """Makes `choose(view, hand, best)`, which plans the hand's best turn if it beats `best`.
+class Chooser(NamedTuple):
+    choose: Callable[[Any, Hand, Choice], None]
+    """Plans a hand's best turn, if that beats the choice so far."""
+    choose_from_roll: Callable[[Any, Hand, Choice], None]
+    """Fills a new hand and a new choice from the dice now showing, and plans that turn."""
+    act: Callable[[Any], int]
+    """The decision: follows the plan, or makes another if the turn has strayed from it."""
+
+
+def chooser(weigh: Callable[[Any, Stage, int, int, Choice], bool]) -> Chooser:
+    """The functions of a strategy that weighs turns in this way.
 
     `weigh(view, stage, cells, defence, best)` considers ending in a stage on each of some cells. If
     one beats `best.worth` it sets that and `best.cell`, and returns True. More defence must never
     make a turn worth less.
     """
 
-    def choose(view: Any, hand: Hand, best: Choice) -> bool:
+    def choose(view: Any, hand: Hand, best: Choice) -> None:
         level, turns, speed, attack = this_level(view), view.cache.turns, 0, 0
         for totals in hand.totals[: hand.count]:
             speed, attack = max(speed, totals.speed), max(attack, totals.attack)
@@ -74,13 +81,25 @@ def chooser(
         if chosen != NO_STAGE:
             plans.begin(view, view.memory.plan, hand.aim)
             _trace(level, turns, chosen, best.cell, speed, hand.range, view.memory.plan)
-        return chosen != NO_STAGE
 
-    return choose
+    def choose_from_roll(view: Any, hand: Hand, best: Choice) -> None:
+        best.worth = WORST
+        _hold_roll(view, hand)
+        choose(view, hand, best)
+
+    def act(view: Any) -> int:
+        if not plans.holds(view, view.memory.plan):
+            hand, best = Hand(), Choice()
+            best.worth = WORST
+            _hold_points(view, hand)
+            choose(view, hand, best)
+        return plans.next_act(view, view.memory.plan)
+
+    return Chooser(choose, choose_from_roll, act)
 
 
 @inline
-def hold_roll(view: Seen, hand: Hand) -> None:
+def _hold_roll(view: Seen, hand: Hand) -> None:
     """Fill a new hand with the legal assignments of the dice now showing."""
     hand.range = view.state.skills[RANGE]
     for assignment in range(len(ASSIGNMENTS)):
@@ -97,7 +116,7 @@ def hold_roll(view: Seen, hand: Hand) -> None:
 
 
 @inline
-def hold_points(view: Seen, hand: Hand) -> None:
+def _hold_points(view: Seen, hand: Hand) -> None:
     """Fill a hand with the points that are left, part of the way through a turn."""
     totals, points = hand.totals[0], view.state.points
     hand.count, hand.range, hand.aim = 1, points[RANGE], view.state.aiming

@@ -1,34 +1,52 @@
-"""A practised player, who weighs every way of playing a turn and thinks of the next roll too."""
+"""A practised player, who weighs every way of playing a turn, and three variations on one."""
 
 from typing import Any
 
-from balance.core.primitives import copy
+from balance.core.primitives import bits, copy
 from balance.core.strategy import Param, Strategy
-from balance.games.dungeon.settings import DungeonSettings
-from balance.games.dungeon.solver.dice import Dice, dice_for
-from balance.games.dungeon.state import RANGER, SPEED, Rules
-from balance.games.dungeon.strategies import plans
-from balance.games.dungeon.strategies.choosing import (
-    WORST,
-    Choice,
-    Hand,
-    chooser,
-    hold_points,
-    hold_roll,
-)
-from balance.games.dungeon.strategies.judgement import Notebook, weigh
+from balance.games.dungeon.helpers import this_level
+from balance.games.dungeon.monsters import damage
+from balance.games.dungeon.solver.turns import Stage, follow, reply_to
+from balance.games.dungeon.state import RANGER, SPEED, Position
+from balance.games.dungeon.strategies import judgement, plans, readiness
+from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
+from balance.games.dungeon.strategies.judgement import burden, pain, unease
+from balance.games.dungeon.strategies.prospects import Notebook, Rolls, list_rolls, prospect
 
 _WORTH_AIMING = 0.3
 """The health that a ranger's ability must save to be spent on a turn."""
+_DEATH = 1e12
+_MOST_GAINED = 0.8
+"""A prospect counts for no more than this, so turns far behind the best need no look ahead."""
 
-_choose = chooser(weigh)
+
+def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> bool:
+    level, params, health = this_level(view), view.params, view.state.health
+    left, urge = burden(view, stage.position), params.impatience * view.state.idle_turns
+    after, before = Position(), best.worth
+    for cell in bits(cells):
+        reply = reply_to(level, stage.position, cell, view.cache.replies)
+        lost, exposed = damage(reply.threat, defence), unease(view, reply.threat, reply.gap)
+        worth = urge * (stage.spent - reply.gap) - left - exposed - pain(view, health, lost)
+        if lost >= health:
+            worth -= _DEATH
+        elif not stage.position.alive:
+            worth += _MOST_GAINED
+        elif worth + _MOST_GAINED > best.worth:
+            follow(level, stage.position, reply, after)
+            gained = prospect(view, after, health - lost) + exposed
+            worth += min(params.foresight * gained, _MOST_GAINED)
+        if worth > best.worth:
+            best.worth, best.cell = worth, cell
+    return best.worth > before
+
+
+_choose, _choose_from_roll, act = chooser(_weigh)
 
 
 def assign(view: Any) -> int:
     hand, best = Hand(), Choice()
-    best.worth = WORST
-    hold_roll(view, hand)
-    _choose(view, hand, best)
+    _choose_from_roll(view, hand, best)
     if view.rules.hero_class == RANGER and not view.state.ability_used:
         best.worth += _WORTH_AIMING
         aimed, speed = Hand(), view.state.skills[SPEED]
@@ -44,40 +62,59 @@ def aim(view: Any) -> bool:
     return plans.is_current(view, view.memory.plan) and view.memory.plan.aim
 
 
-def act(view: Any) -> int:
-    if not plans.holds(view, view.memory.plan):
-        hand, best = Hand(), Choice()
-        best.worth = WORST
-        hold_points(view, hand)
-        _choose(view, hand, best)
-    return plans.next_act(view, view.memory.plan)
-
-
-def list_rolls(settings: DungeonSettings, rules: Rules, params: Any) -> Dice:
-    """Every roll and its chance, with each face an attack tier of its own."""
-    return dice_for(settings.dice.numbers, 0, frozenset({1}))
-
-
 EXPERT = Strategy(
     "expert",
     "A practised player: weighs every way of playing a turn, and the next roll's chances too.",
     base="greedy",
     params={
-        "heal_at": 3,
-        "haste": Param(0.5, "", 0, 100),
-        "crowd": Param(0.5, "", 0, 100),
-        "finish": Param(0.3, "", 0, 100),
-        "fear": Param(3.0, "", 0, 100),
-        "pull": Param(0.01, "", 0, 100),
-        "cover": Param(0.1, "", 0, 100),
-        "impatience": Param(0.002, "", 0, 100),
-        "foresight": Param(0.9, "", 0, 100),
-        "margin": Param(0.6, "", 0, 100),
+        **judgement.PARAMS,
+        "foresight": Param(0.9, "The weight of the next roll's chances; 0 ignores them.", 0, 2),
+        "impatience": Param(
+            0.002, "How fast the urge to close in and strike grows with each idle turn.", 0, 100
+        ),
+        "wariness": Param(
+            1.5,
+            "Heal too when health is at most this many times what the next level should cost; "
+            "never with heal_at=0.",
+            0,
+            100,
+        ),
+        "heal_at": 1,
     },
     cache=Notebook,
-    tables=Dice,
+    tables=Rolls,
     make_tables=list_rolls,
     assign=assign,
     aim=aim,
     act=act,
+    reward=readiness.reward,
+)
+CASUAL = Strategy(
+    "casual",
+    "Plays like expert, with a slip now and then. It is a model, and not fitted to people.",
+    base=EXPERT,
+    params={"mistakes": 0.01},
+)
+AGGRESSIVE = Strategy(
+    "aggressive",
+    "Like expert, but takes wounds to strike sooner, raises attack first and seldom heals.",
+    base=EXPERT,
+    params={
+        "haste": 8.0,
+        "fear": 1.0,
+        "cover": 0.0,
+        "wariness": 1.0,
+        "rewards": "attack*2/defence*3/attack/defence*2/speed/range/attack",
+    },
+)
+CAUTIOUS = Strategy(
+    "cautious",
+    "Like expert, but waits for a safe strike, raises defence first and heals early.",
+    base=EXPERT,
+    params={
+        "haste": 0.6,
+        "fear": 6.0,
+        "heal_at": 3,
+        "rewards": "defence*5/attack*2/speed/range/attack/speed",
+    },
 )

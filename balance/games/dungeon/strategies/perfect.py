@@ -21,14 +21,7 @@ from balance.games.dungeon.solver.turns import Replies, Stage, Turns, follow, re
 from balance.games.dungeon.solver.workshop import Workshop
 from balance.games.dungeon.state import HEAL, SKILLS, Position, Rules
 from balance.games.dungeon.strategies import plans
-from balance.games.dungeon.strategies.choosing import (
-    WORST,
-    Choice,
-    Hand,
-    chooser,
-    hold_points,
-    hold_roll,
-)
+from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.games.dungeon.tables import prepare
 
 _TIE_BREAK = 1e-6
@@ -77,9 +70,7 @@ def make_book(settings: DungeonSettings, rules: Rules, params: Any) -> Book:
 def _book(described: str) -> Book:
     settings = DungeonSettings.model_validate_json(described)
     rules = prepare(settings)
-    notice = (
-        "Solving the game for the strategy perfect: this can take minutes, and is remembered."
-    )
+    notice = "Solving the game for the strategy perfect: this can take minutes, and is remembered."
     with Workshop(settings, rules, notice) as workshop:
         plan = best_plan(workshop)
     pages: list[list[Page]] = [[] for _ in range(rules.last_level + 1)]
@@ -122,24 +113,13 @@ def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> b
     return best.worth > before
 
 
-_choose = chooser(_weigh)
+_, _choose_from_roll, act = chooser(_weigh)
 
 
 def assign(view: Any) -> int:
-    hand, best = Hand(), Choice()
-    best.worth = WORST
-    hold_roll(view, hand)
-    _choose(view, hand, best)
+    best = Choice()
+    _choose_from_roll(view, Hand(), best)
     return best.assignment
-
-
-def act(view: Any) -> int:
-    if not plans.holds(view, view.memory.plan):
-        hand, best = Hand(), Choice()
-        best.worth = WORST
-        hold_points(view, hand)
-        _choose(view, hand, best)
-    return plans.next_act(view, view.memory.plan)
 
 
 def reward(view: Any) -> int:

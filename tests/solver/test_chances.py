@@ -1,0 +1,192 @@
+"""The solver's numbers, against published ones, arithmetic and brute force."""
+
+import itertools
+import logging
+from fractions import Fraction
+
+import pytest
+
+from balance.core.errors import InputError
+from balance.games.dungeon.solver import campaign, graph, levels, routes, workshop
+from balance.games.dungeon.solver.limits import OutOfTime
+from balance.games.dungeon.tables import prepare
+from tests.dungeon.tools import settings
+from tests.solver.tools import BruteForce, only, small, solve
+
+# From two solvers written independently of this one.
+KNOWN = [
+    (1, (1, 1, 1, 2), "keep-range", (0.46668, 0.77363, 0.91728, 0.97161, 0.99080, 0.99709)),
+    (2, (1, 1, 1, 2), "keep-range", (0.21411, 0.52808, 0.77077, 0.90600, 0.96675, 0.98991)),
+    (4, (1, 1, 2, 2), "keep-range", (0.31470, 0.64513, 0.84804, 0.94325, 0.98087, 0.99406)),
+    (1, (1, 1, 1, 2), "close-in", (0.29991, 0.65809, 0.88021, 0.96345, 0.98922, 0.99697)),
+]
+
+
+@pytest.mark.parametrize(("number", "skills", "movement", "chances"), KNOWN)
+def test_one_level_is_exact(number, skills, movement, chances):
+    for health, chance in enumerate(chances, 1):
+        found = solve(only(number, skills) | {"monster_movement": movement, "hero.health": health})
+        assert found.low == found.high == pytest.approx(chance, abs=1e-5)
+    (row,) = found.table
+    assert [row[f"health_{h}"] for h in range(1, 7)] == pytest.approx(chances, abs=1e-5)
+
+
+def duel(**changes):
+    """A corridor of two cells, with a spider that one strike kills, and that needs a 6."""
+    spider = {"map": "A", "monster": "spider", "cells": [[1, 0]], "health": 1, "defence": 7}
+    return {"last_level": 1, "maps.A": "S.", "levels.1": spider | changes}
+
+
+def test_a_duel_that_costs_one_health_a_turn():
+    found = solve(duel(attack=6) | {"hero.defence": 3, "dice.sides": 6, "hero.health": 1})
+    # With no 6 the hero is wounded unless some die is a 4 or a 5, which makes defence 7.
+    win, lose = 1 - Fraction(5, 6) ** 3, Fraction(3, 6) ** 3
+    assert found.low == found.high == pytest.approx(float(win / (win + lose)), abs=1e-6)
+
+
+def test_waiting_for_ever_in_safety_is_not_a_win():
+    found = solve(duel(attack=0, speed=0, range=0, cells=[[2, 0]]) | slow_hero())
+    assert (found.low, found.high) == (0, 0)
+
+
+def slow_hero():
+    return {"maps.A": "S..", "hero.speed": 0, "step_cost.straight": 7, "hero.range": 7}
+
+
+def test_a_safe_wait_for_the_right_roll_is_a_sure_win():
+    found = solve(duel(attack=0))
+    assert (found.low, found.high) == (1, 1)
+
+
+MIXED = {"map": "A", "monster": ["spider", "orc"], "cells": [[2, 0], [2, 1]], "health": 2}
+VARIANTS = {
+    "plain": small(),
+    "close-in": small(monster_movement="close-in"),
+    "other readings": small(
+        monsters_back_away=False, edges_block_sight=False, diagonal_squeeze=False
+    ),
+    "strikes between walks": small(hero__speed=3, hero__attack=8, hero__range=3, hero__health=1)
+    | {"monsters.spider.health": 3},
+    "mixed monsters": small(hero__attack=4, hero__defence=2, levels__1=MIXED),
+    "repeated and blank faces": small(dice__sides=4, dice__faces=[0, 3, 3, 5]),
+    "more than full health": small(2, hero__health=4, hero__max_health=2),
+    "a campaign": small(3, rewards__speed=0, rewards__range=0),
+    "caps and partial healing": small(3, skill_cap=2, rewards__heal=1, rewards__speed=0),
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_it_agrees_with_brute_force(name):
+    truth, found = BruteForce(VARIANTS[name]).best(), solve(VARIANTS[name])
+    assert 0.001 < truth < 0.9999
+    assert found.low == found.high == pytest.approx(truth, abs=1e-6)
+
+
+@pytest.mark.parametrize("coarseness", [1, 1 << 10, 1 << 24])
+def test_rounding_never_crosses_the_truth(coarseness):
+    changes = VARIANTS["more than full health"]
+    checked, truth = settings(changes), BruteForce(changes).best()
+    bench = workshop.Workshop(checked, prepare(checked), "")
+    low, high = (
+        campaign.solve_route(bench, routes.whole(bench.rules), bound).chance
+        for bound in (levels.Bound(coarseness, coarseness), levels.Bound(grid=coarseness))
+    )
+    assert low < truth < high
+    assert high - low < 100 * coarseness / (1 << 30)
+
+
+def test_bounds_hold_and_tighten_wherever_time_runs_out(monkeypatch):
+    changes = small(3, rewards__speed=0, rewards__range=0)
+    truth, share_out, found = BruteForce(changes).best(), workshop.Workshop._share_out, []
+    monkeypatch.setattr(routes, "_AFFORDABLE", 0)
+
+    def one_step_a_run(*given):
+        if next(steps):
+            raise OutOfTime
+        return share_out(*given)
+
+    monkeypatch.setattr(workshop.Workshop, "_share_out", one_step_a_run)
+    while not found or found[-1].low < found[-1].high:
+        steps = itertools.count()
+        found.append(solve(changes))
+        assert len(found) < 100
+    lows, highs = [each.low for each in found[:-1]], [each.high for each in found[:-1]]
+    assert lows == sorted(lows) and highs == sorted(highs, reverse=True)
+    assert lows[0] == 0 and len(set(lows)) > 2 and len(set(highs)) > 2
+    assert lows[-1] < truth < highs[-1]
+    assert found[-1].low == pytest.approx(truth, abs=1e-6)
+
+
+def test_with_no_time_it_claims_nothing():
+    found = solve({}, seconds=1e-9)
+    assert (found.low, found.high, found.table) == (0, 1, [])
+    assert "Time ran out" in found.notes[0]
+
+
+def test_the_reward_order_is_the_one_that_can_win():
+    found = solve(small(2, monsters__skeleton__defence=6))
+    assert found.details["rewards"] == ["attack"]
+    assert [row["attack"] for row in found.table] == [1, 2]
+    assert found.table[0]["heal_at"] == 0
+
+
+def test_an_unwinnable_game_says_why():
+    found = solve({"monsters.orc.defence": 20})
+    assert (found.low, found.high) == (0, 0)
+    assert "defence 20" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"hero.class": "wizard"}, "hero.class: .* wizard"),
+        ({"levels.10.count": 8}, "levels.10 is too large"),
+        (only(1) | {"max_turns": 6}, "max_turns: .* 6 would cut short"),
+        (
+            small(hero__attack=99, hero__range=9, monsters__spider__defence=1)
+            | {"monsters.spider.health": 30},
+            "levels.1 is too large .* strikes",
+        ),
+    ],
+)
+def test_refusals_say_which_setting(changes, words):
+    with pytest.raises(InputError, match=words):
+        solve(changes)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "words"),
+    [
+        (graph, "MOST_POSITIONS", "over 100 positions"),
+        (graph, "MOST_OPTIONS", "over 100 ways"),
+        (levels, "MOST_VALUES", "6 healths and 56 rolls"),
+        (campaign, "MOST_TABLE_BYTES", "too large to solve together"),
+    ],
+)
+def test_each_limit_is_a_refusal(monkeypatch, module, limit, words):
+    monkeypatch.setattr(module, limit, 100)
+    with pytest.raises(InputError, match=words):
+        solve(only(6))
+
+
+def test_arrangements_are_counted():
+    level = prepare(settings(small())).levels[1]
+    # 8 cells for the hero; one spider on any of 7 with health 1 or 2, or two on any of 21 pairs.
+    assert graph.arrangements(level) == 8 * (7 * 2 + 21 * 4)
+
+
+def test_a_long_solve_is_announced_once(monkeypatch, caplog):
+    monkeypatch.setattr(workshop, "_LONG", 0)
+    with caplog.at_level(logging.WARNING, "balance"):
+        solve(small(2))
+    assert sum("Solving" in message for message in caplog.messages) == 1
+
+
+def test_an_interrupt_stops_the_workers(monkeypatch, shelf):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(workshop, "wait", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        solve(only(10))
+    assert not shelf.exists()
