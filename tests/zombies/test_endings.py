@@ -66,6 +66,12 @@ def test_a_monster_leaving_a_holders_cell_wins_for_the_survivors():
     assert table.turn(1, 2, monster=TRUCK, monster_move=BESIDE)
 
 
+def test_that_win_comes_before_the_monsters_attack_on_someone_else():
+    table = Table("ann", "bob", "cat").stand(0, TRUCK, "key", "petrol_can").stand(1, BESIDE)
+    assert table.monster(TRUCK).eaten(2).turn(2, 2, monster=TRUCK, monster_move=BESIDE)
+    assert table.told("fight") == []
+
+
 @pytest.mark.parametrize("delivery", ["held", "left"])
 def test_whether_cards_may_be_left_at_the_truck(delivery):
     table = arriving("key", delivery=delivery).stand(1, (11, 1), "petrol_can")

@@ -1,6 +1,7 @@
 """What `greedy` and `hunter` choose, the helpers that they use, and the manual's example."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,7 +9,7 @@ import balance
 from balance.games import zombies as z
 from balance.games.zombies.strategies import greedy, hunter
 
-from .table import SWORDS, Table, column, corridor, engine
+from .table import SWORDS, TEETH, Table, column, corridor, engine
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "zombies_strategy.py"
 
@@ -85,11 +86,14 @@ def test_passive_monsters_stand_still_so_more_games_are_won():
         z.monster_at,
         z.survivor_at,
         z.is_face_down,
-        z.planks_beside,
         lambda view, cell: z.dropped_at(view, cell, z.KEY),
         lambda view, cell: z.distance(view, 0, cell),
         lambda view, cell: z.distance(view, cell, 0),
-        lambda view, cell: z.next_to(view, 0, cell),
+        lambda view, cell: z.closest(
+            SimpleNamespace(rules=view.rules, random=view.dice, round=1),
+            view.rules.board.truck,
+            cell,
+        ),
         lambda view, cell: z.monster_reach(view, cell, 1, z.CellSet()),
     ],
 )
@@ -125,3 +129,16 @@ def test_the_example_strategy_is_short_and_beats_greedy():
         for each in (str(EXAMPLE), "greedy")
     ]
     assert compared[0].win_rate > compared[1].win_rate
+
+
+def test_hunter_breaks_planks_only_when_the_way_round_is_long():
+    table = Table().eaten(1).stand(0, (4, 8)).monster((4, 10)).planks((4, 9), (4, 10))
+    table.turn(1, 1, monster_break=lambda view: hunter.monster_break(_with_detour(view)))
+    assert table.told("break") == []
+    table.planks((5, 9), (5, 10))
+    table.turn(1, TEETH, monster_break=lambda view: hunter.monster_break(_with_detour(view)))
+    assert table.told("break") == [(1, table.opening((4, 9), (4, 10)), True)]
+
+
+def _with_detour(view):
+    return SimpleNamespace(state=view.state, rules=view.rules, params=SimpleNamespace(detour=4))

@@ -4,7 +4,7 @@ from balance.core.match import LOSS, TIMEOUT, WIN, next_turn
 from balance.core.primitives import bit, bits, inline, tell
 from balance.games.zombies import endings, measures
 from balance.games.zombies.actions import FOR_MONSTERS, TO_BREAK, move, offer_kits, spin, try_planks
-from balance.games.zombies.cells import NOTHING, each_cell, has
+from balance.games.zombies.cells import NOTHING, has
 from balance.games.zombies.decisions import (
     BLAST,
     BREAK_PLANKS,
@@ -20,6 +20,7 @@ from balance.games.zombies.helpers import (
     can_break_planks,
     hits_on,
     holds,
+    monster_cells,
     next_to,
     planks_beside,
     ready_to_leave,
@@ -44,7 +45,12 @@ def take_turn(game: Play, seat: int) -> bool:
     game.state.spins = 0
     if game.state.seats[seat].lives:
         return _survivor_turn(game, seat)
-    _monster_turn(game, seat)
+    attacked = _move_a_monster(game, seat)
+    if endings.check_win(game):  # it may have just left a holder's cell
+        return True
+    if attacked == NOTHING:
+        return False
+    _attack(game, seat, attacked)
     return not game.state.stalled and endings.check_win(game)
 
 
@@ -104,12 +110,13 @@ def _break_planks(game: Play, seat: int) -> bool:
     return True
 
 
-def _monster_turn(game: Play, seat: int) -> None:
+def _move_a_monster(game: Play, seat: int) -> int:
+    """An eaten player's go. Returns the cell on which survivors are attacked, or NOTHING."""
     state = game.state
     opening = MONSTER_BREAK(game, seat) if state.planks_down and _at_planks(game) else NOTHING
     if opening != NOTHING:
         try_planks(game, seat, opening, spin(game, seat, TO_BREAK) == TEETH)
-        return
+        return NOTHING
     spin(game, seat, FOR_MONSTERS)
     origin, cell = WHICH_MONSTER(game, seat) if state.monsters_up else NOTHING, NOTHING
     if origin != NOTHING:
@@ -117,17 +124,16 @@ def _monster_turn(game: Play, seat: int) -> None:
             cell = MONSTER_MOVE(game, seat)
     if cell == NOTHING:
         tell(game, "pass", seat)
-        return
+        return NOTHING
     monster, lives = state.monster[origin], state.monster_lives[origin]
     lift_monster(state, origin)
     place_monster(state, cell, monster, lives)
     tell(game, "monster_move", seat, monster, origin, cell)
-    if has(state.walk.stops, cell):
-        _attack(game, seat, cell)
+    return cell if has(state.walk.stops, cell) else NOTHING
 
 
 def _at_planks(game: Play) -> bool:
-    for cell in each_cell(game.state.monsters):
+    for cell in monster_cells(game):
         if planks_beside(game, cell) != NOTHING:
             return True
     return False

@@ -30,21 +30,26 @@ from balance.games.zombies import (
 )
 
 
-def find_goals(view: View, goals: CellSet) -> None:
+def _find_goals(view: View, goals: CellSet) -> None:
     """The truck once the team has all it needs; else a dropped key or can; else any card."""
-    state = view.state
     if ready_to_leave(view):
         add_all(goals, view.rules.board.truck)
         if _keep_beatable(view, goals):
             return
     elif _add_dropped(view, goals) and _keep_beatable(view, goals):
         return
-    add_all(goals, state.face_down)
-    if _keep_beatable(view, goals):
-        return
-    add_all(goals, state.belongings)
+    add_all(goals, view.state.face_down)
     if not _keep_beatable(view, goals):
-        add_all(goals, state.monsters)
+        _last_resort(view, goals)
+
+
+def _last_resort(view: View, goals: CellSet) -> None:
+    """With no card left to turn: belongings; else a monster it can beat; else any monster."""
+    for cells in (view.state.belongings, view.state.monsters):
+        add_all(goals, cells)
+        if _keep_beatable(view, goals):
+            return
+    add_all(goals, view.state.monsters)
 
 
 @inline
@@ -74,7 +79,7 @@ def _drop_unbeatable(view: View, goals: CellSet) -> None:
 
 def move(view: View) -> int:
     state, goals, best = view.state, CellSet(), CellSet()
-    find_goals(view, goals)
+    _find_goals(view, goals)
     add_all(best, state.moves)
     if keep_nearest(view, best, goals, state.monsters) == NOTHING:
         if keep_nearest(view, best, goals, CellSet()) == NOTHING and count_cells(goals):
@@ -85,7 +90,7 @@ def move(view: View) -> int:
 def break_planks(view: View) -> int:
     """Only when planks shut off every goal."""
     cell, goals, here = view.state.seats[view.seat].cell, CellSet(), CellSet()
-    find_goals(view, goals)
+    _find_goals(view, goals)
     add(here, cell)
     if keep_nearest(view, here, goals, CellSet()) == NOTHING:
         for opening in view.rules.board.tiles[cell].openings:

@@ -77,10 +77,7 @@ def monster_move(view: View) -> int:
 def monster_break(view: View) -> int:
     """The planks through which a monster is nearest a survivor, unless one is about as near now."""
     steps = _nearest_to_survivors(view, view.state.monsters)[1]
-    best, least = (
-        NOTHING,
-        view.rules.board.cells if steps == NOTHING else steps - view.params.detour,
-    )
+    best, least = NOTHING, _FAR if steps == NOTHING else steps - view.params.detour
     for cell in monster_cells(view):
         tile = view.rules.board.tiles[cell]
         for direction in range(len(tile.openings)):
