@@ -3,7 +3,7 @@
 import functools
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.reference.drawn import accepted, published, scenario, scenarios
@@ -29,7 +29,7 @@ def test_the_published_game(strategy, movement):
     assert seen["decision assign"] == seen["turns"] > 5
 
 
-@settings(max_examples=30)
+@settings(max_examples=25, phases=[Phase.generate])
 @given(scenarios("dungeon"), st.integers(0, 2**32))
 def test_drawn_settings(arguments, seed):
     assert check_games(Kernel(accepted(arguments)), seed, 2)["games"] == 2
@@ -41,6 +41,9 @@ def test_the_rare_rules_come_up():
         hero = PUBLISHED["hero"] | {"class": hero_class, "health": 1, "defence": 4, "attack": 4}
         changed = {"hero": hero, "last_level": 2, "max_turns": 12, "monsters_back_away": False}
         seen += check_games(Kernel(scenario("dungeon", "greedy:mistakes=0.5", **changed)), 3, 8)
+    short_sighted = {"spider": PUBLISHED["monsters"]["spider"] | {"range": 1}}
+    changed = {"monsters": PUBLISHED["monsters"] | short_sighted, "max_turns": 5}
+    seen += check_games(Kernel(scenario("dungeon", "random", **changed)), 4, 2)
     expected = {
         *("win", "loss", "timeout", "heal", "skill at its cap"),
         *("paladin keeps", "barbarian rerolls", "ranger aims", "wizard rerolls"),

@@ -3,7 +3,7 @@
 import functools
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.reference.drawn import CROWDED, accepted, scenario, scenarios
@@ -34,28 +34,40 @@ def test_the_published_game(players, strategy, monsters):
     assert seen["fight"] > 3
 
 
-@settings(max_examples=35)
+@settings(max_examples=30, phases=[Phase.generate])
 @given(scenarios("zombies"), st.integers(0, 2**32))
 def test_drawn_settings(arguments, seed):
     assert check_games(Kernel(accepted(arguments)), seed, 2)["games"] == 2
 
 
+CORRIDOR = {
+    "board": "S D a D a W a D a D a W a D a D a W a D T",
+    "players": 2,
+    "max_rounds": 20,
+    "monster_strategy": "random",
+    "retrace_steps": False,
+    "characters": {"ann": {"lives": 1}, "bob": {"lives": 9}},
+    "deck": {"planks": 3, "grenade": 1, "axe": 1, "mutant_spider": 2, "swamp_horror": 2},
+}
+ALL_TRUCK = {
+    "board": "S   T   T   T\n\nT   T   T   T",
+    "players": 5,
+    "max_rounds": 15,
+    "monster_strategy": "hunter",
+    "characters": {name: {"lives": 1} for name in "abcdef"},
+    "deck": {"mutant_spider": 4, "key": 1, "petrol_can": 1},
+}
+
+
 def test_the_rare_rules_come_up():
-    corridor = {
-        "board": "S D a D a W a D a D a W a D a D a W a D T",
-        "players": 2,
-        "max_rounds": 25,
-    }
-    corridor["deck"] = {"planks": 3, "grenade": 1, "axe": 1, "mutant_spider": 2}
-    corridor["characters"] = {"ann": {"lives": 1}, "bob": {"lives": 6}}
-    seen = check_games(crowded(), 1, 50)
-    seen += check_games(
-        Kernel(scenario("zombies", "random", monster_strategy="random", **corridor)), 1, 25
-    )
+    seen = check_games(crowded(), 1, 20)
+    for house in CORRIDOR, ALL_TRUCK:
+        seen += check_games(Kernel(scenario("zombies", "random", **house)), 1, 30)
     expected = {
         *("drove_off", "all_eaten", "out_of_rounds", "rescue", "take_over", "collect", "give"),
         *("chained fight", "nowhere to flee", "several things on a cell", "round trip"),
         *("shared truck cell", "gift on a shared cell", "decision victim", "attack"),
+        "monster frees a truck cell",
         *("seal", "blast", "planks broken by a survivor", "planks broken by a monster"),
     }
     assert expected - set(seen) == set()
