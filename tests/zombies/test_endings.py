@@ -47,6 +47,12 @@ def test_a_card_on_the_truck_is_revealed_and_a_monster_must_be_beaten():
     assert table.turn(0, 1, SWORDS, move=TRUCK)
 
 
+def test_a_holder_left_standing_on_a_face_down_card_has_not_cleared_the_truck():
+    table = Table().stand(0, TRUCK, "key", "petrol_can").hide(TRUCK, "planks").eaten(1)
+    assert not table.turn(1, 2)
+    assert table.turn(0, 2, move=TRUCK)
+
+
 def test_the_key_may_be_found_on_the_truck():
     assert arriving("petrol_can").hide(TRUCK, "key").turn(0, 1, move=TRUCK)
 
