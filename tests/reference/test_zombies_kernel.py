@@ -47,7 +47,7 @@ CORRIDOR = {
     "monster_strategy": "random",
     "retrace_steps": False,
     "characters": {"ann": {"lives": 1}, "bob": {"lives": 9}},
-    "deck": {"planks": 3, "grenade": 1, "axe": 1, "mutant_spider": 2, "swamp_horror": 2},
+    "deck": {"planks": 3, "grenade": 2, "axe": 1, "mutant_spider": 1, "swamp_horror": 2},
 }
 ALL_TRUCK = {
     "board": "S   T   T   T\n\nT   T   T   T",
