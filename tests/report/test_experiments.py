@@ -86,7 +86,7 @@ def test_a_heat_map_puts_each_point_in_its_own_cell():
     points = [
         ({"foe": foe, "rats": n}, base + n) for foe, base in (("a", 10), ("b", 70)) for n in (9, 2)
     ]
-    _, maps = panels(sweep(100, points))["win_rate"].chart.rows
+    _, maps = panels(sweep(100, points))["win_rate"].chart.rows[0].rows
     ((_, grid),) = maps.charts
     assert grid.columns == ["2", "9"]
     assert [(row.label, *row.values) for row in grid.rows] == [("a", 0.12, 0.19), ("b", 0.72, 0.79)]

@@ -5,6 +5,7 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 
+import balance
 from balance.report import pages
 from balance.report.charts import lettering, style
 from balance.report.charts.text import table
@@ -68,6 +69,28 @@ def test_single_figures_are_clean(make):
     assert {
         name: faults for name, sheet in make().figures().items() if (faults := faults_of(sheet))
     } == {}
+
+
+@pytest.mark.parametrize(
+    ("game", "wanted"),
+    [
+        (
+            "zombies",
+            "outcome length ending death_turn survival death_chance character_death_chance "
+            "killer killer_by_character death_cells fight_cells key_turn found used",
+        ),
+        (
+            "dungeon",
+            "outcome length level_reach death_chance death_turn entry_health level_turns "
+            "reward reward_by_level deaths",
+        ),
+    ],
+)
+def test_the_built_in_games_get_all_their_figures(game, wanted):
+    figures = balance.simulate(game, games=200, threads=1).figures()
+    assert {name: faults_of(figures[name]) for name in wanted.split()} == {
+        name: [] for name in wanted.split()
+    }
 
 
 def test_a_list_that_runs_over_pages_loses_no_row():

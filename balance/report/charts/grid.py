@@ -12,7 +12,7 @@ from balance.report.charts.scales import Scale
 _FIGURE = replace(style.LABEL, size=6.5)
 _WIDEST_CELL = 64.0
 _ROW = 17.0
-_TALLEST = 540.0
+
 _MOST_FIGURES = 400
 _SLANTED = 90.0
 """The longest that a column's name may be, when it has to stand upright."""
@@ -33,11 +33,12 @@ class Grid(Chart):
     """Of the colours."""
     column_title: str = ""
     row_title: str = ""
+    tallest: float = 540.0
     stretches = True
 
     @property
     def _row(self) -> float:
-        return min(_ROW, _TALLEST / len(self.rows))
+        return min(_ROW, self.tallest / len(self.rows))
 
     def _left(self, width: float) -> float:
         labels = lettering.widest([row.label for row in self.rows], style.LABEL)

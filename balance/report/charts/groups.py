@@ -1,6 +1,5 @@
 """Charts made of other charts."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -58,10 +57,12 @@ class Abreast(Chart):
             chart.draw(area.part(x, top, each, chart.height(each)))
 
 
-def multiples(charts: Sequence[tuple[str, Chart]], places: int) -> list[Chart]:
-    """Small multiples, as the rows of a `Stack`."""
-    rows = range(math.ceil(len(charts) / places))
-    return [Abreast(charts[row * places : (row + 1) * places], places) for row in rows]
+def multiples(keys: Sequence[Chart], charts: Sequence[tuple[str, Chart]], places: int) -> Stack:
+    """Small multiples under their keys, which stay on a page with the first of them."""
+    first, *rest = (
+        Abreast(charts[at : at + places], places) for at in range(0, len(charts), places)
+    )
+    return Stack([Stack([*keys, first]), *rest])
 
 
 @dataclass(frozen=True)

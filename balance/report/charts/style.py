@@ -17,7 +17,7 @@ WHITE = "#ffffff"
 BLUE = "#1b5a96"
 SKY = "#a9c9e8"
 BAND = "#d3e4f4"
-ORANGE = "#e58a2b"
+ORANGE = "#dd7a16"
 RUST = "#9c4507"
 CREAM = "#fdf0df"
 

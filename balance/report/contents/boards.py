@@ -56,8 +56,8 @@ def heat(summary: Summary, measure: Cells) -> Panel:
     ]
     alone = len(charts) == 1
     ramp = Ramp(style.WARM, "0%", f"{wording.percent(hottest)} on one cell")
-    rows = multiples(charts, 1 if alone else _abreast(drawings))
-    chart = Stack([ramp, key_to(drawings, shaded=True), *rows])
+    keys = [ramp, key_to(drawings, shaded=True)]
+    chart = multiples(keys, charts, 1 if alone else _abreast(drawings))
     note = f"Each cell's share of the {total:,} counted" + " on all the boards" * (not alone)
     return Panel(
         measure.name, title, f"{note}.", chart, HALF if alone and _abreast(drawings) > 1 else FULL

@@ -1,5 +1,6 @@
 """Figures of a measure broken down: by level, seat or card, or into a category's options."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from balance.analysis import estimates, wording
@@ -85,6 +86,8 @@ def across(summary: Summary, measure: Measure) -> Panel:
     what = "The chance" if isinstance(measure, Chance) else "The average"
     note = f"{measure.title}." if is_curve else f"{what} for each {axis.replace('_', ' ')}."
     note += f" {common.INTERVALS}{common.left_out(len(shown)) * (not _is_ordered(found, axis))}"
+    if any(each.estimate.known and math.isnan(each.estimate.low) for each in found):
+        note += " A bar without one rests on too few games to have one."
     note += _naming("No figure for", [each for each in found if not each.estimate.known])
     is_key = is_curve or measure.headline
     return Panel(measure.name, title, note, chart, FULL if is_curve else span, is_key, span == HALF)
@@ -109,7 +112,7 @@ def category(summary: Summary, measure: Category) -> Iterator[Panel]:
     seen = [each for each in order if each.value]
     chart, span = _along(seen, "", _leading(found))
     note = f"{measure.title}: shares of the {order[0].estimate.count:,} recorded."
-    note += _naming("Never", order[len(seen) :]) + common.left_out(len(seen))
+    note += _naming("Never seen:", order[len(seen) :]) + common.left_out(len(seen))
     yield Panel(measure.name, title, note, chart, span, bool(measure.role) or measure.headline)
     if measure.axis and len(seen) > 1:
         yield from _mix(summary, measure, {found.index(each): each.label for each in seen})

@@ -10,6 +10,7 @@ from balance.core.drawing import Drawing
 from balance.report.about import About
 from balance.report.charts import style
 from balance.report.charts.board import Board, key_to
+from balance.report.charts.chart import Chart
 from balance.report.charts.groups import BETWEEN, Beside
 from balance.report.charts.text import Line, Prose, Remark, prose
 from balance.report.contents import common
@@ -17,8 +18,10 @@ from balance.report.outline import FULL, HALF, THIRD, Outline, Panel, Section, w
 from balance.report.words import phrases
 from balance.report.words.boards import piece_key
 
-_MOST_WORK = 5200
+_MOST_WORK = 5800
 """In short pieces of text, which are what drawing spends its time on."""
+_OPENING_WORK, _END_WORK = 2600, 1100
+"""What is kept of a game that would take more."""
 _LETTERS_A_PIECE = 25
 _MOST_LINES = 56
 """Of one turn: they must fit on a page."""
@@ -45,7 +48,11 @@ def outline(story: Story, about: About) -> Outline:
     ends = {turn.number for turn in (*story.turns[:_IN_OVERVIEW], *story.turns[-_IN_OVERVIEW:])}
 
     def panels(turns: Sequence[Turn]) -> list[Panel]:
-        return [_turn(turn, layout, turn is opening[0], turn.number in ends) for turn in turns]
+        earlier = [None, *turns[:-1]]
+        return [
+            _turn(turn, before, layout, is_key=turn.number in ends)
+            for turn, before in zip(turns, earlier, strict=False)
+        ]
 
     notes, sections = [story.ending], [Section("Turn by turn", panels(opening))] if opening else []
     if end:
@@ -60,7 +67,7 @@ def outline(story: Story, about: About) -> Outline:
             replace(each, pieces=[p for p in each.pieces if p.symbol not in layout.changing])
             for each in drawings
         ]
-        note = "Each board is as it stood when the turn was over."
+        note = "Each board is as it stood when the turn was over. The grey words say what changed."
         lead.append(Panel("", "", note, key_to(constant)))
     strategy = scenario.strategy_label + phrases.sides([scenario])
     return Outline(
@@ -87,7 +94,7 @@ def _work(turn: Turn) -> float:
     lines, board = turn.lines[:_MOST_LINES], turn.board
     work = 2 + len(lines) + sum(map(len, lines)) / _LETTERS_A_PIECE
     if board:
-        work += 8 + board.width + len(board.caption) / _LETTERS_A_PIECE
+        work += 8 + board.width
         work += sum(piece.kind != "hidden" for piece in board.pieces)
     return work
 
@@ -98,18 +105,25 @@ def _kept(turns: Sequence[Turn]) -> tuple[Sequence[Turn], Sequence[Turn]]:
     if sum(work) <= _MOST_WORK:
         return turns, ()
     first, last = (
-        max(sum(done <= part * _MOST_WORK for done in itertools.accumulate(each)), 1)
-        for part, each in ((0.6, work), (0.25, work[::-1]))
+        max(sum(done <= most for done in itertools.accumulate(each)), 1)
+        for most, each in ((_OPENING_WORK, work), (_END_WORK, work[::-1]))
     )
     return (turns[:first], turns[-last:]) if first + last < len(turns) else (turns, ())
 
 
-def _words(turn: Turn, layout: _Layout, width: float) -> Prose:
+def _state(turn: Turn | None, layout: _Layout) -> list[str]:
+    """What a board says in words."""
+    if not (turn and (board := turn.board)):
+        return []
+    key = [f"{p.symbol}: {p.label}" for p in piece_key([board]) if p.symbol in layout.changing]
+    return [text for text in (board.title * layout.titled, board.caption, *key) if text]
+
+
+def _words(turn: Turn, before: Turn | None, layout: _Layout, width: float) -> Prose:
     rows = list(prose(turn.lines or ["Nothing happens."], width, _WORDS).rows)
-    if board := turn.board:
-        key = [f"{p.symbol}: {p.label}" for p in piece_key([board]) if p.symbol in layout.changing]
-        state = [board.title * layout.titled, board.caption, "; ".join(key)]
-        first, *rest = prose([". ".join(filter(None, state))], width, style.FOOT).rows
+    known = _state(before, layout)
+    if news := [text for text in _state(turn, layout) if text not in known]:
+        first, *rest = prose([" · ".join(news)], width, style.FOOT).rows
         rows += [replace(first, above=_WORDS.leading), *rest]
     if len(rows) > _MOST_LINES:
         half = _MOST_LINES // 2
@@ -118,16 +132,18 @@ def _words(turn: Turn, layout: _Layout, width: float) -> Prose:
     return Prose([replace(line, above=line.above / 2) for line in rows])
 
 
-def _turn(turn: Turn, layout: _Layout, is_first: bool, is_key: bool) -> Panel:
-    """Only the first board names its areas: on the rest the names would crowd the pieces."""
-    name, width = f"turn_{turn.number:04}", width_of(layout.span)
-    if not turn.board:
-        return Panel(name, turn.heading, "", _words(turn, layout, width), layout.span, is_key)
-    tiles = {
-        cell: tile if is_first else replace(tile, label="")
-        for cell, tile in turn.board.tiles.items()
-    }
-    board = Board(replace(turn.board, tiles=tiles), 14 if layout.span == HALF else 11, 300)
-    taken = board.width(0.55 * width)
-    chart = Beside(board, taken, _words(turn, layout, width - taken - BETWEEN))
-    return Panel(name, turn.heading, "", chart, layout.span, is_key)
+def _turn(turn: Turn, before: Turn | None, layout: _Layout, is_key: bool) -> Panel:
+    """Only a first board names its areas: on the rest the names would crowd the pieces."""
+    width, drawing = width_of(layout.span), turn.board
+    told_before = None if is_key else before  # the overview shows it without that turn
+    chart: Chart
+    if drawing:
+        if before:
+            tiles = {cell: replace(tile, label="") for cell, tile in drawing.tiles.items()}
+            drawing = replace(drawing, tiles=tiles)
+        board = Board(drawing, 14 if layout.span == HALF else 11, 300)
+        taken = board.width(0.55 * width)
+        chart = Beside(board, taken, _words(turn, told_before, layout, width - taken - BETWEEN))
+    else:
+        chart = _words(turn, told_before, layout, width)
+    return Panel(f"turn_{turn.number:04}", turn.heading, "", chart, layout.span, is_key)

@@ -13,7 +13,7 @@ from balance.core.schema import Statistic
 from balance.report.charts import scales, style
 from balance.report.charts.chart import Chart
 from balance.report.charts.grid import Grid, GridRow
-from balance.report.charts.groups import Stack, multiples
+from balance.report.charts.groups import multiples
 from balance.report.charts.legend import Ramp
 from balance.report.charts.plots import Curve, Curves
 from balance.report.charts.scales import Scale
@@ -27,6 +27,7 @@ _MOST_MULTIPLES = 18
 _MOST_FIGURES = 400
 _MOST_POINTS = 100
 """Beyond this, only the win rate, the length and the timeouts get heat maps."""
+_TALLEST = 320.0
 _LEAST_MARGINS = 6
 _WIDE_ENOUGH_FOR_WHOLES = 30
 _NARROW = 7
@@ -172,8 +173,8 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
             for y, row in zip(ys, values, strict=True)
         ]
         where = phrases.settings_text(dict(zip(further, rest, strict=True)))
-        maps.append((where, Grid(rows, xs, scale, across, down)))
+        maps.append((where, Grid(rows, xs, scale, across, down, _TALLEST)))
     note = f" Good to ±{unit * margin:.2g}{' points' * is_rate}." * bool(margin)
     ramp = Ramp(style.COOL, text(scale.low), text(scale.high))
-    rows_of_maps = multiples(maps, 2 if further and len(xs) <= 2 * _NARROW else 1)
-    return Stack([ramp, *rows_of_maps]), note + common.left_out(len(combinations), len(shown))
+    stack = multiples([ramp], maps, 2 if further and len(xs) <= 2 * _NARROW else 1)
+    return stack, note + common.left_out(len(combinations), len(shown))

@@ -222,10 +222,10 @@ def _timeouts(variants: Sequence[Variant]) -> str:
     stalled = [each for each in variants if each.summary.outcome_count("timeout")]
     if not stalled:
         return "No game timed out."
-    worst = max(stalled, key=lambda each: each.summary.estimate("timeout_rate").value)
+    winnable = [each for each in stalled if not each.unwinnable]
+    count = f"Games timed out in {len(stalled):,} of {wording.plural(len(variants), 'scenario')}"
+    worst = max(winnable or stalled, key=lambda each: each.summary.estimate("timeout_rate").value)
     rate = wording.value(worst.summary.estimate("timeout_rate"), True)
     where = f"“{worst.label}”" + (f" with {worst.group}" if worst.group else "")
-    return (
-        f"Games timed out in {len(stalled):,} of {wording.plural(len(variants), 'scenario')}, "
-        f"most often in {where} ({rate})."
-    )
+    among = " (of those that can be won)" * (0 < len(winnable) < len(stalled))
+    return f"{count}, most often{among} in {where}: {rate} of its games."

@@ -10,6 +10,9 @@ from balance.core.scenario import Scenario
 from balance.core.schema import Statistic
 
 _MOST_NAMED = 6
+_MOST_STRATEGIES = 10
+_SPARE_FORMS = 2
+"""Strategies are named with their parameters unless that adds more names than this."""
 
 
 def listed(items: Iterable[str], most: int = _MOST_NAMED, last: str = "and") -> str:
@@ -34,10 +37,19 @@ def sides(scenarios: Sequence[Scenario]) -> str:
     return f" against {listed(others)}" if others else ""
 
 
+def _strategies(scenarios: Sequence[Scenario], last: str) -> tuple[str, str]:
+    """Their labels; or, of many, their bare names and a remark on what that leaves out."""
+    labels = {scenario.strategy_label: scenario.players for scenario in scenarios}
+    names = [player.path or player.strategy.name for each in labels.values() for player in each]
+    if len(labels) > len(set(names)) + _SPARE_FORMS:
+        return listed(names, last=last), " (in several forms)"
+    return listed(labels, _MOST_STRATEGIES, last), ""
+
+
 def who(*scenarios: Scenario) -> str:
     """`the greedy strategy against hunter monsters`: what a win rate belongs to."""
-    labels = listed((scenario.strategy_label for scenario in scenarios), last="or")
-    return f"the {labels} strategy{sides(scenarios)}"
+    names, remark = _strategies(scenarios, "or")
+    return f"the {names} strategy{remark}{sides(scenarios)}"
 
 
 def run_line(*summaries: Summary) -> str:
@@ -46,7 +58,7 @@ def run_line(*summaries: Summary) -> str:
     fewest, most = (pick(summary.games for summary in summaries) for pick in (min, max))
     games = f"{fewest:,} to " * (fewest < most) + wording.plural(most, "game")
     games += " each" * (len(summaries) > 1)
-    strategy = listed(scenario.strategy_label for scenario in scenarios) + sides(scenarios)
+    strategy = "".join(_strategies(scenarios, "and")) + sides(scenarios)
     return f"Strategy {strategy} · {games} · seed {summaries[0].seed}"
 
 

@@ -63,7 +63,7 @@ def across(measure: Measure, found: Sequence[Reading]) -> str:
         return f"{measure.title}: highest for {first.label} ({first.text})"
     if gap := contrast.widest_gap(found):
         high, low = gap
-        return f"{measure.title}: from {low.text} ({low.label}) to {high.text} ({high.label})"
+        return f"{measure.title}: {high.text} for {high.label}, but {low.text} for {low.label}"
     if not any(each.value for each in order):
         return f"{measure.title}: {'never' if order[0].is_rate else 'always 0'}"
     return f"{measure.title}: no {measure.axis} stands out"
