@@ -17,9 +17,19 @@ from balance.core.lineage import lineage
 from balance.experiments.simulate import Simulation
 from balance.games.dungeon.game import game
 
-TUNED = ("haste", "crowd", "finish", "fear", "cover", "pull", "foresight", "impatience", "wariness")
-NUDGES = np.array([0.4, 0.6, 0.6, 0.6, 0.8, 0.8, 0.15, 0.8, 0.2])
-"""How far each is moved, as a logarithm."""
+TUNED = {
+    "haste": 0.3,
+    "crowd": 0.5,
+    "finish": 0.6,
+    "fear": 0.5,
+    "cover": 0.7,
+    "pull": 0.7,
+    "foresight": 0.1,
+    "footwork": 0.25,
+    "impatience": 0.6,
+    "wariness": 0.15,
+}
+"""Each with how far it is nudged, as a logarithm."""
 PAIRS = 4
 REPORT_SEED = 0
 """Round n of tuning plays on seed n, from 1."""
@@ -65,7 +75,7 @@ def tune(games: int, rounds: int) -> None:
     centre = np.log([float(params[name].default) for name in TUNED])
     random = np.random.default_rng(0)
     for seed in range(1, rounds + 1):
-        nudges = random.choice([-1, 1], (PAIRS, len(TUNED))) * NUDGES
+        nudges = random.choice([-1, 1], (PAIRS, len(TUNED))) * list(TUNED.values())
         scores = np.array(
             [[score(centre + way * nudge, games, seed) for way in (1, -1)] for nudge in nudges]
         )

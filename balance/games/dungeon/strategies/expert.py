@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.core.primitives import bits, copy
+from balance.core.primitives import bits, copy, count_bits
 from balance.core.strategy import Param, Strategy
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.monsters import damage
@@ -11,31 +11,44 @@ from balance.games.dungeon.state import RANGER, SPEED, Position
 from balance.games.dungeon.strategies import judgement, plans, readiness
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
-from balance.games.dungeon.strategies.prospects import Notebook, Rolls, list_rolls, prospect
+from balance.games.dungeon.strategies.prospects import (
+    Notebook,
+    Rolls,
+    footing,
+    list_rolls,
+    prospect,
+)
 
-_WORTH_AIMING = 0.3
+_WORTH_AIMING = 0.2
 """The health that a ranger's ability must save to be spent on a turn."""
-_DEATH = 1e12
-_MOST_GAINED = 0.8
-"""A prospect counts for no more than this, so turns far behind the best need no look ahead."""
+_DECISIVE = 1e9
+"""Clearing the level is worth this much, and dying costs it."""
+_FOOTING_GAINED = 0.2
 
 
 def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> bool:
     level, params, health = this_level(view), view.params, view.state.health
     left, urge = burden(view, stage.position), params.impatience * view.state.idle_turns
+    # Two monsters can keep a hero running between them, and have few enough placings to study.
+    chased = count_bits(view.state.position.alive) == 2
+    # Hardly more than one strike's share can be gained, so most turns need no look ahead.
+    hope = left / max(sum(stage.position.health), 1) + _FOOTING_GAINED * chased
     after, before = Position(), best.worth
     for cell in bits(cells):
         reply = reply_to(level, stage.position, cell, view.cache.replies)
         lost, exposed = damage(reply.threat, defence), unease(view, reply.threat, reply.gap)
         worth = urge * (stage.spent - reply.gap) - left - exposed - pain(view, health, lost)
         if lost >= health:
-            worth -= _DEATH
+            worth -= _DECISIVE
         elif not stage.position.alive:
-            worth += _MOST_GAINED
-        elif worth + _MOST_GAINED > best.worth:
+            worth += _DECISIVE
+        elif worth + exposed + hope > best.worth:
             follow(level, stage.position, reply, after)
-            gained = prospect(view, after, health - lost) + exposed
-            worth += min(params.foresight * gained, _MOST_GAINED)
+            worth += params.foresight * (prospect(view, after, health - lost) + exposed)
+            if chased:
+                worth += params.footwork * footing(view, after)
+        else:
+            continue
         if worth > best.worth:
             best.worth, best.cell = worth, cell
     return best.worth > before
@@ -68,12 +81,13 @@ EXPERT = Strategy(
     base="greedy",
     params={
         **judgement.PARAMS,
-        "foresight": Param(0.9, "The weight of the next roll's chances; 0 ignores them.", 0, 2),
+        "foresight": Param(0.97, "The weight of the next roll's chances; 0 ignores them.", 0, 2),
+        "footwork": Param(0.8, "Against two monsters, the weight of the roll after that.", 0, 2),
         "impatience": Param(
-            0.002, "How fast the urge to close in and strike grows with each idle turn.", 0, 100
+            0.0015, "How fast the urge to close in and strike grows with each idle turn.", 0, 100
         ),
         "wariness": Param(
-            1.5,
+            1.25,
             "Heal too when health is at most this many times what the next level should cost; "
             "never with heal_at=0.",
             0,
@@ -93,18 +107,18 @@ CASUAL = Strategy(
     "casual",
     "Plays like expert, with a slip now and then. It is a model, and not fitted to people.",
     base=EXPERT,
-    params={"mistakes": 0.01},
+    params={"mistakes": 0.05},
 )
 AGGRESSIVE = Strategy(
     "aggressive",
-    "Like expert, but takes wounds to strike sooner, raises attack first and seldom heals.",
+    "Like expert, but takes wounds to strike sooner, raises attack early and seldom heals.",
     base=EXPERT,
     params={
-        "haste": 8.0,
+        "haste": 2.5,
         "fear": 1.0,
         "cover": 0.0,
         "wariness": 1.0,
-        "rewards": "attack*2/defence*3/attack/defence*2/speed/range/attack",
+        "rewards": "defence/attack/defence*2/attack/defence*2/attack/speed/range/attack",
     },
 )
 CAUTIOUS = Strategy(
@@ -112,8 +126,8 @@ CAUTIOUS = Strategy(
     "Like expert, but waits for a safe strike, raises defence first and heals early.",
     base=EXPERT,
     params={
-        "haste": 0.6,
-        "fear": 6.0,
+        "haste": 0.4,
+        "fear": 5.0,
         "heal_at": 3,
         "rewards": "defence*5/attack*2/speed/range/attack/speed",
     },

@@ -1,5 +1,6 @@
 """How `expert` looks ahead: the average, over every roll, of the best that the next turn offers."""
 
+from collections.abc import Callable
 from typing import Any
 
 from balance.core.primitives import bit, bits, inline, mix, scale, shift_up
@@ -16,6 +17,7 @@ from balance.games.dungeon.solver.turns import (
     Stage,
     Turns,
     find_turns,
+    follow,
     placing_of,
     rank,
     reply_to,
@@ -35,7 +37,7 @@ from balance.games.dungeon.strategies.choosing import WORST
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
 
 _PROSPECTS = 1 << 18
-_HALE_HERO, _HALE_MONSTER = 4, 3
+_HALE_HERO, _HALE_MONSTER = 3, 3
 """Any more health counts as this much, so that one prospect serves many positions."""
 _GAPS = FAR + 1
 _NOWHERE = 1 << 30
@@ -68,71 +70,98 @@ class Prospect(Record):
     worth: float
 
 
+class Scratch(Record):
+    turns: Turns
+    best: Row[float] = row(float, MOST_SIDES**DICE)
+    """The best worth for each share-out of the dice."""
+
+
 class Notebook(Record):
     """The strategy's `cache`."""
 
     turns: Turns
-    next_turns: Turns
     replies: Replies
+    ahead: Row[Scratch] = row(Scratch, 2)
+    """For looking one turn ahead, and two."""
     prospects: Row[Prospect] = row(Prospect, _PROSPECTS)
-    best: Row[float] = row(float, MOST_SIDES**DICE)
-    """Scratch: the best worth for each share-out of the dice."""
 
 
 @inline
 def prospect(view: Any, position: Position, health: int) -> float:
     """The burden that the next turn can be expected to lift, less its pain and unease."""
-    level, health = this_level(view), min(health, _HALE_HERO)
-    hero = (level.number << 8 | position.hero) << 8 | health
-    for skill in range(SKILLS):
-        hero = hero << 8 | view.state.skills[skill]
-    healths = 0
-    for monster in bits(position.alive):
-        left = min(position.health[monster], _HALE_MONSTER)
-        healths |= shift_up(left, 8 * rank(level, position, monster))
-    key = mix(mix(mix(hero, 1), placing_of(level, position)), healths)
-    kept = view.cache.prospects[scale(key, _PROSPECTS)]
-    if kept.key != key:
-        kept.key, kept.worth = key, _look_ahead(view, position, health)
-    return kept.worth
-
-
-def _look_ahead(view: Any, position: Position, health: int) -> float:
-    level, skills, top = this_level(view), view.state.skills, view.rules.top_face
-    dice = view.tables.levels[level.number].by_attack[skills[ATTACK]]
-    turns, best, faces = view.cache.next_turns, view.cache.best, len(dice.numbers)
     outline = Position()
-    _outline(level, position, outline)
-    find_turns(level, outline, skills[SPEED] + top, skills[ATTACK] + top, skills[RANGE], turns)
-    for share in range(dice.tiers * faces * faces):
-        best[share] = WORST
-    before = burden(view, outline)
-    for stage in turns.stages[: turns.count]:
-        tier = best[dice.tier_for[stage.spent] * faces * faces :]
-        _weigh_stage(view, stage, dice.numbers, before - burden(view, stage.position), health, tier)
-    spread_upwards(best, dice.tiers, faces)
-    total = 0.0
-    for roll in range(len(dice.weights)):
-        total += dice.weights[roll] * best_of_roll(dice, roll, best)
-    return total / dice.throws
+    _outline(this_level(view), position, 1, outline)
+    return _one_turn(view, outline, min(health, _HALE_HERO))
+
+
+def footing(view: Any, position: Position) -> float:
+    """What a second turn adds to the prospect, were nobody hurt: how the chase is going."""
+    outline = Position()
+    _outline(this_level(view), position, _HALE_MONSTER, outline)
+    return _two_turns(view, outline, _HALE_HERO) - _one_turn(view, outline, _HALE_HERO)
 
 
 @inline
-def _outline(level: Level, position: Position, outline: Position) -> None:
-    """Keep of a position only what its prospect's key says, whichever was met first."""
-    outline.hero, outline.occupied = position.hero, position.occupied
+def _outline(level: Level, position: Position, least_health: int, outline: Position) -> None:
+    """Copy a position, with like monsters in order of `rank` and the healths clipped."""
+    outline.hero, outline.occupied, outline.alive = position.hero, position.occupied, 0
     for monster in bits(position.alive):
         at = rank(level, position, monster)
         outline.cells[at] = position.cells[monster]
-        outline.health[at] = min(position.health[monster], _HALE_MONSTER)
+        outline.health[at] = max(least_health, min(position.health[monster], _HALE_MONSTER))
         outline.alive |= bit(at)
 
 
+def _averager(depth: int, weigh: Callable[..., None]) -> Callable[[Any, Position, int], float]:
+    """Makes a function that averages the best turn from an outline over every roll, and remembers.
+
+    `weigh(view, stage, numbers, relief, health, best)` raises `best[speed face * faces + defence
+    face]` to the worth of ending the turn in that stage.
+    """
+
+    def work_out(view: Any, outline: Position, health: int) -> float:
+        level, skills, top = this_level(view), view.state.skills, view.rules.top_face
+        dice = view.tables.levels[level.number].by_attack[skills[ATTACK]]
+        turns, best = view.cache.ahead[depth].turns, view.cache.ahead[depth].best
+        find_turns(level, outline, skills[SPEED] + top, skills[ATTACK] + top, skills[RANGE], turns)
+        faces, before = len(dice.numbers), burden(view, outline)
+        for share in range(dice.tiers * faces * faces):
+            best[share] = WORST
+        for stage in turns.stages[: turns.count]:
+            tier = best[dice.tier_for[stage.spent] * faces * faces :]
+            weigh(view, stage, dice.numbers, before - burden(view, stage.position), health, tier)
+        spread_upwards(best, dice.tiers, faces)
+        total = 0.0
+        for roll in range(len(dice.weights)):
+            total += dice.weights[roll] * best_of_roll(dice, roll, best)
+        return total / dice.throws
+
+    @inline
+    def average(view: Any, outline: Position, health: int) -> float:
+        key = mix(_key(view, outline, health), depth)
+        kept = view.cache.prospects[scale(key, _PROSPECTS)]
+        if kept.key != key:
+            worth = work_out(view, outline, health)
+            kept.key, kept.worth = key, worth
+        return kept.worth
+
+    return average
+
+
 @inline
-def _weigh_stage(
+def _key(view: Any, outline: Position, health: int) -> int:
+    hero, healths = (view.state.level << 8 | outline.hero) << 8 | health, 0
+    for skill in range(SKILLS):
+        hero = hero << 8 | view.state.skills[skill]
+    for monster in bits(outline.alive):
+        healths |= shift_up(outline.health[monster], 8 * monster)
+    return mix(mix(mix(hero, 1), placing_of(this_level(view), outline)), healths)
+
+
+def _weigh_safest(
     view: Any, stage: Stage, numbers: Row[int], relief: float, health: int, best: Row[float]
 ) -> None:
-    """Raise `best[speed face * faces + defence face]`, by the safest cell within each speed."""
+    """With no later turn to think of, only the safest cell within each speed matters."""
     level, skills, faces = this_level(view), view.state.skills, len(numbers)
     seen, safest = 0, _NOWHERE
     for speed in range(faces):
@@ -147,3 +176,28 @@ def _weigh_stage(
             for face in range(faces):
                 hurt = pain(view, health, damage(threat, skills[DEFENCE] + numbers[face]))
                 best[speed * faces + face] = max(best[speed * faces + face], worth - hurt)
+
+
+_one_turn = _averager(0, _weigh_safest)
+
+
+def _weigh_onwards(
+    view: Any, stage: Stage, numbers: Row[int], relief: float, health: int, best: Row[float]
+) -> None:
+    level, skills, faces = this_level(view), view.state.skills, len(numbers)
+    seen, after, outline = 0, Position(), Position()
+    for speed in range(faces):
+        cells = stage.reach[skills[SPEED] + numbers[speed]]
+        for cell in bits(cells & ~seen):
+            reply = reply_to(level, stage.position, cell, view.cache.replies)
+            threat = reply.threat
+            follow(level, stage.position, reply, after)
+            _outline(level, after, _HALE_MONSTER, outline)
+            worth = relief + (_one_turn(view, outline, health) if after.alive else 0.0)
+            for face in range(faces):
+                hurt = pain(view, health, damage(threat, skills[DEFENCE] + numbers[face]))
+                best[speed * faces + face] = max(best[speed * faces + face], worth - hurt)
+        seen = cells
+
+
+_two_turns = _averager(1, _weigh_onwards)
