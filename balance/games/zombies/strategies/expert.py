@@ -88,9 +88,9 @@ CASUAL = Strategy(
     base=EXPERT,
     params={
         "mistakes": 0.02,
-        "search_with_lives": 4,
+        "search_with_lives": 3,
         "wait_for_gear": 0.6,
-        "spare_lives": 2,
+        "spare_lives": 1,
         "spends_friends": False,
         "throw_below": 0.45,
     },
@@ -133,7 +133,7 @@ SELFISH = Strategy(
     params={
         "team_player": False,
         "search_with_lives": 4,
-        "togetherness": 0.001,
+        "togetherness": 0.0,
         "spare_lives": 1000,
         "spends_friends": False,
     },

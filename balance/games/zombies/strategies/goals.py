@@ -29,7 +29,7 @@ from balance.games.zombies.settings import Settings
 from balance.games.zombies.strategies.team import gear_wanted, is_hunted, lacks_gear, scout
 
 _ROUNDS_A_CARD = 2
-"""What a lone scout allows for turning a card, when judging whether time is short."""
+"""What each searcher allows for turning a card, when judging whether time is short."""
 _LET_DOWNS = 2
 """After this many long waits, a seat supposes that the others are not playing as a team."""
 
@@ -72,8 +72,15 @@ def idle_rounds(view: View) -> int:
 
 @inline
 def is_stuck(view: View) -> bool:
-    """Whether so long has passed with nothing gained that any risk is better than waiting."""
-    return bool(idle_rounds(view) > 2 * view.params.patience)
+    """Whether any risk is better than waiting: long without progress, or at the turn limit."""
+    return bool(idle_rounds(view) > 2 * view.params.patience or _rounds_to_spare(view) < 0)
+
+
+@inline
+def _rounds_to_spare(view: View) -> int:
+    """Those left before the turn limit, less enough to cross the board."""
+    board = view.rules.board
+    return int(view.tables.max_rounds - view.round - (board.width + board.height) // 2)
 
 
 @inline
@@ -116,13 +123,15 @@ def find_goals(view: View, goals: CellSet) -> bool:
 @inline
 def _searches_regardless(view: View) -> bool:
     """Whether to search, scout or not: when healthy enough, hunted, let down or short of time."""
-    state, params = view.state, view.params
+    state, params, searchers = view.state, view.params, 0
+    for _ in survivors(view):
+        searchers += 1
     return bool(
         state.seats[view.seat].lives >= params.search_with_lives
-        or (is_hunted(view) and (params.team_player or state.survivors == 1 << view.seat))
+        or (is_hunted(view) and (params.team_player or searchers == 1))
         or idle_rounds(view) > params.patience
         or view.memory.let_downs >= _LET_DOWNS
-        or view.round + _ROUNDS_A_CARD * count_cells(state.face_down) > view.tables.max_rounds
+        or _rounds_to_spare(view) * searchers < _ROUNDS_A_CARD * count_cells(state.face_down)
     )
 
 

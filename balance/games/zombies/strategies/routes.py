@@ -1,6 +1,6 @@
 """How an `expert` gets about: each move weighs steps against danger. Also its planks."""
 
-from balance.core.primitives import clear, inline, mix
+from balance.core.primitives import inline
 from balance.games.zombies import (
     NOTHING,
     CellSet,
@@ -17,6 +17,7 @@ from balance.games.zombies import (
     keep_nearest,
     monster_cells,
     monster_steps,
+    remove_all,
     survivors,
 )
 from balance.games.zombies.strategies.goals import find_goals, idle_rounds, is_stuck
@@ -41,10 +42,10 @@ def move(view: View) -> int:
     best, least = NOTHING, 0.0
     for cell in each_cell(state.moves):
         detour = 0 if has(on_course, cell) else distance(view, cell, ideal)
-        if best == NOTHING or detour < least:
+        if best == NOTHING or detour <= least:
             meant = bold and (detour == 0 or has(goals, cell))
             cost = detour + fear * _danger(view, cell, meant, blocked) + _scatter(view, cell)
-            if best == NOTHING or cost < least:
+            if best == NOTHING or cost < least or (cost == least and cell == ideal):
                 best, least = cell, cost
     return best
 
@@ -64,7 +65,7 @@ def _plot_course(view: View, goals: CellSet, cells: CellSet) -> int:
             return closest(view, cells, state.walk.origin)
     goal = closest(view, goals, state.walk.origin)
     ideal = closest(view, cells, state.walk.origin if goal == NOTHING else goal)
-    clear(cells)
+    remove_all(cells, state.moves)
     add(cells, ideal)
     return ideal
 
@@ -127,8 +128,8 @@ def _attack_chance(view: View, cell: int) -> float:
 
 @inline
 def _scatter(view: View, cell: int) -> float:
-    """A small cost, to settle near ties: for straying from the others, and then by lot."""
-    steps = (mix(view.random.root + view.round, cell) & 255) / 256
+    """A small cost, for straying from the others."""
+    steps = 0
     for seat in survivors(view):
         steps += distance(view, cell, view.state.seats[seat].cell)
     return float(view.params.togetherness * steps / view.seats)
