@@ -18,7 +18,6 @@ from balance.core.errors import InputError, RunError
 from balance.running import origins, worker
 from balance.running.description import Description
 from balance.running.job import Job, Part, Span
-from balance.running.threads import WAKE_SECONDS
 
 _CONNECT_SECONDS = 3
 _FIRST_WORKER_SECONDS = 3
@@ -27,6 +26,7 @@ _CLOSE_SECONDS = 0.4
 _DESERTED_SECONDS = 60
 """How long a run waits after its last worker has gone, in case one is being restarted."""
 _LOOK_EVERY_SECONDS = 2.0
+_POLL_SECONDS = 0.01
 _TASK_SECONDS = 0.3
 """Quick spans are sent several at a time, as each task costs Dask some milliseconds."""
 _MOST_SPANS_A_TASK = 64
@@ -51,7 +51,7 @@ def check_can_travel(description: Description) -> None:
 @contextlib.contextmanager
 def _hushed() -> Iterator[None]:
     """Dask logs tracebacks for the failures that are explained here in a sentence."""
-    logger = logging.getLogger("distributed")
+    logger = logging.getLogger("distributed.client")
     level = logger.level
     logger.setLevel(logging.CRITICAL)
     try:
@@ -113,7 +113,7 @@ class Cluster:
                     f"the scheduler at {self._address} has no workers. "
                     f"Start one on each machine: dask worker {self._address}"
                 )
-            time.sleep(WAKE_SECONDS)
+            time.sleep(_POLL_SECONDS * 10)
         return threads
 
     def _check_workers(self) -> None:
@@ -175,10 +175,11 @@ class Cluster:
 
     def _result(self, future: Any) -> worker.Reply:
         with self._explained():
-            while True:
+            self._look_at_workers()
+            while not future.done():  # a timeout on `result` would also cut the download short
+                time.sleep(_POLL_SECONDS)
                 self._look_at_workers()
-                with contextlib.suppress(TimeoutError):
-                    return future.result(timeout=WAKE_SECONDS)
+            return future.result()
 
     def _look_at_workers(self) -> None:
         """Use those that have joined, and give up if there have been none for a while."""

@@ -21,7 +21,7 @@ EngineOf = Callable[[int], Engine]
 
 _AHEAD = 3
 """Chunks queued for each thread: enough to keep it busy, few enough to keep memory flat."""
-WAKE_SECONDS = 0.2  # Windows cannot interrupt an endless wait
+_WAKE_SECONDS = 0.2  # Windows cannot interrupt an endless wait
 
 
 class _Played(NamedTuple):
@@ -115,7 +115,7 @@ def play_on_threads(
                 queued.append(submitted)
             if not queued:
                 return
-            if queued[0][0].done() or wait([queued[0][0]], WAKE_SECONDS).done:
+            if queued[0][0].done() or wait([queued[0][0]], _WAKE_SECONDS).done:
                 future, completed = queued.popleft()
                 future.result()
                 if completed:
