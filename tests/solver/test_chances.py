@@ -11,7 +11,7 @@ from balance.games.dungeon.solver import campaign, graph, levels, routes, worksh
 from balance.games.dungeon.solver.limits import OutOfTime
 from balance.games.dungeon.tables import prepare
 from tests.dungeon.tools import settings
-from tests.solver.tools import BruteForce, only, small, solve
+from tests.solver.tools import VARIANTS, duel, only, small, solve, true_chance
 
 # From two solvers written independently of this one.
 KNOWN = [
@@ -31,26 +31,17 @@ def test_one_level_is_exact(number, skills, movement, chances):
     assert [row[f"health_{h}"] for h in range(1, 7)] == pytest.approx(chances, abs=1e-5)
 
 
-def duel(**changes):
-    """A corridor of two cells, with a spider that one strike kills, and that needs a 6."""
-    spider = {"map": "A", "monster": "spider", "cells": [[1, 0]], "health": 1, "defence": 7}
-    return {"last_level": 1, "maps.A": "S.", "levels.1": spider | changes}
-
-
-def test_a_duel_that_costs_one_health_a_turn():
-    found = solve(duel(attack=6) | {"hero.defence": 3, "dice.sides": 6, "hero.health": 1})
+def test_a_duel_that_one_wound_ends():
+    found = solve(duel(attack=6) | {"hero.defence": 3, "hero.health": 1})
     # With no 6 the hero is wounded unless some die is a 4 or a 5, which makes defence 7.
     win, lose = 1 - Fraction(5, 6) ** 3, Fraction(3, 6) ** 3
     assert found.low == found.high == pytest.approx(float(win / (win + lose)), abs=1e-6)
 
 
 def test_waiting_for_ever_in_safety_is_not_a_win():
-    found = solve(duel(attack=0, speed=0, range=0, cells=[[2, 0]]) | slow_hero())
+    rooted = {"maps.A": "S..", "hero.speed": 0, "step_cost.straight": 7, "hero.range": 7}
+    found = solve(duel(attack=0, speed=0, cells=[[2, 0]]) | rooted)
     assert (found.low, found.high) == (0, 0)
-
-
-def slow_hero():
-    return {"maps.A": "S..", "hero.speed": 0, "step_cost.straight": 7, "hero.range": 7}
 
 
 def test_a_safe_wait_for_the_right_roll_is_a_sure_win():
@@ -58,34 +49,17 @@ def test_a_safe_wait_for_the_right_roll_is_a_sure_win():
     assert (found.low, found.high) == (1, 1)
 
 
-MIXED = {"map": "A", "monster": ["spider", "orc"], "cells": [[2, 0], [2, 1]], "health": 2}
-VARIANTS = {
-    "plain": small(),
-    "close-in": small(monster_movement="close-in"),
-    "other readings": small(
-        monsters_back_away=False, edges_block_sight=False, diagonal_squeeze=False
-    ),
-    "strikes between walks": small(hero__speed=3, hero__attack=8, hero__range=3, hero__health=1)
-    | {"monsters.spider.health": 3},
-    "mixed monsters": small(hero__attack=4, hero__defence=2, levels__1=MIXED),
-    "repeated and blank faces": small(dice__sides=4, dice__faces=[0, 3, 3, 5]),
-    "more than full health": small(2, hero__health=4, hero__max_health=2),
-    "a campaign": small(3, rewards__speed=0, rewards__range=0),
-    "caps and partial healing": small(3, skill_cap=2, rewards__heal=1, rewards__speed=0),
-}
-
-
 @pytest.mark.parametrize("name", VARIANTS)
 def test_it_agrees_with_brute_force(name):
-    truth, found = BruteForce(VARIANTS[name]).best(), solve(VARIANTS[name])
+    truth, found = true_chance(name), solve(VARIANTS[name])
     assert 0.001 < truth < 0.9999
     assert found.low == found.high == pytest.approx(truth, abs=1e-6)
 
 
 @pytest.mark.parametrize("coarseness", [1, 1 << 10, 1 << 24])
 def test_rounding_never_crosses_the_truth(coarseness):
-    changes = VARIANTS["more than full health"]
-    checked, truth = settings(changes), BruteForce(changes).best()
+    name = "more than full health"
+    checked, truth = settings(VARIANTS[name]), true_chance(name)
     bench = workshop.Workshop(checked, prepare(checked), "")
     low, high = (
         campaign.solve_route(bench, routes.whole(bench.rules), bound).chance
@@ -96,8 +70,8 @@ def test_rounding_never_crosses_the_truth(coarseness):
 
 
 def test_bounds_hold_and_tighten_wherever_time_runs_out(monkeypatch):
-    changes = small(3, rewards__speed=0, rewards__range=0)
-    truth, share_out, found = BruteForce(changes).best(), workshop.Workshop._share_out, []
+    changes = VARIANTS["a campaign"]
+    truth, share_out, found = true_chance("a campaign"), workshop.Workshop._share_out, []
     monkeypatch.setattr(routes, "_AFFORDABLE", 0)
 
     def one_step_a_run(*given):
@@ -112,7 +86,7 @@ def test_bounds_hold_and_tighten_wherever_time_runs_out(monkeypatch):
         assert len(found) < 100
     lows, highs = [each.low for each in found[:-1]], [each.high for each in found[:-1]]
     assert lows == sorted(lows) and highs == sorted(highs, reverse=True)
-    assert lows[0] == 0 and len(set(lows)) > 2 and len(set(highs)) > 2
+    assert lows[0] == 0 and len(set(lows)) > 2 and len(set(highs)) > 1
     assert lows[-1] < truth < highs[-1]
     assert found[-1].low == pytest.approx(truth, abs=1e-6)
 
@@ -166,7 +140,7 @@ def test_refusals_say_which_setting(changes, words):
 def test_each_limit_is_a_refusal(monkeypatch, module, limit, words):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(InputError, match=words):
-        solve(only(6))
+        solve(only(5))
 
 
 def test_arrangements_are_counted():

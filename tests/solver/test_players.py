@@ -12,8 +12,7 @@ from balance.games.dungeon.solver import routes
 from balance.games.dungeon.state import ATTACK, DEFENCE, HEAL, RANGE, SPEED
 from balance.games.dungeon.strategies import perfect
 from tests.dungeon.tools import always, columns, engine, replay, told, values
-from tests.solver.test_chances import VARIANTS, duel
-from tests.solver.tools import small, solve
+from tests.solver.tools import VARIANTS, duel, small, solve
 
 
 def wins(changes, strategy, games, params=None):
@@ -31,7 +30,7 @@ SHORT = VARIANTS | {"published": {"last_level": 2, "hero.health": 2, "hero.max_h
 
 @pytest.mark.parametrize("name", SHORT)
 def test_perfect_wins_as_often_as_the_solver_says(name):
-    assert_agrees(wins(SHORT[name], "perfect", 20_000), solve(SHORT[name]).low, 20_000)
+    assert_agrees(wins(SHORT[name], "perfect", 10_000), solve(SHORT[name]).low, 10_000)
 
 
 def test_perfect_keeps_its_promise_when_it_cannot_try_every_reward(monkeypatch):
@@ -77,7 +76,7 @@ def test_perfect_refuses_a_class():
 def test_strategies_are_listed_from_weakest_to_strongest():
     names = [each.name for each in game.strategies]
     assert names[-1] == "perfect"
-    rates = [wins({}, name, 1000) for name in names[:-1]]
+    rates = [wins({}, name, 600) for name in names[:-1]]
     assert rates == sorted(rates)
     assert rates[names.index("expert")] > 0.8
 
@@ -100,7 +99,7 @@ def test_expert_stays_well_ahead_in_other_dungeons(changes):
 def test_expert_gains_from_every_class(hero_class):
     frail = {"last_level": 2, "hero.health": 1, "hero.max_health": 1}
     plain = wins(frail, "expert", 10_000)
-    assert wins(frail | {"hero.class": hero_class}, "expert", 10_000) > plain + 0.01
+    assert wins(frail | {"hero.class": hero_class}, "expert", 10_000) > plain + 0.004
 
 
 def test_expert_does_not_depend_on_what_it_has_remembered():

@@ -32,6 +32,36 @@ def small(levels=1, **changes):
     return found | {key.replace("__", "."): value for key, value in changes.items()}
 
 
+def duel(**changes):
+    """A corridor of two cells, with a spider that one strike kills, and that needs a 6."""
+    spider = {"map": "A", "monster": "spider", "cells": [[1, 0]], "health": 1, "defence": 7}
+    return {"last_level": 1, "maps.A": "S.", "levels.1": spider | changes}
+
+
+MIXED = {"map": "A", "monster": ["spider", "orc"], "cells": [[2, 0], [2, 1]], "health": 2}
+VARIANTS = {
+    "plain": small(),
+    "close-in": small(monster_movement="close-in"),
+    "other readings": small(
+        monsters_back_away=False, edges_block_sight=False, diagonal_squeeze=False
+    ),
+    "strikes between walks": small(hero__speed=3, hero__attack=8, hero__range=3, hero__health=1)
+    | {"monsters.spider.health": 3},
+    "mixed monsters": small(hero__attack=4, hero__defence=2, levels__1=MIXED),
+    "repeated and blank faces": small(dice__sides=4, dice__faces=[0, 3, 3, 5]),
+    "more than full health": small(2, hero__health=4, hero__max_health=2),
+    "a campaign": small(3, rewards__speed=0, rewards__range=0),
+    "caps and partial healing": small(
+        3, skill_cap=2, rewards__heal=1, rewards__speed=0, rewards__attack=0
+    ),
+}
+
+
+@functools.cache
+def true_chance(variant):
+    return BruteForce(VARIANTS[variant]).best()
+
+
 class BruteForce:
     """Tries every act in every order, and repeats the whole level until nothing changes."""
 

@@ -156,7 +156,9 @@ def purse_of(option: int) -> int:
     return option & (1 << PURSE_BITS) - 1
 
 
-_explore, _renumber, _fill_slots = map(native.compiled, (explore, renumber, fill_slots))
+_explore = native.compiled(explore)
+_renumber = native.compiled(renumber)
+_fill_slots = native.compiled(fill_slots)
 
 
 def compile_drawing() -> None:

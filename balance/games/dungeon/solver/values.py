@@ -58,25 +58,36 @@ def settle(
         while end < len(spots) and spots[end].layer == spots[first].layer:
             end += 1
         for health in range(1, work.healths):
-            for number in range(first, end):
-                at = number * work.healths + health
-                work.values[at] = work.values[at - 1]
-            for number in range(first, end):
-                if stop[0]:
-                    return
-                _weigh_all(graph, dice, rounding, work, number, number - first, health)
-            rising = True
-            while rising and not stop[0]:
-                rising = False
-                for number in range(first, end):
-                    place = number - first
-                    if (
-                        _lure(graph, work, number, place, health)
-                        > work.seen[place] + rounding.slack
-                    ):
-                        _weigh_walks(graph, dice, rounding, work, number, place, health)
-                        rising = True
+            _settle_layer(graph, dice, rounding, work, first, end, health, stop)
         first = end
+
+
+@inline
+def _settle_layer(
+    graph: Graph,
+    dice: Dice,
+    rounding: Rounding,
+    work: Work,
+    first: int,
+    end: int,
+    health: int,
+    stop: np.ndarray,
+) -> None:
+    for number in range(first, end):
+        at = number * work.healths + health
+        work.values[at] = work.values[at - 1]  # more health is never worse
+    for number in range(first, end):
+        if stop[0]:
+            return
+        _weigh_all(graph, dice, rounding, work, number, number - first, health)
+    rising = True
+    while rising and not stop[0]:
+        rising = False
+        for place in range(end - first):
+            risen = _lure(graph, work, first + place, place, health) - work.seen[place]
+            if risen > rounding.slack:
+                _weigh_walks(graph, dice, rounding, work, first + place, place, health)
+                rising = True
 
 
 @inline
@@ -132,15 +143,9 @@ def _raise(
 @inline
 def _lure(graph: Graph, work: Work, number: int, place: int, health: int) -> int:
     """A sum that rises whenever a turn with no strike might have become more worth while."""
-    spot, values, healths, lowest = (
-        graph.spots[number],
-        work.values,
-        work.healths,
-        work.lowest[place],
-    )
-    total = 0
+    spot, lowest, total = graph.spots[number], work.lowest[place], 0
     for option in graph.options[spot.first : spot.first_strike]:
-        total += max(lowest, values[(option >> PURSE_BITS) * healths + health])
+        total += max(lowest, work.values[(option >> PURSE_BITS) * work.healths + health])
     return total
 
 

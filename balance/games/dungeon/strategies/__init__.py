@@ -5,5 +5,5 @@ from balance.games.dungeon.strategies.greedy import GREEDY
 from balance.games.dungeon.strategies.perfect import PERFECT
 from balance.games.dungeon.strategies.random import RANDOM
 
-STRATEGIES = (RANDOM, GREEDY, AGGRESSIVE, CASUAL, CAUTIOUS, EXPERT, PERFECT)
+STRATEGIES = (RANDOM, GREEDY, CASUAL, AGGRESSIVE, CAUTIOUS, EXPERT, PERFECT)
 """From weakest to strongest."""
