@@ -8,7 +8,7 @@ import numpy as np
 from balance.games.zombies import each_cell
 from tests.reference.follow import Follower, members
 from tests.reference.zombies import House
-from tests.reference.zombies_measures import endings, measures
+from tests.reference.zombies_measures import ending, measures
 from tests.reference.zombies_position import Friend, allowed_cells, face_down_cards
 
 FIRST_FRIEND = 64
@@ -182,10 +182,9 @@ class ZombiesFollower(Follower):
 
     def measures(self, game):
         told = list(self.endings)[self.log.events[-1].values[0]]
-        if told not in endings(game):
-            self.fail(f"the ending is {told}, which is not among {endings(game)}")
+        self.agree("the ending that is told", told, ending(game))
         game.seen[f"ending {told}"] += 1
-        return measures(game) | {"ending": told}
+        return measures(game)
 
     def cell_counts(self, game):
         return {

@@ -1,22 +1,29 @@
 """What a designer is told about a finished game of Zombies in the House."""
 
 
-def endings(game):
-    """The endings that fit. The rules do not say how a stalemate's cause is to be judged."""
+def ending(game):
     if game.ending == "drove_off":
-        everyone = len(aboard(game)) == len(game.players)
-        return {"everyone_escaped" if everyone else "some_escaped"}
+        return "everyone_escaped" if len(aboard(game)) == len(game.players) else "some_escaped"
     if game.ending == "all_eaten":
-        found = {"key", "can"} <= set(game.found_on)
-        return {"eaten_after_finding" if found else "eaten_searching"}
-    if game.ending != "out_of_rounds":
-        return {game.ending}
-    possible = {"out_of_time"}
-    if any(game.kind(monster.card) == "boss" for monster in game.monsters.values()):
-        possible.add("blocked_by_boss")
-    if game.sealed:
-        possible.add("sealed_in")
-    return possible
+        return "eaten_after_finding" if {"key", "can"} <= set(game.found_on) else "eaten_searching"
+    return cause_of_stalemate(game) if game.ending == "out_of_rounds" else game.ending
+
+
+def cause_of_stalemate(game):
+    """As docs/zombies.md defines it; the rules of the game do not."""
+    held = game.delivered.union(*(+player.hand for player in game.survivors()))
+    lacking = {"key", "can"} - {game.kind(card) for card in held}
+    for cell, monster in game.monsters.items():
+        under = [*game.belongings.get(cell, ()), *filter(None, [game.face_down.get(cell)])]
+        if game.kind(monster.card) == "boss" and (
+            any(game.kind(card) in lacking for card in under)
+            or (not lacking and cell in game.board.truck)
+            or game.settings["kill_all_monsters"] == "needed"
+        ):
+            return "blocked_by_boss"
+    connected = game.board.distances(game.board.truck, sealed=game.sealed)
+    cut_off = any(player.cell not in connected for player in game.survivors())
+    return "sealed_in" if cut_off else "out_of_time"
 
 
 def aboard(game):
@@ -26,9 +33,10 @@ def aboard(game):
 
 
 def measures(game):
-    """By column name, all but the ending. What is left out did not happen."""
+    """By column name. What is left out did not happen."""
     deaths = sorted((each.death for each in game.players if each.death), key=lambda d: d.turn)
-    found = {"outcome": game.outcome, "turns": game.turns, "rounds": game.round}
+    found = {"outcome": game.outcome, "ending": ending(game)}
+    found |= {"turns": game.turns, "rounds": game.round}
     found |= {"players_eaten": len(deaths), "fights": game.fight_cells.total()}
     if deaths:
         found["first_death_turn"] = deaths[0].own_turn
