@@ -18,7 +18,7 @@ from balance.report.outline import FULL, HALF, THIRD, Outline, Panel, Section, w
 from balance.report.words import phrases
 from balance.report.words.boards import piece_key
 
-_MOST_WORK = 5800
+_MOST_WORK = 5300
 """In short pieces of text, which are what drawing spends its time on."""
 _OPENING_WORK, _END_WORK = 2600, 1100
 """What is kept of a game that would take more."""
