@@ -85,8 +85,8 @@ def _gap_notes(rules: Rules, found: Findings) -> list[str]:
         notes.append("Time ran out before any upper bound was proved.")
     elif found.horizon < rules.last_level:
         notes.append(
-            f"The upper bound is the best chance of clearing level {found.horizon}, whatever "
-            "rewards are taken; each further level needs several times as long."
+            f"The upper bound is the best chance of getting past level {found.horizon}. "
+            "More seconds will take in more levels."
         )
     return notes
 

@@ -36,8 +36,8 @@ PURSE_BITS = 9
 """An option is the number of the position that it leads to, above this many bits for its purse."""
 _OPENING = 1
 _MOST_FROM_ONE = MOST_STAGES * MOST_CELLS
-_MOST_CONCEIVABLE = 100 * MOST_POSITIONS
-"""Play reaches about one in fifty of the ways to arrange a level, so beyond this do not look."""
+_MOST_CONCEIVABLE = 100_000_000
+"""A level that can be arranged in more ways is seldom small enough, and slow to show it."""
 _HEALTH_SHIFT = 48
 
 

@@ -81,13 +81,13 @@ EXPERT = Strategy(
     base="greedy",
     params={
         **judgement.PARAMS,
-        "foresight": Param(0.97, "The weight of the next roll's chances; 0 ignores them.", 0, 2),
-        "footwork": Param(0.8, "Against two monsters, the weight of the roll after that.", 0, 2),
+        "foresight": Param(0.85, "The weight of the next roll's chances; 0 ignores them.", 0, 2),
+        "footwork": Param(0.6, "Against two monsters, the weight of the roll after that.", 0, 2),
         "impatience": Param(
-            0.0015, "How fast the urge to close in and strike grows with each idle turn.", 0, 100
+            0.002, "How fast the urge to close in and strike grows with each idle turn.", 0, 100
         ),
         "wariness": Param(
-            1.25,
+            1.4,
             "Heal too when health is at most this many times what the next level should cost; "
             "never with heal_at=0.",
             0,
@@ -126,7 +126,7 @@ CAUTIOUS = Strategy(
     "Like expert, but waits for a safe strike, raises defence first and heals early.",
     base=EXPERT,
     params={
-        "haste": 0.4,
+        "haste": 0.3,
         "fear": 5.0,
         "heal_at": 3,
         "rewards": "defence*5/attack*2/speed/range/attack/speed",

@@ -9,12 +9,12 @@ from balance.games.dungeon.state import ATTACK, DEFENCE, Position
 
 _MOST = 100
 PARAMS = {
-    "haste": Param(0.9, "How much wearing the monsters down is worth, against a wound.", 0, _MOST),
-    "crowd": Param(0.32, "How much more it is worth while they fight together.", 0, _MOST),
-    "finish": Param(0.18, "What a kill is worth beyond its strikes, in turns of work.", 0, _MOST),
+    "haste": Param(0.65, "How much wearing the monsters down is worth, against a wound.", 0, _MOST),
+    "crowd": Param(0.6, "How much more it is worth while they fight together.", 0, _MOST),
+    "finish": Param(0.25, "What a kill is worth beyond its strikes, in turns of work.", 0, _MOST),
     "fear": Param(2.0, "How much more a wound counts as health runs out.", 0, _MOST),
-    "cover": Param(0.06, "Dislike of standing under fire, even if unhurt by it.", 0, _MOST),
-    "pull": Param(0.005, "Dislike of each point of range to the nearest monster.", 0, _MOST),
+    "cover": Param(0.07, "Dislike of standing under fire, even if unhurt by it.", 0, _MOST),
+    "pull": Param(0.008, "Dislike of each point of range to the nearest monster.", 0, _MOST),
 }
 
 
