@@ -38,9 +38,11 @@ def _place(text: str, function: FunctionType) -> tuple[str, int]:
     """The innermost line that the function's author wrote; numba lists them from the inside out."""
     for found in _PLACE.finditer(text):
         file, line = found[1] or found[3], int(found[2] or found[4])
-        path = Path(os.path.abspath(file))
-        if not any(map(path.is_relative_to, _NOT_THE_AUTHORS)) and linecache.getline(file, line):
-            return file, line
+        path = Path(os.path.abspath(file))  # numba shortens a path where it can
+        is_the_authors = not any(map(path.is_relative_to, _NOT_THE_AUTHORS))
+        for name in (str(path), file) if is_the_authors else ():  # a notebook's cell is no path
+            if linecache.getline(name, line):
+                return name, line
     return function.__code__.co_filename, function.__code__.co_firstlineno
 
 

@@ -133,8 +133,9 @@ def _entry(
 @functools.cache
 def _toolchain() -> str:
     """A digest of the code that decides how everything else is compiled."""
-    files = [*map(str, sorted(Path(__file__).parent.glob("*.py"))), records.__file__]
-    files.append(primitives.__file__)
+    names = ("compiler", "entries", "intrinsics", "machine", "memory", "reach")
+    files = [str(Path(__file__).with_name(f"{name}.py")) for name in names]
+    files += [records.__file__, primitives.__file__]
     sources = b"".join(Path(file).read_bytes() for file in files)
     return hashlib.sha256(sources + f"{sys.version} {np.__version__}".encode()).hexdigest()
 
