@@ -2,7 +2,7 @@
 
 from balance.core.strategy import Param, Strategy
 from balance.games.zombies.strategies.cards import blast, friend, give, heal, throw
-from balance.games.zombies.strategies.goals import Briefing, Waiting, brief
+from balance.games.zombies.strategies.goals import Briefing, Outlook, brief
 from balance.games.zombies.strategies.routes import break_planks, move, seal
 
 _PARAMS = {
@@ -17,7 +17,7 @@ _PARAMS = {
     "picks_fights": Param(False, "Whether it goes for face-up monsters that it could avoid."),
     "caution": Param(
         7.0,
-        "The steps it goes out of its way to avoid a fight, with two lives and no gear. "
+        "About how many steps it goes out of its way to avoid a fight, with two lives and no gear. "
         "The stronger it is, the fewer.",
         0,
         100,
@@ -69,7 +69,7 @@ EXPERT = Strategy(
     "matter, takes the launcher to the boss, and once monsters move, has everyone search and lay "
     "planks. Its games are long.",
     params=_PARAMS,
-    memory=Waiting,
+    memory=Outlook,
     tables=Briefing,
     make_tables=brief,
     move=move,

@@ -53,9 +53,11 @@ def brief(settings: Settings, rules: Rules, params: object) -> Briefing:
     return briefing
 
 
-class Waiting(Record):
+class Outlook(Record):
     """Kept up from what is on the table, so that a mistake cannot put it wrong."""
 
+    goals: CellSet
+    """Where this seat wanted to be when it last thought about a move."""
     work_left: int
     last_progress: int
     """The round in which `work_left` last changed."""
@@ -73,14 +75,14 @@ def idle_rounds(view: View) -> int:
 @inline
 def is_stuck(view: View) -> bool:
     """Whether any risk is better than waiting: long without progress, or at the turn limit."""
-    return bool(idle_rounds(view) > 2 * view.params.patience or _rounds_to_spare(view) < 0)
+    return bool(idle_rounds(view) > 2 * view.params.patience or _rounds_to_spare(view, 1) < 0)
 
 
 @inline
-def _rounds_to_spare(view: View) -> int:
-    """Those left before the turn limit, less enough to cross the board."""
+def _rounds_to_spare(view: View, crossings: int) -> int:
+    """Those left before the turn limit, less enough to cross the board so many times."""
     board = view.rules.board
-    return int(view.tables.max_rounds - view.round - (board.width + board.height) // 2)
+    return int(view.tables.max_rounds - view.round - crossings * (board.width + board.height) // 2)
 
 
 @inline
@@ -102,7 +104,8 @@ def find_goals(view: View, goals: CellSet) -> bool:
     leads = bool(view.params.team_player) and leader == view.seat
     if ready_to_leave(view):
         carries = _carries(view, view.seat)
-        if is_stuck(view) and not carries and _add_stragglers(view, goals):
+        fetches = not carries if is_stuck(view) else leads and not is_hunted(view)
+        if fetches and _add_stragglers(view, goals):
             return True
         if _add_truck(view, goals):
             return leads or is_stuck(view) or (carries and is_hunted(view))
@@ -131,7 +134,7 @@ def _searches_regardless(view: View) -> bool:
         or (is_hunted(view) and (params.team_player or searchers == 1))
         or idle_rounds(view) > params.patience
         or view.memory.let_downs >= _LET_DOWNS
-        or _rounds_to_spare(view) * searchers < _ROUNDS_A_CARD * count_cells(state.face_down)
+        or _rounds_to_spare(view, 2) * searchers < _ROUNDS_A_CARD * count_cells(state.face_down)
     )
 
 
@@ -226,9 +229,9 @@ def _add_givers(view: View, goals: CellSet) -> bool:
 
 @inline
 def _add_stragglers(view: View, goals: CellSet) -> bool:
-    """Those with the key or the can who have yet to reach the truck."""
+    """The others with the key or the can who have yet to reach the truck."""
     for seat in survivors(view):
         cell = view.state.seats[seat].cell
-        if _carries(view, seat) and not has(view.rules.board.truck, cell):
+        if seat != view.seat and _carries(view, seat) and not has(view.rules.board.truck, cell):
             add(goals, cell)
     return count_cells(goals) > 0

@@ -29,7 +29,8 @@ _CLEAR, _PAST_CARDS, _PAST_MONSTERS, _PAST_PLANKS = range(4)
 
 def move(view: View) -> int:
     """The cell that costs least, counting steps out of the way and the fights it may bring."""
-    state, goals, on_course = view.state, CellSet(), CellSet()
+    state, goals, on_course = view.state, view.memory.goals, CellSet()
+    remove_all(goals, goals)
     bold = find_goals(view, goals)
     ideal = _plot_course(view, goals, on_course)
     if is_stuck(view):
@@ -140,13 +141,11 @@ def seal(view: View) -> int:
     if not (view.params.seals_early or is_hunted(view)):
         return NOTHING
     here = view.state.seats[view.seat].cell
+    goal = closest(view, view.memory.goals, here)
     for lair in monster_cells(view):
         if distance(view, lair, here) <= view.params.seal_within:
             for opening in range(len(view.rules.board.openings)):
                 if _is_between(view, opening, here, lair) and can_seal(view, opening):
-                    goals = CellSet()
-                    find_goals(view, goals)
-                    goal = closest(view, goals, here)
                     if goal == NOTHING or not _is_between(view, opening, here, goal):
                         return opening
     return NOTHING
@@ -154,8 +153,7 @@ def seal(view: View) -> int:
 
 def break_planks(view: View) -> int:
     """Those on the way to a goal, if the way round is long or there is none."""
-    here, goals, start = view.state.seats[view.seat].cell, CellSet(), CellSet()
-    find_goals(view, goals)
+    here, goals, start = view.state.seats[view.seat].cell, view.memory.goals, CellSet()
     goal = closest(view, goals, here)
     if goal == NOTHING:
         return NOTHING
