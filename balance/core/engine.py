@@ -66,7 +66,8 @@ class Engine:
 
     With `compile=False` everything runs as plain Python, and with `compile_users=False` just what
     users wrote; the results are the same. Users' functions are always compiled with their indices
-    checked, and `checked=True` checks the built-in ones too.
+    checked, and `checked=True` checks the built-in ones too. Engines made alike for one job may
+    share a dict as `bound`, so that each function is looked into only once.
     """
 
     def __init__(
@@ -76,7 +77,9 @@ class Engine:
         compile: bool = True,
         compile_users: bool = True,
         checked: bool = False,
+        bound: dict[Any, Any] | None = None,
     ) -> None:
+        self._bound = {} if bound is None else bound
         play = getattr(scenario.game.play, "py_func", scenario.game.play)
         is_users_game = native.is_users(play.__code__)
         self.scenario, self._checked = scenario, checked or is_users_game
@@ -86,7 +89,12 @@ class Engine:
         if self._compile:
             _play_games(Run())  # so that compiling is not timed as playing
 
-    def _bind(self, function: Any, cls: type[Record], access: Access) -> Any:
+    def _bind(self, *wanted: Any) -> Any:
+        if wanted not in self._bound:
+            self._bound[wanted] = self._find(*wanted)
+        return self._bound[wanted]
+
+    def _find(self, function: Any, cls: type[Record], access: Access) -> Any:
         function = getattr(function, "py_func", function)
         check_repeatable(function)
         is_users = native.is_users(function.__code__)

@@ -7,8 +7,10 @@ formula then gives the interval of any of them, and of any paired difference.
 from __future__ import annotations
 
 import functools
+import weakref
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from balance.core.game import Game
 from balance.core.measures import Category, Cells, Chance, Measure, Number, Stage, Time
@@ -80,7 +82,20 @@ class Schema:
         return [at for at, column in enumerate(self.columns) if column.measure.name == measure]
 
 
+_in_use: weakref.WeakValueDictionary[tuple[Any, ...], Schema] = weakref.WeakValueDictionary()
+
+
 def schema_of(game: Game, settings: Settings) -> Schema:
+    """Settings that label everything alike, as a sweep's thousands do, share one schema."""
+    named = [name for each in game.measures for name in (each.axis, getattr(each, "options", None))]
+    axes = dict.fromkeys(name for name in ("seat", *named) if isinstance(name, str))
+    labels = tuple(tuple(game.axis(name, settings).items()) for name in axes)
+    stages = tuple(each.stages(settings) for each in game.measures if isinstance(each, Stage))
+    key = (game, labels, stages, settings.seconds_per_turn)
+    return _in_use.get(key) or _in_use.setdefault(key, _new_schema(game, settings))
+
+
+def _new_schema(game: Game, settings: Settings) -> Schema:
     columns = [column for each in OWN_MEASURES for column in _columns(game, settings, each)]
     statistics = list(_own_statistics(game, settings))
     for measure in game.measures:

@@ -67,14 +67,14 @@ def _read(
     )
     if strategy is not None:
         draft.seated[PLAYERS] = read_players(draft.game, strategy, PLAYERS, start.players)
-    draft.apply(_assignments(settings))
+    draft.apply(assignments(settings))
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
     return Reading(scenario, (*notes, *deck_notes, *more_notes), label)
 
 
-def _assignments(settings: Any) -> list[tuple[str, Any]]:
+def assignments(settings: Any) -> list[tuple[str, Any]]:
     if isinstance(settings, Mapping):
         return list(settings.items())
     texts = [settings] if isinstance(settings, str) else () if settings is None else settings

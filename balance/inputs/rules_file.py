@@ -37,7 +37,7 @@ def lay_rules(draft: Draft, path: StrPath) -> list[str]:
     if Path(path).suffix.lower() in SHEET_SUFFIXES:
         raise InputError(f"{path} is a sheet, not a rules file. Give it with --deck.")
     text = decode(read_bytes(path), path).with_plain_lines
-    data, lines = _parse(text, path), _lines_of_keys(text)
+    data, lines = parse_toml(text, path), _lines_of_keys(text)
 
     def where(key: KeyPath) -> str:
         known = (lines[key[:end]] for end in range(len(key), 0, -1) if key[:end] in lines)
@@ -62,7 +62,7 @@ def lay_rules(draft: Draft, path: StrPath) -> list[str]:
     return [f"{path}: {summary}.", *_left_out(draft, before, path)]
 
 
-def _parse(text: str, path: StrPath) -> dict[str, Any]:
+def parse_toml(text: str, path: StrPath) -> dict[str, Any]:
     try:
         return tomllib.loads(f"{text}\n")
     except RecursionError:

@@ -1,6 +1,7 @@
 """A job's engines: all checked before any game is played, but not all held in memory."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from balance.core.engine import Engine
 from balance.core.scenario import Scenario
@@ -15,11 +16,14 @@ class Engines:
     def __init__(self, scenarios: Sequence[Scenario], compile: bool) -> None:
         self._scenarios, self._compile = scenarios, compile
         self._kept: dict[int, Engine] = {}
+        self._bound: dict[Any, Any] = {}
 
     def __call__(self, scenario: int) -> Engine:
         engine = self._kept.get(scenario)
         if engine is None:
-            engine = Engine(self._scenarios[scenario], compile_users=self._compile)
+            engine = Engine(
+                self._scenarios[scenario], compile_users=self._compile, bound=self._bound
+            )
             # Scenarios come round in order, so dropping the oldest would keep none long enough.
             if len(self._kept) < _MOST_KEPT:
                 self._kept[scenario] = engine

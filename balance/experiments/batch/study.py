@@ -16,8 +16,8 @@ from balance.experiments.request import File, Options, several
 from balance.experiments.simulate import plan_simulate
 from balance.experiments.tune import plan_tune
 from balance.inputs.files import decode, read_bytes
-from balance.inputs.reading import _assignments as assignments
-from balance.inputs.rules_file import _parse as parse_toml
+from balance.inputs.reading import assignments
+from balance.inputs.rules_file import parse_toml
 
 PLANS: dict[str, Callable[..., Experiment[Any]]] = {
     "simulate": plan_simulate,
