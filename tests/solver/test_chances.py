@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from balance.core.errors import InputError
-from balance.games.dungeon.solver import campaign, graph, levels, routes, workshop
+from balance.games.dungeon.solver import bounds, campaign, graph, levels, routes, workshop
 from balance.games.dungeon.solver.limits import OutOfTime
 from balance.games.dungeon.tables import prepare
 from tests.dungeon.tools import settings
@@ -73,6 +73,8 @@ def test_bounds_hold_and_tighten_wherever_time_runs_out(monkeypatch):
     changes = VARIANTS["a campaign"]
     truth, share_out, found = true_chance("a campaign"), workshop.Workshop._share_out, []
     monkeypatch.setattr(routes, "_AFFORDABLE", 0)
+    monkeypatch.setattr(routes, "_LIKE_COST", 1)
+    monkeypatch.setattr(bounds, "_CHEAP", 0)
 
     def one_step_a_run(*given):
         if next(steps):
@@ -164,3 +166,24 @@ def test_an_interrupt_stops_the_workers(monkeypatch, shelf):
     with pytest.raises(KeyboardInterrupt):
         solve(only(10))
     assert not shelf.exists()
+
+
+def test_an_order_gives_way_to_attack_when_it_must():
+    rules = prepare(settings({"monsters.demon.defence": 9}))  # level 4 needs attack 3 and a six
+    route = routes.following(rules, routes.USUAL_ORDER, heals=0)
+    assert [route[number] for number in (2, 3, 4, 5)] == [
+        [(1, 1, 2, 2)],
+        [(1, 2, 2, 2)],
+        [(1, 3, 2, 2)],
+        [(1, 3, 3, 2)],
+    ]
+
+
+def test_a_waived_level_is_as_good_as_a_harmless_one():
+    changes = VARIANTS["a campaign"]
+    checked = settings(changes)
+    bench = workshop.Workshop(checked, prepare(checked), "")
+    bound = campaign.solve_route(bench, routes.whole(bench.rules), campaign.FINE_UPPER, waived={2})
+    harmless = solve(changes | {"monsters.skeleton.attack": 0, "monsters.skeleton.speed": 0})
+    assert float(bound.chance) == pytest.approx(harmless.low, abs=1e-6)
+    assert bound.chance > true_chance("a campaign")

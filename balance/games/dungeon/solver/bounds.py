@@ -1,12 +1,12 @@
 """`solve`: spends the time allowed on ever tighter bounds."""
 
 import contextlib
+import math
 
 import numpy as np
 
 from balance.core.errors import InputError
 from balance.core.solution import Solution
-from balance.games.dungeon.sections import MOST_LEVELS
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import routes
 from balance.games.dungeon.solver.campaign import (
@@ -26,8 +26,8 @@ from balance.games.dungeon.solver.limits import OutOfTime, TooLarge
 from balance.games.dungeon.solver.workshop import Workshop
 from balance.games.dungeon.tables import prepare
 
-_FIRST_LEVELS = 3
-"""How many levels the upper bound takes in before any time goes to the lower one."""
+_CHEAP = 1_000_000
+"""Levels that cost no more enter the upper bound before any time goes to the lower one."""
 
 
 def solve(settings: DungeonSettings, seconds: float) -> Solution:
@@ -54,7 +54,7 @@ def solve(settings: DungeonSettings, seconds: float) -> Solution:
 
 def _quick_bounds(workshop: Workshop, found: Findings) -> None:
     rules = workshop.rules
-    _upper_bound(workshop, found, min(rules.first_level + _FIRST_LEVELS, rules.last_level) - 1)
+    _upper_bound(workshop, found, _CHEAP)
     for heals in () if found.plan else (0, HEALS):
         route = routes.following(rules, routes.USUAL_ORDER, heals)
         _adopt(workshop, found, solve_route(workshop, route, HASTY))
@@ -73,23 +73,23 @@ def _level_chances(workshop: Workshop, found: Findings) -> None:
     bound = FINE_LOWER if routes.whole(workshop.rules) else LOWER
     for number, skills in found.plan.main_line():
         alone = solve_route(workshop, {number: [skills]}, bound)
-        found.clearing[number, skills] = alone.visits[number, skills].chances
+        found.clearing[number, skills] = alone.chances[number, skills]
 
 
-def _upper_bound(workshop: Workshop, found: Findings, last: int = MOST_LEVELS) -> None:
-    """Take in one more level at a time, for every hero there can be, counting the rest as won."""
-    rules = workshop.rules
-    for route in routes.widening(rules):
-        if found.horizon < max(route) <= last:
-            bound = FINE_UPPER if max(route) == rules.last_level else UPPER
-            found.high = min(found.high, solve_route(workshop, route, bound).chance)
-            found.horizon = max(route)
+def _upper_bound(workshop: Workshop, found: Findings, most: float = math.inf) -> None:
+    """Count ever more levels, for every hero there can be, and waive the rest."""
+    levels = workshop.settings.level_numbers()
+    for route, counted in routes.widening(workshop.rules, most):
+        if counted > found.counted:
+            bound = FINE_UPPER if len(counted) == len(levels) else UPPER
+            best = solve_route(workshop, route, bound, waived=route.keys() - counted)
+            found.high, found.counted = min(found.high, best.chance), counted
 
 
 def _every_route(workshop: Workshop, found: Findings) -> None:
     """With time to spare, close the gap that `perfect` leaves by keeping to one order."""
-    if not routes.whole(workshop.rules):
-        *_, route = routes.widening(workshop.rules)
+    route = routes.everyone(workshop.rules)
+    if workshop.rules.last_level in route and not routes.whole(workshop.rules):
         _adopt(workshop, found, solve_route(workshop, route, FINE_LOWER))
         _level_chances(workshop, found)
 

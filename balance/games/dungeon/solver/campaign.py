@@ -1,9 +1,9 @@
 """Solving a route from its last level back to its first, in exact fractions between levels."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
@@ -29,31 +29,25 @@ _GOOD_ENOUGH = Fraction(9, 10)
 """If the usual order of upgrades wins less often than this, others are tried as well."""
 
 
-class Visit(NamedTuple):
-    """One level, as met by one hero."""
-
-    solved: Solved
-    chances: list[Fraction]
-    """`[health on entering]`: the bound on getting from there to the end of the route."""
-
-
 @dataclass(frozen=True)
 class Campaign:
     rules: Rules
-    visits: dict[tuple[int, Skills], Visit]
+    chances: dict[tuple[int, Skills], list[Fraction]] = field(default_factory=dict)
+    """For a level and a hero, by health on entering: the bound on reaching the route's end."""
+    solved: dict[tuple[int, Skills], Solved] = field(default_factory=dict)
 
     @property
     def chance(self) -> Fraction:
         rules = self.rules
-        return self.visits[rules.first_level, tuple(rules.skills)].chances[rules.health]
+        return self.chances[rules.first_level, tuple(rules.skills)][rules.health]
 
     def best_reward(self, number: int, skills: Skills, health: int) -> tuple[Fraction, int]:
         """After level `number`: the best chance among rewards on the route, and its reward."""
         choices = []
         for reward in routes.on_offer(self.rules, skills):
-            if visit := self.visits.get((number + 1, routes.after(self.rules, skills, reward))):
+            if chances := self.chances.get((number + 1, routes.after(self.rules, skills, reward))):
                 entry = healed(self.rules, health) if reward == HEAL else health
-                choices.append((visit.chances[entry], reward))
+                choices.append((chances[entry], reward))
         return max(choices, key=lambda choice: choice[0])
 
     def main_rewards(self) -> list[int]:
@@ -79,7 +73,7 @@ class Campaign:
         for number in range(rules.first_level, rules.last_level + 1):
             earlier, groups = groups, {}
             for (skills, health), games in earlier.items():
-                solved = self.visits[number, skills].solved
+                solved = self.solved[number, skills]
                 turns[games] += solved.turns[health, games]
                 exits = np.maximum(solved.exits[health, games], 1)
                 for left in set(exits.tolist()) if number < rules.last_level else ():
@@ -95,22 +89,33 @@ def healths(rules: Rules) -> range:
 
 
 def solve_route(
-    workshop: Workshop, route: routes.Route, bound: Bound, tables: bool = False
+    workshop: Workshop,
+    route: routes.Route,
+    bound: Bound,
+    *,
+    tables: bool = False,
+    waived: Container[int] = (),
 ) -> Campaign:
-    """Bound the chance of clearing a route's levels, for a player who keeps to its heroes."""
-    campaign = Campaign(workshop.rules, {})
+    """Bound the chance of clearing a route's levels, for a player who keeps to its heroes.
+
+    For an upper bound, some levels may be `waived`: counted as cleared without a wound.
+    """
+    campaign = Campaign(workshop.rules)
     for number in sorted(route, reverse=True):
-        worths = [
-            _worths(campaign, number, skills, number + 1 in route) for skills in route[number]
-        ]
-        tasks = [
-            Task(number, skills, _prizes(worth, bound), bound)
-            for skills, worth in zip(route[number], worths, strict=True)
-        ]
-        for task, worth, solved in zip(tasks, worths, workshop.do(tasks, tables), strict=True):
-            chances = [worth[-1] * Fraction(value, SURE) for value in solved.entry.tolist()]
-            campaign.visits[number, task.skills] = Visit(solved, chances)
-        if sum(each.solved.table_bytes for each in campaign.visits.values()) > MOST_TABLE_BYTES:
+        worths = {
+            skills: _worths(campaign, number, skills, number + 1 in route)
+            for skills in route[number]
+        }
+        if number in waived:
+            for skills, worth in worths.items():
+                campaign.chances[number, skills] = [Fraction(0), *worth]
+            continue
+        tasks = [Task(number, each, _prizes(worths[each], bound), bound) for each in worths]
+        for skills, solved in zip(worths, workshop.do(tasks, tables), strict=True):
+            scale = worths[skills][-1] / SURE
+            campaign.chances[number, skills] = [scale * value for value in solved.entry.tolist()]
+            campaign.solved[number, skills] = solved
+        if sum(each.table_bytes for each in campaign.solved.values()) > MOST_TABLE_BYTES:
             raise InputError(
                 f"levels {number} to {max(route)} are too large to solve together: their tables "
                 f"need over {MOST_TABLE_BYTES / 1e9:g} GB. Play fewer with first_level and "

@@ -23,8 +23,8 @@ class Findings:
     perfect: Fraction | None = None
     """The lower bound for the strategy `perfect`."""
     high: Fraction = Fraction(1)
-    horizon: int = 0
-    """The last level that `high` takes in."""
+    counted: frozenset[int] = frozenset()
+    """The levels that `high` takes in."""
     clearing: dict[tuple[int, Skills], list[Fraction]] = field(default_factory=dict)
     """For a level and a hero, the chance of clearing it by health on entering."""
 
@@ -35,7 +35,7 @@ class Findings:
 
 def solution(settings: DungeonSettings, rules: Rules, found: Findings) -> Solution:
     steps = 10**_DECIMALS
-    exact = found.horizon == rules.last_level and (found.high - found.low) * steps < 1
+    exact = _counts_all(rules, found) and (found.high - found.low) * steps < 1
     if exact and 1 <= found.high * steps:
         low = high = float(round((found.low + found.high) / 2, _DECIMALS))
     else:
@@ -54,6 +54,10 @@ def solution(settings: DungeonSettings, rules: Rules, found: Findings) -> Soluti
         notes,
         {"rewards": order},
     )
+
+
+def _counts_all(rules: Rules, found: Findings) -> bool:
+    return len(found.counted) == rules.last_level - rules.first_level + 1
 
 
 def _float_below(chance: Fraction) -> float:
@@ -81,12 +85,13 @@ def _gap_notes(rules: Rules, found: Findings) -> list[str]:
         )
     else:
         notes.append("The lower bound is what the strategy perfect achieves.")
-    if not found.horizon:
+    if not found.counted:
         notes.append("Time ran out before any upper bound was proved.")
-    elif found.horizon < rules.last_level:
+    elif not _counts_all(rules, found):
+        listed = ", ".join(map(str, sorted(found.counted)))
         notes.append(
-            f"The upper bound is the best chance of getting past level {found.horizon}. "
-            "More seconds will take in more levels."
+            f"The upper bound counts the danger of these levels alone: {listed}. "
+            "More seconds will take in more."
         )
     return notes
 

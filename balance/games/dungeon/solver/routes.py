@@ -20,6 +20,8 @@ OTHER_ORDERS = (
 )
 """For settings that the usual order does not suit: tough monsters, and those that keep away."""
 _AFTERWARDS = (_A, _D, _S, _R)
+_MOST_HEROES = 2000
+_LIKE_COST = 3
 _AFFORDABLE = 25_000_000
 """In `arrangements`, summed over a route: some twenty seconds of one core."""
 
@@ -34,25 +36,42 @@ def on_offer(rules: Rules, skills: Skills) -> list[int]:
     return [*(each for each in range(SKILLS) if after(rules, skills, each) != skills), HEAL]
 
 
-def widening(rules: Rules) -> Iterator[Route]:
-    """Every hero there can be on the first level; then on the first two; and so on."""
+def everyone(rules: Rules) -> Route:
+    """Every hero there can be, on each level up to the first that has too many."""
     route: Route = {}
     heroes = {tuple(rules.skills)}
     for number in range(rules.first_level, rules.last_level + 1):
-        route = route | {number: sorted(heroes)}
-        yield route
+        if len(heroes) > _MOST_HEROES:
+            break
+        route[number] = sorted(heroes)
         heroes = {after(rules, each, reward) for each in heroes for reward in on_offer(rules, each)}
+    return route
+
+
+def _costs(rules: Rules, route: Route) -> dict[int, int]:
+    return {number: len(route[number]) * arrangements(rules.levels[number]) for number in route}
 
 
 def whole(rules: Rules) -> Route | None:
     """The route with every hero there can be, if the campaign is small enough to allow it."""
-    cost = 0
-    for route in widening(rules):
-        number = max(route)
-        cost += len(route[number]) * arrangements(rules.levels[number])
-        if len(route) > 1 and cost > _AFFORDABLE:
-            return None
-    return route
+    route = everyone(rules)
+    affordable = len(route) == 1 or sum(_costs(rules, route).values()) <= _AFFORDABLE
+    return route if affordable and rules.last_level in route else None
+
+
+def widening(rules: Rules, most: float) -> Iterator[tuple[Route, frozenset[int]]]:
+    """Ever more levels to count, the cheapest first, each with a route of every hero to them.
+
+    Adding a level means solving the earlier ones again, so those of like cost come together.
+    A level's cost is its `arrangements` for each hero; widening stops where that passes `most`.
+    """
+    route = everyone(rules)
+    costs, limit = _costs(rules, route), 0
+    for cost in sorted(costs.values()):
+        if limit < cost <= most:
+            limit = _LIKE_COST * cost
+            counted = frozenset(number for number in route if costs[number] <= limit)
+            yield {number: route[number] for number in route if number <= max(counted)}, counted
 
 
 def following(rules: Rules, order: Sequence[int], heals: int) -> Route:
@@ -64,13 +83,31 @@ def following(rules: Rules, order: Sequence[int], heals: int) -> Route:
     }
 
 
+def needs_attack(rules: Rules, cleared: int, attack: int) -> bool:
+    """Whether some monster could never be struck, were attack passed over after level `cleared`."""
+    for number in range(cleared + 1, rules.last_level + 1):
+        for monster in rules.levels[number].monsters:
+            if monster.defence > attack + rules.top_face:
+                return True
+        attack = raised(rules, ATTACK, attack)
+    return False
+
+
 def _line(rules: Rules, order: Sequence[int], length: int) -> list[Skills]:
-    """The hero after 0, 1, 2... upgrades. When the order runs out, the lowest skill is raised."""
+    """The hero after 0, 1, 2... upgrades.
+
+    Attack comes out of turn if it must. When the order runs out, the lowest skill is raised.
+    """
     line, waiting = [tuple(rules.skills)], iter(order)
     while len(line) < length:
         hero = line[-1]
         offered = on_offer(rules, hero)
         rest = [skill for skill in _AFTERWARDS if skill in offered]
         lowest = min(rest, key=hero.__getitem__, default=HEAL)
-        line.append(after(rules, hero, next((each for each in waiting if each in offered), lowest)))
+        cleared = rules.first_level + len(line) - 1
+        if ATTACK in offered and needs_attack(rules, cleared, hero[ATTACK]):
+            reward = ATTACK
+        else:
+            reward = next((each for each in waiting if each in offered), lowest)
+        line.append(after(rules, hero, reward))
     return line

@@ -74,8 +74,8 @@ def _book(described: str) -> Book:
     with Workshop(settings, rules, notice) as workshop:
         plan = best_plan(workshop)
     pages: list[list[Page]] = [[] for _ in range(rules.last_level + 1)]
-    for (number, skills), (solved, chances) in plan.visits.items():
-        healths = range(len(chances) if number < rules.last_level else 0)
+    for (number, skills), solved in plan.solved.items():
+        healths = range(len(solved.entry) if number < rules.last_level else 0)
         page = Page(
             skills=skills,
             index=index_of(rules.levels[number], solved.keys, len(solved.keys)),
@@ -83,7 +83,7 @@ def _book(described: str) -> Book:
             rewards=[plan.best_reward(number, skills, health)[1] for health in healths],
         )
         pages[number].append(page)
-    return Book(healths=len(chances), chapters=[Chapter(pages=each) for each in pages])
+    return Book(healths=len(solved.entry), chapters=[Chapter(pages=each) for each in pages])
 
 
 @inline
