@@ -26,7 +26,7 @@ _HOMES = {
     "core.settings": "Settings Section Card setting with_deck",
     "core.match": "Decision next_turn WIN LOSS TIE TIMEOUT",
     "core.primitives": "tell",
-    "core.chance": "roll below chance spin Deck shuffle draw NO_CARD",
+    "core.chance": "roll below chance spin Deck shuffle draw put reshuffle NO_CARD",
     "core.measures": "Number Chance Time Stage Category Cells ABSENT",
     "core.strategy": "Strategy Param",
 }

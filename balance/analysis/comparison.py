@@ -14,6 +14,7 @@ WIN_RATE = "win_rate"
 _POWER = 2.0
 """Games that make a difference just visible show it half the time; twice as many, four in five."""
 _SMALLEST_WORTH_SEEING = 0.001
+_ENOUGH_TO_SAY_ALIKE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,13 +83,25 @@ class Variant:
         return words.get(self.direction) or self._undecided()
 
     def _undecided(self) -> str:
-        effect = self.effect()
+        effect, seen = self.effect(), "no difference seen" + " in fairness" * self._judges_fairness
+        if self._ends_alike():
+            return f"{seen}; it did not change who won in any game"
         if max(-effect.low, effect.high) < _SMALLEST_WORTH_SEEING:
-            return "no difference seen; any there is, is under 0.1 points"
+            return f"{seen}; any there is, is under 0.1 points"
         size = max(abs(effect.value), _SMALLEST_WORTH_SEEING)
         factor = max(_POWER * (effect.half_width / size) ** 2, _POWER)
         more = wording.roughly(self.summary.games * (factor - 1))
-        return f"no difference seen; about {more} more games would tell"
+        return f"{seen}; about {more} more games would tell"
+
+    def _ends_alike(self) -> bool:
+        """Whether every game that one won, the other won too; if competitive, by the same seat."""
+        summary, baseline = self.summary, self.baseline
+        names = [WIN_RATE, *(each.name for each in summary.family("win_rate_by_seat"))]
+        return summary.games >= _ENOUGH_TO_SAY_ALIKE and all(
+            name in baseline.schema.positions
+            and summary.sums(name).x == baseline.sums(name).x == summary.cross(name)[0]
+            for name in names
+        )
 
 
 def seat_gap(summary: Summary, comparisons: int = 1) -> tuple[Estimate, tuple[str, str]]:

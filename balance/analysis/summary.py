@@ -45,6 +45,10 @@ class Summary:
     def sums(self, name: str) -> Sums:
         return Sums(*map(int, self.tally.sums[self.schema.positions[name]]))
 
+    def cross(self, name: str) -> list[int]:
+        """See `balance.running.reducing.CROSS`."""
+        return [int(each) for each in self.tally.cross[self.schema.positions[name]]]
+
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:
         statistic, z = self.statistic(name), estimates.z_score(comparisons)
         if statistic.is_rate:
@@ -58,7 +62,7 @@ class Summary:
         return estimates.paired_difference(
             self.sums(name),
             baseline.sums(name),
-            [int(each) for each in self.tally.cross[self.schema.positions[name]]],
+            self.cross(name),
             estimates.z_score(comparisons),
             is_rate=self.statistic(name).is_rate,
             scales=(self.statistic(name).scale, baseline.statistic(name).scale),

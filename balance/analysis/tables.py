@@ -52,6 +52,9 @@ def breakdown(summary: Summary, name: str) -> pd.DataFrame:
 
 def distribution(summary: Summary, name: str) -> pd.DataFrame:
     """How often each value came up. A category with an axis gives a column for each position."""
+    if name == "minutes":
+        turns, scale = distribution(summary, "turns"), summary.statistic(name).scale
+        return turns.set_axis(pd.Index(turns.index * scale, name=name))
     measure = summary.measure(name)
     if isinstance(measure, Cells):
         return _cells(summary, measure)

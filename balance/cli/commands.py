@@ -136,6 +136,7 @@ def new(name: str, deck: str | None) -> None:
 @options.game
 @options.strategy
 @options.settings
+@options.no_compile
 def check(**given: Any) -> None:
     """Test that a game ends, repeats and measures what it says."""
     for line in balance.check(**{key: value for key, value in given.items() if value}):

@@ -61,6 +61,8 @@ def roll(stream: Stream, sides: int) -> int:
 @inline
 def chance(stream: Stream, probability: float) -> bool:
     """True with this probability."""
+    if not 0 <= probability <= 1:
+        raise ValueError("a probability is from 0 to 1: write 30% as 0.3")
     return below(stream, _CHANCE_STEPS) < probability * _CHANCE_STEPS
 
 
@@ -68,11 +70,13 @@ def spin(stream: Stream, sizes: Row[int] | tuple[int, ...]) -> int:
     """The sector, from 0, on which a spinner stops. `sizes` are whole numbers, such as degrees."""
     total = 0
     for size in sizes:
-        total += size
+        if size < 0 or size != int(size):
+            raise ValueError("a spinner's sizes are whole numbers from 0, such as degrees")
+        total += int(size)
     arrow = below(stream, total)
     sector = 0
     for size in sizes:
-        arrow -= size
+        arrow -= int(size)
         sector += arrow >= 0
     return sector
 
@@ -129,3 +133,19 @@ def draw(deck: Deck) -> int:
         return NO_CARD
     deck.size -= 1
     return deck.cards[deck.size]
+
+
+@inline
+def put(pile: Deck, card: int) -> None:
+    """Lay a card on top of a pile, such as the discards."""
+    pile.cards[pile.size] = card
+    pile.size += 1
+
+
+def reshuffle(deck: Deck, pile: Deck, stream: Stream) -> None:
+    """Move all the cards of another pile into `deck`, and shuffle the whole of it."""
+    for _ in range(pile.size):
+        put(deck, draw(pile))
+    for top in range(1, deck.size):
+        other = below(stream, top + 1)
+        deck.cards[top], deck.cards[other] = deck.cards[other], deck.cards[top]

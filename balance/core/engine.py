@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import ctypes
-import traceback
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from balance.core import native
+from balance.core import failures, native
 from balance.core.bridge import Bridge
 from balance.core.errors import RunError
 from balance.core.game import Event
-from balance.core.match import MOST_DECISIONS_IN_A_TURN, NOBODY, EndlessTurn, IllegalChoice
+from balance.core.native.reach import fingerprint
 from balance.core.primitives import signed
 from balance.core.records import Access, Block, Record, Row
 from balance.core.repeatable import check_repeatable
-from balance.core.runner import MeasureOutOfRange, Run, UnknownOutcome, play_games
+from balance.core.runner import Run, play_games
 from balance.core.scenario import Scenario
-from balance.core.schema import OWN_MEASURES
 from balance.core.seating import Seating
 
 _play_games = native.compiled(play_games)
+_GAMES_REPEATED = 20
 
 
 @dataclass(frozen=True)
@@ -80,6 +79,7 @@ class Engine:
         bound: dict[Any, Any] | None = None,
     ) -> None:
         self._bound = {} if bound is None else bound
+        self.users_functions: tuple[Any, ...] = ()
         play = getattr(scenario.game.play, "py_func", scenario.game.play)
         is_users_game = native.is_users(play.__code__)
         self.scenario, self._checked = scenario, checked or is_users_game
@@ -89,13 +89,16 @@ class Engine:
         if self._compile:
             _play_games(Run())  # so that compiling is not timed as playing
 
-    def _bind(self, *wanted: Any) -> Any:
+    def _bind(self, function: Any, cls: type[Record], access: Access) -> Any:
+        function = getattr(function, "py_func", function)
+        wanted = (function, cls, access)
+        if native.is_users(function.__code__) and function not in self.users_functions:
+            self.users_functions += (function,)
         if wanted not in self._bound:
             self._bound[wanted] = self._find(*wanted)
         return self._bound[wanted]
 
     def _find(self, function: Any, cls: type[Record], access: Access) -> Any:
-        function = getattr(function, "py_func", function)
         check_repeatable(function)
         is_users = native.is_users(function.__code__)
         if not (self._compile_users if is_users else self._compile):
@@ -110,7 +113,21 @@ class Engine:
 
     def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
         """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile."""
-        return self._play(*self._new_run(), seed, first, count, stop)
+        # Compiled functions cannot change a global.
+        before = None if self._compile_users else self.users_code()
+        chunk = self._play(*self._new_run(), seed, first, count, stop)
+        if before and self.users_code() != before:  # harmless if it is only a counter, so look
+            again = self._play(*self._new_run(), seed, first, min(chunk.games, _GAMES_REPEATED))
+            if not np.array_equal(again.rows, chunk.rows[:, : again.games]):
+                raise RunError(
+                    "A game depends on those before it, through a global that your code changes. "
+                    "Keep such things in the game's state or the strategy's memory."
+                )
+        return chunk
+
+    def users_code(self) -> list[str]:
+        """A digest of each of the users' functions that this engine calls, with all it reaches."""
+        return [fingerprint(function) for function in self.users_functions]
 
     def replay(self, seed: int, index: int) -> Log:
         """One game, with its event log on."""
@@ -163,27 +180,13 @@ class Engine:
         return Chunk(first, rows[:, :played], cells, match.decisions)
 
     def _failure(self, error: Exception, run: Run, match: Any, seed: int) -> GameFailed:
-        scenario, who, what = self.scenario, f"The game '{self.scenario.game.name}'", ""
-        if match.asking != NOBODY:
-            seat, position = divmod(match.asking, len(scenario.game.decisions))
-            decision = scenario.game.decisions[position]
-            who = f"The strategy '{scenario.player(decision.side, seat).label}'"
-            what = f" for the decision '{decision.name}' (seat {seat + 1}, turn {match.turns})"
-        if isinstance(error, IllegalChoice):
-            cause = f"made the illegal choice {match.choice}{what}"
-        elif isinstance(error, EndlessTurn):
-            cause = f"asked for over {MOST_DECISIONS_IN_A_TURN:,} decisions in turn {match.turns}"
-        elif isinstance(error, UnknownOutcome):
-            seats = " or a seat from 0" if scenario.game.competitive else ""
-            cause = f"returned {match.choice}, which is not WIN, LOSS, TIE or TIMEOUT{seats}"
-        elif isinstance(error, MeasureOutOfRange):
-            source = run.sources[run.column]
-            name = scenario.schema.columns[len(OWN_MEASURES) + run.column].name
-            cause = f"set '{name}' to {run.values[source.at]}, outside {source.low}..{source.high}"
-        else:
-            cause = f"failed{what} with {self._trace(error, seed, run.index)}"
-        message = f"{who} {cause}, in game {run.index} of seed {seed}."
-        return GameFailed(message, seed, run.index, scenario)
+        def traced() -> str:
+            return self._trace(error, seed, run.index)
+
+        what = failures.explain(self.scenario, error, run, match, traced)
+        return GameFailed(
+            f"{what}, in game {run.index} of seed {seed}.", seed, run.index, self.scenario
+        )
 
     def _trace(self, error: BaseException, seed: int, index: int) -> str:
         """The exception with the user's line. Compiled code has no lines, so play it plain."""
@@ -192,10 +195,7 @@ class Engine:
                 Engine(self.scenario, compile_users=False).play(seed, index, 1)
             except GameFailed as again:
                 error = again.__cause__ or error
-        frames = traceback.walk_tb(error.__traceback__)
-        own = [(frame.f_code, line) for frame, line in frames if native.is_users(frame.f_code)]
-        place = f" ({own[-1][0].co_filename}, line {own[-1][1]})" if own else ""
-        return f"{type(error).__name__}: {error}{place}"
+        return failures.with_line(error)
 
 
 def _snapshot(run: Run, match: Any) -> tuple[Any, Any, Any]:

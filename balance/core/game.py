@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from balance.core import packing
 from balance.core.drawing import Drawing
@@ -84,17 +84,44 @@ class Game:
     """From settings and the seconds allowed to the best possible play, if that can be found."""
 
     def __post_init__(self) -> None:
+        self._check_types()
         if (self.rules is None) != (self.prepare is None):
-            raise InputError(f"game '{self.name}': give `rules` and `prepare` together")
+            self._refuse("give `rules` and `prepare` together")
         self._check_names("decision", [decision.name for decision in self.decisions])
         self._check_names("measure", [*_OWN_MEASURES, *(each.name for each in self.measures)])
         for position, decision in enumerate(self.decisions):
             decision.place(position, len(self.decisions))
 
+    def _check_types(self) -> None:
+        classes = dict.fromkeys(("state", "hidden", "private", "cache"), Record)
+        for name, base in {**classes, "settings": Settings}.items():
+            given = getattr(self, name)
+            if not (isinstance(given, type) and issubclass(given, base)):
+                self._refuse(f"`{name}` must be a subclass of balance.{base.__name__}, with no ()")
+        for name, cls in {
+            "decisions": Decision,
+            "strategies": Strategy,
+            "measures": Measure,
+        }.items():
+            given = getattr(self, name)
+            if not isinstance(given, Sequence) or not all(isinstance(each, cls) for each in given):
+                self._refuse(f"`{name}` must be a list, with a {cls.__name__}(...) for each")
+        for each in self.strategies:
+            if not (each.decisions or each.base or each.params):
+                self._refuse(f"strategy '{each.name}' makes no decision: give it decision=function")
+        if not callable(self.play):
+            self._refuse("`play` must be a function, with no ()")
+        has_seats = self.settings.seat_count is not Settings.seat_count
+        if self.competitive and not (has_seats or "players" in self.settings.model_fields):
+            self._refuse("a competitive game needs a setting called `players`")
+
+    def _refuse(self, reason: str) -> NoReturn:
+        raise InputError(f"game '{self.name}': {reason}")
+
     def _check_names(self, what: str, names: list[str]) -> None:
         for name in names:
             if names.count(name) > 1 or not name.isidentifier():
-                raise InputError(f"game '{self.name}': a {what} cannot be called '{name}'")
+                self._refuse(f"a {what} cannot be called '{name}'")
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
@@ -119,7 +146,9 @@ class Game:
             return {str(seat): f"Seat {seat}" for seat in range(1, settings.seat_count() + 1)}
         if name == "card" and isinstance(settings, DeckSettings):
             return settings.card_names()
-        hint = suggestion(name, ["seat", *self.axes])
+        hint = suggestion(
+            name, ["seat", *["card"] * isinstance(settings, DeckSettings), *self.axes]
+        )
         raise InputError(f"game '{self.name}' has no axis '{name}'. {hint}")
 
     @functools.cached_property

@@ -5,17 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import numpy as np
+
 from balance.core.chance import Stream, below, chance, rekey
+from balance.core.errors import InputError
 from balance.core.primitives import Call, Listener, inline, invoke, tell
-from balance.core.records import Record, Row, link, record_class, table
+from balance.core.records import Record, Row, link, record_class, row, table
+from balance.core.settings import MOST_SEATS
 from balance.core.strategy import PLAYERS
 
 S = TypeVar("S")
 H = TypeVar("H")
 R = TypeVar("R")
 
-WIN, LOSS, TIE, TIMEOUT = 0, -1, -2, -3
-"""What `play` returns. A competitive game returns the winning seat in place of WIN and LOSS."""
+WIN, LOSS, TIE, TIMEOUT = -4, -1, -2, -3
+"""What `play` returns; a competitive game returns the winning seat in place of WIN and LOSS.
+
+None is 0 or 1, so that a `play` which returns True or False is refused rather than misread.
+"""
 
 NOBODY = -1
 MOST_DECISIONS_IN_A_TURN = 1_000_000
@@ -27,6 +34,10 @@ class IllegalChoice(Exception):
 
 class EndlessTurn(Exception):
     """A turn went on asking for decisions, so the turn limit could never end the game."""
+
+
+class SeatChanged(Exception):
+    """A game wrote to `seat`, which would have given two turns the same dice."""
 
 
 class Empty(Record):
@@ -67,9 +78,11 @@ class Match(Record, Generic[S, H, R]):
     listener: Listener
     seats: int
     seat: int
-    """Whose turn it is, from 0."""
+    """Whose turn it is, from 0. Only `next_turn` changes it."""
+    next_seat: int
+    """Whose turn comes next: set it for another turn, a skipped one or a new first player."""
     round: int
-    """From 1."""
+    """From 1: the most turns that any one seat has begun."""
     turns: int
     """Turns begun so far, by all the seats together."""
     turn_limit: int
@@ -81,6 +94,8 @@ class Match(Record, Generic[S, H, R]):
     asking: int
     """The slot of the decision being made, or NOBODY."""
     choice: int
+    seat_given: int
+    turns_of: Row[int] = row(np.int32, MOST_SEATS)
     if TYPE_CHECKING:  # added for each game, with its own classes
         state: S
         hidden: H
@@ -96,13 +111,17 @@ def next_turn(game: Match[Any, Any, Any]) -> bool:
     """Begin the next seat's turn, with its own dice; False once the turn limit is reached."""
     if game.turns >= game.turn_limit:
         return False
+    if game.seat != game.seat_given:
+        raise SeatChanged
+    seat = game.seat = game.seat_given = game.next_seat
+    if not 0 <= seat < game.seats:
+        raise IndexError("game.next_seat is not a seat at this table")
+    game.next_seat = seat + 1 if seat + 1 < game.seats else 0
     game.turns += 1
-    game.seat += 1
-    if game.seat >= game.seats or game.turns == 1:
-        game.seat = 0
-        game.round += 1
+    own_turn = game.turns_of[seat] = game.turns_of[seat] + 1
+    game.round = max(game.round, own_turn)
     game.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
-    rekey(game.dice, game.seat, game.round)
+    rekey(game.dice, seat, own_turn)
     tell(game, "begin_turn", game.turns, game.seat, game.round)
     return True
 
@@ -127,6 +146,8 @@ class Decision:
         side: str = PLAYERS,
     ) -> None:
         self.name, self.description, self.legal, self.side = name, description, legal, side
+        if not isinstance(choices, int | range) or getattr(choices, "step", 1) != 1:
+            raise InputError(f"decision '{name}': `choices` is how many there are, or a range")
         self.choices = range(choices) if isinstance(choices, int) else choices
         self.py_func = _unlisted
         self.at_random = _random_choice(self.choices.start, self.choices.stop, legal)

@@ -72,7 +72,14 @@ class Stage(Measure):
     """The furthest stage entered. A stage called `level` gives `mean_level` and `level_reach`."""
 
     stages: Callable[[Any], range]
-    """From settings to the numbers that the stages have."""
+    """From settings to the numbers that the stages have; or just that range."""
+
+    def __post_init__(self) -> None:
+        given: Any = self.stages
+        if isinstance(given, range):
+            object.__setattr__(self, "stages", lambda settings: given)
+        elif not callable(given):
+            raise TypeError(f"the stages of '{self.name}' are a range, such as range(1, 6)")
 
 
 @dataclass(frozen=True)

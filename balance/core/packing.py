@@ -1,6 +1,6 @@
 """Lays settings out as a `rules` record, for a game that has no `prepare` of its own.
 
-Numbers and truth values keep their names. A `Literal` becomes the position of its value, a section
+Numbers and truth values keep their names. A `Literal` becomes a `Word`, a section
 a nested record, and a list of numbers a row. `cards` becomes a row of records, each with its
 `count`. Other text, being of no use to a kernel, is left out.
 """
@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from balance.core.chance import CardRules, name_key
 from balance.core.errors import InputError
-from balance.core.records import Record, kind_of, record_class, table
+from balance.core.records import Record, Word, kind_of, record_class, table
 from balance.core.settings import DeckSettings, Settings
 
 
@@ -22,7 +22,7 @@ def rules_class(model: type[BaseModel], base: type[Record] = Record) -> type[Rec
     if issubclass(model, DeckSettings):
         kinds["cards"] = table(rules_class(card_class(model), CardRules))
     usable = {name: kind for name, kind in kinds.items() if kind is not None}
-    return record_class(model.__name__, usable, base)
+    return record_class("Rules" if issubclass(model, Settings) else model.__name__, usable, base)
 
 
 def card_class(model: type[DeckSettings]) -> Any:
@@ -48,7 +48,7 @@ def _kind(annotation: Any) -> Any:
     if origin is Annotated:
         return _kind(arguments[0])
     if origin is Literal:
-        return kind_of(int)
+        return kind_of(int) if _are_numbers(arguments) else Word(tuple(map(str, arguments)))
     if origin in (list, tuple) and arguments[0] in (int, float, bool):
         return table(arguments[0])
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
@@ -56,16 +56,20 @@ def _kind(annotation: Any) -> Any:
     return None
 
 
+def _are_numbers(options: tuple[Any, ...]) -> bool:
+    return all(isinstance(option, int) for option in options)
+
+
 def _pack(section: BaseModel, record: Any) -> Any:
-    for name, field in type(section).model_fields.items():
+    for name in type(section).model_fields:
         value = getattr(section, name)
         if name not in record._layout.fields or isinstance(value, dict):
             continue
         if isinstance(value, BaseModel):
             _pack(value, getattr(record, name))
             continue
-        if get_origin(field.annotation) is Literal and not isinstance(value, int):
-            value = get_args(field.annotation).index(value)
+        if isinstance(record._layout.fields[name].kind, Word):
+            value = record._layout.fields[name].kind.position(str(value))
         try:
             setattr(record, name, value)
         except OverflowError as error:

@@ -17,6 +17,7 @@ MIX_STEP = 0x9E3779B97F4A7C15
 MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 MIX_LAST_SHIFT = 31
 MOST_TOLD_VALUES = 8
+NO_ANSWER = "a decision must return a whole number or a truth value, and `play` an outcome"
 
 
 def inline(function: F) -> F:
@@ -125,7 +126,7 @@ def invoke(call: Call) -> int:
 def whole_number(value: Any) -> int:
     """What a game or a decision returned, which must be an integer or a truth value."""
     if not hasattr(value, "__index__") and type(value).__name__ != "bool":
-        raise TypeError(f"the function must return a whole number or True or False, not {value!r}")
+        raise TypeError(f"{NO_ANSWER}, not {value!r}")
     return int(value)
 
 

@@ -17,9 +17,11 @@ import struct
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar, overload
 
 import numpy as np
+
+from balance.core.errors import suggestion
 
 T = TypeVar("T")
 
@@ -65,10 +67,13 @@ class Scalar(Kind):
     """A number or a truth value."""
 
     def __init__(self, dtype: Any) -> None:
-        self.dtype = np.dtype(np.int64 if dtype is int else dtype)
+        is_class = isinstance(dtype, type | np.dtype)
+        self.dtype = np.dtype(np.int64 if dtype is int else dtype if is_class else object)
         self.key = self.dtype.str[1:]
         if self.key not in _FORMATS:
-            raise TypeError(f"a record cannot hold {dtype!r}: use int, float, bool or a Record")
+            raise TypeError(
+                f"a record cannot hold {dtype!r}: use int, float, bool, a Record, or row(int, 6)"
+            )
         self.size = self.align = self.dtype.itemsize
         self.packing = struct.Struct(_FORMATS[self.key])
 
@@ -79,7 +84,39 @@ class Scalar(Kind):
         try:
             block.bytes[offset : offset + self.size] = self.packing.pack(value)
         except struct.error:
+            if not isinstance(value, int):
+                raise TypeError(f"a field of {self.dtype} cannot take {value!r}") from None
             raise OverflowError(f"{value!r} does not fit a field of {self.dtype}") from None
+
+
+class Word(Scalar):
+    """One of a few words, held as its position. It can be compared with either."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        super().__init__(int)
+        self.words = words
+        self.key = f"word_{hashlib.sha256(repr(words).encode()).hexdigest()[:16]}"
+
+    def position(self, word: str) -> int:
+        if word not in self.words:
+            raise ValueError(f"this is never '{word}'. {suggestion(word, self.words)}")
+        return self.words.index(word)
+
+    def read(self, block: Block, offset: int, writable: bool) -> Any:
+        value = _WordValue(super().read(block, offset, writable))
+        value.kind = self
+        return value
+
+
+class _WordValue(int):
+    kind: Word
+    __hash__ = int.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return int(self) == (self.kind.position(other) if isinstance(other, str) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 class Fixed(Kind):
@@ -213,6 +250,7 @@ class _RecordClass(type):
             if hasattr(base, "_layout")
             for field in base._layout.fields.values()
         }
+        body = {key: kind_of(v) if isinstance(v, _RecordClass) else v for key, v in body.items()}
         hints = {key: hint for key, hint in cls.__annotations__.items() if key[0] != "_"}
         for key in [*hints, *(key for key in body if isinstance(body[key], Kind))]:
             if key in body and not isinstance(body[key], Kind):
@@ -251,6 +289,12 @@ class Record(metaclass=_RecordClass):
     @classmethod
     def _over(cls, block: Block, offset: int = 0) -> Self:
         return cls._layout.read(block, offset, True)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            hint = suggestion(name, self._layout.fields)
+            raise AttributeError(f"{type(self).__name__} has no field '{name}'. {hint}")
 
     def __repr__(self) -> str:
         shown = [name for name, f in self._layout.fields.items() if not isinstance(f.kind, Link)]

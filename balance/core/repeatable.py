@@ -18,24 +18,36 @@ def check_repeatable(function: FunctionType, seen: set[FunctionType] | None = No
     if function in seen or not is_users(function.__code__):
         return
     seen.add(function)
-    for line, value in _values_read(function.__code__, function.__globals__):
+    for value in _checked(function.__code__, function.__globals__):
+        if called := plain_function(value):
+            check_repeatable(called, seen)
+
+
+def check_top_level(module: ModuleType, source: str) -> None:
+    """One shuffle made as a file is loaded would serve for all its games."""
+    _checked(compile(source, module.__file__ or "", "exec"), vars(module))
+
+
+def _checked(code: CodeType, namespace: dict[str, Any]) -> list[Any]:
+    """What the code reads, if no generator is among it."""
+    read = list(_values_read(code, namespace))
+    for line, value in read:
         if _is_generator(value):
-            file = function.__code__.co_filename
+            file = code.co_filename
             raise InputError(
                 f"{file}, line {line}: games that use a global random generator cannot be repeated."
                 f"\n    {linecache.getline(file, line).strip()}\n"
                 "Use balance.roll, below or chance: with view.random in a strategy, and with "
                 "game.dice or game.setup in a game."
             )
-        if called := plain_function(value):
-            check_repeatable(called, seen)
+    return [value for _, value in read]
 
 
 def _values_read(code: CodeType, namespace: dict[str, Any]) -> Iterator[tuple[int, Any]]:
     """Each global, and each attribute of a global module, with the line that reads it."""
     value = None
     for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             value = namespace.get(step.argval)
         elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType):
             value = getattr(value, step.argval, None)
@@ -43,8 +55,10 @@ def _values_read(code: CodeType, namespace: dict[str, Any]) -> Iterator[tuple[in
             value = None
         if value is not None and step.positions:
             yield step.positions.lineno or code.co_firstlineno, value
-        if isinstance(step.argval, CodeType):
-            yield from _values_read(step.argval, namespace)
+        inner = step.argval
+        # A file's own functions are looked into when a game reaches them.
+        if isinstance(inner, CodeType) and (code.co_name != "<module>" or inner.co_name[0] == "<"):
+            yield from _values_read(inner, namespace)
 
 
 def _is_generator(value: Any) -> bool:

@@ -44,6 +44,7 @@ class Run(Record):
     game: Match = link(Match)
     play: Call
     winning_seats: int
+    """0 unless the game is competitive."""
     seed: int
     first: int
     count: int
@@ -76,7 +77,8 @@ def play_games(run: Run) -> int:
 
 def _set_up(run: Run) -> None:
     game = run.game
-    game.seat = game.round = game.turns = 0
+    game.seat = game.seat_given = game.next_seat = game.round = game.turns = 0
+    clear(game.turns_of)
     game.asking = NOBODY
     game.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
     key = mix(mix(run.seed, 0), run.index)
@@ -90,14 +92,16 @@ def _set_up(run: Run) -> None:
 
 
 def _record_outcome(run: Run, row: int, returned: int) -> None:
-    if not TIMEOUT <= returned < run.winning_seats:
+    is_own = 0 <= returned < run.winning_seats if run.winning_seats else returned in (WIN, LOSS)
+    if not (is_own or returned in (TIE, TIMEOUT)):
         run.game.choice = returned
         raise UnknownOutcome
-    outcome = _WON if returned == WIN else _LOST
-    if returned < LOSS:
+    winner = 0 if returned == WIN else returned
+    outcome = _WON if winner == 0 else _LOST
+    if winner < LOSS:
         outcome = _TIED if returned == TIE else _TIMED_OUT
     run.rows[_OUTCOME * run.count + row] = outcome
-    run.rows[_WINNER * run.count + row] = returned if returned >= 0 else ABSENT
+    run.rows[_WINNER * run.count + row] = winner if winner >= 0 else ABSENT
     run.rows[_TURNS * run.count + row] = run.game.turns
     run.rows[_ROUNDS * run.count + row] = run.game.round
 

@@ -124,7 +124,7 @@ class Seating:
         match.seats, match.turn_limit = self.seats, self.scenario.settings.turn_limit()
         match.measures = self._new_measures(run)
         self._wire(run, match, memories)
-        run.game, run.winning_seats = match, self.seats if game.competitive else 1
+        run.game, run.winning_seats = match, self.seats if game.competitive else 0
         run.play.bind(self._play, match)
         return run, match
 

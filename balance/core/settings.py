@@ -104,6 +104,9 @@ class DeckSettings(Settings):
 
 def with_deck(cards: Mapping[str, tuple[int, Card]]) -> type[DeckSettings]:
     """A base for a game's settings, from each card's id to its count and the card itself."""
+    for key, entry in cards.items():
+        if not (isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Card)):
+            raise TypeError(f"with_deck takes a count and a card for '{key}', as in (3, Card(...))")
     classes = {type(card) for _, card in cards.values()}
     if len(classes) != 1:
         raise TypeError("with_deck needs at least one card, and all of them of one class")

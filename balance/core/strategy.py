@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from balance.core.errors import InputError, suggestion
-from balance.core.records import Record, row
+from balance.core.records import Record, Word, row
 
 PLAYERS = "players"
 """The side that `--strategy` chooses for."""
@@ -39,7 +39,7 @@ class Param:
     def stored(self) -> Any:
         if self.length:
             return row(np.int8, self.length)
-        return int if self.words else type(self.default)
+        return Word(self.words) if self.words else type(self.default)
 
     def check(self, value: Any) -> bool | int | float | str:
         """`value`, typed or given from Python, in this parameter's own type."""

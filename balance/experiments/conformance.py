@@ -11,6 +11,7 @@ import numpy as np
 from balance import inputs
 from balance.analysis.story import tell_story
 from balance.analysis.summary import Summary
+from balance.core.agreement import check_agreement
 from balance.core.engine import Engine
 from balance.core.errors import RunError
 from balance.core.game import RANDOM
@@ -21,22 +22,22 @@ from balance.experiments.request import GameName, GameOptions, Request
 from balance.running.job import Job
 from balance.running.runner import Runner
 
-_GAMES, _PLAIN_GAMES, _REPLAYS = 600, 4, 3
+_GAMES, _PLAIN_GAMES, _REPLAYS = 600, 100, 3
 _SEED = 0
 
 
-def check(game: GameName, **options: Unpack[GameOptions]) -> list[str]:
+def check(game: GameName, *, no_compile: bool = False, **options: Unpack[GameOptions]) -> list[str]:
     """Test a game under its strategy and under `random`, with every index checked.
 
     Returns what passed, and raises `RunError` at the first thing that does not.
     """
-    request = Request(game, **options)
+    request = Request(game, no_compile=no_compile, **options)
     chosen = request.baseline
     at_random = dataclasses.replace(chosen, players=(Player(chosen.game.strategy(RANDOM)),))
     passed = []
     with replayable(request):
         for scenario in {each.strategy_label: each for each in (at_random, chosen)}.values():
-            checks = _checks(scenario, must_end=scenario is chosen)
+            checks = _checks(scenario, request.compile, must_end=scenario is chosen)
             passed += [f"{scenario.strategy_label}: {line}" for line in checks]
     return [*passed, _check_settings(chosen)]
 
@@ -46,8 +47,8 @@ def _require(holds: bool | np.bool_, scenario: Scenario, failure: str) -> None:
         raise RunError(f"{scenario.game.name}, played by {scenario.strategy_label}: {failure}")
 
 
-def _checks(scenario: Scenario, must_end: bool) -> Iterator[str]:
-    engine = Engine(scenario, checked=True)
+def _checks(scenario: Scenario, compile: bool, must_end: bool) -> Iterator[str]:
+    engine = Engine(scenario, compile_users=compile, checked=True)
     rows = engine.play(_SEED, 0, _GAMES).rows
     yield "every choice is legal, every index valid and every measure in range"
 
@@ -60,7 +61,7 @@ def _checks(scenario: Scenario, must_end: bool) -> Iterator[str]:
     )
     yield "each game repeats, whatever was played before it"
 
-    one, two = (_summary(scenario, *way) for way in ((1, _GAMES), (2, _GAMES // 7)))
+    one, two = (_summary(scenario, compile, *way) for way in ((1, _GAMES), (2, _GAMES // 7)))
     same = np.array_equal(one.tally.sums, two.tally.sums)
     same &= all(np.array_equal(one.tally.cells[n], two.tally.cells[n]) for n in one.tally.cells)
     _require(same, scenario, "the results change with the threads or the size of a chunk.")
@@ -71,14 +72,9 @@ def _checks(scenario: Scenario, must_end: bool) -> Iterator[str]:
         _require(ended > 0, scenario, "every game reaches the turn limit: none is won or lost.")
         yield f"{ended} of {one.games} games end before the turn limit"
 
-    plain = Engine(scenario, compile=False).play(_SEED, 0, _PLAIN_GAMES).rows
-    _require(
-        np.array_equal(plain, rows[:, :_PLAIN_GAMES]),
-        scenario,
-        "plain Python plays differently from compiled code. Look for a global that the game "
-        "changes, or for a number too large for 64 bits.",
-    )
-    yield "plain Python plays the same games as compiled code"
+    if compile:
+        check_agreement(engine, _PLAIN_GAMES)
+        yield "plain Python plays the same games as compiled code"
 
     for index in range(_REPLAYS):
         log = engine.replay(_SEED, index)
@@ -88,8 +84,8 @@ def _checks(scenario: Scenario, must_end: bool) -> Iterator[str]:
     yield "a replay tells the game that was played"
 
 
-def _summary(scenario: Scenario, threads: int, chunk_games: int) -> Summary:
-    with Runner(threads) as runner:
+def _summary(scenario: Scenario, compile: bool, threads: int, chunk_games: int) -> Summary:
+    with Runner(threads, compile=compile) as runner:
         totals = runner.play(Job([scenario], _SEED, _GAMES, chunk_games=chunk_games))
     return Summary(scenario, _SEED, totals.tallies[0])
 

@@ -26,6 +26,7 @@ def rules(
     request = Request(game, **options)
     result = Rules(request)
     if save is not None:
+        request.check_saving(save)
         result.save(save, force=force)
     result._write(request.reports, request.csv)
     return result

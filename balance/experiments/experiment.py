@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -94,7 +95,7 @@ def job_of(
 
     def enough(tallies: Sequence[Tally]) -> bool:
         summaries = [Summary(*each) for each in zip(scenarios, itertools.repeat(seed), tallies)]
-        return widest(summaries, baselines, comparisons) <= (request.precision or 0)
+        return widest(summaries, baselines, plan) <= (request.precision or 0)
 
     precise = enough if request.precision else None
     return Job(scenarios, seed, request.games, baselines, precise, as_json(plan))
@@ -110,12 +111,17 @@ def _describe(entry: Entry, baseline: Scenario) -> dict[str, Any]:
     }
 
 
-def widest(summaries: Sequence[Summary], baselines: Sequence[int], comparisons: int) -> float:
-    """The greatest half-width among the differences in win rate; with none, of the rate itself."""
+def widest(
+    summaries: Sequence[Summary], baselines: Sequence[int], plan: Mapping[str, Any]
+) -> float:
+    """The greatest half-width among the differences in win rate; with none, of the rates.
+
+    What `tune` reports is each candidate's own rate.
+    """
     differences = [
-        summary.difference(summaries[partner], WIN_RATE, comparisons)
+        summary.difference(summaries[partner], WIN_RATE, plan["comparisons"])
         for at, (summary, partner) in enumerate(zip(summaries, baselines, strict=True))
-        if partner != at
+        if partner != at and plan["kind"] != "tune"
     ]
     estimates = differences or [summary.estimate(WIN_RATE) for summary in summaries]
     return max(estimate.half_width for estimate in estimates)
@@ -131,7 +137,7 @@ def run_warnings(totals: Totals) -> list[str]:
     job, warnings = totals.job, list(totals.warnings)
     if wanted := job.plan.get("precision"):
         partners = [job.baseline_of(at) for at in range(len(job.scenarios))]
-        got = widest(summaries_of(totals), partners, job.plan["comparisons"])
+        got = widest(summaries_of(totals), partners, job.plan)
         if got > wanted:
             warnings.append(
                 f"The games ran out at a precision of {got:.2g}, short of {wanted:g}. Raise -n."
@@ -163,6 +169,7 @@ def value_list(key: str, values: Any) -> list[Any]:
     if values is None:
         raise InputError(f"{key}: give the values to try, such as {key}=1..5 or {key}=2,4")
     if isinstance(values, str):
+        refuse_plus(key, values)
         return inputs.parse_values(values)
     if not hasattr(values, "__iter__"):
         return [values]
@@ -170,7 +177,13 @@ def value_list(key: str, values: Any) -> list[Any]:
     check_size(len(listed))
     if not listed:
         raise InputError(f"{key}: there are no values to try")
-    return [value.item() if hasattr(value, "item") else value for value in listed]
+    values = [value.item() if hasattr(value, "item") else value for value in listed]
+    return [float(f"{value:.12g}") if isinstance(value, float) else value for value in values]
+
+
+def refuse_plus(key: str, values: str) -> None:
+    if re.search(r"(^|,|\.\.)\s*\+", values):
+        raise InputError(f"{key}={values}: give the values themselves, not steps, and with no +")
 
 
 def axes_of(baseline: Scenario, given: Any) -> dict[str, list[Any]]:
@@ -180,8 +193,17 @@ def axes_of(baseline: Scenario, given: Any) -> dict[str, list[Any]]:
         key = name if name.startswith("strategy") else inputs.canonical_key(baseline, name)
         if key in axes:
             raise InputError(f"{key} is given twice: list all its values at once, as in {key}=2,4")
+        if values == "0..1" and _is_fraction(baseline, key):
+            values = "0..1.0"
         axes[key] = value_list(key, values)
     return axes
+
+
+def _is_fraction(baseline: Scenario, key: str) -> bool:
+    try:
+        return isinstance(inputs.value_of(baseline, key), float)
+    except InputError:  # a parameter of another strategy than the baseline's
+        return False
 
 
 def grid(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:

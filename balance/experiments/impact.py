@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Unpack
 
 from balance import inputs
-from balance.core.errors import InputError
+from balance.core.errors import InputError, suggestion
 from balance.core.scenario import Scenario
 from balance.core.settings import DeckSettings
 from balance.experiments.compare import comparison_of
@@ -77,7 +77,13 @@ def _card_key(baseline: Scenario, name: str | None) -> str:
         return ""
     if not isinstance(baseline.settings, DeckSettings):
         raise InputError(f"{baseline.game.name} has no deck: leave out --card and --instead-of")
-    return inputs.canonical_key(baseline, DECK + name.removeprefix(DECK))
+    try:
+        return inputs.canonical_key(baseline, DECK + name.removeprefix(DECK))
+    except InputError:
+        hint = suggestion(name, baseline.settings.card_names().values())
+        raise InputError(
+            f"there is no card '{name}'. {hint} A new one needs --add-cards."
+        ) from None
 
 
 def _steps(baseline: Scenario, added: str, removed: str) -> Iterator[tuple[str, int]]:

@@ -19,6 +19,7 @@ from balance.experiments.progress import progress_bar
 from balance.running.runner import Runner
 
 DEFAULT_GAMES = 100_000
+_OTHER_NAMES = {"set": "settings", "n": "games", "targets": "target", "compile": "no_compile"}
 _MOST_THREADS = 1024
 _LARGEST_SEED = 10**18
 
@@ -68,7 +69,11 @@ class Request:
 
     def __init__(self, game: GameName, **options: Unpack[Options]) -> None:
         for name in options.keys() - Options.__annotations__.keys():
-            raise InputError(f"no option '{name}'. {suggestion(name, Options.__annotations__)}")
+            meant = _OTHER_NAMES.get(name)
+            hint = (
+                f"Did you mean '{meant}'?" if meant else suggestion(name, Options.__annotations__)
+            )
+            raise InputError(f"no option '{name}'. {hint}")
         self._options = options
         chosen: Any = {name: options.get(name) for name in GameOptions.__annotations__}
         reading = inputs.read_baseline(game, **chosen)
@@ -91,6 +96,10 @@ class Request:
             report.check_path(path)
         if self.csv is not None:
             check_writable(self.csv, self._files().values())
+
+    def check_saving(self, save: File) -> None:
+        if self.csv is not None and Path(self.csv).resolve() == Path(save).resolve():
+            raise InputError(f"--save and --csv both name {save}: give each a file of its own")
 
     def note(self, *notes: str) -> None:
         """Tell the user at once, and keep it for the result."""

@@ -7,6 +7,7 @@ import keyword
 import logging
 import re
 import string
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,8 +42,8 @@ def new(name: File, *, deck: File | None = None) -> Path:
     path = Path(name) if Path(name).suffix == ".py" else Path(f"{name}.py")
     if path.exists():
         raise InputError(f"{path} exists already: choose another name, or move that file")
-    if path.stem.lower() == "balance":
-        raise InputError("a file called balance.py would hide this package: choose another name")
+    if path.stem.lower() in {"balance", *sys.stdlib_module_names}:
+        raise InputError(f"{path.name} would hide Python's own '{path.stem}': choose another name")
     sheet = inputs.read_sheet_cards(deck) if deck is not None else _sample()
     if sum(card.count for card in sheet.cards) > MOST_CARDS:
         raise InputError(f"{deck} has over {MOST_CARDS:,} cards, which is the limit")

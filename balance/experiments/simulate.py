@@ -126,6 +126,8 @@ class Simulation(Result):
     def warnings(self) -> list[str]:
         summary = self._summary
         unmet = run_warnings(self._totals) if len(self._totals.tallies) == 1 else []
+        if not self.mean_turns:
+            unmet.append("No turns were counted: a game should call next_turn(game) for each.")
         return [*settings_warnings(summary.scenario), *report.cautions(summary), *unmet]
 
     def _data(self) -> dict[str, Any]:

@@ -44,6 +44,7 @@ class VariantResult(Simulation):
             **{name: getattr(self, name) for name in own},
             **super()._data(),
             "unwinnable": variant.unwinnable,
+            **_seat_gap(variant),
             "differences": {name: each.value for name, each in found.items()},
             "differences_ci": {name: each[1:3] for name, each in found.items()},
         }
@@ -83,7 +84,7 @@ class Comparison(Result):
         row |= {"win_rate": won.value, "win_rate_low": won.low, "win_rate_high": won.high}
         row |= {"difference": difference.value, "difference_low": difference.low}
         row |= {"difference_high": difference.high, "verdict": _verdict(variant)}
-        row |= {"timeouts": summary.outcome_count("timeout")}
+        row |= _seat_gap(variant) | {"timeouts": summary.outcome_count("timeout")}
         row |= {"mean_turns": summary.estimate("turns").value}
         shown = [each for each in _main_statistics(summary) if each.name != "turns"]
         return row | {each.name: summary.estimate(each.name).value for each in shown}
@@ -186,6 +187,14 @@ def variants_of(totals: Totals) -> list[Variant]:
     return variants
 
 
+def _seat_gap(variant: Variant) -> dict[str, float]:
+    """What "fairer" and "less fair" rest on; a game that always ties is fair too."""
+    if not variant.summary.scenario.game.competitive:
+        return {}
+    gap, ties = comparison.seat_gap(variant.summary)[0], variant.summary.estimate("tie_rate")
+    return {"seat_gap": gap.value, "tie_rate": ties.value}
+
+
 def _name(variant: Variant) -> str:
     return f"{variant.label} {variant.group}".strip()
 
@@ -224,11 +233,14 @@ def _win_grid(group: list[Variant]) -> Grid:
                 *_change(variant, summary.statistic(WIN_RATE)),
                 wording.number(summary.estimate("turns").value),
                 f"{summary.outcome_count('timeout'):,}",
+                *map(wording.percent, _seat_gap(variant).values()),
                 _verdict(variant),
             ]
         )
-    wins = "Seat 1 wins" if group[0].summary.scenario.game.competitive else "Wins"
-    return Grid(["", wins, "Change", "95% interval", "Turns", "Timeouts", "Verdict"], rows, (0, 6))
+    competitive = group[0].summary.scenario.game.competitive
+    header = ["", "Seat 1 wins" if competitive else "Wins", "Change", "95% interval", "Turns"]
+    header += ["Timeouts", *["Gap between seats", "Ties"] * competitive, "Verdict"]
+    return Grid(header, rows, (0, len(header) - 1))
 
 
 def _measure_grid(variant: Variant) -> Grid:

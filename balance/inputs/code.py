@@ -23,7 +23,10 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
+from pydantic import ValidationError
+
 from balance.core.errors import BalanceError, InputError
+from balance.core.repeatable import check_top_level
 from balance.inputs.files import StrPath, decode, read_bytes
 
 _NEVER_LOCAL = sys.stdlib_module_names | {"balance", "numba", "numpy", "pydantic"}
@@ -102,6 +105,7 @@ def _load(sources: tuple[tuple[str, str], ...], path: str, absolute: str) -> Mod
         package.uninstall()
         raise InputError(package.explain(error, path)) from None
     vars(module)["__typed_path__"] = path
+    check_top_level(module, sources[0][1])
     return module
 
 
@@ -185,6 +189,9 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             cause = f"{type(error).__name__}: {error.msg}"
         elif isinstance(error, BalanceError):
             cause = str(error)
+        elif isinstance(error, ValidationError):
+            problem = error.errors()[0]
+            cause = f"{error.title}, {'.'.join(map(str, problem['loc']))}: {problem['msg']}"
         elif isinstance(error, SystemExit):
             cause = 'the file exits when loaded. Put that under `if __name__ == "__main__":`.'
         cause = cause.replace(f"{self.name}.", "")

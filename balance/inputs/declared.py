@@ -103,7 +103,10 @@ def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
     path, names = typed_path(module), vars(module)
     decisions = [each.name for each in game.decisions if each.side == side]
     made = {name: names[name] for name in decisions if name in names}
-    if not made and not ("BASE" in names or "PARAMS" in names):
+    has_functions = any(
+        inspect.isfunction(each) and each.__module__ == module.__name__ for each in names.values()
+    )
+    if not made and (has_functions or not ("BASE" in names or "PARAMS" in names)):
         raise InputError(
             f"{path} makes none of the decisions of {game.name}'s {side}. "
             f"Give it a function named after one of them: {listed(decisions)}."
@@ -134,9 +137,18 @@ def _refuse_unused(module: ModuleType, game: Game, strategy: Strategy | None, si
                 )
             is_decision = any(each.name == name for each in game.decisions)
             meant = None if is_decision else near_name(name, decisions)
+            if not (meant or is_decision or strategy) and _takes_a_view(function):
+                raise InputError(
+                    f"{place}: '{name}' is never used. The decisions of {game.name}'s {side} are "
+                    f"{listed(decisions)}."
+                )
         else:
             place = typed_path(module)
             meant = None if inspect.ismodule(function) else same_name(name, _EXTRAS)
             meant = None if meant in names else meant
         if meant and not strategy:
             raise InputError(f"{place}: '{name}' is never used. Did you mean '{meant}'?")
+
+
+def _takes_a_view(function: Any) -> bool:
+    return list(inspect.signature(function).parameters) == ["view"]

@@ -1,5 +1,6 @@
 """A scenario being changed. Nothing is judged as a whole until every change is in."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -60,10 +61,20 @@ class Draft(Tree):
                 if side := side_of(self.game, words[0]):
                     self._seat(side, words[1:], value)
                 else:
+                    if not where:
+                        self._refuse_plus(words, value)
                     value = value if where else without_quotes(value)
                     self._put(_Spot((), self.shape, ()), self.data, words, value)
             except InputError as error:
                 raise _placed(str(error), self._place()) from None
+
+    def _refuse_plus(self, words: KeyPath, value: Any) -> None:
+        """`deck.zombie=+2` is meant as two more. Only a figure that may be negative has a sign."""
+        if isinstance(value, str) and re.fullmatch(r"\s*\+[\d.]+\s*", value):
+            path, shape, held = self.find(join_key(words))
+            if shape.is_number and (shape.low is None or shape.low >= 0):
+                now = f", which is now {held}" * (held is not None)
+                raise InputError(f"{join_key(path)}={value}: give the new value itself{now}")
 
     def _place(self) -> str:
         return self._where(self._at) if self._where else ""

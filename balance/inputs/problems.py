@@ -69,6 +69,8 @@ def _locate(
             str(part) in data or (kind, depth) == ("missing", len(loc))
         ):
             word, data = str(part), data.get(str(part))
+        elif shape.model and part in shape.fields:  # a default, which nobody gave
+            word, data = str(part), None
         else:
             continue
         path, siblings, shape = (*path, word), list(shape.fields), shape.child(word)

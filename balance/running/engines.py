@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from balance.core.agreement import check_once
 from balance.core.engine import Engine
 from balance.core.scenario import Scenario
 from balance.running.tally import prepare_to_tally
@@ -31,6 +32,8 @@ class Engines:
 
     def check(self) -> None:
         """Compile everything, and let each game and strategy refuse its settings."""
-        for scenario in range(len(self._scenarios)):
-            self(scenario)
+        engines = map(self, range(len(self._scenarios)))
+        by_code = {engine.users_functions: engine for engine in engines}
+        for engine in by_code.values() if self._compile else ():
+            check_once(engine)
         prepare_to_tally()

@@ -1,3 +1,4 @@
+import itertools
 from collections import Counter
 
 import pytest
@@ -69,3 +70,16 @@ def test_every_order_of_a_deck_is_as_likely():
 def test_adding_or_reordering_cards_leaves_the_others_in_order():
     for root in range(20):
         assert dealt(root, x=1, b=3, a=4).replace("x", "") == dealt(root, a=4, b=3)
+
+
+def test_discards_are_shuffled_back_into_what_is_left():
+    def reshuffled(root):
+        deck, discards = Deck(), Deck()
+        for pile, card in ((deck, 0), (discards, 1), (discards, 2)):
+            chance.put(pile, card)
+        chance.reshuffle(deck, discards, stream(root))
+        assert discards.size == 0
+        return tuple(deck.cards[: deck.size])
+
+    orders = [reshuffled(root) for root in range(1200)]
+    assert_shares(orders, dict.fromkeys(itertools.permutations(range(3)), 1 / 6))

@@ -33,6 +33,11 @@ def test_a_scenario_against_itself_differs_by_exactly_nothing():
     assert (result.differences[["difference", "low", "high"]] == 0).all(axis=None)
 
 
+def test_a_change_that_decides_no_game_does_not_ask_for_more_games():
+    verdict = balance.compare(lottery.game, "longest=6", games=2000).variants[1].verdict
+    assert verdict == "no difference seen; it did not change who won in any game"
+
+
 def test_every_measure_is_compared():
     differences = balance.compare(lottery.game, "longest=6", games=5000).differences
     turns = differences.set_index("measure").loc["turns"]
@@ -68,6 +73,7 @@ def test_a_competitive_game_gets_fairer_or_less_fair():
     # The first move matters more in a shorter race.
     result = balance.compare(PIG, ["target=10", "target=600"], games=20_000)
     assert [each.verdict for each in result.variants[1:]] == ["less fair", "fairer"]
+    assert list(result.table.seat_gap) == pytest.approx(list(2 * result.table.win_rate - 1))
 
 
 def test_sweep_plays_the_whole_grid_without_compiling_again(monkeypatch):

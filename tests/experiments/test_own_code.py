@@ -154,6 +154,9 @@ def test_no_compile_runs_ordinary_python_with_the_same_results(cli):
     ("edit", "cause"),
     [
         (("return game.seat", "return 9"), "returned 9"),
+        (("return game.seat", "return balance.WIN"), "must return the winning seat"),
+        (("state.at_stake = 0", "state.at_stake = game.seat = 0"), "set game.next_seat"),
+        (("die == 1", "balance.chance(game.dice, 17)"), "write 30% as 0.3"),
         (("busts[seat] += 1", "busts[seat] += 10**9"), "set 'busts."),
         (("return game.seat", "pass"), "every game reaches the turn limit"),
         (
@@ -242,6 +245,7 @@ def test_new_writes_a_game_whose_cards_have_the_sheets_columns(cli):
 def test_new_works_without_a_sheet(cli):
     cli("new mygame")
     assert cli("check mygame.py").status == 0
+    assert cli("check mygame.py --no-compile").status == 0
 
 
 def test_a_plain_strategy_plays_a_published_game_as_a_compiled_one_does(cli):

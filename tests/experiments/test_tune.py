@@ -71,9 +71,10 @@ def test_an_impossible_target_gets_the_nearest_and_saves_nothing(tmp_path):
 
 
 def test_a_family_of_measures_is_a_target_on_each():
-    result = tune("longest=4..12", {"level_reach": (0.2, None), "level_reach.4": (0.38, 0.42)})
-    assert result.changes == {"longest": 5}
-    assert len(result.targets) == 4
+    # 12 blanks of 24 cards leave the prizes at 25%.
+    result = tune("deck.blank=0..20", {"drawn": (None, 0.27), "drawn.blank": (0.49, 0.51)})
+    assert result.changes == {"deck.blank": 12}
+    assert sorted(each["wanted"][1] for each in result.targets) == [0.27, 0.27, 0.27, 0.51]
 
 
 def test_across_holds_the_target_everywhere():
@@ -115,8 +116,28 @@ def test_the_saved_rules_are_the_tuned_game_without_the_across_values(tmp_path):
         ("deck.*", "win_rate=60%", {"keep": "size"}, "deck_size"),
         ("longest", "turns=3", {"across": "longest=1,2"}, "both --vary and --across"),
         ("longest", "turns=3", {"save": "deck.csv"}, "longest"),
+        ("longest", "turns=3", {"save": "x.csv", "csv": "x.csv"}, "both name"),
+        (["longest=1..3", "longest=2..4"], "turns=3", {}, "varied twice"),
+        ("longest=2..6", "level_reach=10%..", {}, "changes what the target level_reach covers"),
+        ("deck.prize", "turns=3", {"keep": "deck_size", "across": "deck.dud=1,2"}, "--keep"),
     ],
 )
 def test_bad_input_is_refused(vary, target, options, cause):
     with pytest.raises(balance.InputError, match=cause):
         tune(vary, target, **options)
+
+
+def test_a_varied_parameter_is_set_in_every_strategy_even_at_the_first_ones_value():
+    result = tune(
+        "strategy.mistakes=0,0.5", "win_rate=38%..", across="strategy=keen,keen:mistakes=1"
+    )
+    assert (result.changes, result.reached) == ({"strategy.mistakes": 0}, True)
+
+
+def test_too_few_games_for_the_band_are_warned_of():
+    assert "too few" in tune("deck.prize", "win_rate=40%", games=500).warnings[0]
+
+
+def test_a_sheet_is_saved_with_word_of_what_it_cannot_hold(tmp_path, caplog):
+    tune("deck.prize", "win_rate=40%..", settings="extra_blanks=2", save=tmp_path / "deck.csv")
+    assert "play it with the same extra_blanks" in caplog.text

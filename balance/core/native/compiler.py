@@ -11,10 +11,9 @@ from typing import Any
 import llvmlite.binding as llvm
 import numpy as np
 from numba import from_dtype
-from numba.core import compiler, errors, ir, types
+from numba.core import compiler, errors, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.compiler_machinery import AnalysisPass, register_pass
 from numba.core.environment import lookup_environment
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NopythonTypeInference
@@ -22,8 +21,9 @@ from numba.core.typed_passes import NopythonTypeInference
 from balance.core.native import machine, reach
 from balance.core.native.diagnosis import diagnose
 from balance.core.native.entries import CompileError, RecordArgument
+from balance.core.native.fields import CheckFields
 from balance.core.native.intrinsics import INTRINSICS, constructor
-from balance.core.native.memory import RecordType, RowType, check_assignment
+from balance.core.native.memory import RecordType, RowType
 from balance.core.records import Record
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
@@ -47,31 +47,12 @@ class _EntryLibrary(JITCodeLibrary):
         super()._optimize_final_module()
 
 
-@register_pass(mutates_CFG=False, analysis_only=True)
-class _CheckAssignments(AnalysisPass):
-    """Refuses writes to read-only fields, and fractions put into whole-number fields."""
-
-    _name = "balance_check_assignments"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for write in block.find_insts(ir.SetAttr):
-                record = state.typemap[write.target.name]
-                if isinstance(record, RecordType):
-                    with errors.new_error_context("assignment at {loc}", loc=write.loc):
-                        check_assignment(record, write.attr, state.typemap[write.value.name])
-        return False
-
-
 class _HelperPipeline(compiler.CompilerBase):
     library_class: type = _HelperLibrary
 
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(_CheckAssignments, NopythonTypeInference)
+        passes.add_pass_after(CheckFields, NopythonTypeInference)
         passes.finalize()
         return [passes]
 

@@ -133,7 +133,7 @@ def _entry(
 @functools.cache
 def _toolchain() -> str:
     """A digest of the code that decides how everything else is compiled."""
-    names = ("compiler", "entries", "intrinsics", "machine", "memory", "reach")
+    names = ("compiler", "entries", "fields", "intrinsics", "machine", "memory", "reach")
     files = [str(Path(__file__).with_name(f"{name}.py")) for name in names]
     files += [records.__file__, primitives.__file__]
     sources = b"".join(Path(file).read_bytes() for file in files)

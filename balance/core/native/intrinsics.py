@@ -117,7 +117,7 @@ _on_words(
 
 @_body_of(primitives.whole_number)
 def _whole_number(typing: Any, value: Any) -> Any:
-    wanted = "the function must return a whole number or True or False"
+    wanted = primitives.NO_ANSWER
     if not isinstance(value.type if isinstance(value, types.Optional) else value, WHOLE):
         raise refuse(f"{wanted}, not {value}")
 

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 from balance import inputs
 from balance.analysis.summary import Summary
+from balance.core.errors import InputError
 from balance.core.scenario import Scenario
 from balance.experiments import commandline
 from balance.experiments.experiment import (
@@ -18,6 +19,7 @@ from balance.experiments.experiment import (
     axes_of,
     axis_flags,
     baselines_across,
+    changed,
     job_of,
     named_values,
     summaries_of,
@@ -72,10 +74,12 @@ def plan_tune(
     request = Request(game, **options)
     axes = axes_of(request.baseline, across)
     baselines = baselines_across(request, axes)
-    space = read_space(request.baseline, vary, keep, axes)
+    space = read_space([baseline.scenario for baseline in baselines], vary, keep, axes)
     targets = [read_targets(baseline.scenario, target) for baseline in baselines]
+    _check_families(baselines[0].scenario, space, target)
     sheet = os.fspath(deck) if (deck := options.get("deck")) else None
     if save is not None:
+        request.check_saving(save)
         keys = [knob.key for knob in space.knobs]
         inputs.check_save(request.baseline, save, keys, force=force, like=sheet)
     flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)
@@ -86,6 +90,7 @@ def plan_tune(
         "not_across": {key: inputs.value_of(request.baseline, key) for key in axes},
         "targets": [[dataclasses.asdict(each) for each in group] for group in targets],
         "present": {knob.key: knob.present for knob in space.knobs},
+        "ranges": [knob.key + knob.span for knob in space.knobs],
         "names": {knob.key: knob.name for knob in space.knobs},
     }
 
@@ -103,7 +108,7 @@ def plan_tune(
         tuned = Tuned(totals)
         if save is not None and tuned.reached:
             tuned.save(save, force=force)
-            request.note(f"Wrote {save}")
+            request.note(f"Wrote {save}", *_not_saved(request.baseline, save))
         elif save is not None:
             request.note(f"{save} was not written, since a target was missed.")
         return tuned
@@ -111,6 +116,33 @@ def plan_tune(
     values = {knob.key: knob.values for knob in space.knobs}
     search = {"command": request.command("tune", flags), "values": values, **details}
     return Experiment(request, play, result, as_json(search))
+
+
+def _check_families(scenario: Scenario, space: Space, target: Any) -> None:
+    """A target on every level must mean the same levels in every game tried."""
+    wanted = {each.measure for each in read_targets(scenario, target)}
+    for knob in space.knobs:
+        for value in knob.values[0], knob.values[-1]:
+            varied = changed(scenario, {knob.key: value})
+            try:
+                others = {each.measure for each in read_targets(varied, target)}
+            except InputError:  # one named member is lacking there, which counts as a miss
+                continue
+            for name in sorted(others ^ wanted):
+                raise InputError(
+                    f"varying {knob.key} changes what the target {name.partition('.')[0]} covers: "
+                    f"name each one that you mean, as in {min(wanted & others, default=name)}"
+                )
+
+
+def _not_saved(baseline: Scenario, save: File) -> list[str]:
+    """The changes in force while tuning that the saved file cannot hold."""
+    changes = inputs.differences(inputs.published(baseline), baseline)
+    is_sheet = not os.fspath(save).lower().endswith(".toml")
+    left = [
+        key for key in changes if is_sheet and not key.startswith(("deck.", "cards.", "strategy"))
+    ]
+    return [f"A sheet holds only cards: play it with the same {', '.join(left)}."] if left else []
 
 
 def _flags(flag: str, given: Any) -> list[str]:
@@ -152,7 +184,9 @@ def _finalists(
 
     def add(role: str, point: Point, where: Sequence[int], origin: Sequence[Any]) -> None:
         moves = zip(space.knobs, origin, space.values(point), strict=True)
-        moved = [(knob, before, after) for knob, before, after in moves if before != after]
+        moved = [
+            (knob, before, after) for knob, before, after in moves if knob.moves(before, after)
+        ]
         for group in where:
             baseline = baselines[group]
             scenario = inputs.change(baseline.scenario, space.changes(point))

@@ -88,7 +88,12 @@ class Tuned(Result):
     @property
     def warnings(self) -> list[str]:
         tuned = self._totals.job.scenarios[1]
-        return settings_warnings(tuned) + run_warnings(self._totals)
+        vague = dict.fromkeys(
+            f"The games are too few to tell if {check.target.measure} is in its band. Raise -n."
+            for check in self._tuning.best.checks
+            if check.got.high - check.got.low > check.target.high - check.target.low
+        )
+        return [*settings_warnings(tuned), *vague, *run_warnings(self._totals)]
 
     def _data(self) -> dict[str, Any]:
         own = ("game", "seed", "changes", "reached", "targets", "alternatives", "set_ups")
@@ -118,12 +123,14 @@ class Tuned(Result):
         ]
         header = ["", "Measure", "Wanted", "Before", "After", "95% interval", ""]
         flags = [word for each in assignments(self.changes) for word in ("--set", each)]
+        ranges = " ".join(self._details["ranges"])
         return [
             Heading(f"{title}, seed {self.seed}"),
             *self.findings,
             Grid(header, rows, (0, 1, 2, 6)),
             f"Searched {tuning.tried:,} settings in {tuning.games_searched:,} games, then measured "
             f"each of these in {fresh.games:,} games of seed {fresh.seed}.",
+            *([] if self.reached else [f"Wider ranges might do it. These were tried: {ranges}"]),
             *([f"To play it: {join(flags)}"] if flags else []),
         ]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from balance.core.errors import InputError, suggestion
 from balance.core.scenario import Scenario
 from balance.core.settings import DeckSettings
 from balance.experiments.commandline import typed
-from balance.experiments.experiment import changed, named_values, plain, value_list
+from balance.experiments.experiment import changed, named_values, plain, refuse_plus, value_list
 from balance.experiments.impact import DECK, is_essential, name_of
 from balance.experiments.tune.targets import band_text
 
@@ -36,6 +37,8 @@ class Knob:
     name: str
     present: Any
     values: Sequence[Any]
+    is_shared: bool = True
+    """Whether `present` is its value in every seat and `--across` scenario, not just the first."""
 
     @property
     def is_number(self) -> bool:
@@ -56,7 +59,19 @@ class Knob:
         per_unit = min(1, _MOST_WHOLE_STEPS / width) if whole else _FRACTIONAL_STEPS / width
         return abs(np.array(self.values, float) - origin) * per_unit + moved * _COST_OF_TOUCHING
 
+    @property
+    def span(self) -> str:
+        """As `--vary` takes it, after the key."""
+        if self.is_number:
+            return f"={self.values[0]}..{self.values[-1]}"
+        return f"={','.join(map(typed, self.values))}"
+
+    def moves(self, before: Any, after: Any) -> bool:
+        return before != after or not self.is_shared
+
     def words(self, before: Any, after: Any) -> str:
+        if not self.is_shared:
+            return f"{self.key} at {typed(after)}"
         if self.key.startswith(DECK):
             step = after - before
             return f"{'add' if step > 0 else 'remove'} {abs(step)} × {self.name} (making {after})"
@@ -78,7 +93,7 @@ class Space:
 
     def changes(self, point: Point) -> dict[str, Any]:
         chosen = zip(self.knobs, self.values(point), strict=True)
-        return {knob.key: value for knob, value in chosen if value != knob.present}
+        return {knob.key: value for knob, value in chosen if knob.moves(knob.present, value)}
 
     def card_counts(self) -> list[np.ndarray]:
         """For each knob, the cards that each of its values puts in the deck."""
@@ -92,24 +107,41 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def read_space(scenario: Scenario, vary: Any, keep: Any, across: Mapping[str, Any]) -> Space:
-    """A key named alone takes the place of what a pattern gave it."""
-    named = named_values(vary)
+def read_space(
+    scenarios: Sequence[Scenario], vary: Any, keep: Any, across: Mapping[str, Any]
+) -> Space:
+    """`scenarios` are those of `--across`. A key named alone overrules a pattern."""
+    scenario, named = scenarios[0], named_values(vary)
     if not named:
         raise InputError('tune needs something to vary, such as --vary "deck.*"')
     knobs: dict[str, Knob] = {}
+    alone: set[str] = set()
     for pattern, values in sorted(named, key=lambda pair: "*" not in pair[0]):
         for key in inputs.matching_keys(scenario, pattern):
-            by_pattern = "*" in pattern
-            if key in across and not by_pattern:
-                raise InputError(f"{key} is in both --vary and --across: give it once")
-            essential = by_pattern and key.startswith(DECK) and is_essential(scenario, key)
-            if key not in across and not (essential and values is None):
-                knobs[key] = _knob(scenario, key, values)
+            if "*" not in pattern:
+                if key in across or key in alone:
+                    where = "in both --vary and --across" if key in across else "varied twice"
+                    raise InputError(f"{key} is {where}: give it once")
+                alone.add(key)
+            elif key in across or (
+                key.startswith(DECK) and not values and is_essential(scenario, key)
+            ):
+                continue
+            knob = _knob(scenario, key, values)
+            is_shared = all(_has(each, key, knob.present) for each in scenarios)
+            knobs[key] = dataclasses.replace(knob, is_shared=is_shared)
     if not knobs:
         raise InputError("nothing that --vary matches can be changed: name a key and its range")
+    if keep and any(key.startswith(DECK) for key in across):
+        raise InputError("--keep cannot hold the deck's size while --across changes its cards")
     listed = list(knobs.values())
     return Space(listed, _read_keep(scenario, keep, listed))
+
+
+def _has(scenario: Scenario, key: str, value: Any) -> bool:
+    """Whether the key has this value, and for a strategy's parameter, in every seat."""
+    players = inputs.change(scenario, {key: value}).players if key.startswith("strategy.") else None
+    return inputs.value_of(scenario, key) == value and players in (None, scenario.players)
 
 
 def _knob(scenario: Scenario, key: str, given: Any) -> Knob:
@@ -160,6 +192,7 @@ def _given(key: str, present: Any, given: Any) -> list[Any]:
     is_range = isinstance(given, str) and ".." in given and not {",", ":"} & set(given)
     if not (is_range and _is_number(present)):
         return value_list(key, given)
+    refuse_plus(key, given)
     first, last = inputs.parse_range(given)
     if first is None or last is None:
         raise InputError(f"{key}={given}: a range to search needs both its ends")

@@ -21,7 +21,7 @@ def read_targets(scenario: Scenario, given: Any) -> list[Target]:
     named = named_values(given)
     if not named:
         raise InputError("tune needs a target, such as --target win_rate=55%..70%")
-    names = [name.strip().lower() for name, _ in named]
+    names = [name.strip().lower().replace("mean_turns", "turns") for name, _ in named]
     targets = {}
     for name, band in sorted(zip(names, named, strict=True), key=lambda pair: "." in pair[0]):
         if names.count(name) > 1:
