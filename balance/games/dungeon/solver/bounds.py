@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from fractions import Fraction
 
 import numpy as np
 
@@ -18,11 +19,14 @@ from balance.games.dungeon.solver.campaign import (
     UPPER,
     Campaign,
     best_plan,
+    healths,
     solve_route,
     try_the_largest,
 )
 from balance.games.dungeon.solver.findings import Findings, solution
+from balance.games.dungeon.solver.levels import Task
 from balance.games.dungeon.solver.limits import OutOfTime, TooLarge
+from balance.games.dungeon.solver.values import SURE
 from balance.games.dungeon.solver.workshop import Workshop
 from balance.games.dungeon.tables import prepare
 
@@ -71,9 +75,11 @@ def _level_chances(workshop: Workshop, found: Findings) -> None:
     """The chance of clearing each level by itself, for the hero who meets it unhurt so far."""
     assert found.plan
     bound = FINE_LOWER if routes.whole(workshop.rules) else LOWER
-    for number, skills in found.plan.main_line():
-        alone = solve_route(workshop, {number: [skills]}, bound)
-        found.clearing[number, skills] = alone.chances[number, skills]
+    prizes = (0, *(SURE for _ in healths(workshop.rules)))
+    tasks = [Task(*hero, prizes, bound) for hero in reversed(found.plan.main_line())]
+    for task, solved in zip(tasks, workshop.do(tasks, tables=False), strict=True):
+        chances = [Fraction(value, SURE) for value in solved.entry.tolist()]
+        found.clearing[task.number, task.skills] = chances
 
 
 def _upper_bound(workshop: Workshop, found: Findings, most: float = math.inf) -> None:
