@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from pypdf import PdfWriter
 
 REPORTS = Path(__file__).parent.parent / "reports"
-GAMES = 100_000
 
 
 def rate(result: Any) -> str:

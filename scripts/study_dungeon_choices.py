@@ -1,9 +1,10 @@
 """The dungeon's classes and reward orders, ranked."""
 
-from study import GAMES, points, publish, rate, table
+from study import points, publish, rate, table
 
 import balance
 
+GAMES = 10_000
 CLASSES = ["paladin", "barbarian", "ranger", "wizard"]
 ORDERS = [
     "defence*5/attack*5/speed",

@@ -1,9 +1,10 @@
 """The dungeon as published: from `random` to `perfect`, under both readings of monster movement."""
 
-from study import GAMES, publish, rate, table
+from study import publish, rate, table
 
 import balance
 
+GAMES = 20_000
 READINGS = ["keep-range", "close-in"]
 
 ladders = [

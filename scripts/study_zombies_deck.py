@@ -1,8 +1,10 @@
 """The zombie deck: what each card is worth, and a deck that newcomers win at every table size."""
 
-from study import GAMES, REPORTS, publish
+from study import REPORTS, publish
 
 import balance
+
+GAMES = 100_000
 
 worth = balance.impact("zombies", games=GAMES)
 tuned = balance.tune(

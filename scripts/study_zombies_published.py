@@ -1,9 +1,10 @@
 """Zombies as published: by table size, strategy and character; and what the spinner costs."""
 
-from study import GAMES, points, publish, rate, table
+from study import points, publish, rate, table
 
 import balance
 
+GAMES = 40_000
 SIZES = [2, 3, 4, 5]
 STRATEGIES = list(balance.strategies("zombies").table.query("side == 'players'").name)
 EQUAL = {f"spinner.{sector}.degrees": 90 for sector in balance.rules("zombies").settings["spinner"]}

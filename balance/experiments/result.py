@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import abc
+import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from balance.core.scenario import Scenario
 from balance.experiments import display, files
 from balance.experiments.request import File
 from balance.report import About, check_path
+from balance.running.job import Totals
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,6 +100,15 @@ def about(scenario: Scenario, command: str, replay: str = "", version: str = __v
     changes = inputs.differences(inputs.published(scenario), scenario)
     changes.pop("strategy", None)
     return About(command, changes, settings_warnings(scenario), replay, version)
+
+
+def about_run(totals: Totals) -> About:
+    """Of a job's baseline. The `--across` values are no change to it: the command has them."""
+    plan = totals.job.plan
+    described = about(totals.job.scenarios[0], plan["command"], plan["replay"], totals.version)
+    across = plan["entries"][0]["across"]
+    changes = {key: value for key, value in described.changes.items() if key not in across}
+    return dataclasses.replace(described, changes=changes)
 
 
 def who_plays(scenario: Scenario) -> str:

@@ -15,7 +15,7 @@ from balance.analysis.worth import worth
 from balance.core.schema import Statistic
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import run_warnings, summaries_of
-from balance.experiments.result import Result, about, settings_warnings, who_plays
+from balance.experiments.result import Result, about_run, settings_warnings, who_plays
 from balance.experiments.simulate import Simulation
 from balance.running.job import Totals
 
@@ -160,11 +160,7 @@ class Comparison(Result):
         return blocks
 
     def _document(self) -> Any:
-        job = self._totals.job
-        described = about(
-            job.scenarios[0], job.plan["command"], job.plan["replay"], self._totals.version
-        )
-        return report.comparison_document(self._comparison, described)
+        return report.comparison_document(self._comparison, about_run(self._totals))
 
 
 def variants_of(totals: Totals) -> list[Variant]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from numba.core import errors, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonTypeInference
 
 from balance.core.native.memory import RecordType, check_assignment, refuse
 from balance.core.records import Word
@@ -26,6 +27,7 @@ class CheckFields(FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        rewritten = False
         for block in state.func_ir.blocks.values():
             for step in list(block.body):
                 with errors.new_error_context("a field's use at {loc}", loc=step.loc):
@@ -35,8 +37,12 @@ class CheckFields(FunctionPass):
                         _is_a(getattr(step, "value", None), "binop")
                         and step.value.fn in _COMPARISONS
                     ):
-                        _compare_words(state, block, step)
-        return True
+                        rewritten |= _compare_words(state, block, step)
+        if rewritten:
+            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+            state.return_type = None
+            NopythonTypeInference().run_pass(state)
+        return rewritten
 
 
 def _is_a(value: Any, operation: str) -> bool:
@@ -54,26 +60,21 @@ def _is_text(kind: Any) -> bool:
     return isinstance(kind, types.UnicodeType | types.StringLiteral)
 
 
-def _compare_words(state: Any, block: Any, step: Any) -> None:
+def _compare_words(state: Any, block: Any, step: Any) -> bool:
     comparison, typemap = step.value, state.typemap
     for number_side, text_side in ("lhs", "rhs"), ("rhs", "lhs"):
         number, text = getattr(comparison, number_side), getattr(comparison, text_side)
         if isinstance(typemap[number.name], types.Number) and _is_text(typemap[text.name]):
             positions = _positions(state, number, text)
             constant = block.scope.redefine("$word", step.loc)
-            typemap[constant.name] = state.typingctx.resolve_value_type(positions)
             assignment = ir.Assign(ir.Const(positions, step.loc), constant, step.loc)
             block.body.insert(
                 next(at for at, each in enumerate(block.body) if each is step), assignment
             )
             setattr(comparison, text_side, constant)
             comparison.static_lhs = comparison.static_rhs = ir.UNDEFINED
-            operands = (typemap[comparison.lhs.name], typemap[comparison.rhs.name])
-            del state.calltypes[comparison]
-            state.calltypes[comparison] = state.typingctx.resolve_function_type(
-                comparison.fn, operands, {}
-            )
-            return
+            return True
+    return False
 
 
 def _constant(function: Any, variable: Any) -> Any:

@@ -17,7 +17,7 @@ from balance.experiments.commandline import assignments, join
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import label_of, run_warnings, summaries_of
 from balance.experiments.request import File
-from balance.experiments.result import Result, about, settings_warnings, who_plays
+from balance.experiments.result import Result, about_run, settings_warnings, who_plays
 from balance.running.job import Totals
 from balance.running.standins import SavedSettings
 
@@ -135,9 +135,7 @@ class Tuned(Result):
         ]
 
     def _document(self) -> Any:
-        totals, scenario = self._totals, self._tuning.baseline.scenario
-        described = about(scenario, totals.job.plan["command"], version=totals.version)
-        return report.tuning_document(self._tuning, described)
+        return report.tuning_document(self._tuning, about_run(self._totals))
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:

@@ -47,7 +47,7 @@ class Columns(Chart):
         axes, inner = scales.frame(area, y, top=8, right=2)
         x, step = Scale(-0.5, len(found) - 0.5, title=self.title), inner.width / len(found)
         scales.set_x(axes, x, scales.thinned([c.label for c in self.columns], step), inner.width)
-        colours = [style.ORANGE if column.strong else style.SKY for column in self.columns]
+        colours = [style.MARKED if column.strong else style.SKY for column in self.columns]
         places, (values, lows, highs) = range(len(found)), np.array(found)[:, :3].T
         axes.bar(places, np.nan_to_num(values), min(0.74, 34 / step), color=colours, linewidth=0)
         axes.vlines(places, lows, highs, color=style.INK, linewidth=0.9)

@@ -16,12 +16,14 @@ WASH = "#f1f3f6"
 WHITE = "#ffffff"
 BLUE = "#1b5a96"
 SKY = "#a9c9e8"
+MARKED = "#4f9bd9"
+"""A bar that stands out. Orange would say that it is a loss."""
 BAND = "#d3e4f4"
 ORANGE = "#dd7a16"
 RUST = "#9c4507"
 CREAM = "#fdf0df"
 
-LINES = ((BLUE, "-"), (ORANGE, "--"), (INK, ":"), ("#4f9bd9", "-."), (RUST, "--"), (GREY, "-"))
+LINES = ((BLUE, "-"), (ORANGE, "--"), (INK, ":"), (MARKED, "-."), (RUST, "--"), (GREY, "-"))
 """A colour and a dash for each curve of a chart, which is also labelled directly."""
 COOL = LinearSegmentedColormap.from_list("cool", ["#f3f7fc", SKY, "#3f80bd", "#0f3a66"])
 WARM = LinearSegmentedColormap.from_list("warm", ["#fffaf2", "#f9cf96", ORANGE, RUST])

@@ -63,7 +63,7 @@ def bars(
     rows = [
         Row(
             labels[at],
-            [Mark(estimate, style.ORANGE if at in strong else style.SKY)],
+            [Mark(estimate, style.MARKED if at in strong else style.SKY)],
             [texts[at]],
             [wording.interval(estimate, is_rate)],
             at in strong,

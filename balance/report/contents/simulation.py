@@ -117,7 +117,7 @@ def _heading(measure: Measure) -> str:
 def _outcome(summary: Summary) -> Panel:
     seats = contrast.readings(summary, "win_rate_by_seat")
     first = contrast.leader(seats)
-    shown = [(s.label, s.estimate, style.ORANGE if s is first else style.SKY) for s in seats]
+    shown = [(s.label, s.estimate, style.MARKED if s is first else style.SKY) for s in seats]
     for outcome in _UNDECIDED if seats else OUTCOMES:
         if outcome != "tie" or summary.outcome_count(outcome):
             colour = style.GREY if outcome in _UNDECIDED else _COLOURS[outcome]
