@@ -22,6 +22,16 @@ settings.load_profile("balance")
 EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Give each game's tests to one worker, so that the two games compile side by side, once."""
+    for item in items:
+        name = item.nodeid.replace("solver", "dungeon")
+        games = [game for game in ("zombies", "dungeon") if game in name]
+        if games and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(games[0]))
+
+
 class Ran(NamedTuple):
     status: int
     out: str

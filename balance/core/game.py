@@ -106,7 +106,7 @@ class Game:
             given = getattr(self, name)
             if not isinstance(given, Sequence) or not all(isinstance(each, cls) for each in given):
                 self._refuse(f"`{name}` must be a list, with a {cls.__name__}(...) for each")
-        for each in self.strategies:
+        for each in self.strategies if self.decisions else ():
             if not (each.decisions or each.base or each.params):
                 self._refuse(f"strategy '{each.name}' makes no decision: give it decision=function")
         if not callable(self.play):

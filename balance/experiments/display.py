@@ -57,7 +57,7 @@ def show(blocks: Iterable[Block], console: Console) -> None:
         elif isinstance(block, Heading):
             console.print(Text("\n" * bool(at)) + Text(block.text, "bold"))
         else:
-            verbatim = isinstance(block, Verbatim)
+            verbatim = isinstance(block, Verbatim) or not console.is_terminal
             console.print(Text(getattr(block, "text", str(block))), soft_wrap=verbatim)
 
 

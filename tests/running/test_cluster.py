@@ -96,7 +96,8 @@ def test_users_files_travel_and_give_the_same_results(cluster, tmp_path, monkeyp
     options = {"vary": {"target": range(10, 22)}, "games": 5300, "strategy": "mine.py,hold:at=7"}
     there = balance.sweep("pig.py", scheduler=cluster.keep(2), **options)
     rows = there.variants[11].table
-    assert played == []
+    # New code is held to plain Python here, in a few games. The run's chunks are of 5,000 and 300.
+    assert [count for _, count in played if count >= 300] == []
     here = balance.sweep("pig.py", **options)
     assert figures(there) == figures(here)
     pd.testing.assert_frame_equal(rows, here.variants[11].table)
