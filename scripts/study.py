@@ -13,11 +13,15 @@ REPORTS = Path(__file__).parent.parent / "reports"
 
 def rate(result: Any) -> str:
     low, high = result.win_rate_ci
+    if not result.wins:
+        return f"under {high:.2%}"
     return f"{result.win_rate:.1%} ± {50 * (high - low):.1f}"
 
 
 def points(variant: Any) -> str:
     low, high = variant.difference_ci
+    if low == high:
+        return ""
     return f"{100 * variant.difference:+.1f} ± {50 * (high - low):.1f}"
 
 

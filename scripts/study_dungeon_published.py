@@ -31,6 +31,5 @@ findings = [
         ],
     ),
 ]
-figures = ladders[0].figures()
-key = next(figure for name, figure in figures.items() if "death" in name)
+key = ladders[0].figures()["death_chance"]
 publish("dungeon-published", "One Card Dungeon, as published", findings, key, ladders)

@@ -14,11 +14,12 @@ from balance.core.errors import RunError
 from balance.core.game import Event
 from balance.core.native.reach import fingerprint
 from balance.core.primitives import signed
-from balance.core.records import Access, Block, Record, Row
+from balance.core.records import Access, Record, Row
 from balance.core.repeatable import check_repeatable
 from balance.core.runner import Run, play_games
 from balance.core.scenario import Scenario
 from balance.core.seating import Seating
+from balance.core.storage import Block
 
 _play_games = native.compiled(play_games)
 _GAMES_REPEATED = 20

@@ -12,8 +12,9 @@ from pydantic import BaseModel
 
 from balance.core.chance import CardRules, name_key
 from balance.core.errors import InputError
-from balance.core.records import Record, Word, kind_of, record_class, table
+from balance.core.records import Record, kind_of, record_class, table
 from balance.core.settings import DeckSettings, Settings
+from balance.core.storage import Word
 
 
 @functools.cache

@@ -13,10 +13,11 @@ from balance.core.game import RANDOM, Game
 from balance.core.lineage import Lineage, lineage, packed_params
 from balance.core.match import Empty
 from balance.core.measures import ABSENT, LARGEST_VALUE, MOST_CELLS, Category, Chance, Stage
-from balance.core.records import Access, Block, Record, Row, row
+from balance.core.records import Access, Record, Row, row
 from balance.core.runner import Run, Source
 from balance.core.scenario import Scenario
 from balance.core.schema import OWN_MEASURES, Column
+from balance.core.storage import Block
 from balance.core.strategy import PLAYERS, Player, Strategy
 
 Binder = Callable[[Any, type[Record], Access], Any]

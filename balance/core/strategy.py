@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from balance.core.errors import InputError, suggestion
-from balance.core.records import Record, Word, row
+from balance.core.records import Record, row
+from balance.core.storage import Word
 
 PLAYERS = "players"
 """The side that `--strategy` chooses for."""

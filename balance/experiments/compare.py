@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
@@ -97,7 +98,8 @@ def _reseats_all(baseline: Entry, variant: Entry) -> bool:
 
 def _variant_text(variant: Any) -> str:
     if isinstance(variant, Mapping):
-        return commandline.join(commandline.assignments(variant))
+        settings = commandline.assignments(variant)
+        return " ".join(shlex.quote(each) if len(each.split()) > 1 else each for each in settings)
     return commandline.typed(variant)
 
 

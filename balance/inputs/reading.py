@@ -93,7 +93,10 @@ def read_variant(scenario: Scenario, variant: StrPath | Mapping[str, Any] | Stra
     """A file, settings or a strategy, laid over `scenario`."""
     if isinstance(variant, Mapping):
         changed = _read(scenario, "", settings=variant).scenario
-        return Reading(changed, label=_label(differences(scenario, changed) or variant))
+        # A parameter is named as given, so that its label is the same under every strategy.
+        as_given = any(str(key).lower().startswith("strategy.") for key in variant)
+        changes = variant if as_given else differences(scenario, changed) or variant
+        return Reading(changed, label=_label(changes))
     if not isinstance(variant, str | os.PathLike):
         changed = _read(scenario, "", strategy=variant or [variant]).scenario
         return Reading(changed, label=changed.strategy_label)

@@ -141,3 +141,17 @@ def test_a_competitive_ladder_seats_each_rung_against_the_baseline():
     random = balance.ladder(PIG, games=2000).variants[1]
     assert random.strategy == "random,hold"
     assert random.win_rate < 0.1
+
+
+def test_a_ladder_draws_each_strategys_way_through_the_stages():
+    figure = balance.ladder(lottery.game, games=4000).figures()["level_reach"]
+    lines = [line.get_ydata() for axes in figure.axes for line in axes.lines]
+    curves = [list(line) for line in lines if len(line) == 4]
+    assert curves == [pytest.approx([1, 0.75, 0.5, 0.25], abs=0.03)] * 2
+
+
+def test_a_parameter_has_one_label_under_every_strategy():
+    variant, across = {"strategy.mistakes": 1}, "strategy=keen,random"
+    result = balance.compare(lottery.game, variant, across=across, games=5000)
+    assert result.variants[1].label == result.variants[3].label == "strategy.mistakes=1"
+    assert any("harder with strategy=keen" in warning for warning in result.warnings)

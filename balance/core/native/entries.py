@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from balance.core import primitives, records
+from balance.core import primitives, records, storage
 from balance.core.errors import InputError
 from balance.core.native import store
 from balance.core.native.reach import fingerprint
@@ -135,7 +135,7 @@ def _toolchain() -> str:
     """A digest of the code that decides how everything else is compiled."""
     names = ("compiler", "entries", "fields", "intrinsics", "machine", "memory", "reach")
     files = [str(Path(__file__).with_name(f"{name}.py")) for name in names]
-    files += [records.__file__, primitives.__file__]
+    files += [records.__file__, storage.__file__, primitives.__file__]
     sources = b"".join(Path(file).read_bytes() for file in files)
     return hashlib.sha256(sources + f"{sys.version} {np.__version__}".encode()).hexdigest()
 

@@ -27,7 +27,8 @@ from numba.extending import (
 )
 
 from balance.core.errors import suggestion
-from balance.core.records import Access, Field, Fixed, Kind, Layout, Link, Scalar, Table
+from balance.core.records import Access, Field, Fixed, Layout, Link, Table
+from balance.core.storage import Kind, Scalar
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()

@@ -7,7 +7,7 @@ from balance.analysis.comparison import Comparison, Variant
 from balance.report.about import About
 from balance.report.charts.rows import Rows
 from balance.report.charts.text import table
-from balance.report.contents import common, differences, side_effects, sweep
+from balance.report.contents import common, differences, difficulty, side_effects, sweep
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import comparison as words
 from balance.report.words import phrases
@@ -49,7 +49,8 @@ def _groups(comparison: Comparison) -> Iterator[Section]:
     for at, (group, variants) in enumerate(list(groups.items())[:_MOST_GROUPS]):
         if kind == "ladder":
             variants = sorted(variants, key=words.win_rate)
-            panels, more = [_ladder(variants)], side_effects.levels(variants)
+            panels = [_ladder(variants), *difficulty.curves(variants)]
+            more = side_effects.levels(variants)
         else:
             drawn = differences.tornado if kind == "impact" else differences.effects
             shown_above = kind == "compare" and len(variants) - 1 <= differences.MOST_ACROSS
@@ -106,7 +107,7 @@ def _meanings(variants: Sequence[Variant]) -> Iterator[Panel]:
             ),
         )
         for each in variants
-        if not all(key in each.label for key in each.changes)
+        if not all(key in each.label for key in each.changes.keys() - each.across.keys())
     ]
     if rows:
         chart = table(("Variant", "Against the baseline"), rows[: common.MOST_ROWS], common.WIDTH)

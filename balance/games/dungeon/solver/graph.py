@@ -6,7 +6,8 @@ import numpy as np
 
 from balance.core import native
 from balance.core.primitives import bits, inline, mix
-from balance.core.records import Block, Record, Row, field, table
+from balance.core.records import Record, Row, field, table
+from balance.core.storage import Block
 from balance.games.dungeon.maps import MOST_CELLS
 from balance.games.dungeon.monsters import attackers, summed_attack
 from balance.games.dungeon.solver.dice import Dice

@@ -1,0 +1,73 @@
+"""A ladder's difficulty curves: stage by stage, a line for each strategy."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from balance.analysis import wording
+from balance.analysis.comparison import Variant
+from balance.core.measures import Stage
+from balance.report.charts import scales, style
+from balance.report.charts.plots import Curve, Curves
+from balance.report.charts.scales import Scale
+from balance.report.outline import Panel
+
+_FEWEST_GAMES = 50
+"""A chance that rests on fewer is not drawn."""
+_GAP = (math.nan,) * 3
+
+
+def curves(variants: Sequence[Variant]) -> Iterator[Panel]:
+    """`variants` are in order of strength."""
+    first = variants[0].summary
+    for stage in (each for each in first.scenario.game.measures if isinstance(each, Stage)):
+        if reach := _lines(variants, f"{stage.name}_reach"):
+            low, high = (wording.percent(line.estimates[-1][0]) for line in (reach[0], reach[-1]))
+            title = (
+                f"The last {stage.name} is reached in {low} of games by {reach[0].label}, "
+                f"and in {high} by {reach[-1].label}"
+            )
+            note = f"Share of games that enter each {stage.name}, with 95% bands."
+            yield _panel(f"{stage.name}_reach", title, note, reach, variants, stage)
+        for measure in first.with_role("stage_death"):
+            if deaths := _lines(variants, measure.name):
+                title = f"The deadliest {stage.name} seen: " + ", ".join(
+                    f"{_peak(line)} for {line.label}" for line in (deaths[0], deaths[-1])
+                )
+                note = f"{measure.title}, with 95% bands, where {_FEWEST_GAMES} games got there."
+                yield _panel(measure.name, title, note, deaths, variants, stage)
+
+
+def _lines(variants: Sequence[Variant], family: str) -> list[Curve]:
+    """Of those measured on most stages, as many as can be told apart; none if under two."""
+    lines = []
+    for variant in variants:
+        members = variant.summary.family(family)
+        ids = [each.name.partition(".")[2] for each in members]
+        found = [variant.summary.estimate(each.name) for each in members]
+        points = [each[:3] if each.count >= _FEWEST_GAMES else _GAP for each in found]
+        measured = sum(point is not _GAP for point in points)
+        if all(map(str.isdecimal, ids)) and measured > max(len(points) // 2, 1):
+            lines.append(Curve(variant.label, list(map(int, ids)), points))
+    most = len(style.LINES)
+    if len(lines) > most:
+        lines = [lines[round(at * (len(lines) - 1) / (most - 1))] for at in range(most)]
+    return lines if len(lines) > 1 else []
+
+
+def _peak(line: Curve) -> float:
+    known = [
+        (point[0], x) for x, point in zip(line.xs, line.estimates, strict=True) if point is not _GAP
+    ]
+    return max(known)[1]
+
+
+def _panel(
+    name: str, title: str, note: str, lines: list[Curve], variants: Sequence[Variant], stage: Stage
+) -> Panel:
+    drawn = {line.label for line in lines}
+    if left_out := [each.label for each in variants if each.label not in drawn]:
+        note += f" Not drawn: {', '.join(left_out)}."
+    xs = lines[0].xs
+    x = Scale(xs[0] - 0.3, xs[-1] + 0.3, title=stage.name.capitalize(), whole=True)
+    y = scales.level((end for line in lines for point in line.estimates for end in point), True)
+    return Panel(name, title, note, Curves(lines, x, y), key=True)
