@@ -32,7 +32,7 @@ def test_the_commands_and_the_code_run(page, cli, monkeypatch):
             exec(compile(text, page, "exec"), {"__name__": "__main__"})
         for line in re.findall(r"^(?:balance|scripts/run) (\w[^#\n]*)", text, re.MULTILINE):
             is_narrow = re.search(r"--target \w+=[\d.]+%?( |$)", line)  # too narrow for 1,000 games
-            result = cli(line + " -n 10k" * bool(is_narrow))
+            result = cli(line + f" -n {100 if '.py' in line else 10}k" * bool(is_narrow))
             assert result.status == 0, f"{line}\n{result.out}\n{result.err}"
         ran += 1
     assert ran
