@@ -51,6 +51,11 @@ def study(tmp_path):
     return write
 
 
+def test_a_name_may_have_its_accents_stored_apart(study, out):
+    result = balance.batch(study(TOP + '[[run]]\nname = "Zoe\u0308"'), out=out)
+    assert list(result.runs) == ["Zo\u00eb"]
+
+
 def test_each_run_is_what_its_command_gives(study, out, tmp_path):
     here = Path.cwd()
     result = balance.batch(study(STUDY), out=out)

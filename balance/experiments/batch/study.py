@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -153,6 +154,7 @@ def _run(number: int, own: dict[str, Any], defaults: Mapping[str, Any], earlier:
     options["settings"] = defaults.get("settings", {}) | own.get("settings", {})
     if "game" not in options:
         raise InputError('say which game, here or at the top of the file: game = "zombies"')
+    name = unicodedata.normalize("NFC", name)  # a Mac may store an accent apart from its letter
     _check_name(name, earlier)
     for path in (path for key in OUTPUTS for path in several(options.get(key))):
         for other in earlier:
