@@ -1,6 +1,6 @@
 """The monsters' half of a turn, as pure functions of a level and a position."""
 
-from balance.core.primitives import bit, bits, copy, count_bits, inline, lowest_bit
+from balance.core.primitives import bit, bits, copy, count_bits, inline, lowest_bit, shift_up
 from balance.core.records import Row
 from balance.games.dungeon.board import can_hit, in_sight
 from balance.games.dungeon.maps import FAR, MOST_CELLS
@@ -76,6 +76,17 @@ def move_monsters(level: Level, position: Position) -> None:
         monster = nearest(level, position, waiting)
         waiting &= ~bit(monster)
         move(position, monster, destination(level, position, monster))
+
+
+@inline
+def placing_of(level: Level, position: Position) -> int:
+    """A number that tells apart any two placings from which the monsters could move differently."""
+    if level.alike:
+        return position.occupied
+    placing = 0
+    for monster in bits(position.alive):
+        placing |= shift_up(position.cells[monster] + 1, 8 * monster)
+    return placing
 
 
 @inline

@@ -21,7 +21,7 @@ from balance.core.records import Record, Row, field, row
 from balance.games.dungeon.board import Flood, hitting_cells, start_flood, widen
 from balance.games.dungeon.hero import wound
 from balance.games.dungeon.maps import FAR, MOST_CELLS
-from balance.games.dungeon.monsters import attackers, move_monsters, summed_attack
+from balance.games.dungeon.monsters import attackers, move_monsters, placing_of, summed_attack
 from balance.games.dungeon.sections import MOST_MONSTERS
 from balance.games.dungeon.state import MOST_POINTS, Board, Level, Position
 
@@ -144,17 +144,6 @@ def rank(level: Level, position: Position, monster: int) -> int:
     if level.alike:
         return count_bits(shift_down(position.occupied, position.cells[monster])) - 1
     return monster
-
-
-@inline
-def placing_of(level: Level, position: Position) -> int:
-    """A number that tells apart any two placings from which the monsters could move differently."""
-    if level.alike:
-        return position.occupied
-    placing = 0
-    for monster in bits(position.alive):
-        placing |= shift_up(position.cells[monster] + 1, 8 * monster)
-    return placing
 
 
 @inline

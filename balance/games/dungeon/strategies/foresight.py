@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from balance.core.primitives import bits, copy, inline, mix, scale, shift_up
+from balance.core.primitives import bits, copy, inline, mix, scale
 from balance.core.records import Record, Row, field, row
 from balance.games.dungeon.maps import FAR, MOST_CELLS
-from balance.games.dungeon.monsters import attackers, move_monsters, summed_attack
+from balance.games.dungeon.monsters import attackers, move_monsters, placing_of, summed_attack
 from balance.games.dungeon.state import Level, Position
 
 _OUTLOOKS = 8192
@@ -39,24 +39,13 @@ class Foresight(Record):
 @inline
 def replies(cache: Foresight, level: Level, position: Position, cells: int) -> Row[Reply]:
     """The reply to each of `cells`, by cell. Good until the next call."""
-    placing = _placing(level, position)
+    placing = placing_of(level, position)
     outlook = cache.outlooks[scale(mix(placing, level.number), _OUTLOOKS)]
     if outlook.placing != placing or outlook.level != level.number:
         outlook.level, outlook.placing, outlook.known = level.number, placing, 0
     if cells & ~outlook.known:
         _work_out(outlook, level, position, cells & ~outlook.known)
     return outlook.replies
-
-
-@inline
-def _placing(level: Level, position: Position) -> int:
-    """A number that tells apart any two placings from which the monsters could move differently."""
-    if level.alike:
-        return position.occupied
-    placing = 0
-    for monster in bits(position.alive):
-        placing |= shift_up(position.cells[monster] + 1, 8 * monster)
-    return placing
 
 
 def _work_out(outlook: Outlook, level: Level, position: Position, cells: int) -> None:
