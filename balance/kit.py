@@ -4,7 +4,10 @@ from balance.core.chance import Stream, name_key, random_bits, rekey
 from balance.core.drawing import Drawing, Edge, Piece, Tile
 from balance.core.game import Event
 from balance.core.match import Match, View
-from balance.core.primitives import (
+from balance.core.settings import DeckSettings
+from balance.core.solution import Solution
+from balance.core.strategy import END
+from balance.native.primitives import (
     bit,
     bits,
     clear,
@@ -17,10 +20,7 @@ from balance.core.primitives import (
     shift_down,
     shift_up,
 )
-from balance.core.records import Row, field, table
-from balance.core.settings import DeckSettings
-from balance.core.solution import Solution
-from balance.core.strategy import END
+from balance.native.records import Row, field, table
 
 __all__ = [
     "END",

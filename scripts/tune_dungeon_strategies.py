@@ -13,7 +13,7 @@ from collections.abc import Mapping
 import numpy as np
 
 import balance
-from balance.core.lineage import lineage
+from balance.engine.bases import lineage
 from balance.experiments.simulate import Simulation
 from balance.games.dungeon.game import game
 

@@ -11,7 +11,7 @@ import balance
 from balance import games, kit
 
 PACKAGE = Path(balance.__file__).parent
-LAYERS = ["core", "games", "inputs", "running", "analysis", "report", "experiments", "cli"]
+LAYERS = "native core engine games inputs running analysis report experiments cli".split()
 
 
 def imports(path):
@@ -63,7 +63,7 @@ def test_the_built_in_strategies_take_from_the_core_only_what_is_public():
         name.rpartition(".")[2]
         for path in PACKAGE.glob("games/*/strategies/*.py")
         for name in imports(path)
-        if name.startswith("balance.core.")
+        if name.startswith(("balance.native.", "balance.core.", "balance.engine."))
     }
     assert taken
     assert taken <= {*balance.__all__, *kit.__all__}

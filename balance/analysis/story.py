@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from balance.core.drawing import Drawing
-from balance.core.engine import Log
-from balance.core.errors import RunError
 from balance.core.game import Event
 from balance.core.measures import ABSENT
-from balance.core.scenario import Scenario
-from balance.core.schema import OUTCOME, OUTCOMES, OWN_MEASURES, WINNER
+from balance.engine.playing import Log
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, WINNER
+from balance.errors import RunError
 
 _BEGIN_TURN, _DECIDE = "begin_turn", "decide"
 _ENDINGS = {"win": "A win", "loss": "A loss", "tie": "A tie", "timeout": "A timeout"}

@@ -8,10 +8,10 @@ import numpy as np
 
 from balance.analysis import estimates
 from balance.analysis.estimates import UNKNOWN, Estimate, Sums
-from balance.core.errors import InputError, suggestion
 from balance.core.measures import Measure
-from balance.core.scenario import Scenario
-from balance.core.schema import OUTCOMES, OWN_MEASURES, Schema, Statistic
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OUTCOMES, OWN_MEASURES, Schema, Statistic
+from balance.errors import InputError, suggestion
 from balance.running.tally import Tally
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 
 from balance.analysis import estimates
 from balance.analysis.summary import Summary
-from balance.core.errors import InputError
 from balance.core.measures import Category, Cells, Time
-from balance.core.schema import OUTCOMES
+from balance.engine.schema import OUTCOMES
+from balance.errors import InputError
 
 
 def outcomes(summary: Summary) -> pd.DataFrame:

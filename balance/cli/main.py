@@ -9,7 +9,7 @@ import click
 
 from balance.cli.commands import commands
 from balance.cli.output import BAD_INPUT, FAILED, INTERRUPTED
-from balance.core.errors import BalanceError, InputError
+from balance.errors import BalanceError, InputError
 
 
 def main() -> None:

@@ -1,1 +1,1 @@
-"""What every game is made of: records, chance, decisions, strategies, measures, compiling."""
+"""What a game's author declares: the game, its decisions, strategies, settings and measures."""

@@ -1,4 +1,4 @@
-"""Random streams, and the dice, spinners and decks that draw on them.
+"""Random streams, and the dice and spinners that draw on them.
 
 A stream is a key and a counter, so any point in it is reached at once. That is what lets two
 variants of a game roll the same dice in the same turn, however differently they got there.
@@ -6,13 +6,9 @@ variants of a game roll the same dice in the same turn, however differently they
 
 import hashlib
 
-import numpy as np
+from balance.native.primitives import inline, mix, scale
+from balance.native.records import Record, Row
 
-from balance.core.primitives import inline, mix, scale
-from balance.core.records import Record, Row, row
-
-MOST_CARDS = 1000
-NO_CARD = -1
 _CHANCE_STEPS = 1 << 53
 
 
@@ -84,68 +80,3 @@ def spin(stream: Stream, sizes: Row[int] | tuple[int, ...]) -> int:
 def name_key(name: str) -> int:
     """A number that stands for an id in `rekey`, so that chance does not hang on a list's order."""
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7])
-
-
-class Deck(Record):
-    """A face-down pile; keep it in the hidden state. Cards are indices into `rules.cards`."""
-
-    size: int
-    """Cards left to draw."""
-    cards: Row[int] = row(np.int16, MOST_CARDS)
-
-
-class _Order(Record):
-    places: Row[int] = row(np.int32, MOST_CARDS)
-
-
-class CardRules(Record):
-    """What every entry of `rules.cards` begins with."""
-
-    count: int
-    identity: int
-
-
-def shuffle(deck: Deck, cards: Row[CardRules], stream: Stream) -> None:
-    """Fill `deck` with every copy of `cards`, in random order.
-
-    Each copy draws its own place, so adding or removing one leaves the others in the same order.
-    """
-    order = _Order()
-    deck.size = 0
-    key = random_bits(stream)
-    for card in range(len(cards)):
-        for copy in range(cards[card].count):
-            place = scale(mix(mix(key, cards[card].identity), copy), (1 << 31) - 1)
-            at = deck.size
-            while at > 0 and order.places[at - 1] > place:
-                order.places[at] = order.places[at - 1]
-                deck.cards[at] = deck.cards[at - 1]
-                at -= 1
-            order.places[at] = place
-            deck.cards[at] = card
-            deck.size += 1
-
-
-@inline
-def draw(deck: Deck) -> int:
-    """Take the top card, or get `NO_CARD` from an empty deck."""
-    if deck.size == 0:
-        return NO_CARD
-    deck.size -= 1
-    return deck.cards[deck.size]
-
-
-@inline
-def put(pile: Deck, card: int) -> None:
-    """Lay a card on top of a pile, such as the discards."""
-    pile.cards[pile.size] = card
-    pile.size += 1
-
-
-def reshuffle(deck: Deck, pile: Deck, stream: Stream) -> None:
-    """Move all the cards of another pile into `deck`, and shuffle the whole of it."""
-    for _ in range(pile.size):
-        put(deck, draw(pile))
-    for top in range(1, deck.size):
-        other = below(stream, top + 1)
-        deck.cards[top], deck.cards[other] = deck.cards[other], deck.cards[top]

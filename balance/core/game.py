@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, NoReturn
 
 from balance.core import packing
 from balance.core.drawing import Drawing
-from balance.core.errors import InputError, suggestion
 from balance.core.match import Decision, Empty, Match, View, slots_field
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure
-from balance.core.records import Record, link, record_class, table
 from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution
 from balance.core.strategy import PLAYERS, Strategy
+from balance.errors import InputError, suggestion
+from balance.native.records import Record, link, record_class, table
 
 RANDOM = "random"
 _OWN_MEASURES = {"game", "outcome", "winner", "turns", "rounds", "minutes", "win_rate"}

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 
 from balance.core.chance import Stream, below, chance, rekey
-from balance.core.errors import InputError
-from balance.core.primitives import Call, Listener, inline, invoke, tell
-from balance.core.records import Record, Row, link, record_class, row, table
 from balance.core.settings import MOST_SEATS
 from balance.core.strategy import PLAYERS
+from balance.errors import InputError
+from balance.native.primitives import Call, Listener, inline, invoke, tell
+from balance.native.records import Record, Row, link, record_class, row, table
 
 S = TypeVar("S")
 H = TypeVar("H")

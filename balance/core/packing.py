@@ -10,11 +10,12 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from balance.core.chance import CardRules, name_key
-from balance.core.errors import InputError
-from balance.core.records import Record, kind_of, record_class, table
+from balance.core.cards import CardRules
+from balance.core.chance import name_key
 from balance.core.settings import DeckSettings, Settings
-from balance.core.storage import Word
+from balance.errors import InputError
+from balance.native.records import Record, kind_of, record_class, table
+from balance.native.storage import Word
 
 
 @functools.cache

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
-from balance.core.chance import MOST_CARDS
-from balance.core.errors import suggestion
+from balance.core.cards import MOST_CARDS
+from balance.errors import suggestion
 
 MOST_SEATS = 16
 MOST_TURNS = 1_000_000

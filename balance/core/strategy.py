@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.errors import InputError, suggestion
-from balance.core.records import Record, row
-from balance.core.storage import Word
+from balance.errors import InputError, suggestion
+from balance.native.records import Record, row
+from balance.native.storage import Word
 
 PLAYERS = "players"
 """The side that `--strategy` chooses for."""

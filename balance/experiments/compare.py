@@ -8,11 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from balance import inputs
-from balance.core.engine import Engine
-from balance.core.errors import InputError
-from balance.core.native import CompileError
-from balance.core.scenario import Scenario
 from balance.core.strategy import Player
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.experiments import commandline
 from balance.experiments.experiment import (
     Entry,
@@ -29,6 +28,7 @@ from balance.experiments.experiment import (
 )
 from balance.experiments.request import GameName, Options, Request, several
 from balance.experiments.variants import Comparison
+from balance.native import CompileError
 
 
 def compare(

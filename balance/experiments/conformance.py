@@ -11,12 +11,12 @@ import numpy as np
 from balance import inputs
 from balance.analysis.story import tell_story
 from balance.analysis.summary import Summary
-from balance.core.agreement import check_agreement
-from balance.core.engine import Engine
-from balance.core.errors import RunError
 from balance.core.game import RANDOM
-from balance.core.scenario import Scenario
 from balance.core.strategy import Player
+from balance.engine.agreement import check_agreement
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
+from balance.errors import RunError
 from balance.experiments.experiment import replayable
 from balance.experiments.request import GameName, GameOptions, Request
 from balance.running.job import Job

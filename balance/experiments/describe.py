@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from balance import inputs, report
-from balance.core.errors import InputError
 from balance.core.game import Game
-from balance.core.lineage import lineage
 from balance.core.strategy import MISTAKES, PLAYERS, Param, Strategy
+from balance.engine.bases import lineage
+from balance.errors import InputError
 from balance.experiments.commandline import typed
 from balance.experiments.display import Block, Grid, Heading, Verbatim
 from balance.experiments.request import File, GameName, Options, Request

@@ -13,9 +13,9 @@ from typing import Any, Generic, TypeVar
 from balance import inputs
 from balance.analysis.comparison import WIN_RATE
 from balance.analysis.summary import Summary
-from balance.core.engine import GameFailed
-from balance.core.errors import InputError
-from balance.core.scenario import Scenario
+from balance.engine.playing import GameFailed
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.experiments import commandline
 from balance.experiments.request import Request, several
 from balance.experiments.result import Result, as_json

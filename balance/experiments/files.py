@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from balance import inputs
-from balance.core.engine import Chunk
-from balance.core.errors import InputError, RunError
-from balance.core.scenario import Scenario
+from balance.engine.playing import Chunk
+from balance.engine.scenario import Scenario
+from balance.errors import InputError, RunError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any, Unpack
 
 from balance import inputs
-from balance.core.errors import InputError, suggestion
-from balance.core.scenario import Scenario
 from balance.core.settings import DeckSettings
+from balance.engine.scenario import Scenario
+from balance.errors import InputError, suggestion
 from balance.experiments.compare import comparison_of
 from balance.experiments.experiment import (
     Entry,

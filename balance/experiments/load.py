@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.request import File
 from balance.experiments.result import Result

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from balance import report
 from balance.analysis.story import Story, Turn, tell_story
-from balance.core.engine import Engine
+from balance.engine.playing import Engine
 from balance.experiments.display import Block, Heading, Verbatim
 from balance.experiments.request import GameName, Options, Request, whole
 from balance.experiments.result import Result, about, settings_warnings, who_plays

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from balance import inputs, report
-from balance.core.errors import InputError, suggestion
 from balance.core.game import Game
-from balance.core.scenario import Scenario
+from balance.engine.scenario import Scenario
+from balance.errors import InputError, suggestion
 from balance.experiments import commandline
 from balance.experiments.files import check_writable
 from balance.experiments.progress import progress_bar

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from balance import __version__, inputs
-from balance.core.scenario import Scenario
+from balance.engine.scenario import Scenario
 from balance.experiments import display, files
 from balance.experiments.request import File
 from balance.report import About, check_path

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from balance import inputs
-from balance.core.chance import MOST_CARDS, CardRules
-from balance.core.errors import InputError
+from balance.core.cards import MOST_CARDS, CardRules
 from balance.core.settings import Card
+from balance.errors import InputError
 from balance.experiments.request import File
 
 _TEMPLATE = Path(__file__).with_name("scaffold.py.txt")

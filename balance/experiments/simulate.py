@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 from balance import report
 from balance.analysis import wording
 from balance.analysis.summary import Summary
-from balance.core.lineage import lineage
 from balance.core.measures import Stage
-from balance.core.scenario import Scenario
-from balance.core.schema import OUTCOMES, Statistic
+from balance.engine.bases import lineage
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OUTCOMES, Statistic
 from balance.experiments import files
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import (

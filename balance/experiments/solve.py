@@ -6,8 +6,8 @@ import math
 from typing import TYPE_CHECKING, Any, Unpack
 
 from balance import report
-from balance.core.errors import InputError
 from balance.core.solution import Solution
+from balance.errors import InputError
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.request import GameName, Options, Request
 from balance.experiments.result import Result, about, settings_warnings

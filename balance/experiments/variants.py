@@ -12,7 +12,7 @@ from balance.analysis import comparison, wording
 from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.summary import Summary
 from balance.analysis.worth import worth
-from balance.core.schema import Statistic
+from balance.engine.schema import Statistic
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import run_warnings, summaries_of
 from balance.experiments.result import Result, about_run, settings_warnings, who_plays

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from balance.core.errors import InputError
 from balance.core.game import Game
-from balance.core.scenario import Scenario
 from balance.core.settings import Settings
 from balance.core.strategy import PLAYERS, Player
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.inputs.draft import Draft, validated
 from balance.inputs.keys import child_of
 from balance.inputs.names import KeyPath, join_key

@@ -25,8 +25,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from balance.core.errors import BalanceError, InputError
-from balance.core.repeatable import check_top_level
+from balance.engine.repeatable import check_top_level
+from balance.errors import BalanceError, InputError
 from balance.inputs.files import StrPath, decode, read_bytes
 
 _NEVER_LOCAL = sys.stdlib_module_names | {"balance", "numba", "numpy", "pydantic"}

@@ -9,14 +9,14 @@ from types import ModuleType
 from typing import Any
 
 from balance import games
-from balance.core.errors import InputError, suggestion
 from balance.core.game import Game
-from balance.core.lineage import lineage
-from balance.core.records import Record
 from balance.core.strategy import PLAYERS, Strategy
+from balance.engine.bases import lineage
+from balance.errors import InputError, suggestion
 from balance.inputs.code import load_file, names_read, typed_path
 from balance.inputs.files import StrPath, is_file, refuse_address
 from balance.inputs.names import listed, near_name, same_name
+from balance.native.records import Record
 
 _EXTRAS = ("PARAMS", "Memory", "BASE")
 

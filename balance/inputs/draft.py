@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from balance.core.errors import InputError, suggestion
-from balance.core.scenario import Scenario
 from balance.core.settings import Settings
 from balance.core.strategy import PLAYERS, Player
+from balance.engine.scenario import Scenario
+from balance.errors import InputError, suggestion
 from balance.inputs.keys import Tree, child_of, side_of
 from balance.inputs.names import KeyPath, join_key, listed, near_name, slug, split_key
 from balance.inputs.problems import explain, place_of

@@ -8,7 +8,7 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.inputs.names import near_name
 
 MOST_BYTES = 10 * 2**20

@@ -4,12 +4,12 @@ import fnmatch
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from balance.core.errors import InputError, suggestion
 from balance.core.game import Game
-from balance.core.lineage import lineage
-from balance.core.scenario import Scenario
 from balance.core.settings import DeckSettings
 from balance.core.strategy import PLAYERS, Param, Player
+from balance.engine.bases import lineage
+from balance.engine.scenario import Scenario
+from balance.errors import InputError, suggestion
 from balance.inputs.names import KeyPath, join_key, near_name, same_name, slug, split_key
 from balance.inputs.shapes import Shape
 from balance.inputs.strategies import STRATEGY, label_of, players_of

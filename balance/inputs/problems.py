@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from balance.core.errors import InputError, suggestion
+from balance.errors import InputError, suggestion
 from balance.inputs.names import KeyPath, join_key, split_key
 from balance.inputs.shapes import Shape
 from balance.inputs.values import shown, span, wanted

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.errors import InputError
 from balance.core.game import Game
-from balance.core.scenario import Scenario
 from balance.core.strategy import PLAYERS, Strategy
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.inputs.changes import as_published, differences
 from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft

@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import InputError
 from balance.core.game import Game
 from balance.core.strategy import PLAYERS
+from balance.errors import InputError
 from balance.inputs.changes import described, differing
 from balance.inputs.draft import Draft
 from balance.inputs.files import StrPath, decode, is_file, read_bytes

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Array, Item
 
-from balance.core.scenario import Scenario
+from balance.engine.scenario import Scenario
 from balance.inputs.changes import published, settings_data
 from balance.inputs.names import KeyPath
 from balance.inputs.rules_file import stamp

@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from balance.core.errors import InputError
-from balance.core.scenario import Scenario
 from balance.core.strategy import PLAYERS
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.inputs.changes import differences, published, settings_data
 from balance.inputs.files import StrPath, check_writable, write_atomically
 from balance.inputs.keys import side_of

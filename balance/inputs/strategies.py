@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from balance.core.errors import InputError, suggestion
 from balance.core.game import Game
-from balance.core.lineage import choose, lineage
-from balance.core.scenario import Scenario
 from balance.core.strategy import PLAYERS, Player, Strategy
+from balance.engine.bases import choose, lineage
+from balance.engine.scenario import Scenario
+from balance.errors import InputError, suggestion
 from balance.inputs.code import load_file
 from balance.inputs.declared import strategy_from
 from balance.inputs.files import is_file

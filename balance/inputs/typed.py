@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 
 MOST_VALUES = 10_000
 

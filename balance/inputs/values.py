@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from balance.core.errors import suggestion
+from balance.errors import suggestion
 from balance.inputs.names import same_name
 from balance.inputs.shapes import Shape
 from balance.inputs.typed import parse_number, split_outside, unquoted

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from balance.analysis.story import Story
     from balance.analysis.summary import Summary
     from balance.analysis.tuning import Tuning
-    from balance.core.scenario import Scenario
     from balance.core.solution import Solution
+    from balance.engine.scenario import Scenario
     from balance.report.about import About
     from balance.report.outline import Outline
 

@@ -6,7 +6,7 @@ import uuid
 from pathlib import Path
 from typing import Literal
 
-from balance.core.errors import InputError, RunError
+from balance.errors import InputError, RunError
 
 Form = Literal["pdf", "png", "folder"]
 Place = str | os.PathLike[str]

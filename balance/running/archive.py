@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from balance.core.engine import Chunk
-from balance.core.errors import InputError, RunError
+from balance.engine.playing import Chunk
+from balance.errors import InputError, RunError
 from balance.running import standins, tallyfile
 from balance.running.chunkfile import ChunkFile
 from balance.running.folder import Manifest

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from balance.core.engine import Chunk
-from balance.core.scenario import Scenario
+from balance.engine.playing import Chunk
+from balance.engine.scenario import Scenario
 from balance.running import rows, tallyfile
 from balance.running.job import FileForm, Part, Span
 from balance.running.tally import Tally

@@ -13,8 +13,8 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
-from balance.core.engine import GameFailed
-from balance.core.errors import InputError, RunError
+from balance.engine.playing import GameFailed
+from balance.errors import InputError, RunError
 from balance.running import origins, worker
 from balance.running.description import Description
 from balance.running.job import Job, Part, Span

@@ -14,10 +14,10 @@ from balance import inputs
 from balance.core import measures
 from balance.core.drawing import Drawing
 from balance.core.measures import Measure
-from balance.core.scenario import Scenario
-from balance.core.schema import Schema
 from balance.core.settings import DeckSettings
 from balance.core.strategy import Player
+from balance.engine.scenario import Scenario
+from balance.engine.schema import Schema
 from balance.running import origins
 from balance.running.job import Job
 from balance.running.origins import digest
@@ -89,7 +89,7 @@ class Description:
             "pairing": digest([each["baseline"] for each in scenarios]),
             "chunks": [data["chunk_games"], data["chunk_scenarios"]],
             "sources": digest(code),
-            "engine": origins.package_digest("core"),
+            "engine": digest([origins.package_digest(f) for f in ("native", "core", "engine")]),
             "measures": digest([data["layouts"], [each["layout"] for each in scenarios]]),
             # Plain Python may read anything at all, and much of that has no steady digest.
             "kernels": origins.kernels_digest(self._game, loaded) if self._compile else None,

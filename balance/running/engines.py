@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from balance.core.agreement import check_once
-from balance.core.engine import Engine
-from balance.core.scenario import Scenario
+from balance.engine.agreement import check_once
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
 from balance.running.tally import prepare_to_tally
 
 _MOST_KEPT = 500

@@ -12,7 +12,7 @@ from typing import Any
 import filelock
 
 from balance import __version__
-from balance.core.errors import InputError, RunError
+from balance.errors import InputError, RunError
 from balance.running.origins import digest
 
 FORMAT_VERSION = 1

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance import __version__
-from balance.core.engine import Chunk
-from balance.core.scenario import Scenario
+from balance.engine.playing import Chunk
+from balance.engine.scenario import Scenario
 from balance.running.tally import Tally
 
 CHUNK_GAMES = 5000

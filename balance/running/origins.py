@@ -12,10 +12,10 @@ from typing import Any
 
 from balance import games, inputs
 from balance.core.game import Game
-from balance.core.lineage import Lineage, lineage
-from balance.core.native import is_users
-from balance.core.native.reach import fingerprint, plain_function
 from balance.core.strategy import Player, Strategy
+from balance.engine.bases import Lineage, lineage
+from balance.native import is_users
+from balance.native.fingerprint import fingerprint, plain_function
 
 BUILT_IN, FILE, OBJECT = "built-in", "file", "object"
 """A strategy counts as built in if its game brings it, whoever wrote the game."""
@@ -34,6 +34,8 @@ def package_digest(folder: str) -> str:
     files = {
         file.relative_to(_PACKAGE).as_posix(): file for file in (_PACKAGE / folder).rglob("*.py")
     }
+    if not files:
+        raise FileNotFoundError(f"{_PACKAGE / folder} holds no source")
     return digest([(name, files[name].read_text(encoding="utf-8")) for name in sorted(files)])
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyarrow as pa
 
-from balance.core.engine import Chunk
 from balance.core.measures import ABSENT, Category
-from balance.core.scenario import Scenario
-from balance.core.schema import OUTCOME, OUTCOMES, ROUNDS, TURNS, WINNER, Column
+from balance.engine.playing import Chunk
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OUTCOME, OUTCOMES, ROUNDS, TURNS, WINNER, Column
 
 WORDS = "words"
 """The type of a column of categories; the others go by Arrow's names."""

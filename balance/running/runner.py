@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from balance.core.engine import Chunk
-from balance.core.errors import InputError
+from balance.engine.playing import Chunk
+from balance.errors import InputError
 from balance.running.description import Description
 from balance.running.engines import Engines
 from balance.running.job import Job, Part, Span, Totals, add_part

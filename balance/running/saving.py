@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from balance import __version__
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.running import chunkfile, tallyfile
 from balance.running.archive import TOTALS, Archive, file_name, read_tallies
 from balance.running.description import Description

@@ -12,14 +12,14 @@ from typing import Any
 from pydantic import ConfigDict
 
 from balance.core.drawing import Drawing, Edge, Piece, Tile
-from balance.core.errors import InputError
 from balance.core.game import Game
 from balance.core.match import Empty
 from balance.core.measures import Cells, Measure, Stage
-from balance.core.scenario import Scenario
-from balance.core.schema import OWN_MEASURES, Column, Schema, Statistic
 from balance.core.settings import Settings
 from balance.core.strategy import PLAYERS, Player, Strategy
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OWN_MEASURES, Column, Schema, Statistic
+from balance.errors import InputError
 from balance.running.description import MEASURE_KEYS, MEASURE_KINDS, settings_of
 from balance.running.origins import BUILT_IN
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.engine import Chunk
-from balance.core.native import compiled
-from balance.core.records import Row
-from balance.core.schema import OUTCOME, OUTCOMES, OWN_MEASURES, TURNS, Schema
+from balance.engine.playing import Chunk
+from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, TURNS, Schema
+from balance.native import compiled
+from balance.native.records import Row
 from balance.running import reducing
 from balance.running.reducing import CROSS, SUMS, Counting, Recipe, Summing, Terms
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.core.engine import Chunk, Engine
-from balance.core.scenario import Scenario
+from balance.engine.playing import Chunk, Engine
+from balance.engine.scenario import Scenario
 from balance.running.job import Part, Span
 from balance.running.tally import Tally, tally
 

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance import games, inputs
-from balance.core.engine import Engine, GameFailed
-from balance.core.errors import BalanceError, InputError
 from balance.core.game import Game
-from balance.core.lineage import choose
-from balance.core.scenario import Scenario
 from balance.core.strategy import Player
+from balance.engine.bases import choose
+from balance.engine.playing import Engine, GameFailed
+from balance.engine.scenario import Scenario
+from balance.errors import BalanceError, InputError
 from balance.running import origins
 from balance.running.description import settings_of
 from balance.running.job import Part, Span
@@ -43,7 +43,9 @@ class Reply:
 
 def build(game: str) -> dict[str, str]:
     """What a worker must share with the machine that sends it work on this game."""
-    folders = ["core", "inputs", "running", *[f"games/{game}"] * (game in games.names())]
+    folders = ["native", "core", "engine", "inputs", "running"]
+    if game in games.names():
+        folders.append(f"games/{game}")
     found = {"Python": "{}.{}".format(*sys.version_info)}
     return found | {f"balance/{folder}": origins.package_digest(folder) for folder in folders}
 

@@ -9,7 +9,7 @@ from balance import inputs
 from balance.analysis import estimates, wording
 from balance.analysis.estimates import Estimate, Sums
 from balance.analysis.summary import Summary
-from balance.core.engine import Engine
+from balance.engine.playing import Engine
 from balance.running.tally import tally
 from tests import lottery
 

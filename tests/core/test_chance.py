@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 
 from balance.core import chance
-from balance.core.chance import NO_CARD, CardRules, Deck, Stream, name_key
+from balance.core.cards import NO_CARD, CardRules, Deck, draw, put, reshuffle, shuffle
+from balance.core.chance import Stream, name_key
 
 
 def stream(root=1):
@@ -56,8 +57,8 @@ def test_a_key_gives_the_same_dice_whatever_came_before():
 def dealt(root, **counts):
     deck = Deck()
     cards = [CardRules(count=count, identity=name_key(name)) for name, count in counts.items()]
-    chance.shuffle(deck, cards, stream(root))
-    return "".join(list(counts)[card] for card in iter(lambda: chance.draw(deck), NO_CARD))
+    shuffle(deck, cards, stream(root))
+    return "".join(list(counts)[card] for card in iter(lambda: draw(deck), NO_CARD))
 
 
 def test_every_order_of_a_deck_is_as_likely():
@@ -76,8 +77,8 @@ def test_discards_are_shuffled_back_into_what_is_left():
     def reshuffled(root):
         deck, discards = Deck(), Deck()
         for pile, card in ((deck, 0), (discards, 1), (discards, 2)):
-            chance.put(pile, card)
-        chance.reshuffle(deck, discards, stream(root))
+            put(pile, card)
+        reshuffle(deck, discards, stream(root))
         assert discards.size == 0
         return tuple(deck.cards[: deck.size])
 

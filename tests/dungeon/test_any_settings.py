@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from balance.core.primitives import bits
 from balance.games.dungeon.game import game
+from balance.native.primitives import bits
 from tests.dungeon import tools
 
 CLASSES = ["none", "paladin", "barbarian", "ranger", "wizard"]

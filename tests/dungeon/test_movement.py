@@ -4,11 +4,11 @@ import itertools
 
 import pytest
 
-from balance.core.primitives import bits
 from balance.games.dungeon.board import hitting_cells, in_sight, reach, walk_cost
 from balance.games.dungeon.hero import strikable
 from balance.games.dungeon.maps import FAR
 from balance.games.dungeon.monsters import attackers, choose_cell, move_monsters, nearest, threat
+from balance.native.primitives import bits
 from tests.dungeon.tools import Scene, arena
 
 OPEN = "S..../...../...../...../....."

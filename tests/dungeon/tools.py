@@ -1,12 +1,12 @@
 """Settings, positions and games made to order."""
 
-from balance.core.engine import Engine
-from balance.core.lineage import choose
-from balance.core.primitives import bit, bits
-from balance.core.scenario import Scenario
 from balance.core.strategy import Strategy
+from balance.engine.bases import choose
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
 from balance.games.dungeon.game import game
 from balance.games.dungeon.state import Position
+from balance.native.primitives import bit, bits
 
 
 def settings(changes=None):

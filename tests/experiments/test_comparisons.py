@@ -3,7 +3,7 @@
 import pytest
 
 import balance
-from balance.core.native import compiler
+from balance.native import compiler
 from tests import lottery
 from tests.conftest import EXAMPLES
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.core.native import compiler
+from balance.native import compiler
 from tests import lottery
 from tests.conftest import EXAMPLES
 

@@ -8,8 +8,8 @@ import string
 from hypothesis import reject
 from hypothesis import strategies as st
 
-from balance.core.errors import InputError
-from balance.core.scenario import Scenario
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.inputs import read_baseline, settings_data, settings_from_data
 from tests.reference.dungeon import FIGURES, SKILLS
 from tests.reference.dungeon_map import Map

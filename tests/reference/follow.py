@@ -5,9 +5,9 @@ from collections import Counter, deque
 
 import numpy as np
 
-from balance.core import native
-from balance.core.engine import Engine
+from balance import native
 from balance.core.measures import ABSENT
+from balance.engine.playing import Engine
 from balance.inputs import settings_data
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 from collections import Counter
 
-from balance.core.errors import InputError, RunError
+from balance.errors import InputError, RunError
 from tests.reference.drawn import CROWDED, PLAYERS, invented, scenario
 from tests.reference.follow import Disagreement, Kernel
 from tests.reference.follow_dungeon import DungeonFollower

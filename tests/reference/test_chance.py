@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from scipy.stats import chi2
 
-from balance.core.engine import Engine
+from balance.engine.playing import Engine
 from balance.games.zombies import each_cell
 from tests.reference.drawn import published, scenario
 

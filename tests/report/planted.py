@@ -5,14 +5,14 @@ import numpy as np
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.summary import Summary
 from balance.core.drawing import Drawing, Edge, Piece, Tile
-from balance.core.engine import Chunk
 from balance.core.game import Game
 from balance.core.measures import ABSENT, MOST_CELLS, Category, Cells, Chance, Number, Stage, Time
-from balance.core.records import Record
-from balance.core.scenario import Scenario
-from balance.core.schema import OUTCOMES
 from balance.core.settings import Card, DeckSettings, setting
 from balance.core.strategy import Player, Strategy
+from balance.engine.playing import Chunk
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OUTCOMES
+from balance.native.records import Record
 from balance.report import About
 from balance.running.tally import tally
 

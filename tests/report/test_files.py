@@ -10,8 +10,8 @@ import pypdf
 import pytest
 
 from balance import report
-from balance.core.errors import InputError, RunError
 from balance.core.measures import ABSENT
+from balance.errors import InputError, RunError
 from tests.report.planted import ABOUT, LOSS, RACE, TIMEOUT, WIN, runs, scenario, summary
 
 PNG = b"\x89PNG"

@@ -1,6 +1,6 @@
 import pytest
 
-from balance.core.engine import Engine
+from balance.engine.playing import Engine
 
 
 @pytest.fixture

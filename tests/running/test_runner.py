@@ -8,7 +8,7 @@ import pytest
 
 import balance
 from balance import inputs
-from balance.core.engine import Engine
+from balance.engine.playing import Engine
 from balance.running import engines
 from balance.running.job import Job
 from balance.running.runner import Runner

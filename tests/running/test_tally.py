@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import balance
-from balance.core.engine import Chunk
 from balance.core.measures import ABSENT, LARGEST_VALUE
-from balance.core.schema import schema_of
+from balance.engine.playing import Chunk
+from balance.engine.schema import schema_of
 from balance.running import tallyfile
 from balance.running.reducing import EXACT_BELOW
 from balance.running.tally import tally

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.games.dungeon.solver import bounds, campaign, graph, levels, routes, workshop
 from balance.games.dungeon.solver.limits import OutOfTime
 from balance.games.dungeon.tables import prepare

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.games.dungeon.game import game
 from balance.games.dungeon.measures import CLEARED, OUT_OF_TURNS
 from balance.games.dungeon.solver import routes

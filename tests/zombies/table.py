@@ -2,11 +2,11 @@
 
 from unittest import mock
 
-from balance.core.engine import Engine
 from balance.core.match import next_turn
-from balance.core.scenario import Scenario
-from balance.core.seating import Seating
 from balance.core.strategy import Player, Strategy
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
+from balance.engine.wiring import Wiring
 from balance.games.zombies import NOTHING, actions, add, each_cell, remove, turns
 from balance.games.zombies.fights import place_monster
 from balance.games.zombies.game import game
@@ -51,7 +51,7 @@ class Table:
         self.asked, self.events, self.offers = [], [], []
         sides = {"monsters": Player(self._scripted("monsters"))}
         scenario = Scenario(game, self.settings, (Player(self._scripted("players")),), sides)
-        run, self.game = Seating(scenario, lambda function, *_: function).new_run()
+        run, self.game = Wiring(scenario, lambda function, *_: function).new_run()
         for source in run.sources:
             run.values[source.at] = source.blank
         self.state, self.seats, self.rules = self.game.state, self.game.state.seats, self.game.rules

@@ -11,12 +11,12 @@ from hypothesis import settings as limits
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from balance.core.primitives import bits
 from balance.games.zombies import each_cell, turns
 from balance.games.zombies.game import game
 from balance.games.zombies.rules import FIRST_FRIEND
 from balance.games.zombies.sections import GROUPS, Kind, Symbol
 from balance.games.zombies.setup import set_up
+from balance.native.primitives import bits
 
 from .table import NO_CARDS, column, engine
 

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from balance.core.engine import Engine
-from balance.core.scenario import Scenario
 from balance.core.strategy import Player
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
 from balance.games.zombies import each_cell
 from balance.games.zombies.game import game
 from balance.games.zombies.rules import FIRST_FRIEND

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from balance.core.lineage import choose, lineage, packed_params
+from balance.engine.bases import choose, lineage, packed_params
 from balance.games.zombies import NOTHING, add
 from balance.games.zombies.game import game
 from balance.games.zombies.strategies.goals import Outlook, brief

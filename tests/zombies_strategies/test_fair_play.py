@@ -10,9 +10,9 @@ from hypothesis import settings as limits
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from balance.core.engine import Engine
-from balance.core.lineage import choose, lineage
-from balance.core.scenario import Scenario
+from balance.engine.bases import choose, lineage
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
 from balance.games.zombies import each_cell, turns
 from balance.games.zombies.game import game
 from balance.games.zombies.setup import set_up

@@ -4,10 +4,10 @@ import functools
 
 import pytest
 
-from balance.core.engine import Engine
-from balance.core.scenario import Scenario
-from balance.core.schema import OUTCOMES
 from balance.core.strategy import Player
+from balance.engine.playing import Engine
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OUTCOMES
 from balance.games.zombies.game import game
 from tests.zombies.table import settings
 

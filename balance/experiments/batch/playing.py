@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from balance.core.engine import GameFailed
-from balance.core.errors import InputError
+from balance.engine.playing import GameFailed
+from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.batch.study import PLANS, Run, Study, read_study
 from balance.experiments.experiment import Experiment

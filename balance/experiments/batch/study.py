@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.errors import InputError, suggestion
+from balance.errors import InputError, suggestion
 from balance.experiments.compare import plan_compare, plan_ladder, plan_sweep
 from balance.experiments.experiment import Experiment
 from balance.experiments.impact import plan_impact

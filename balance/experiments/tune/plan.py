@@ -10,8 +10,8 @@ from typing import Any, Unpack
 
 from balance import inputs
 from balance.analysis.summary import Summary
-from balance.core.errors import InputError
-from balance.core.scenario import Scenario
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.experiments import commandline
 from balance.experiments.experiment import (
     Entry,

@@ -11,8 +11,8 @@ from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.summary import Summary
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
-from balance.core.errors import InputError
-from balance.core.scenario import Scenario
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.experiments.commandline import assignments, join
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import label_of, run_warnings, summaries_of

@@ -13,8 +13,8 @@ import numpy as np
 
 from balance import inputs
 from balance.analysis.summary import Summary
-from balance.core.errors import InputError
-from balance.core.scenario import Scenario
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
 from balance.experiments.tune.evidence import Evidence, Goal, Standing
 from balance.experiments.tune.proposal import MISS_COST, OFF_CENTRE_COST, Limits, propose
 from balance.experiments.tune.space import Knob, Point, Space

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from balance import inputs
-from balance.core.errors import InputError, suggestion
-from balance.core.scenario import Scenario
 from balance.core.settings import DeckSettings
+from balance.engine.scenario import Scenario
+from balance.errors import InputError, suggestion
 from balance.experiments.commandline import typed
 from balance.experiments.experiment import changed, named_values, plain, refuse_plus, value_list
 from balance.experiments.impact import DECK, is_essential, name_of

@@ -5,9 +5,9 @@ from typing import Any
 
 from balance import inputs
 from balance.analysis.tuning import Target
-from balance.core.errors import InputError, suggestion
-from balance.core.scenario import Scenario
-from balance.core.schema import Statistic
+from balance.engine.scenario import Scenario
+from balance.engine.schema import Statistic
+from balance.errors import InputError, suggestion
 from balance.experiments.experiment import named_values
 
 RATE_TOLERANCE = 0.01

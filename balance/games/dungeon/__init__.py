@@ -1,6 +1,5 @@
 """One Card Dungeon. The names below are for those who write strategies: see docs/dungeon.md."""
 
-from balance.core.primitives import bits
 from balance.games.dungeon.decisions import can_act, can_assign, can_take
 from balance.games.dungeon.helpers import (
     damage_at,
@@ -14,6 +13,7 @@ from balance.games.dungeon.helpers import (
 )
 from balance.games.dungeon.hero import assignment
 from balance.games.dungeon.state import ATTACK, DEFENCE, HEAL, NO_DIE, RANGE, SPEED
+from balance.native.primitives import bits
 
 __all__ = [
     "ATTACK",

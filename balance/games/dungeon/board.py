@@ -1,10 +1,10 @@
 """Walking and seeing on a board with figures on it."""
 
-from balance.core.primitives import bit, bits, inline, shift_down, shift_up
-from balance.core.records import Record, Row, row
 from balance.games.dungeon.maps import FAR
 from balance.games.dungeon.sections import MOST_STEP_COST
 from balance.games.dungeon.state import NO_LINE, Board
+from balance.native.primitives import bit, bits, inline, shift_down, shift_up
+from balance.native.records import Record, Row, row
 
 _REMEMBERED = MOST_STEP_COST + 1
 

@@ -18,7 +18,6 @@
 from typing import TypeAlias
 
 from balance.core.match import Decision, View
-from balance.core.primitives import bit, inline
 from balance.games.dungeon.board import walk_cost
 from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, monster_at, raised
 from balance.games.dungeon.maps import FAR, MOST_CELLS
@@ -33,6 +32,7 @@ from balance.games.dungeon.state import (
     Rules,
     State,
 )
+from balance.native.primitives import bit, inline
 
 Seen: TypeAlias = View[State, Rules]
 

@@ -22,9 +22,9 @@ Cells and monsters are numbered as in `state`. The values of each event, in the 
 from collections.abc import Callable, Iterable
 
 from balance.core.game import Event
-from balance.core.primitives import bits
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.state import ATTACK, DICE, HEAL, REWARDS
+from balance.native.primitives import bits
 
 
 def _listed(words: Iterable[str]) -> str:

@@ -4,7 +4,6 @@ from typing import TypeAlias
 
 from balance.core.chance import below, rekey
 from balance.core.match import LOSS, TIMEOUT, WIN, Empty, Match, next_turn
-from balance.core.primitives import bit, bits, copy, inline, lowest_bit, tell
 from balance.games.dungeon.board import walk_cost
 from balance.games.dungeon.decisions import ACT, AIM, ASSIGN, KEEP_DIE, REROLL, REWARD
 from balance.games.dungeon.hero import ASSIGNMENTS, healed, monster_at, raised, wound
@@ -33,6 +32,7 @@ from balance.games.dungeon.state import (
     Rules,
     State,
 )
+from balance.native.primitives import bit, bits, copy, inline, lowest_bit, tell
 
 Table: TypeAlias = Match[State, Empty, Rules]
 HERO = 0

@@ -1,11 +1,11 @@
 """The monsters' half of a turn, as pure functions of a level and a position."""
 
-from balance.core.primitives import bit, bits, copy, count_bits, inline, lowest_bit, shift_up
-from balance.core.records import Row
 from balance.games.dungeon.board import can_hit, in_sight
 from balance.games.dungeon.maps import FAR, MOST_CELLS
 from balance.games.dungeon.sections import MOST_MONSTERS
 from balance.games.dungeon.state import NO_CELL, Level, Monster, Position
+from balance.native.primitives import bit, bits, copy, count_bits, inline, lowest_bit, shift_up
+from balance.native.records import Row
 
 _COSTS = 1024
 """More than any cost, so that several can be ranked as the digits of one number."""

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from balance.core.drawing import Drawing, Piece, Tile
 from balance.core.game import Event
-from balance.core.primitives import bits
 from balance.games.dungeon.events import hero_figures, monster_name
 from balance.games.dungeon.maps import STAIRS, START, WALL, read_map
 from balance.games.dungeon.settings import DungeonSettings
+from balance.native.primitives import bits
 
 _TILES = {WALL: Tile("wall"), START: Tile("start"), STAIRS: Tile("goal")}
 _MOST_LEVELS_NAMED = 5

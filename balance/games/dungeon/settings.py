@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from balance.core.errors import suggestion
 from balance.core.settings import MOST_TURNS, Settings, setting
+from balance.errors import suggestion
 from balance.games.dungeon.lineup import Placed, line_up
 from balance.games.dungeon.maps import Map, Steps, ranges, read_map
 from balance.games.dungeon.sections import (

@@ -6,9 +6,9 @@ A *monster* is its position, from 0, in its level's line-up; a set of monsters i
 
 import numpy as np
 
-from balance.core.records import Record, Row, field, row, table
 from balance.games.dungeon.maps import MOST_CELLS
 from balance.games.dungeon.sections import MOST_MONSTERS
+from balance.native.records import Record, Row, field, row, table
 
 SPEED, ATTACK, DEFENCE, RANGE, HEAL = range(5)
 """The four skills, which index `skills` and `points`; with `HEAL`, the five rewards."""

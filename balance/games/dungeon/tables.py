@@ -5,7 +5,6 @@ from typing import get_args
 
 import numpy as np
 
-from balance.core.primitives import bit
 from balance.games.dungeon.habits import Readings, habits, walks
 from balance.games.dungeon.lineup import Placed
 from balance.games.dungeon.maps import FAR, Map, Steps, ranges, wall_flags
@@ -22,6 +21,7 @@ from balance.games.dungeon.state import (
     Monster,
     Rules,
 )
+from balance.native.primitives import bit
 
 
 def prepare(settings: DungeonSettings) -> Rules:

@@ -1,7 +1,6 @@
 """What a survivor does both in their turn and in a fight: spin, move, lay planks and heal."""
 
 from balance.core.chance import below
-from balance.core.primitives import inline, tell
 from balance.games.zombies.cells import NOTHING, add, remove
 from balance.games.zombies.decisions import HEAL, MOVE, SEAL
 from balance.games.zombies.hands import use
@@ -9,6 +8,7 @@ from balance.games.zombies.helpers import card_of, holds
 from balance.games.zombies.rules import KIT, PLANKS
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import survivor_ends
+from balance.native.primitives import inline, tell
 
 TO_MOVE, TO_FIGHT, TO_FLEE, TO_BREAK, FOR_MONSTERS = range(5)
 """What a spin is for."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from balance.core.primitives import bit, count_bits, inline, lowest_bit, shift_down
-from balance.core.records import Record, Row, row
 from balance.games.zombies.sections import MOST_SIDE
+from balance.native.primitives import bit, count_bits, inline, lowest_bit, shift_down
+from balance.native.records import Record, Row, row
 
 NOTHING = -1
 """No cell, card, seat or opening; as a choice, to pass."""

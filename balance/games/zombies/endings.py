@@ -1,12 +1,12 @@
 """How a game is won, and why one that is neither won nor lost has stalled."""
 
-from balance.core.primitives import bit, bits, inline, tell
 from balance.games.zombies.cells import NOTHING, CellSet, add, each_cell, has
 from balance.games.zombies.hands import lose
 from balance.games.zombies.helpers import card_of, dropped_at, ready_to_leave, team_has
 from balance.games.zombies.rules import BOSS, CAN, FIRST_FRIEND, KEY
 from balance.games.zombies.state import Play
 from balance.games.zombies.ways import narrow
+from balance.native.primitives import bit, bits, inline, tell
 
 ENDINGS = {
     "everyone_escaped": "Won: every player escaped",

@@ -33,13 +33,13 @@ round) and `decide` (position in `decisions.DECISIONS`, seat, answer).
 from collections.abc import Callable
 
 from balance.core.game import Event
-from balance.core.primitives import bits
-from balance.core.records import Row
 from balance.games.zombies.actions import FOR_MONSTERS, TO_BREAK, TO_FIGHT, TO_FLEE
 from balance.games.zombies.cells import NOTHING, count_cells
 from balance.games.zombies.endings import ENDINGS, EVERYONE_ESCAPED, SOME_ESCAPED
 from balance.games.zombies.rules import SWORDS
 from balance.games.zombies.settings import Settings
+from balance.native.primitives import bits
+from balance.native.records import Row
 
 _SYMBOLS = ("the runner", "the teeth", "the swords", "the crosshair")
 

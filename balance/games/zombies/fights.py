@@ -1,6 +1,5 @@
 """Fights, flight and death; and what a survivor meets on a cell."""
 
-from balance.core.primitives import bit, bits, count_bits, inline, lowest_bit, tell
 from balance.games.zombies import measures
 from balance.games.zombies.actions import TO_FIGHT, move, offer_kits, spin
 from balance.games.zombies.cells import NOTHING, add, has, remove
@@ -16,6 +15,7 @@ from balance.games.zombies.rules import (
     TEETH,
 )
 from balance.games.zombies.state import Play, State
+from balance.native.primitives import bit, bits, count_bits, inline, lowest_bit, tell
 
 KILLED, FLED, DIED, STALLED = range(4)
 """How a fight ends."""

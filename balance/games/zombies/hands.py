@@ -1,8 +1,8 @@
 """Cards entering and leaving a hand. Copies of one card in one hand pool their uses."""
 
-from balance.core.primitives import bit, inline
 from balance.games.zombies.rules import Rules
 from balance.games.zombies.state import Play, Seat
+from balance.native.primitives import bit, inline
 
 
 @inline

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from balance.core.primitives import bit, bits, inline, lowest_bit
-from balance.core.records import Row
 from balance.games.zombies import walks
 from balance.games.zombies.cells import NOTHING, CellSet, add_all, each_cell, has
 from balance.games.zombies.rules import (
@@ -19,6 +17,8 @@ from balance.games.zombies.rules import (
 )
 from balance.games.zombies.state import Sight, View, Walk
 from balance.games.zombies.ways import bare_distance, closest_by_lot, narrow, on_board, sealed
+from balance.native.primitives import bit, bits, inline, lowest_bit
+from balance.native.records import Row
 
 
 def survivors(view: Sight) -> Iterator[int]:

@@ -5,12 +5,12 @@ the character that the player began as, and are absent when nobody did.
 """
 
 from balance.core.measures import ABSENT, LARGEST_VALUE, Axis, Category, Cells, Chance, Number, Time
-from balance.core.primitives import inline
 from balance.games.zombies.endings import ENDINGS, is_aboard
 from balance.games.zombies.helpers import first_card
 from balance.games.zombies.rules import CAN, KEY
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.state import Play
+from balance.native.primitives import inline
 
 MEASURES = (
     Category("ending", "How the game ended", "ending", role="ending"),

@@ -6,11 +6,11 @@ from typing import Any
 
 from balance.core.drawing import Drawing, Edge, Piece, Tile
 from balance.core.game import Event
-from balance.core.primitives import bits
 from balance.games.zombies.board import SOLID, START, TRUCK, Board
 from balance.games.zombies.cells import each_cell, has
 from balance.games.zombies.events import hand_in_words
 from balance.games.zombies.settings import Settings
+from balance.native.primitives import bits
 
 _TILES = {START: Tile("start", "Start"), TRUCK: Tile("goal", "Truck"), SOLID: Tile("wall")}
 

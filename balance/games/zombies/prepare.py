@@ -7,7 +7,6 @@ from typing import Any, get_args
 import numpy as np
 
 from balance.core.chance import name_key
-from balance.core.primitives import mix, signed
 from balance.games.zombies.board import START, TRUCK, Board
 from balance.games.zombies.cells import NOTHING, SMALL, add
 from balance.games.zombies.rules import (
@@ -32,6 +31,7 @@ from balance.games.zombies.rules import (
 from balance.games.zombies.sections import GROUPS, Kind, Symbol
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.zones import Spread, spreads
+from balance.native.primitives import mix, signed
 
 _HITS_ON = {SWORDS: ("melee", "melee_and_firearm"), CROSSHAIR: ("firearm", "melee_and_firearm")}
 _NO_CAP = 1 << 40

@@ -8,10 +8,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from balance.core.primitives import inline
-from balance.core.records import Record, Row, field, row, table
 from balance.games.zombies.cells import SMALL, WORDS, CellSet
 from balance.games.zombies.settings import MOST_KINDS_OF_CARD
+from balance.native.primitives import inline
+from balance.native.records import Record, Row, field, row, table
 
 P = ParamSpec("P")
 T = TypeVar("T")

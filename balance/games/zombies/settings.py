@@ -4,8 +4,8 @@ from typing import Literal, Self, get_args
 
 from pydantic import field_validator, model_validator
 
-from balance.core.errors import suggestion
 from balance.core.settings import Count, DeckSettings, setting
+from balance.errors import suggestion
 from balance.games.zombies.board import SOLID, START, Board, read_board
 from balance.games.zombies.sections import GROUPS, MOST_LIVES, Card, Character, Kind, Sector, Zone
 from balance.games.zombies.zones import AREAS, check_zones

@@ -5,12 +5,12 @@ differ by a card are laid out alike but for that card and any that it displaces.
 """
 
 from balance.core.chance import random_bits
-from balance.core.primitives import bit, bits, copy, inline, mix, scale, tell
-from balance.core.records import Record, Row, row
 from balance.games.zombies.cells import MOST_CELLS, NOTHING, add
 from balance.games.zombies.helpers import is_among
 from balance.games.zombies.rules import FIRST_FRIEND, Rules, SpreadRules
 from balance.games.zombies.state import Play
+from balance.native.primitives import bit, bits, copy, inline, mix, scale, tell
+from balance.native.records import Record, Row, row
 
 
 class _Taken(Record):

@@ -10,11 +10,11 @@ from typing import Protocol
 import numpy as np
 
 from balance.core import match
-from balance.core.records import Record, Row, row
 from balance.games.zombies.cells import MOST_CELLS, CellSet
 from balance.games.zombies.rules import Rules
 from balance.games.zombies.sections import HIGHEST_SPIN, MOST_EXTRA_STEPS
 from balance.games.zombies.settings import MOST_KINDS_OF_CARD, MOST_PLAYERS
+from balance.native.records import Record, Row, row
 
 LONGEST_WALK = HIGHEST_SPIN + MOST_EXTRA_STEPS
 """Of a survivor."""

@@ -1,7 +1,6 @@
 """A whole game, turn by turn: the survivors', and those of the players who have been eaten."""
 
 from balance.core.match import LOSS, TIMEOUT, WIN, next_turn
-from balance.core.primitives import bit, bits, inline, tell
 from balance.games.zombies import endings, measures
 from balance.games.zombies.actions import FOR_MONSTERS, TO_BREAK, move, offer_kits, spin, try_planks
 from balance.games.zombies.cells import NOTHING, has
@@ -29,6 +28,7 @@ from balance.games.zombies.rules import CAN, GRENADE, KEY, TEETH
 from balance.games.zombies.setup import set_up
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import monster_ends
+from balance.native.primitives import bit, bits, inline, tell
 
 
 def play(game: Play) -> int:

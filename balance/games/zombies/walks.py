@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from balance.core.primitives import bit, bits, clear, copy, inline, shift_up
-from balance.core.records import Record, Row, row
 from balance.games.zombies.cells import NOTHING, CellSet, add, has, overlap_within
 from balance.games.zombies.rules import DIRECTIONS, Rules, by_size
 from balance.games.zombies.state import LONGEST_WALK, State, Walk
 from balance.games.zombies.ways import bare_distance, sealed, take_step
+from balance.native.primitives import bit, bits, clear, copy, inline, shift_up
+from balance.native.records import Record, Row, row
 
 
 @by_size

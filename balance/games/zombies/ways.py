@@ -1,9 +1,9 @@
 """Getting about the board as it stands: single steps, distances and the nearest of some cells."""
 
-from balance.core.primitives import bits, inline, mix, shift_down, shift_up
 from balance.games.zombies.cells import NOTHING, CellSet, has, overlap_within
 from balance.games.zombies.rules import Rules, by_size
 from balance.games.zombies.state import State
+from balance.native.primitives import bits, inline, mix, shift_down, shift_up
 
 _FARTHEST, _LOT, _CELL = 1 << 62, 0xFFFF_0000, 0xFFFF
 

@@ -7,7 +7,7 @@ import string
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from balance.core.errors import suggestion
+from balance.errors import suggestion
 from balance.games.zombies.board import SOLID, START, TRUCK, YARD, Board
 from balance.games.zombies.sections import GROUPS, Zone
 

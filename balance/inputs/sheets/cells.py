@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
-from balance.core.chance import MOST_CARDS
+from balance.core.cards import MOST_CARDS
 from balance.inputs.shapes import Shape
 from balance.inputs.typed import parse_number
 from balance.inputs.values import scalar, shown, unpacked

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from balance.core.errors import InputError
 from balance.core.settings import DeckSettings, Settings
+from balance.errors import InputError
 from balance.inputs.draft import Draft
 from balance.inputs.files import StrPath
 from balance.inputs.names import counted, listed, near_name

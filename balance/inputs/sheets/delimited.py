@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.inputs.files import Text
 from balance.inputs.sheets.grid import Edits, Grid, Row, Value, as_text, from_text
 

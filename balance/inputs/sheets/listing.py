@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.inputs.files import StrPath
 from balance.inputs.names import listed, slug, tidy
 from balance.inputs.sheets.cells import is_blank, is_number, number_text, read_count

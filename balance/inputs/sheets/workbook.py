@@ -11,7 +11,7 @@ import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.inputs.sheets.grid import MOST_ROWS, Grid, Row, Value, column_letters
 
 MOST_UNPACKED = 100 * 2**20

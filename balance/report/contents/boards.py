@@ -8,8 +8,8 @@ from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.drawing import Drawing
 from balance.core.measures import Cells
-from balance.core.scenario import Scenario
 from balance.core.settings import Card, DeckSettings
+from balance.engine.scenario import Scenario
 from balance.report.about import About
 from balance.report.charts import style
 from balance.report.charts.board import Board, key_to

@@ -7,8 +7,8 @@ from balance.analysis import estimates, wording
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Chance, Measure, Stage
-from balance.core.schema import Column
 from balance.core.settings import DeckSettings
+from balance.engine.schema import Column
 from balance.report.charts import plots
 from balance.report.charts.chart import Chart
 from balance.report.charts.grid import Grid, GridRow

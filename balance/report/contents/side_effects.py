@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
 from balance.analysis.comparison import Variant
-from balance.core.schema import Statistic
+from balance.engine.schema import Statistic
 from balance.report.charts import style
 from balance.report.charts.text import table
 from balance.report.contents import common

@@ -6,7 +6,7 @@ from dataclasses import replace
 from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Cells, Measure, Number, Stage, Time
-from balance.core.schema import OUTCOMES
+from balance.engine.schema import OUTCOMES
 from balance.report.about import About
 from balance.report.charts import style
 from balance.report.charts.groups import Stack

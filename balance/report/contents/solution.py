@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from balance.analysis import wording
-from balance.core.scenario import Scenario
 from balance.core.solution import Solution
+from balance.engine.scenario import Scenario
 from balance.report.about import About
 from balance.report.charts.grid import Grid, GridRow
 from balance.report.charts.groups import Stack

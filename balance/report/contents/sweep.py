@@ -9,7 +9,7 @@ from typing import Any
 from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
-from balance.core.schema import Statistic
+from balance.engine.schema import Statistic
 from balance.report.charts import scales, style
 from balance.report.charts.chart import Chart
 from balance.report.charts.grid import Grid, GridRow

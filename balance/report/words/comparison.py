@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import Estimate
-from balance.core.schema import Statistic
+from balance.engine.schema import Statistic
 from balance.report.words import phrases
 from balance.report.words.phrases import capital, change_with_interval, listed, with_interval
 

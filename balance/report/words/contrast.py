@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
 from balance.core.measures import Measure
-from balance.core.schema import OUTCOMES
+from balance.engine.schema import OUTCOMES
 from balance.report.words import phrases
 
 _RATE_GAP = 0.02

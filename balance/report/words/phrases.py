@@ -6,8 +6,8 @@ from typing import Any
 from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.summary import Summary
-from balance.core.scenario import Scenario
-from balance.core.schema import Statistic
+from balance.engine.scenario import Scenario
+from balance.engine.schema import Statistic
 
 _MOST_NAMED = 6
 _MOST_STRATEGIES = 10

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from balance.core.errors import InputError
 from balance.core.solution import Solution
+from balance.errors import InputError
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import routes
 from balance.games.dungeon.solver.campaign import (

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.games.dungeon.hero import healed
 from balance.games.dungeon.solver import routes
 from balance.games.dungeon.solver.graph import arrangements

@@ -13,10 +13,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from balance.core.primitives import inline
-from balance.core.records import Record, Row, table
 from balance.games.dungeon.hero import ASSIGNMENTS
 from balance.games.dungeon.state import DICE, MOST_POINTS
+from balance.native.primitives import inline
+from balance.native.records import Record, Row, table
 
 Worth = TypeVar("Worth", int, float)
 _ORDERS = len(ASSIGNMENTS)

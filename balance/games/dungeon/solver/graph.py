@@ -4,10 +4,7 @@ import math
 
 import numpy as np
 
-from balance.core import native
-from balance.core.primitives import bits, inline, mix
-from balance.core.records import Record, Row, field, table
-from balance.core.storage import Block
+from balance import native
 from balance.games.dungeon.maps import MOST_CELLS
 from balance.games.dungeon.monsters import attackers, summed_attack
 from balance.games.dungeon.solver.dice import Dice
@@ -32,6 +29,9 @@ from balance.games.dungeon.solver.turns import (
     reply_to,
 )
 from balance.games.dungeon.state import Level, Position
+from balance.native.primitives import bits, inline, mix
+from balance.native.records import Record, Row, field, table
+from balance.native.storage import Block
 
 PURSE_BITS = 9
 """An option is the number of the position that it leads to, above this many bits for its purse."""

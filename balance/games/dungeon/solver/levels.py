@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.core import native
+from balance import native
 from balance.games.dungeon.sections import MOST_MONSTERS
 from balance.games.dungeon.solver.dice import Dice, dice_for
 from balance.games.dungeon.solver.graph import Graph, compile_drawing, draw

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.games.dungeon.state import Level
 
 MOST_POSITIONS = 3_000_000

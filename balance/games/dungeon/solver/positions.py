@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from balance.core.primitives import bit, bits, clear, inline, mix, scale
-from balance.core.records import Record, Row, table
 from balance.games.dungeon.solver.turns import rank
 from balance.games.dungeon.state import Level, Position
+from balance.native.primitives import bit, bits, clear, inline, mix, scale
+from balance.native.records import Record, Row, table
 
 CLEARED = 0
 """The key, and the number, of every position with no monster left."""

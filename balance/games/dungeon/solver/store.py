@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from balance.core import native
-from balance.core.native.reach import fingerprint
+from balance import native
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver.graph import explore
 from balance.games.dungeon.solver.levels import Solved, Task
 from balance.games.dungeon.solver.values import settle, try_out
+from balance.native.fingerprint import fingerprint
 
 MOST_BYTES = 1_000_000_000
 _SMALLEST_FILE = 4096

@@ -6,7 +6,13 @@ the speed points reach by then.
 
 import numpy as np
 
-from balance.core.primitives import (
+from balance.games.dungeon.board import Flood, hitting_cells, start_flood, widen
+from balance.games.dungeon.hero import wound
+from balance.games.dungeon.maps import FAR, MOST_CELLS
+from balance.games.dungeon.monsters import attackers, move_monsters, placing_of, summed_attack
+from balance.games.dungeon.sections import MOST_MONSTERS
+from balance.games.dungeon.state import MOST_POINTS, Board, Level, Position
+from balance.native.primitives import (
     bit,
     bits,
     copy,
@@ -17,13 +23,7 @@ from balance.core.primitives import (
     shift_down,
     shift_up,
 )
-from balance.core.records import Record, Row, field, row
-from balance.games.dungeon.board import Flood, hitting_cells, start_flood, widen
-from balance.games.dungeon.hero import wound
-from balance.games.dungeon.maps import FAR, MOST_CELLS
-from balance.games.dungeon.monsters import attackers, move_monsters, placing_of, summed_attack
-from balance.games.dungeon.sections import MOST_MONSTERS
-from balance.games.dungeon.state import MOST_POINTS, Board, Level, Position
+from balance.native.records import Record, Row, field, row
 
 MOST_STAGES = 256
 NO_STAGE = -1

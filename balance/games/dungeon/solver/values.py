@@ -8,12 +8,12 @@ each layer is settled for one health at a time, and only turns with neither need
 import numpy as np
 
 from balance.core.chance import Stream, below, start
-from balance.core.primitives import inline
-from balance.core.records import Record, Row, table
 from balance.games.dungeon.monsters import damage
 from balance.games.dungeon.solver.dice import Dice, best_of_roll, spread_upwards
 from balance.games.dungeon.solver.graph import PURSE_BITS, Graph, purse_of
 from balance.games.dungeon.solver.positions import CLEARED
+from balance.native.primitives import inline
+from balance.native.records import Record, Row, table
 
 SURE = 1 << 30
 

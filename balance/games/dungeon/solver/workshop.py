@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Self
 
-from balance.core.errors import InputError
+from balance.errors import InputError
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import store
 from balance.games.dungeon.solver.graph import check_size

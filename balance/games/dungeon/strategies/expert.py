@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from balance.core.primitives import bits, copy, count_bits
 from balance.core.strategy import Param, Strategy
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.monsters import damage
@@ -18,6 +17,7 @@ from balance.games.dungeon.strategies.prospects import (
     list_rolls,
     prospect,
 )
+from balance.native.primitives import bits, copy, count_bits
 
 _WORTH_AIMING = 0.2
 """The health that a ranger's ability must save to be spent on a turn."""

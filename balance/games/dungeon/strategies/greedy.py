@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from balance.core.primitives import bit, inline
-from balance.core.records import Record
 from balance.core.strategy import Strategy
 from balance.games.dungeon.decisions import Seen, can_assign
 from balance.games.dungeon.helpers import this_level, total
@@ -34,6 +32,8 @@ from balance.games.dungeon.strategies.search import (
     best_turn,
     other_dice,
 )
+from balance.native.primitives import bit, inline
+from balance.native.records import Record
 
 _WORTH_AIMING = STRIKE // 2
 """What a ranger's ability must add to a turn to be spent on it."""

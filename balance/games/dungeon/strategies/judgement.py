@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from balance.core.primitives import bits, inline
 from balance.core.strategy import Param
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.state import ATTACK, DEFENCE, Position
+from balance.native.primitives import bits, inline
 
 _MOST = 100
 PARAMS = {

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.primitives import bits, inline
-from balance.core.records import Record, Row, row, table
 from balance.core.strategy import Strategy
 from balance.games.dungeon.decisions import can_take
 from balance.games.dungeon.helpers import this_level
@@ -23,6 +21,8 @@ from balance.games.dungeon.state import HEAL, SKILLS, Position, Rules
 from balance.games.dungeon.strategies import plans
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.games.dungeon.tables import prepare
+from balance.native.primitives import bits, inline
+from balance.native.records import Record, Row, row, table
 
 _TIE_BREAK = 1e-6
 """Scales what decides between equal values to well under the least difference in them, 1."""

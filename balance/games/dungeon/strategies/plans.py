@@ -7,10 +7,10 @@ after a mistake or a choice made by another strategy, and then returns `next_act
 
 import numpy as np
 
-from balance.core.primitives import inline
-from balance.core.records import Record, Row, row
 from balance.games.dungeon.decisions import Seen
 from balance.games.dungeon.state import MOST_POINTS
+from balance.native.primitives import inline
+from balance.native.records import Record, Row, row
 
 MOST_ACTS = 2 * MOST_POINTS
 """Each walk and each strike costs at least one point."""

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from balance.core.primitives import bit, bits, inline, mix, scale, shift_up
-from balance.core.records import Record, Row, row, table
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.hero import raised
 from balance.games.dungeon.maps import FAR
@@ -35,6 +33,8 @@ from balance.games.dungeon.state import (
 )
 from balance.games.dungeon.strategies.choosing import WORST
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
+from balance.native.primitives import bit, bits, inline, mix, scale, shift_up
+from balance.native.records import Record, Row, row, table
 
 _PROSPECTS = 1 << 18
 _HALE_HERO, _HALE_MONSTER = 3, 3

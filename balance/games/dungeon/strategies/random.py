@@ -1,11 +1,11 @@
 """Any legal choice, each as likely. It also makes the other strategies' mistakes."""
 
 from balance.core.chance import below
-from balance.core.primitives import bit, count_bits, lowest_bit
 from balance.core.strategy import Strategy
 from balance.games.dungeon.decisions import Seen
 from balance.games.dungeon.helpers import reachable, targets
 from balance.games.dungeon.state import SPEED
+from balance.native.primitives import bit, count_bits, lowest_bit
 
 
 def act(view: Seen) -> int:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from balance.core.records import Record
 from balance.core.strategy import END, Param
 from balance.games.dungeon.decisions import can_take
 from balance.games.dungeon.hero import healed
 from balance.games.dungeon.sections import MOST_FIGURE, MOST_LEVELS
 from balance.games.dungeon.state import ATTACK, DEFENCE, HEAL, RANGE, REWARDS, SPEED
+from balance.native.records import Record
 
 _AFTERWARDS = (ATTACK, DEFENCE, SPEED, RANGE)
 

@@ -1,6 +1,5 @@
 """What an `expert` does with its cards: when it heals and throws, and what it hands over."""
 
-from balance.core.primitives import bits, inline
 from balance.games.zombies import (
     BOSS,
     CAN,
@@ -23,6 +22,7 @@ from balance.games.zombies import (
     ready_to_leave,
 )
 from balance.games.zombies.strategies.team import gear_wanted, is_hunted, scout
+from balance.native.primitives import bits, inline
 
 _WEAPON_TALENT = 0.6
 """A built-in weapon of a class that one lacks, against one more life from each kit."""

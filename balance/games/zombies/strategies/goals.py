@@ -1,7 +1,5 @@
 """Where an `expert` wants to be: searching, fetching, at the scout's side or on the truck."""
 
-from balance.core.primitives import inline
-from balance.core.records import Record
 from balance.games.zombies import (
     BOSS,
     CAN,
@@ -27,6 +25,8 @@ from balance.games.zombies import (
 from balance.games.zombies.rules import Rules
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.strategies.team import gear_wanted, is_hunted, lacks_gear, scout
+from balance.native.primitives import inline
+from balance.native.records import Record
 
 _ROUNDS_A_CARD = 2
 """What each searcher allows for turning a card, when judging whether time is short."""

@@ -1,6 +1,5 @@
 """`greedy`: a sensible newcomer, who looks one turn ahead and plays alone."""
 
-from balance.core.primitives import bits, inline
 from balance.core.strategy import Strategy
 from balance.games.zombies import (
     CAN,
@@ -28,6 +27,7 @@ from balance.games.zombies import (
     remove,
     team_has,
 )
+from balance.native.primitives import bits, inline
 
 
 def _find_goals(view: View, goals: CellSet) -> None:

@@ -1,6 +1,5 @@
 """`guard`, for the monster side: it holds the places that the survivors must come to."""
 
-from balance.core.primitives import inline
 from balance.core.strategy import Param, Strategy
 from balance.games.zombies import (
     CAN,
@@ -21,6 +20,7 @@ from balance.games.zombies import (
     remove_all,
     survivors,
 )
+from balance.native.primitives import inline
 
 _ATTACK = 1 << 32
 """Taken off the rank of an attack, to put it before any advance."""

@@ -1,6 +1,5 @@
 """The monster side: `hunter`, and `passive`, which leaves the monsters where they are."""
 
-from balance.core.primitives import bit, bits, inline
 from balance.core.strategy import Param, Strategy
 from balance.games.zombies import (
     NOTHING,
@@ -18,6 +17,7 @@ from balance.games.zombies import (
     monster_steps,
     nearest,
 )
+from balance.native.primitives import bit, bits, inline
 
 _FAR = 1 << 30
 

@@ -4,7 +4,6 @@ Decisions with few answers are left to the core, which tries each for legality.
 """
 
 from balance.core.chance import below
-from balance.core.primitives import bits, count_bits
 from balance.core.strategy import Strategy
 from balance.games.zombies import (
     KIT,
@@ -17,6 +16,7 @@ from balance.games.zombies import (
     is_sealed,
     monster_at,
 )
+from balance.native.primitives import bits, count_bits
 
 
 def _any_cell(view: View, cells: CellSet, or_nothing: bool) -> int:

@@ -1,6 +1,5 @@
 """How an `expert` gets about: each move weighs steps against danger. Also its planks."""
 
-from balance.core.primitives import inline
 from balance.games.zombies import (
     NOTHING,
     CellSet,
@@ -22,6 +21,7 @@ from balance.games.zombies import (
 )
 from balance.games.zombies.strategies.goals import find_goals, idle_rounds, is_stuck
 from balance.games.zombies.strategies.team import is_hunted, strength
+from balance.native.primitives import inline
 
 _CLEAR, _PAST_CARDS, _PAST_MONSTERS, _PAST_PLANKS = range(4)
 """The ways to a goal, best first."""

@@ -1,7 +1,5 @@
 """How `expert` sizes up the team: who is fittest to search, and what gear it lacks."""
 
-from balance.core.primitives import bits, inline
-from balance.core.records import Record
 from balance.games.zombies import (
     CROSSHAIR,
     GRENADE,
@@ -14,6 +12,8 @@ from balance.games.zombies import (
     hits_on,
     survivors,
 )
+from balance.native.primitives import bits, inline
+from balance.native.records import Record
 
 _GRENADE_LIVES = 0.8
 """About what a grenade saves."""

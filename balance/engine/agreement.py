@@ -12,8 +12,8 @@ import time
 
 import numpy as np
 
-from balance.core.engine import Engine, GameFailed
-from balance.core.native import store
+from balance.engine.playing import Engine, GameFailed
+from balance.native import store
 
 SEED = 0
 _GAMES, _SECONDS = 30, 2.0

@@ -26,9 +26,9 @@ from numba.extending import (
     unbox,
 )
 
-from balance.core.errors import suggestion
-from balance.core.records import Access, Field, Fixed, Layout, Link, Table
-from balance.core.storage import Kind, Scalar
+from balance.errors import suggestion
+from balance.native.records import Access, Field, Fixed, Layout, Link, Table
+from balance.native.storage import Kind, Scalar
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()

@@ -11,11 +11,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.core.errors import InputError, suggestion
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
-from balance.core.records import Record, link, record_class
 from balance.core.strategy import MISTAKES, Param, Player, Strategy
+from balance.errors import InputError, suggestion
+from balance.native.records import Record, link, record_class
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,11 @@ import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from balance.core.errors import InputError
 from balance.core.game import Game
-from balance.core.schema import Schema, schema_of
 from balance.core.settings import MOST_SEATS, MOST_TURNS, Settings
 from balance.core.strategy import PLAYERS, Player
+from balance.engine.schema import Schema, schema_of
+from balance.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

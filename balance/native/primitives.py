@@ -7,7 +7,7 @@ Bit masks are signed 64-bit integers in both, so `bit(63)` is negative. Combine 
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from balance.core.records import Record, Row, row
+from balance.native.records import Record, Row, row
 
 F = TypeVar("F", bound=Callable[..., Any])
 Memory = TypeVar("Memory", bound=Record | Row[Any])

@@ -13,9 +13,9 @@ from balance.core.match import (
     Match,
 )
 from balance.core.measures import ABSENT
-from balance.core.primitives import Call, clear, invoke, mix
-from balance.core.records import Record, Row, link, table
-from balance.core.schema import OUTCOMES, OWN_MEASURES
+from balance.engine.schema import OUTCOMES, OWN_MEASURES
+from balance.native.primitives import Call, clear, invoke, mix
+from balance.native.records import Record, Row, link, table
 
 _OUTCOME, _WINNER, _TURNS, _ROUNDS = range(len(OWN_MEASURES))
 _WON, _LOST, _TIED, _TIMED_OUT = range(len(OUTCOMES))

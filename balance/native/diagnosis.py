@@ -9,7 +9,8 @@ from types import FunctionType
 import numba
 
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|During: .* at (.+) \((\d+)\)')
-_NOT_THE_AUTHORS = (Path(numba.__file__).parent, Path(__file__).parent.parent)
+_OWN = Path(__file__).parent
+_NOT_THE_AUTHORS = (Path(numba.__file__).parent, _OWN, _OWN.with_name("core"))
 _CAUSES = (
     (r"balance: (.*)", r"\1"),
     (r"Untyped global name '(\w+)'.*", r"'\1' is of a kind that compiled code cannot use"),

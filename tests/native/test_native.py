@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from balance.core import primitives as p
-from balance.core.native import CompileError, compiled
-from balance.core.records import Record, field, link, row, table
+from balance.native import CompileError, compiled
+from balance.native import primitives as p
+from balance.native.records import Record, field, link, row, table
 
 words = st.integers(-(2**63), 2**63 - 1)
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from balance.core.chance import Stream
 from balance.core.game import RANDOM, Game
-from balance.core.lineage import Lineage, lineage, packed_params
 from balance.core.match import Empty
 from balance.core.measures import ABSENT, LARGEST_VALUE, MOST_CELLS, Category, Chance, Stage
-from balance.core.records import Access, Record, Row, row
-from balance.core.runner import Run, Source
-from balance.core.scenario import Scenario
-from balance.core.schema import OWN_MEASURES, Column
-from balance.core.storage import Block
 from balance.core.strategy import PLAYERS, Player, Strategy
+from balance.engine.bases import Lineage, lineage, packed_params
+from balance.engine.loop import Run, Source
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OWN_MEASURES, Column
+from balance.native.records import Access, Record, Row, row
+from balance.native.storage import Block
 
 Binder = Callable[[Any, type[Record], Access], Any]
 """From a function and its argument's class and access to what `Call.bind` takes."""
@@ -39,7 +39,7 @@ class _Mind:
     at_random: dict[str, Any]
 
 
-class Seating:
+class Wiring:
     """A scenario with its rules packed, its tables made and its functions found."""
 
     def __init__(self, scenario: Scenario, bind: Binder) -> None:
@@ -109,7 +109,7 @@ class Seating:
         return (0, 1) if isinstance(measure, Chance) else (-LARGEST_VALUE, LARGEST_VALUE)
 
     def new_run(self) -> tuple[Run, Any]:
-        """Fresh memory for one thread: the runner's record, and the game's."""
+        """Fresh memory for one thread: the loop's record, and the game's."""
         game, run = self.game, Run()
         classes = [game.state, game.hidden, *(mind.lineage.memory_class for mind in self._minds)]
         sizes = [cls._layout.size for cls in classes] + [game.private._layout.size * self.seats]

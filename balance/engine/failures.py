@@ -13,11 +13,11 @@ from balance.core.match import (
     IllegalChoice,
     SeatChanged,
 )
-from balance.core.native import is_users
-from balance.core.primitives import NO_ANSWER
-from balance.core.runner import MeasureOutOfRange, Run, UnknownOutcome
-from balance.core.scenario import Scenario
-from balance.core.schema import OWN_MEASURES
+from balance.engine.loop import MeasureOutOfRange, Run, UnknownOutcome
+from balance.engine.scenario import Scenario
+from balance.engine.schema import OWN_MEASURES
+from balance.native import is_users
+from balance.native.primitives import NO_ANSWER
 
 
 def explain(

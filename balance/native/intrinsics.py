@@ -1,4 +1,4 @@
-"""The machine-code bodies of `balance.core.primitives`."""
+"""The machine-code bodies of `primitives`."""
 
 import functools
 from collections.abc import Callable
@@ -10,8 +10,8 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from balance.core import primitives
-from balance.core.native.memory import (
+from balance.native import primitives
+from balance.native.memory import (
     BYTE,
     POINTER,
     WHOLE,
@@ -26,8 +26,8 @@ from balance.core.native.memory import (
     span,
     step,
 )
-from balance.core.primitives import Call, Listener
-from balance.core.records import Layout
+from balance.native.primitives import Call, Listener
+from balance.native.records import Layout
 
 INTRINSICS: dict[Any, Any] = {}
 _FALSE = ir.IntType(1)(0)

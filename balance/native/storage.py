@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.errors import suggestion
+from balance.errors import suggestion
 
 _FORMATS = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I"}
 _FORMATS |= {"i8": "q", "f4": "f", "f8": "d"}

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.core.native.reach import fingerprint
 from balance.games import built_in
+from balance.native.fingerprint import fingerprint
 
 SCRIPT = """
 import helper
 from balance.core.chance import Stream, roll
-from balance.core.native import compiled
+from balance.native import compiled
 
 def answer(stream):
     return helper.bonus() + roll(stream, 1)

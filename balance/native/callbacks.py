@@ -4,8 +4,8 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-from balance.core.primitives import Call, whole_number
-from balance.core.records import Record
+from balance.native.primitives import Call, whole_number
+from balance.native.records import Record
 
 _Function = ctypes.CFUNCTYPE(
     ctypes.c_int, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, ctypes.c_void_p

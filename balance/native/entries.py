@@ -13,16 +13,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from balance.core import primitives, records, storage
-from balance.core.errors import InputError
-from balance.core.native import store
-from balance.core.native.reach import fingerprint
-from balance.core.primitives import whole_number
-from balance.core.records import Access, Layout, Record
+from balance.errors import InputError
+from balance.native import store
+from balance.native.fingerprint import fingerprint
+from balance.native.primitives import whole_number
+from balance.native.records import Access, Layout, Record
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_PACKAGE = Path(records.__file__).parent.parent
+_PACKAGE = Path(__file__).parent.parent
 _lock = threading.RLock()
 
 
@@ -112,7 +111,7 @@ def _argument(value: Any) -> Any:
 def _entry(
     function: FunctionType, arguments: tuple[Any, ...], checked: bool, named: Any = None
 ) -> Entry:
-    from balance.core.native import machine
+    from balance.native import machine
 
     described = (_toolchain(), machine.identity(), fingerprint(function), arguments, checked)
     key = hashlib.sha256(repr(described).encode()).hexdigest()[:40]
@@ -122,7 +121,7 @@ def _entry(
                 _loaded[key] = Entry(*machine.load(kept))
             else:
                 _announce()
-                from balance.core.native import compiler
+                from balance.native import compiler
 
                 code = compiler.build(function, arguments, checked, key, named or function)
                 store.keep(key, machine.serialize(code))
@@ -133,10 +132,7 @@ def _entry(
 @functools.cache
 def _toolchain() -> str:
     """A digest of the code that decides how everything else is compiled."""
-    names = ("compiler", "entries", "fields", "intrinsics", "machine", "memory", "reach")
-    files = [str(Path(__file__).with_name(f"{name}.py")) for name in names]
-    files += [records.__file__, storage.__file__, primitives.__file__]
-    sources = b"".join(Path(file).read_bytes() for file in files)
+    sources = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
     return hashlib.sha256(sources + f"{sys.version} {np.__version__}".encode()).hexdigest()
 
 

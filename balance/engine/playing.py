@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from balance.core import failures, native
-from balance.core.bridge import Bridge
-from balance.core.errors import RunError
+from balance import native
 from balance.core.game import Event
-from balance.core.native.reach import fingerprint
-from balance.core.primitives import signed
-from balance.core.records import Access, Record, Row
-from balance.core.repeatable import check_repeatable
-from balance.core.runner import Run, play_games
-from balance.core.scenario import Scenario
-from balance.core.seating import Seating
-from balance.core.storage import Block
+from balance.engine import failures
+from balance.engine.loop import Run, play_games
+from balance.engine.repeatable import check_repeatable
+from balance.engine.scenario import Scenario
+from balance.engine.wiring import Wiring
+from balance.errors import RunError
+from balance.native.callbacks import Bridge
+from balance.native.fingerprint import fingerprint
+from balance.native.primitives import signed
+from balance.native.records import Access, Record, Row
+from balance.native.storage import Block
 
 _play_games = native.compiled(play_games)
 _GAMES_REPEATED = 20
@@ -86,7 +87,7 @@ class Engine:
         self.scenario, self._checked = scenario, checked or is_users_game
         self._compile_users = compile and compile_users
         self._compile = self._compile_users if is_users_game else compile
-        self._seating = Seating(scenario, self._bind)
+        self._wiring = Wiring(scenario, self._bind)
         if self._compile:
             _play_games(Run())  # so that compiling is not timed as playing
 
@@ -107,7 +108,7 @@ class Engine:
         return native.address_of(function, cls, access, self._checked or is_users)
 
     def _new_run(self) -> tuple[Run, Any, Bridge]:
-        (run, match), bridge = self._seating.new_run(), Bridge()
+        (run, match), bridge = self._wiring.new_run(), Bridge()
         for slot in match.slots if self._compile and not self._compile_users else ():
             bridge.span(slot.decide)
         return run, match, bridge

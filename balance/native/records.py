@@ -21,8 +21,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
-from balance.core.errors import suggestion
-from balance.core.storage import Block, Kind, Scalar
+from balance.errors import suggestion
+from balance.native.storage import Block, Kind, Scalar
 
 T = TypeVar("T")
 

@@ -1,11 +1,11 @@
-"""Compiles plain Python functions with numba. No other package touches numba's internals.
+"""Records as memory, and the compiler of functions over them. No other package touches numba.
 
 `compiled(function)` takes an undecorated function, and compiles every function it reaches too.
 The result is kept on disk under a fingerprint of that code and of every constant it reads, so no
 edit can be hidden by the cache. numba's compiler is loaded only when the cache misses.
 """
 
-from balance.core.native.entries import CompileError, address_of, compiled, is_users
-from balance.core.native.store import cache_folder
+from balance.native.entries import CompileError, address_of, compiled, is_users
+from balance.native.store import cache_folder
 
 __all__ = ["CompileError", "address_of", "cache_folder", "compiled", "is_users"]

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from balance.core.errors import InputError
-from balance.core.native import is_users
-from balance.core.native.reach import plain_function
+from balance.errors import InputError
+from balance.native import is_users
+from balance.native.fingerprint import plain_function
 
 _GENERATORS = ("random", "secrets", "numpy.random")
 

@@ -18,13 +18,20 @@ from numba.core.environment import lookup_environment
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NopythonTypeInference
 
-from balance.core.native import machine, reach
-from balance.core.native.diagnosis import diagnose
-from balance.core.native.entries import CompileError, RecordArgument
-from balance.core.native.fields import CheckFields
-from balance.core.native.intrinsics import INTRINSICS, constructor
-from balance.core.native.memory import RecordType, RowType
-from balance.core.records import Record
+from balance.native import machine
+from balance.native.diagnosis import diagnose
+from balance.native.entries import CompileError, RecordArgument
+from balance.native.fields import CheckFields
+from balance.native.fingerprint import (
+    attributes_read,
+    fingerprint,
+    globals_read,
+    is_own_module,
+    plain_function,
+)
+from balance.native.intrinsics import INTRINSICS, constructor
+from balance.native.memory import RecordType, RowType
+from balance.native.records import Record
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
 
@@ -122,7 +129,7 @@ def _blank_copy(function: FunctionType, symbol: str) -> FunctionType:
 
 
 def _fill(copy: FunctionType, function: FunctionType, checked: bool) -> None:
-    for name, value in reach.globals_read(function).items():
+    for name, value in globals_read(function).items():
         copy.__globals__[name] = _translate(value, function, checked, ())
     for cell, source in zip(copy.__closure__ or (), function.__closure__ or (), strict=True):
         cell.cell_contents = _translate(source.cell_contents, function, checked, ())
@@ -130,13 +137,13 @@ def _fill(copy: FunctionType, function: FunctionType, checked: bool) -> None:
 
 def _translate(value: Any, reader: FunctionType, checked: bool, within: tuple[Any, ...]) -> Any:
     """What compiled code sees in place of a global."""
-    if function := reach.plain_function(value):
+    if function := plain_function(value):
         return INTRINSICS.get(function) or _helper(function, checked)
     if isinstance(value, type) and issubclass(value, Record):
         return constructor(value._layout)
-    if reach.is_own_module(value) and value not in within:
+    if is_own_module(value) and value not in within:
         module = ModuleType(value.__name__)
-        for name, inner in reach.attributes_read(reader, value).items():
+        for name, inner in attributes_read(reader, value).items():
             setattr(module, name, _translate(inner, reader, checked, (*within, value)))
         return module
     if isinstance(value, list):
@@ -145,7 +152,7 @@ def _translate(value: Any, reader: FunctionType, checked: bool, within: tuple[An
 
 
 def _helper(function: FunctionType, checked: bool) -> _Helper:
-    digest, code = reach.fingerprint(function), function.__code__
+    digest, code = fingerprint(function), function.__code__
     key = (digest, code.co_filename, code.co_firstlineno, checked)
     if key not in _helpers:
         copy = _blank_copy(function, f"{function.__name__.strip('<>')}_{digest[:12]}")
@@ -153,7 +160,7 @@ def _helper(function: FunctionType, checked: bool) -> _Helper:
         helper = _Helper(copy, targetoptions=options, pipeline_class=_HelperPipeline)
         helper.makes_records = any(
             isinstance(value, type) and issubclass(value, Record)
-            for value in reach.globals_read(function).values()
+            for value in globals_read(function).values()
         )
         _helpers[key] = helper
         _fill(copy, function, checked)

@@ -1,0 +1,1 @@
+"""Plays a scenario: wires strategies to decisions, loops over games and explains failures."""
