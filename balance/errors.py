@@ -26,3 +26,8 @@ def suggestion(word: str, valid: Iterable[str]) -> str:
         return "There are none to choose from."
     shown = list(names.values())
     return f"Choose from: {', '.join(shown[:24])}{', …' if len(shown) > 24 else '.'}"
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    """`1 card`, `2,000 cards`."""
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

@@ -72,7 +72,3 @@ def roughly(count: float) -> str:
     """A count, rounded up to two figures."""
     step = 10 ** max(math.floor(math.log10(max(count, 1))) - 1, 0)
     return f"{math.ceil(max(count, 1) / step) * step:,}"
-
-
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

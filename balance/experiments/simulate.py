@@ -13,6 +13,7 @@ from balance.core.measures import Stage
 from balance.engine.bases import lineage
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOMES, Statistic
+from balance.errors import plural
 from balance.experiments import files
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import (
@@ -152,7 +153,7 @@ class Simulation(Result):
 
     def _blocks(self) -> list[Block]:
         summary, scenario = self._summary, self._summary.scenario
-        games = wording.plural(self.games, "game")
+        games = plural(self.games, "game")
         title = f"{scenario.game.full_title}: {games}, {who_plays(scenario)}, seed {self.seed}"
         blocks: list[Block] = [Heading(title), *self.findings, _outcome_grid(summary)]
         blocks += [_length_grid(summary), *_headline_grids(summary)]

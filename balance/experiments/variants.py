@@ -13,6 +13,7 @@ from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.summary import Summary
 from balance.analysis.worth import worth
 from balance.engine.schema import Statistic
+from balance.errors import plural
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import run_warnings, summaries_of
 from balance.experiments.result import Result, about_run, settings_warnings, who_plays
@@ -134,7 +135,7 @@ class Comparison(Result):
     def _blocks(self) -> list[Block]:
         compared = self._comparison
         first = compared.variants[0].summary
-        games = f"{wording.plural(first.games, 'game')} each"
+        games = f"{plural(first.games, 'game')} each"
         title = f"{first.scenario.game.full_title}: {games}, seed {self.seed}"
         blocks: list[Block] = [Heading(title), *self.findings]
         for name, group in compared.groups.items():

@@ -9,12 +9,12 @@ from typing import Any
 
 from balance.core.game import Game
 from balance.core.strategy import PLAYERS
-from balance.errors import InputError
+from balance.errors import InputError, plural
 from balance.inputs.changes import described, differing
 from balance.inputs.draft import Draft
 from balance.inputs.files import StrPath, decode, is_file, read_bytes
 from balance.inputs.keys import side_of
-from balance.inputs.names import KeyPath, counted, listed, slug, split_key
+from balance.inputs.names import KeyPath, listed, slug, split_key
 from balance.inputs.sheets.grid import SHEET_SUFFIXES
 from balance.inputs.values import NONE, shown
 
@@ -58,7 +58,7 @@ def lay_rules(draft: Draft, path: StrPath) -> list[str]:
         for side, key in sides.items()
         if seated[side] != draft.seated[side]
     ]
-    summary = f"{counted(len(changes), 'change')}: {listed(changes)}" if changes else "no changes"
+    summary = f"{plural(len(changes), 'change')}: {listed(changes)}" if changes else "no changes"
     return [f"{path}: {summary}.", *_left_out(draft, before, path)]
 
 

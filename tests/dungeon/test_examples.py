@@ -3,10 +3,10 @@
 import pytest
 
 from balance.games.dungeon import DEFENCE, kernel
-from balance.games.dungeon.board import in_sight
 from balance.games.dungeon.game import game
 from balance.games.dungeon.monsters import attackers, damage, move_monsters, summed_attack
 from balance.games.dungeon.state import State
+from balance.games.dungeon.ways import in_sight
 from tests.dungeon.tools import Scene, always, replay, scripted, told
 
 CLOSE_IN = {"monster_movement": "close-in"}

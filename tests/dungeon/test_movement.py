@@ -4,10 +4,10 @@ import itertools
 
 import pytest
 
-from balance.games.dungeon.board import hitting_cells, in_sight, reach, walk_cost
+from balance.games.dungeon.board import FAR
 from balance.games.dungeon.hero import strikable
-from balance.games.dungeon.maps import FAR
 from balance.games.dungeon.monsters import attackers, choose_cell, move_monsters, nearest, threat
+from balance.games.dungeon.ways import hitting_cells, in_sight, reach, walk_cost
 from balance.native.primitives import bits
 from tests.dungeon.tools import Scene, arena
 

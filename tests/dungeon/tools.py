@@ -5,7 +5,7 @@ from balance.engine.bases import choose
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.games.dungeon.game import game
-from balance.games.dungeon.state import Position
+from balance.games.dungeon.rules import Position
 from balance.native.primitives import bit, bits
 
 

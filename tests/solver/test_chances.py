@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 from balance.errors import InputError
-from balance.games.dungeon.solver import bounds, campaign, graph, levels, routes, workshop
+from balance.games.dungeon.prepare import prepare
+from balance.games.dungeon.solver import bounds, campaign, graph, levels, routes, scheduler
 from balance.games.dungeon.solver.limits import OutOfTime
-from balance.games.dungeon.tables import prepare
 from tests.dungeon.tools import settings
 from tests.solver.tools import VARIANTS, duel, only, small, solve, true_chance
 
@@ -60,7 +60,7 @@ def test_it_agrees_with_brute_force(name):
 def test_rounding_never_crosses_the_truth(coarseness):
     name = "more than full health"
     checked, truth = settings(VARIANTS[name]), true_chance(name)
-    bench = workshop.Workshop(checked, prepare(checked), "")
+    bench = scheduler.Scheduler(checked, prepare(checked), "")
     low, high = (
         campaign.solve_route(bench, routes.whole(bench.rules), bound).chance
         for bound in (levels.Bound(coarseness, coarseness), levels.Bound(grid=coarseness))
@@ -71,7 +71,7 @@ def test_rounding_never_crosses_the_truth(coarseness):
 
 def test_bounds_hold_and_tighten_wherever_time_runs_out(monkeypatch):
     changes = VARIANTS["a campaign"]
-    truth, share_out, found = true_chance("a campaign"), workshop.Workshop._share_out, []
+    truth, share_out, found = true_chance("a campaign"), scheduler.Scheduler._share_out, []
     monkeypatch.setattr(routes, "_AFFORDABLE", 0)
     monkeypatch.setattr(routes, "_LIKE_COST", 1)
     monkeypatch.setattr(bounds, "_CHEAP", 0)
@@ -81,7 +81,7 @@ def test_bounds_hold_and_tighten_wherever_time_runs_out(monkeypatch):
             raise OutOfTime
         return share_out(*given)
 
-    monkeypatch.setattr(workshop.Workshop, "_share_out", one_step_a_run)
+    monkeypatch.setattr(scheduler.Scheduler, "_share_out", one_step_a_run)
     while not found or found[-1].low < found[-1].high:
         steps = itertools.count()
         found.append(solve(changes))
@@ -152,7 +152,7 @@ def test_arrangements_are_counted():
 
 
 def test_a_long_solve_is_announced_once(monkeypatch, caplog):
-    monkeypatch.setattr(workshop, "_LONG", 0)
+    monkeypatch.setattr(scheduler, "_LONG", 0)
     with caplog.at_level(logging.WARNING, "balance"):
         solve(small(2))
     assert sum("Solving" in message for message in caplog.messages) == 1
@@ -162,7 +162,7 @@ def test_an_interrupt_stops_the_workers(monkeypatch, shelf):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(workshop, "wait", interrupt)
+    monkeypatch.setattr(scheduler, "wait", interrupt)
     with pytest.raises(KeyboardInterrupt):
         solve(only(10))
     assert not shelf.exists()
@@ -182,7 +182,7 @@ def test_an_order_gives_way_to_attack_when_it_must():
 def test_a_waived_level_is_as_good_as_a_harmless_one():
     changes = VARIANTS["a campaign"]
     checked = settings(changes)
-    bench = workshop.Workshop(checked, prepare(checked), "")
+    bench = scheduler.Scheduler(checked, prepare(checked), "")
     bound = campaign.solve_route(bench, routes.whole(bench.rules), campaign.FINE_UPPER, waived={2})
     harmless = solve(changes | {"monsters.skeleton.attack": 0, "monsters.skeleton.speed": 0})
     assert float(bound.chance) == pytest.approx(harmless.low, abs=1e-6)

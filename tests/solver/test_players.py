@@ -8,8 +8,8 @@ import pytest
 from balance.errors import InputError
 from balance.games.dungeon.game import game
 from balance.games.dungeon.measures import CLEARED, OUT_OF_TURNS
+from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL, RANGE, SPEED
 from balance.games.dungeon.solver import routes
-from balance.games.dungeon.state import ATTACK, DEFENCE, HEAL, RANGE, SPEED
 from balance.games.dungeon.strategies import perfect
 from tests.dungeon.tools import always, columns, engine, replay, told, values
 from tests.solver.tools import VARIANTS, duel, small, solve

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from balance.games.dungeon.solver import store, workshop
+from balance.games.dungeon.solver import scheduler, store
 from balance.games.dungeon.solver.campaign import LOWER, UPPER
 from balance.games.dungeon.solver.levels import Task
 from tests.dungeon.tools import settings
@@ -87,12 +87,12 @@ def test_the_name_changes_with_the_rules_code(monkeypatch):
 
 def test_a_change_to_an_earlier_level_leaves_a_later_one_solved(monkeypatch):
     solve(small(2))
-    solved, solve_level = set(), workshop.solve_level
+    solved, solve_level = set(), scheduler.solve_level
 
     def note(rules, graph, task, halt):
         solved.add(task.number)
         return solve_level(rules, graph, task, halt)
 
-    monkeypatch.setattr(workshop, "solve_level", note)
+    monkeypatch.setattr(scheduler, "solve_level", note)
     solve(small(2, monsters__spider__attack=3))
     assert solved == {1}

@@ -7,7 +7,7 @@ from balance.core.strategy import Player, Strategy
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.engine.wiring import Wiring
-from balance.games.zombies import NOTHING, actions, add, each_cell, remove, turns
+from balance.games.zombies import NOTHING, actions, add, each_cell, kernel, remove
 from balance.games.zombies.fights import place_monster
 from balance.games.zombies.game import game
 from balance.games.zombies.hands import gain
@@ -128,7 +128,7 @@ class Table:
         while next_turn(self.game) and self.game.seat != seat:
             pass
         with mock.patch.object(actions, "below", lambda *_: arrows.pop(0)):
-            won = turns.take_turn(self.game, seat)
+            won = kernel.take_turn(self.game, seat)
         assert not arrows, "spins were left over"
         assert not any(self.answers.values()), "answers were left over"
         return won

@@ -5,7 +5,7 @@ import pytest
 from balance.core.match import LOSS, TIMEOUT, WIN
 from balance.core.measures import ABSENT
 from balance.games.zombies.endings import ENDINGS
-from balance.games.zombies.turns import finish
+from balance.games.zombies.kernel import finish
 
 from .table import RUNNER, SWORDS, TEETH, Table
 

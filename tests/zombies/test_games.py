@@ -11,7 +11,7 @@ from hypothesis import settings as limits
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from balance.games.zombies import each_cell, turns
+from balance.games.zombies import each_cell, kernel
 from balance.games.zombies.game import game
 from balance.games.zombies.rules import FIRST_FRIEND
 from balance.games.zombies.sections import GROUPS, Kind, Symbol
@@ -74,7 +74,7 @@ def test_swapping_cards_that_stay_face_down_changes_no_choice(monkeypatch):
                 match.hidden.cards[cell] = card
 
         with monkeypatch.context() as patch:
-            patch.setattr(turns, "set_up", set_up_and_swap)
+            patch.setattr(kernel, "set_up", set_up_and_swap)
             swapped = played.replay(0, index).events
         assert swapped[-1].hidden._bytes != events[-1].hidden._bytes
         assert [(*each[:2], each.state._bytes) for each in swapped] == [

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from balance.engine.bases import choose, lineage
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
-from balance.games.zombies import each_cell, turns
+from balance.games.zombies import each_cell, kernel
 from balance.games.zombies.game import game
 from balance.games.zombies.setup import set_up
 from tests.zombies.table import settings
@@ -67,7 +67,7 @@ def test_swapping_cards_that_stay_face_down_changes_no_choice(index):
         for cell, card in zip(unturned, cards[1:] + cards[:1], strict=True):
             play.hidden.cards[cell] = card
 
-    with mock.patch.object(turns, "set_up", swapped):
+    with mock.patch.object(kernel, "set_up", swapped):
         again = Engine(MIXED, compile=False).replay(6, index).events
     assert [again[-1].hidden.cards[cell] for cell in unturned] != cards
     choices = [[each.values for each in log if each.name == "decide"] for log in (events, again)]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance.analysis import wording
 from balance.analysis.comparison import WIN_RATE, Variant
+from balance.errors import plural
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import label_of
 from balance.experiments.result import Result
@@ -103,7 +104,7 @@ class Batch(Result):
 
     def _blocks(self) -> list[Block]:
         return [
-            Heading(f"{self._title}: {wording.plural(len(self._runs), 'run')}"),
+            Heading(f"{self._title}: {plural(len(self._runs), 'run')}"),
             Grid(_HEADER, self._shown(), (0, 1, 2, 7)),
             f"For one run in full: balance report {self._folder / 'NAME'}",
         ]
@@ -131,7 +132,7 @@ class Batch(Result):
             ]
             opening = [replace(own.lead[0], note=f"{own.title} · {own.footer}"), *own.lead[1:]]
             sections.append(Section(name, [*opening, *figures]))
-        footer = f"{wording.plural(len(self._runs), 'run')}, each with its own strategy and seed"
+        footer = f"{plural(len(self._runs), 'run')}, each with its own strategy and seed"
         problems = [f"{run.name}: {run.problem}" for run in self._runs if run.problem]
         return Document(Outline(self._title, "Batch report", footer, lead((), problems), sections))
 

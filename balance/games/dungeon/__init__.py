@@ -12,7 +12,7 @@ from balance.games.dungeon.helpers import (
     total,
 )
 from balance.games.dungeon.hero import assignment
-from balance.games.dungeon.state import ATTACK, DEFENCE, HEAL, NO_DIE, RANGE, SPEED
+from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL, NO_DIE, RANGE, SPEED
 from balance.native.primitives import bits
 
 __all__ = [

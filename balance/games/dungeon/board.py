@@ -1,121 +1,91 @@
-"""Walking and seeing on a board with figures on it."""
+"""Maps: read from text, and measured. A cell is the number `y * width + x`, from the top left."""
 
-from balance.games.dungeon.maps import FAR
-from balance.games.dungeon.sections import MOST_STEP_COST
-from balance.games.dungeon.state import NO_LINE, Board
-from balance.native.primitives import bit, bits, inline, shift_down, shift_up
-from balance.native.records import Record, Row, row
+import functools
+from typing import NamedTuple
 
-_REMEMBERED = MOST_STEP_COST + 1
+import numpy as np
 
+MOST_SIDE = 8
+MOST_CELLS = MOST_SIDE * MOST_SIDE
+FAR = 1000
+"""The cost of a walk that cannot be made."""
 
-class Flood(Record):
-    """A search for where a walker can go, widened by one speed point at a time."""
-
-    free: int
-    points: int
-    reached: int
-    """The cells that cost `points` or less."""
-    earlier: Row[int] = row(int, _REMEMBERED)
-    """What `reached` was for each of the last few values of `points`, in a ring."""
+FLOOR, WALL, START, STAIRS = ".#SU"
 
 
-@inline
-def start_flood(board: Board, flood: Flood, origin: int, obstacles: int) -> None:
-    """`flood` must be new."""
-    flood.free = board.floor & ~obstacles
-    flood.reached = flood.earlier[0] = bit(origin)
+class Map(NamedTuple):
+    width: int
+    height: int
+    squares: str
+    """One character for each cell."""
+
+    @property
+    def start(self) -> int:
+        return self.squares.index(START)
+
+    def place(self, cell: int) -> tuple[int, int]:
+        """A cell's `(x, y)`."""
+        return cell % self.width, cell // self.width
 
 
-@inline
-def widen(board: Board, flood: Flood, points: int) -> int:
-    """Carry the search on to `points`, and return the cells that cost no more."""
-    for cost in range(flood.points + 1, points + 1):
-        spread(board, flood, cost)
-    return flood.reached
+class Steps(NamedTuple):
+    """What a step costs, and whether a diagonal one may pass between two obstacles."""
+
+    straight: int
+    diagonal: int
+    squeeze: bool
 
 
-@inline
-def spread(board: Board, flood: Flood, points: int) -> int:
-    """`widen`, for just one point more than the search has reached."""
-    straight = flood.earlier[(points - board.straight) % _REMEMBERED]
-    diagonal = flood.earlier[(points - board.diagonal) % _REMEMBERED]
-    reached = flood.reached | flood.free & _neighbours(board, straight, diagonal, flood.free)
-    flood.points = points
-    flood.reached = flood.earlier[points % _REMEMBERED] = reached
-    return reached
+@functools.lru_cache(maxsize=256)
+def read_map(text: str) -> Map:
+    """Spaces and blank lines are ignored. A `ValueError` says what is wrong."""
+    rows = ["".join(line.split()) for line in text.splitlines() if line.strip()]
+    if not rows:
+        raise ValueError("the map is empty; draw it with one line for each row")
+    width, height = len(rows[0]), len(rows)
+    for y, row in enumerate(rows):
+        for x, square in enumerate(row):
+            if square not in (FLOOR, WALL, START, STAIRS):
+                raise ValueError(
+                    f"'{square}' at ({x}, {y}) means nothing; use . for floor, # for a wall, "
+                    "S for the hero's start and U for the far stairs"
+                )
+        if len(row) != width:
+            raise ValueError(
+                f"the map is ragged: row {y + 1} has {len(row)} cells and row 1 has {width}; "
+                "make every row the same length"
+            )
+    if max(width, height) > MOST_SIDE:
+        raise ValueError(f"the map is {width} × {height}; the limit is {MOST_SIDE} × {MOST_SIDE}")
+    squares = "".join(rows)
+    if squares.count(START) != 1:
+        raise ValueError(f"mark the hero's start with exactly one S, not {squares.count(START)}")
+    return Map(width, height, squares)
 
 
-@inline
-def _neighbours(board: Board, straight: int, diagonal: int, free: int) -> int:
-    """The cells one straight step from any of `straight`, or one diagonal from `diagonal`."""
-    if board.squeeze:
-        return _beside(board, straight) | _over(board, straight | _beside(board, diagonal))
-    across, along = _beside(board, diagonal) & free, _over(board, diagonal) & free
-    return _beside(board, straight | along) | _over(board, straight | across)
+def wall_flags(map_: Map) -> np.ndarray:
+    return np.array([square == WALL for square in map_.squares])
 
 
-@inline
-def _beside(board: Board, cells: int) -> int:
-    return shift_down(cells & board.has_left, 1) | shift_up(cells & board.has_right, 1)
+def walk_costs(map_: Map, steps: Steps, blocked: np.ndarray) -> np.ndarray:
+    """The cheapest walks, `[case, from, to]`, for the obstacles in each `blocked[case, cell]`."""
+    cells = np.arange(len(map_.squares))
+    y, x = np.divmod(cells, map_.width)
+    across, down = abs(x[:, None] - x), abs(y[:, None] - y)
+    diagonal = (across == 1) & (down == 1)
+    step = np.select([across + down == 1, diagonal], [steps.straight, steps.diagonal], FAR)
+    shut = blocked[:, :, None] | blocked[:, None, :]
+    if not steps.squeeze:
+        flank = blocked[:, y[:, None] * map_.width + x]
+        shut |= diagonal & flank & flank.transpose(0, 2, 1)
+    costs = np.where(shut, FAR, step).astype(np.int16)
+    costs[:, cells, cells] = 0
+    for via in cells:
+        np.minimum(costs, costs[:, :, via, None] + costs[:, None, via, :], out=costs)
+    return costs
 
 
-@inline
-def _over(board: Board, cells: int) -> int:
-    """The cells just above or below any of `cells`, perhaps with some off the board."""
-    return shift_down(cells, board.width) | shift_up(cells, board.width)
-
-
-def reach(board: Board, origin: int, points: int, obstacles: int) -> int:
-    """The cells that can be walked to for `points` or less, `origin` among them."""
-    flood = Flood()
-    start_flood(board, flood, origin, obstacles)
-    return widen(board, flood, points)
-
-
-@inline
-def walk_cost(board: Board, origin: int, cell: int, points: int, obstacles: int) -> int:
-    """The cost of the cheapest walk round the walls and `obstacles`; `FAR` if over `points`."""
-    direct = board.ranges[origin][cell]
-    if direct > points:
-        return FAR
-    if board.between[origin][cell] & obstacles:
-        return _detour(board, origin, cell, points, obstacles)
-    return direct
-
-
-def _detour(board: Board, origin: int, cell: int, points: int, obstacles: int) -> int:
-    flood = Flood()
-    start_flood(board, flood, origin, obstacles)
-    for cost in range(board.ranges[origin][cell], points + 1):
-        if widen(board, flood, cost) & bit(cell):
-            return cost
-    return FAR
-
-
-@inline
-def in_sight(board: Board, first: int, second: int, figures: int) -> bool:
-    """Whether two cells see each other. Figures on the two themselves are not in the way."""
-    for lines in board.sight_lines:
-        line = lines[first][second]
-        if line == NO_LINE:
-            break
-        if not line & figures:
-            return True
-    return False
-
-
-@inline
-def can_hit(board: Board, attacker: int, target: int, range_: int, figures: int) -> bool:
-    """Whether one cell has another in range and in sight."""
-    return board.ranges[attacker][target] <= range_ and in_sight(board, attacker, target, figures)
-
-
-@inline
-def hitting_cells(board: Board, cells: int, target: int, range_: int, figures: int) -> int:
-    """Those of `cells` that have `target` in range and in sight."""
-    cells &= board.within[target][range_]
-    for cell in bits(cells & ~board.touching[target]):
-        if not in_sight(board, target, cell, figures):
-            cells &= ~bit(cell)
-    return cells
+@functools.lru_cache(maxsize=256)
+def ranges(map_: Map, steps: Steps) -> np.ndarray:
+    """The range between each two cells: the cheapest walk round the walls, or `FAR`."""
+    return walk_costs(map_, steps, wall_flags(map_)[None])[0]

@@ -18,20 +18,11 @@
 from typing import TypeAlias
 
 from balance.core.match import Decision, View
-from balance.games.dungeon.board import walk_cost
+from balance.games.dungeon.board import FAR, MOST_CELLS
 from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, monster_at, raised
-from balance.games.dungeon.maps import FAR, MOST_CELLS
-from balance.games.dungeon.state import (
-    ATTACK,
-    DICE,
-    HEAL,
-    NO_DIE,
-    RANGE,
-    REWARDS,
-    SPEED,
-    Rules,
-    State,
-)
+from balance.games.dungeon.rules import ATTACK, DICE, HEAL, NO_DIE, RANGE, REWARDS, SPEED, Rules
+from balance.games.dungeon.state import State
+from balance.games.dungeon.ways import walk_cost
 from balance.native.primitives import bit, inline
 
 Seen: TypeAlias = View[State, Rules]

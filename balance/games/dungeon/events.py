@@ -1,6 +1,6 @@
 """The events of a game, and the words for them. Each is told just after it has changed the state.
 
-Cells and monsters are numbered as in `state`. The values of each event, in the order of play:
+Cells and monsters are numbered as in `rules`. The values of each event, in the order of play:
 
 - `level`: its number. The level has been set up.
 - `keep`: the skill, the die. A paladin keeps that die.
@@ -22,8 +22,8 @@ Cells and monsters are numbered as in `state`. The values of each event, in the 
 from collections.abc import Callable, Iterable
 
 from balance.core.game import Event
+from balance.games.dungeon.rules import ATTACK, DICE, HEAL, REWARDS
 from balance.games.dungeon.settings import DungeonSettings
-from balance.games.dungeon.state import ATTACK, DICE, HEAL, REWARDS
 from balance.native.primitives import bits
 
 

@@ -6,11 +6,12 @@ from balance.games.dungeon.events import EVENTS
 from balance.games.dungeon.kernel import play
 from balance.games.dungeon.measures import AXES, MEASURES
 from balance.games.dungeon.pictures import boards, picture
+from balance.games.dungeon.prepare import prepare
+from balance.games.dungeon.rules import Rules
 from balance.games.dungeon.settings import PUBLISHED, DungeonSettings
 from balance.games.dungeon.solver.bounds import solve
-from balance.games.dungeon.state import Rules, State
+from balance.games.dungeon.state import State
 from balance.games.dungeon.strategies import STRATEGIES
-from balance.games.dungeon.tables import prepare
 
 game = Game(
     name="dungeon",

@@ -1,10 +1,10 @@
 """Questions that a strategy can ask of its view. A cell that is not on the map is an error."""
 
-from balance.games.dungeon.board import in_sight, reach
 from balance.games.dungeon.decisions import Seen
 from balance.games.dungeon.hero import ASSIGNMENTS, strikable
 from balance.games.dungeon.monsters import damage, nearest, threat
-from balance.games.dungeon.state import ATTACK, RANGE, SKILLS, Level
+from balance.games.dungeon.rules import ATTACK, RANGE, SKILLS, Level
+from balance.games.dungeon.ways import in_sight, reach
 from balance.native.primitives import bit, bits, inline
 
 

@@ -1,7 +1,7 @@
 """The hero's half of a turn, and the rewards, as pure functions."""
 
-from balance.games.dungeon.board import can_hit
-from balance.games.dungeon.state import DICE, HEAL, NO_MONSTER, Level, Position, Rules
+from balance.games.dungeon.rules import DICE, HEAL, NO_MONSTER, Level, Position, Rules
+from balance.games.dungeon.ways import can_hit
 from balance.native.primitives import bit, bits, inline
 
 ASSIGNMENTS = ((0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0))

@@ -4,7 +4,6 @@ from typing import TypeAlias
 
 from balance.core.chance import below, rekey
 from balance.core.match import LOSS, TIMEOUT, WIN, Empty, Match, next_turn
-from balance.games.dungeon.board import walk_cost
 from balance.games.dungeon.decisions import ACT, AIM, ASSIGN, KEEP_DIE, REROLL, REWARD
 from balance.games.dungeon.hero import ASSIGNMENTS, healed, monster_at, raised, wound
 from balance.games.dungeon.measures import CLEARED, KILLED, OUT_OF_TURNS
@@ -16,7 +15,7 @@ from balance.games.dungeon.monsters import (
     nearest,
     summed_attack,
 )
-from balance.games.dungeon.state import (
+from balance.games.dungeon.rules import (
     ATTACK,
     BARBARIAN,
     DEFENCE,
@@ -30,8 +29,9 @@ from balance.games.dungeon.state import (
     WIZARD,
     Level,
     Rules,
-    State,
 )
+from balance.games.dungeon.state import State
+from balance.games.dungeon.ways import walk_cost
 from balance.native.primitives import bit, bits, copy, inline, lowest_bit, tell
 
 Table: TypeAlias = Match[State, Empty, Rules]

@@ -3,7 +3,7 @@
 import functools
 from typing import NamedTuple
 
-from balance.games.dungeon.maps import FAR, WALL, Map, Steps, ranges
+from balance.games.dungeon.board import FAR, WALL, Map, Steps, ranges
 from balance.games.dungeon.sections import FIGURES, MOST_MONSTERS, Level, Monster
 
 

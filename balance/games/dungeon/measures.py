@@ -1,8 +1,8 @@
 """What is recorded about each game."""
 
 from balance.core.measures import Axis, Category, Cells, Chance, Number, Stage, Time
+from balance.games.dungeon.rules import REWARDS
 from balance.games.dungeon.settings import DungeonSettings
-from balance.games.dungeon.state import REWARDS
 
 ENDINGS = ("dungeon_cleared", "killed", "out_of_turns")
 CLEARED, KILLED, OUT_OF_TURNS = range(len(ENDINGS))

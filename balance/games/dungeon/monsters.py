@@ -1,9 +1,9 @@
 """The monsters' half of a turn, as pure functions of a level and a position."""
 
-from balance.games.dungeon.board import can_hit, in_sight
-from balance.games.dungeon.maps import FAR, MOST_CELLS
+from balance.games.dungeon.board import FAR, MOST_CELLS
+from balance.games.dungeon.rules import NO_CELL, Level, Monster, Position
 from balance.games.dungeon.sections import MOST_MONSTERS
-from balance.games.dungeon.state import NO_CELL, Level, Monster, Position
+from balance.games.dungeon.ways import can_hit, in_sight
 from balance.native.primitives import bit, bits, copy, count_bits, inline, lowest_bit, shift_up
 from balance.native.records import Row
 

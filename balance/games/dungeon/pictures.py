@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from balance.core.drawing import Drawing, Piece, Tile
 from balance.core.game import Event
+from balance.games.dungeon.board import STAIRS, START, WALL, read_map
 from balance.games.dungeon.events import hero_figures, monster_name
-from balance.games.dungeon.maps import STAIRS, START, WALL, read_map
 from balance.games.dungeon.settings import DungeonSettings
 from balance.native.primitives import bits
 

@@ -7,8 +7,8 @@ from pydantic import model_validator
 
 from balance.core.settings import MOST_TURNS, Settings, setting
 from balance.errors import suggestion
+from balance.games.dungeon.board import Map, Steps, ranges, read_map
 from balance.games.dungeon.lineup import Placed, line_up
-from balance.games.dungeon.maps import Map, Steps, ranges, read_map
 from balance.games.dungeon.sections import (
     FIGURES,
     MOST_FIGURE,

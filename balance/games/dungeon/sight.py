@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 
-from balance.games.dungeon.maps import Map, wall_flags
-from balance.games.dungeon.state import NO_LINE
+from balance.games.dungeon.board import Map, wall_flags
+from balance.games.dungeon.rules import NO_LINE
 
 
 def as_masks(flags: np.ndarray) -> np.ndarray:

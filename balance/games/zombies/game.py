@@ -5,6 +5,7 @@ from pathlib import Path
 from balance.core.game import Game
 from balance.games.zombies.decisions import DECISIONS, MONSTERS
 from balance.games.zombies.events import EVENTS
+from balance.games.zombies.kernel import play
 from balance.games.zombies.measures import AXES, MEASURES
 from balance.games.zombies.pictures import boards, picture
 from balance.games.zombies.prepare import prepare
@@ -12,7 +13,6 @@ from balance.games.zombies.rules import Rules
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.state import Hidden, State
 from balance.games.zombies.strategies import STRATEGIES
-from balance.games.zombies.turns import play
 
 game = Game(
     name="zombies",

@@ -54,7 +54,7 @@ def prepare(settings: Settings) -> Rules:
         characters=[_character(settings, key) for key in characters],
         seated=[characters.index(key) for key in settings.seats],
         undealt=_mask(characters.index(key) for key in settings.undealt()),
-        spreads=[_spread(settings, spread) for spread in spreads(settings)],
+        spreads=[_spread(settings, spread) for spread in spreads(settings.placing())],
         **_spinner(settings),
         **_cards(settings),
     )

@@ -8,7 +8,7 @@ from balance.core.settings import Count, DeckSettings, setting
 from balance.errors import suggestion
 from balance.games.zombies.board import SOLID, START, Board, read_board
 from balance.games.zombies.sections import GROUPS, MOST_LIVES, Card, Character, Kind, Sector, Zone
-from balance.games.zombies.zones import AREAS, check_zones
+from balance.games.zombies.zones import AREAS, Placing, check_zones
 
 MOST_PLAYERS = 5
 MOST_KINDS_OF_CARD = 64
@@ -121,7 +121,7 @@ class Settings(DeckSettings):
     def _check_together(self) -> Self:
         self._check_seats()
         self._check_room_for_cards()
-        check_zones(self)
+        check_zones(self.placing())
         if not self.retrace_steps and self._longest_move() > LONGEST_WITHOUT_RETRACING:
             raise ValueError(
                 f"retrace_steps: a move may be {self._longest_move()} steps long, and without "
@@ -174,6 +174,18 @@ class Settings(DeckSettings):
         """The letter and name of each room on the board. One with no name goes by its letter."""
         letters = sorted(set(self.plan.marks) & set(AREAS["house"]))
         return {letter: self.rooms.get(letter, letter) for letter in letters}
+
+    def placing(self) -> Placing:
+        return Placing(
+            board=self.plan,
+            rooms=self.room_names(),
+            zones=self.zones,
+            cards=self.cards,
+            deck=self.deck,
+            characters=list(self.characters),
+            undealt=self.undealt(),
+            hidden_friends=self.hidden_friends,
+        )
 
     def character_names(self) -> dict[str, str]:
         return {key: each.name or key for key, each in self.characters.items()}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from balance.core.settings import DeckSettings, Settings
-from balance.errors import InputError
+from balance.errors import InputError, plural
 from balance.inputs.draft import Draft
 from balance.inputs.files import StrPath
-from balance.inputs.names import counted, listed, near_name
+from balance.inputs.names import listed, near_name
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape, figures_of
 from balance.inputs.sheets.listing import aside_notes
 from balance.inputs.values import shown
@@ -56,8 +56,8 @@ def _summary(
     cards: Mapping[str, CardData],
     adding: bool,
 ) -> str:
-    copies = counted(sum(each.count for each in sheet.cards.values()), "card")
-    kinds = counted(sum(bool(each.count) for each in sheet.cards.values()), "kind")
+    copies = plural(sum(each.count for each in sheet.cards.values()), "card")
+    kinds = plural(sum(bool(each.count) for each in sheet.cards.values()), "kind")
     read = f"{copies} of {kinds}" + ", one for each row" * (not sheet.columns.counts)
     if adding:
         read = f"adds {read}, making {sum(after.values())}"

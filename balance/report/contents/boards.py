@@ -10,6 +10,7 @@ from balance.core.drawing import Drawing
 from balance.core.measures import Cells
 from balance.core.settings import Card, DeckSettings
 from balance.engine.scenario import Scenario
+from balance.errors import plural
 from balance.report.about import About
 from balance.report.charts import style
 from balance.report.charts.board import Board, key_to
@@ -100,8 +101,8 @@ def _deck(scenario: Scenario, is_key: bool) -> Iterator[Panel]:
             (name, f"{settings.deck.get(card, 0):,}", _figures(settings.cards[card]))
             for card, name in settings.card_names().items()
         ]
-        kinds = wording.plural(sum(map(bool, settings.deck.values())), "kind")
-        title = f"{wording.plural(settings.deck_size, 'card')}, of {kinds}"
+        kinds = plural(sum(map(bool, settings.deck.values())), "kind")
+        title = f"{plural(settings.deck_size, 'card')}, of {kinds}"
         chart = table(("Card", "Copies", "Figures"), rows, common.WIDTH)
         yield Panel("deck", title, "", chart, key=is_key)
 

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from balance.analysis import wording
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
+from balance.errors import plural
 from balance.report.about import About
 from balance.report.charts import scales, style
 from balance.report.charts.rows import Mark, Row, Rows
@@ -75,7 +76,7 @@ def bars(
 
 def nothing(name: str, title: str, summary: Summary) -> Panel:
     """In place of a figure of something that never happened."""
-    text = f"Nothing to draw: this did not happen in {wording.plural(summary.games, 'game')}."
+    text = f"Nothing to draw: this did not happen in {plural(summary.games, 'game')}."
     return Panel(name, title, "", Remark(text), HALF)
 
 

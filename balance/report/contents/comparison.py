@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
+from balance.errors import plural
 from balance.report.about import About
 from balance.report.charts.rows import Rows
 from balance.report.charts.text import table
@@ -91,7 +92,7 @@ def _ladder(variants: Sequence[Variant]) -> Panel:
 
 def _unwinnable(variants: Sequence[Variant]) -> Iterator[Panel]:
     if rows := [(each.label, each.unwinnable) for each in variants if each.unwinnable]:
-        title = f"{wording.plural(len(rows), 'scenario')} cannot be won at all"
+        title = f"{plural(len(rows), 'scenario')} cannot be won at all"
         note = f"Listed apart, since no skill or luck would help.{common.left_out(len(rows))}"
         chart = table(("Scenario", "Why"), rows[: common.MOST_ROWS], common.WIDTH)
         yield Panel("unwinnable", title, note, chart)
@@ -135,5 +136,5 @@ def _results(variants: Sequence[Variant]) -> Panel:
     note = f"With {phrases.who(*(each.summary.scenario for each in variants))}."
     if len(shown) < len(variants):
         note += f"{common.left_out(len(variants))} --csv writes them all."
-    title = f"{wording.plural(len(variants), 'scenario')}, played on the same seeds"
+    title = f"{plural(len(variants), 'scenario')}, played on the same seeds"
     return Panel("results", title, note, chart)

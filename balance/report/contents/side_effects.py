@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.comparison import Variant
 from balance.engine.schema import Statistic
+from balance.errors import plural
 from balance.report.charts import style
 from balance.report.charts.text import table
 from balance.report.contents import common
@@ -88,7 +89,7 @@ def _moves(variant: Variant, statistics: Sequence[Statistic], comparisons: int) 
             largest[each.family] = size, row
     if largest:
         rows = [row for _, row in sorted(largest.values(), reverse=True)[:_MOST_MOVES]]
-        title = f"“{variant.label}” also moves {wording.plural(len(largest), 'other measure')}"
+        title = f"“{variant.label}” also moves {plural(len(largest), 'other measure')}"
         note = (
             f"The largest clear change in each. The intervals allow for the {len(statistics):,} "
             f"figures looked at.{common.left_out(len(largest), _MOST_MOVES)}"

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from balance.analysis import wording
 from balance.analysis.story import Story, Turn
 from balance.core.drawing import Drawing
+from balance.errors import plural
 from balance.report.about import About
 from balance.report.charts import style
 from balance.report.charts.board import Board, key_to
@@ -127,7 +127,7 @@ def _words(turn: Turn, before: Turn | None, layout: _Layout, width: float) -> Pr
         rows += [replace(first, above=_WORDS.leading), *rest]
     if len(rows) > _MOST_LINES:
         half = _MOST_LINES // 2
-        gap = f"({wording.plural(len(rows) - 2 * half, 'line')} left out.)"
+        gap = f"({plural(len(rows) - 2 * half, 'line')} left out.)"
         rows[half:-half] = [Line(gap, style.NOTE)]
     return Prose([replace(line, above=line.above / 2) for line in rows])
 

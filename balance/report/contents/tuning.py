@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
 from balance.analysis.tuning import Candidate, Check, Tuning
+from balance.errors import plural
 from balance.report.about import About
 from balance.report.charts import scales, style
 from balance.report.charts.legend import Legend, patch
@@ -22,7 +23,7 @@ _KEY = Legend(
 def outline(tuning: Tuning, about: About) -> Outline:
     found, missed = words.tuning_findings(tuning), not tuning.best.reached
     lead = [*common.lead((), found[:missed]), *common.lead(found[missed:], about.warnings)]
-    searched = f"{wording.plural(tuning.tried, 'setting')} tried in {tuning.games_searched:,} games"
+    searched = f"{plural(tuning.tried, 'setting')} tried in {tuning.games_searched:,} games"
     sections = [
         Section("The change", list(_changes(tuning))),
         Section("Against the targets", list(_targets(tuning))),
@@ -45,7 +46,7 @@ def _changes(tuning: Tuning) -> Iterator[Panel]:
             (tuning.names.get(key, key), key, *map(phrases.setting_text, (before, value)), step)
         )
     if rows:
-        title = f"{wording.plural(len(rows), 'setting')} to change"
+        title = f"{plural(len(rows), 'setting')} to change"
         title += ", to come as near as was found" * (not tuning.best.reached)
         chart = table(("What", "Setting", "Before", "Tuned", "Change"), rows, common.WIDTH)
         yield Panel("changes", title, "", chart, key=True)
@@ -110,7 +111,5 @@ def _others(tuning: Tuning) -> Iterator[Panel]:
         yield Panel("set_ups", title, "", chart, key=True)
     if others := tuning.alternatives:
         chart = table(("Change", "Result", "Targets"), list(map(cells, others)), common.WIDTH)
-        title = (
-            f"{wording.plural(sum(each.reached for each in others), 'other change')} would also do"
-        )
+        title = f"{plural(sum(each.reached for each in others), 'other change')} would also do"
         yield Panel("alternatives", title, "", chart, key=True)

@@ -6,6 +6,7 @@ from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import Estimate
 from balance.engine.schema import Statistic
+from balance.errors import plural
 from balance.report.words import phrases
 from balance.report.words.phrases import capital, change_with_interval, listed, with_interval
 
@@ -21,13 +22,13 @@ def comparison_findings(comparison: Comparison) -> list[str]:
         told = list(tell(variants))
         sentences += [f"For {group}: {' '.join(told)}"] if group else told
     if len(groups) > _MOST_TOLD:
-        sentences.append(f"The table has {wording.plural(len(groups) - _MOST_TOLD, 'more group')}.")
+        sentences.append(f"The table has {plural(len(groups) - _MOST_TOLD, 'more group')}.")
     if swap := comparison.details.get("swap"):
         sentences[:0] = [swap] if isinstance(swap, str) else swap
     disagreements = comparison.disagreements()
     sentences += disagreements[:_MOST_TOLD]
     if rest := len(disagreements[_MOST_TOLD:]):
-        sentences.append(f"The groups disagree on {wording.plural(rest, 'more change')}.")
+        sentences.append(f"The groups disagree on {plural(rest, 'more change')}.")
     if lost := [each.label for each in comparison.variants if each.unwinnable]:
         sentences.append(f"Cannot be won at all: {listed(lost)}.")
     return [*sentences, _timeouts(comparison.variants)]
@@ -223,7 +224,7 @@ def _timeouts(variants: Sequence[Variant]) -> str:
     if not stalled:
         return "No game timed out."
     winnable = [each for each in stalled if not each.unwinnable]
-    count = f"Games timed out in {len(stalled):,} of {wording.plural(len(variants), 'scenario')}"
+    count = f"Games timed out in {len(stalled):,} of {plural(len(variants), 'scenario')}"
     worst = max(winnable or stalled, key=lambda each: each.summary.estimate("timeout_rate").value)
     rate = wording.value(worst.summary.estimate("timeout_rate"), True)
     where = f"“{worst.label}”" + (f" with {worst.group}" if worst.group else "")

@@ -8,6 +8,7 @@ from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.summary import Summary
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Statistic
+from balance.errors import plural
 
 _MOST_NAMED = 6
 _MOST_STRATEGIES = 10
@@ -56,7 +57,7 @@ def run_line(*summaries: Summary) -> str:
     """The strategy, games and seed, for the foot of every page."""
     scenarios = [summary.scenario for summary in summaries]
     fewest, most = (pick(summary.games for summary in summaries) for pick in (min, max))
-    games = f"{fewest:,} to " * (fewest < most) + wording.plural(most, "game")
+    games = f"{fewest:,} to " * (fewest < most) + plural(most, "game")
     games += " each" * (len(summaries) > 1)
     strategy = "".join(_strategies(scenarios, "and")) + sides(scenarios)
     return f"Strategy {strategy} · {games} · seed {summaries[0].seed}"
@@ -101,7 +102,7 @@ def share(part: float, whole: float = 1.0) -> str:
 def counted(value: float, unit: str) -> str:
     """`12 turns`, from `turn` or `turns`. Other units are left as their game wrote them."""
     if unit.removesuffix("s").endswith(("turn", "round", "minute")):
-        return wording.plural(round(value), unit.removesuffix("s"))
+        return plural(round(value), unit.removesuffix("s"))
     return f"{round(value):,} {unit}".strip()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Chance, Stage, Time
+from balance.errors import plural
 from balance.report.words import contrast, phrases
 from balance.report.words.phrases import counted, listed, share, with_interval
 
@@ -16,7 +17,7 @@ def findings(summary: Summary) -> list[str]:
 
 
 def _wins(summary: Summary) -> Iterator[str]:
-    scenario, games = summary.scenario, wording.plural(summary.games, "game")
+    scenario, games = summary.scenario, plural(summary.games, "game")
     rate = summary.estimate("win_rate")
     if scenario.game.competitive:
         seats = contrast.readings(summary, "win_rate_by_seat")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from balance.analysis import estimates, wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Chance, Measure, Time
+from balance.errors import plural
 from balance.report.words import contrast
 from balance.report.words.phrases import listed, share
 
@@ -29,7 +30,7 @@ def too_few_games(summary: Summary) -> Iterator[str]:
     rate = summary.estimate("win_rate")
     if rate.half_width > _VAGUE or summary.games < _FEWEST_GAMES:
         yield (
-            f"Too few games to tell: after {wording.plural(summary.games, 'game')} the win rate "
+            f"Too few games to tell: after {plural(summary.games, 'game')} the win rate "
             f"could be anywhere from {wording.interval(rate, True)}, and real problems may not "
             "show. 10,000 games would fix it to within a point."
         )
@@ -39,7 +40,7 @@ def _timeouts(summary: Summary) -> Iterator[str]:
     if count := summary.outcome_count("timeout"):
         rate = wording.value(summary.estimate("timeout_rate"), True)
         yield (
-            f"Timeouts: {wording.plural(count, 'game')} ({rate}) reached the limit on turns, "
+            f"Timeouts: {plural(count, 'game')} ({rate}) reached the limit on turns, "
             "neither won nor lost. Replay one to see whether the rules or the strategy stall."
         )
 
@@ -98,5 +99,5 @@ def _early_elimination(summary: Summary) -> Iterator[str]:
         if estimates.wilson(rate, summary.games, estimates.z_score())[0] > _EARLY_SHARE:
             yield (
                 f"Early elimination: {share(rate)} of players are out by their own turn {early}, "
-                f"in a game that typically lasts {wording.plural(round(rounds), 'round')}."
+                f"in a game that typically lasts {plural(round(rounds), 'round')}."
             )

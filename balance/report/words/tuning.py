@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from balance.analysis import wording
 from balance.analysis.tuning import Candidate, Check, Tuning
+from balance.errors import plural
 from balance.report.words import phrases
 from balance.report.words.phrases import with_interval
 
@@ -55,7 +56,7 @@ def _checks(tuning: Tuning) -> Iterator[str]:
         yield _check(tuning, check)
     if rest := checks[_MOST_TOLD:]:
         met = sum(check.met for check in rest)
-        yield f"Of {wording.plural(len(rest), 'further target')}, {met} met."
+        yield f"Of {plural(len(rest), 'further target')}, {met} met."
     scenario = tuning.baseline.scenario
     varied = [*tuning.best.changes, *(check.scenario for check in checks)]
     who = phrases.who(scenario)

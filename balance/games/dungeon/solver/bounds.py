@@ -8,6 +8,7 @@ import numpy as np
 
 from balance.core.solution import Solution
 from balance.errors import InputError
+from balance.games.dungeon.prepare import prepare
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import routes
 from balance.games.dungeon.solver.campaign import (
@@ -26,9 +27,8 @@ from balance.games.dungeon.solver.campaign import (
 from balance.games.dungeon.solver.findings import Findings, solution
 from balance.games.dungeon.solver.levels import Task
 from balance.games.dungeon.solver.limits import OutOfTime, TooLarge
+from balance.games.dungeon.solver.scheduler import Scheduler
 from balance.games.dungeon.solver.values import SURE
-from balance.games.dungeon.solver.workshop import Workshop
-from balance.games.dungeon.tables import prepare
 
 _CHEAP = 1_000_000
 """Levels that cost no more enter the upper bound before any time goes to the lower one."""
@@ -39,71 +39,71 @@ def solve(settings: DungeonSettings, seconds: float) -> Solution:
         return Solution(0.0, 0.0, notes=[f"No game can be won: {reason}."])
     rules, found = prepare(settings), Findings()
     notice = f"Solving, for up to {seconds:g} seconds. Solved levels are remembered."
-    with Workshop(settings, rules, notice) as workshop:
-        workshop.seconds = 0  # the cache may hold far more than the time would allow
+    with Scheduler(settings, rules, notice) as scheduler:
+        scheduler.seconds = 0  # the cache may hold far more than the time would allow
         for step in _perfect_play, _upper_bound:
             with contextlib.suppress(OutOfTime):
-                step(workshop, found)
-        workshop.seconds = seconds
+                step(scheduler, found)
+        scheduler.seconds = seconds
         with contextlib.suppress(OutOfTime):
-            try_the_largest(workshop)
-            _quick_bounds(workshop, found)
-            _perfect_play(workshop, found)
-            _level_chances(workshop, found)
+            try_the_largest(scheduler)
+            _quick_bounds(scheduler, found)
+            _perfect_play(scheduler, found)
+            _level_chances(scheduler, found)
             with contextlib.suppress(TooLarge):  # for some hero whom `perfect` never becomes
-                _upper_bound(workshop, found)
-                _every_route(workshop, found)
+                _upper_bound(scheduler, found)
+                _every_route(scheduler, found)
     return solution(settings, rules, found)
 
 
-def _quick_bounds(workshop: Workshop, found: Findings) -> None:
-    rules = workshop.rules
-    _upper_bound(workshop, found, _CHEAP)
+def _quick_bounds(scheduler: Scheduler, found: Findings) -> None:
+    rules = scheduler.rules
+    _upper_bound(scheduler, found, _CHEAP)
     for heals in () if found.plan else (0, HEALS):
         route = routes.following(rules, routes.USUAL_ORDER, heals)
-        _adopt(workshop, found, solve_route(workshop, route, HASTY))
+        _adopt(scheduler, found, solve_route(scheduler, route, HASTY))
 
 
-def _perfect_play(workshop: Workshop, found: Findings) -> None:
+def _perfect_play(scheduler: Scheduler, found: Findings) -> None:
     if found.perfect is None:
-        plan = best_plan(workshop)
+        plan = best_plan(scheduler)
         found.perfect = plan.chance
-        _adopt(workshop, found, plan)
+        _adopt(scheduler, found, plan)
 
 
-def _level_chances(workshop: Workshop, found: Findings) -> None:
+def _level_chances(scheduler: Scheduler, found: Findings) -> None:
     """The chance of clearing each level by itself, for the hero who meets it unhurt so far."""
     assert found.plan
-    bound = FINE_LOWER if routes.whole(workshop.rules) else LOWER
-    prizes = (0, *(SURE for _ in healths(workshop.rules)))
+    bound = FINE_LOWER if routes.whole(scheduler.rules) else LOWER
+    prizes = (0, *(SURE for _ in healths(scheduler.rules)))
     tasks = [Task(*hero, prizes, bound) for hero in reversed(found.plan.main_line())]
-    for task, solved in zip(tasks, workshop.do(tasks, tables=False), strict=True):
+    for task, solved in zip(tasks, scheduler.do(tasks, tables=False), strict=True):
         chances = [Fraction(value, SURE) for value in solved.entry.tolist()]
         found.clearing[task.number, task.skills] = chances
 
 
-def _upper_bound(workshop: Workshop, found: Findings, most: float = math.inf) -> None:
+def _upper_bound(scheduler: Scheduler, found: Findings, most: float = math.inf) -> None:
     """Count ever more levels, for every hero there can be, and waive the rest."""
-    levels = workshop.settings.level_numbers()
-    for route, counted in routes.widening(workshop.rules, most):
+    levels = scheduler.settings.level_numbers()
+    for route, counted in routes.widening(scheduler.rules, most):
         if counted > found.counted:
             bound = FINE_UPPER if len(counted) == len(levels) else UPPER
-            best = solve_route(workshop, route, bound, waived=route.keys() - counted)
+            best = solve_route(scheduler, route, bound, waived=route.keys() - counted)
             found.high, found.counted = min(found.high, best.chance), counted
 
 
-def _every_route(workshop: Workshop, found: Findings) -> None:
+def _every_route(scheduler: Scheduler, found: Findings) -> None:
     """With time to spare, close the gap that `perfect` leaves by keeping to one order."""
-    route = routes.everyone(workshop.rules)
-    if workshop.rules.last_level in route and not routes.whole(workshop.rules):
-        _adopt(workshop, found, solve_route(workshop, route, FINE_LOWER))
-        _level_chances(workshop, found)
+    route = routes.everyone(scheduler.rules)
+    if scheduler.rules.last_level in route and not routes.whole(scheduler.rules):
+        _adopt(scheduler, found, solve_route(scheduler, route, FINE_LOWER))
+        _level_chances(scheduler, found)
 
 
-def _adopt(workshop: Workshop, found: Findings, plan: Campaign) -> None:
+def _adopt(scheduler: Scheduler, found: Findings, plan: Campaign) -> None:
     if found.plan is None or plan.chance >= found.low:
         if plan.chance:
-            _check_turn_limit(workshop.settings.max_turns, plan.sample_turns())
+            _check_turn_limit(scheduler.settings.max_turns, plan.sample_turns())
         found.plan = plan
 
 

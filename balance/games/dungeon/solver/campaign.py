@@ -9,13 +9,13 @@ import numpy as np
 
 from balance.errors import InputError
 from balance.games.dungeon.hero import healed
+from balance.games.dungeon.rules import HEAL, Rules
 from balance.games.dungeon.solver import routes
 from balance.games.dungeon.solver.graph import arrangements
 from balance.games.dungeon.solver.levels import TRIALS, Bound, Skills, Solved, Task
 from balance.games.dungeon.solver.limits import MOST_TABLE_BYTES
+from balance.games.dungeon.solver.scheduler import Scheduler
 from balance.games.dungeon.solver.values import SURE
-from balance.games.dungeon.solver.workshop import Workshop
-from balance.games.dungeon.state import HEAL, Rules
 
 FINE_LOWER, FINE_UPPER = Bound(toll=1), Bound(grid=1)
 LOWER, UPPER = Bound(toll=256, slack=1024), Bound(grid=1024)
@@ -89,7 +89,7 @@ def healths(rules: Rules) -> range:
 
 
 def solve_route(
-    workshop: Workshop,
+    scheduler: Scheduler,
     route: routes.Route,
     bound: Bound,
     *,
@@ -100,7 +100,7 @@ def solve_route(
 
     For an upper bound, some levels may be `waived`: counted as cleared without a wound.
     """
-    campaign = Campaign(workshop.rules)
+    campaign = Campaign(scheduler.rules)
     for number in sorted(route, reverse=True):
         worths = {
             skills: _worths(campaign, number, skills, number + 1 in route)
@@ -111,7 +111,7 @@ def solve_route(
                 campaign.chances[number, skills] = [Fraction(0), *worth]
             continue
         tasks = [Task(number, each, _prizes(worths[each], bound), bound) for each in worths]
-        for skills, solved in zip(worths, workshop.do(tasks, tables), strict=True):
+        for skills, solved in zip(worths, scheduler.do(tasks, tables), strict=True):
             scale = worths[skills][-1] / SURE
             campaign.chances[number, skills] = [scale * value for value in solved.entry.tolist()]
             campaign.solved[number, skills] = solved
@@ -143,26 +143,26 @@ def _prizes(worths: list[Fraction], bound: Bound) -> tuple[int, ...]:
     return 0, *map(math.floor, shares)
 
 
-def try_the_largest(workshop: Workshop) -> None:
+def try_the_largest(scheduler: Scheduler) -> None:
     """Solve first, by itself, any level that may prove too large, so that a refusal comes soon."""
-    rules = workshop.rules
+    rules = scheduler.rules
     for number, heroes in routes.following(rules, routes.USUAL_ORDER, heals=0).items():
         if rules.first_level < rules.last_level and arrangements(rules.levels[number]) > _DOUBTFUL:
-            solve_route(workshop, {number: heroes}, LOWER)
+            solve_route(scheduler, {number: heroes}, LOWER)
 
 
-def best_plan(workshop: Workshop) -> Campaign:
+def best_plan(scheduler: Scheduler) -> Campaign:
     """The play of the strategy `perfect`, with its tables. Only the settings decide it."""
-    rules = workshop.rules
-    try_the_largest(workshop)
+    rules = scheduler.rules
+    try_the_largest(scheduler)
     if route := routes.whole(rules):
-        return solve_route(workshop, route, FINE_LOWER, tables=True)
+        return solve_route(scheduler, route, FINE_LOWER, tables=True)
     usual = routes.following(rules, routes.USUAL_ORDER, HEALS)
-    plan = solve_route(workshop, usual, LOWER, tables=True)
+    plan = solve_route(scheduler, usual, LOWER, tables=True)
     if plan.chance >= _GOOD_ENOUGH:
         return plan
     orders = (routes.USUAL_ORDER, *routes.OTHER_ORDERS)
     rivals = [routes.following(rules, order, _HEALS_IN_A_HARD_GAME) for order in orders]
-    route = max(rivals, key=lambda rival: solve_route(workshop, rival, HASTY).chance)
-    other = solve_route(workshop, route, LOWER, tables=True)
+    route = max(rivals, key=lambda rival: solve_route(scheduler, rival, HASTY).chance)
+    other = solve_route(scheduler, route, LOWER, tables=True)
     return other if other.chance > plan.chance else plan

@@ -14,7 +14,7 @@ from typing import TypeVar
 import numpy as np
 
 from balance.games.dungeon.hero import ASSIGNMENTS
-from balance.games.dungeon.state import DICE, MOST_POINTS
+from balance.games.dungeon.rules import DICE, MOST_POINTS
 from balance.native.primitives import inline
 from balance.native.records import Record, Row, table
 

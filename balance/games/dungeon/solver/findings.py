@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from balance.core.solution import Solution
+from balance.games.dungeon.rules import HEAL, REWARDS, Rules
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver.campaign import Campaign, healths
 from balance.games.dungeon.solver.levels import Skills
-from balance.games.dungeon.state import HEAL, REWARDS, Rules
 
 _DECIMALS = 6
 _NOTICEABLE = Fraction(1, 10**5)

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from balance import native
-from balance.games.dungeon.maps import MOST_CELLS
+from balance.games.dungeon.board import MOST_CELLS
 from balance.games.dungeon.monsters import attackers, summed_attack
+from balance.games.dungeon.rules import Level, Position
 from balance.games.dungeon.solver.dice import Dice
 from balance.games.dungeon.solver.limits import MOST_OPTIONS, MOST_POSITIONS, Halt, TooLarge
 from balance.games.dungeon.solver.positions import (
@@ -28,7 +29,6 @@ from balance.games.dungeon.solver.turns import (
     follow,
     reply_to,
 )
-from balance.games.dungeon.state import Level, Position
 from balance.native.primitives import bits, inline, mix
 from balance.native.records import Record, Row, field, table
 from balance.native.storage import Block

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from balance import native
+from balance.games.dungeon.rules import ATTACK, DEFENCE, RANGE, SPEED, Level, Rules
 from balance.games.dungeon.sections import MOST_MONSTERS
 from balance.games.dungeon.solver.dice import Dice, dice_for
 from balance.games.dungeon.solver.graph import Graph, compile_drawing, draw
 from balance.games.dungeon.solver.limits import MOST_VALUES, Halt, TooLarge
 from balance.games.dungeon.solver.positions import CLEARED
 from balance.games.dungeon.solver.values import Rounding, Work, settle, try_out
-from balance.games.dungeon.state import ATTACK, DEFENCE, RANGE, SPEED, Level, Rules
 
 Skills = tuple[int, ...]
 TRIALS = 1000

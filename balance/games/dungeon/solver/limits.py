@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.errors import InputError
-from balance.games.dungeon.state import Level
+from balance.games.dungeon.rules import Level
 
 MOST_POSITIONS = 3_000_000
 MOST_OPTIONS = 100_000_000

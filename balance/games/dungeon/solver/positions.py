@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from balance.games.dungeon.rules import Level, Position
 from balance.games.dungeon.solver.turns import rank
-from balance.games.dungeon.state import Level, Position
 from balance.native.primitives import bit, bits, clear, inline, mix, scale
 from balance.native.records import Record, Row, table
 

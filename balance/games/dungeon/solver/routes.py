@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from balance.games.dungeon.hero import raised
+from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL, RANGE, SKILLS, SPEED, Rules
 from balance.games.dungeon.solver.graph import arrangements
 from balance.games.dungeon.solver.levels import Skills
-from balance.games.dungeon.state import ATTACK, DEFENCE, HEAL, RANGE, SKILLS, SPEED, Rules
 
 Route = dict[int, list[Skills]]
 

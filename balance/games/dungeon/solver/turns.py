@@ -6,12 +6,12 @@ the speed points reach by then.
 
 import numpy as np
 
-from balance.games.dungeon.board import Flood, hitting_cells, start_flood, widen
+from balance.games.dungeon.board import FAR, MOST_CELLS
 from balance.games.dungeon.hero import wound
-from balance.games.dungeon.maps import FAR, MOST_CELLS
 from balance.games.dungeon.monsters import attackers, move_monsters, placing_of, summed_attack
+from balance.games.dungeon.rules import MOST_POINTS, Board, Level, Position
 from balance.games.dungeon.sections import MOST_MONSTERS
-from balance.games.dungeon.state import MOST_POINTS, Board, Level, Position
+from balance.games.dungeon.ways import Flood, hitting_cells, start_flood, widen
 from balance.native.primitives import (
     bit,
     bits,

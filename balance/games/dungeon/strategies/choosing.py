@@ -6,14 +6,14 @@ Its `cache` needs a `turns`, and its `memory` a `plan`.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from balance.games.dungeon.board import can_hit, walk_cost
+from balance.games.dungeon.board import FAR
 from balance.games.dungeon.decisions import Seen, can_assign
 from balance.games.dungeon.helpers import this_level, total
 from balance.games.dungeon.hero import ASSIGNMENTS
-from balance.games.dungeon.maps import FAR
+from balance.games.dungeon.rules import ATTACK, DEFENCE, RANGE, SPEED, Level
 from balance.games.dungeon.solver.turns import NO_STAGE, Stage, Turns, find_turns
-from balance.games.dungeon.state import ATTACK, DEFENCE, RANGE, SPEED, Level
 from balance.games.dungeon.strategies import plans
+from balance.games.dungeon.ways import can_hit, walk_cost
 from balance.native.primitives import bit, bits, copy, inline
 from balance.native.records import Record, Row, row
 

@@ -5,8 +5,8 @@ from typing import Any
 from balance.core.strategy import Param, Strategy
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.monsters import damage
+from balance.games.dungeon.rules import RANGER, SPEED, Position
 from balance.games.dungeon.solver.turns import Stage, follow, reply_to
-from balance.games.dungeon.state import RANGER, SPEED, Position
 from balance.games.dungeon.strategies import judgement, plans, readiness
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.games.dungeon.strategies.judgement import burden, pain, unease

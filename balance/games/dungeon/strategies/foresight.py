@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from balance.games.dungeon.maps import FAR, MOST_CELLS
+from balance.games.dungeon.board import FAR, MOST_CELLS
 from balance.games.dungeon.monsters import attackers, move_monsters, placing_of, summed_attack
-from balance.games.dungeon.state import Level, Position
+from balance.games.dungeon.rules import Level, Position
 from balance.native.primitives import bits, copy, inline, mix, scale
 from balance.native.records import Record, Row, field, row
 

@@ -6,7 +6,7 @@ from balance.core.strategy import Strategy
 from balance.games.dungeon.decisions import Seen, can_assign
 from balance.games.dungeon.helpers import this_level, total
 from balance.games.dungeon.hero import ASSIGNMENTS, assignment
-from balance.games.dungeon.state import (
+from balance.games.dungeon.rules import (
     ATTACK,
     BARBARIAN,
     DEFENCE,

@@ -4,7 +4,7 @@ from typing import Any
 
 from balance.core.strategy import Param
 from balance.games.dungeon.helpers import this_level
-from balance.games.dungeon.state import ATTACK, DEFENCE, Position
+from balance.games.dungeon.rules import ATTACK, DEFENCE, Position
 from balance.native.primitives import bits, inline
 
 _MOST = 100

@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 
 from balance.core.strategy import Strategy
+from balance.games.dungeon.board import FAR
 from balance.games.dungeon.decisions import can_take
 from balance.games.dungeon.helpers import this_level
-from balance.games.dungeon.maps import FAR
 from balance.games.dungeon.monsters import damage
+from balance.games.dungeon.prepare import prepare
+from balance.games.dungeon.rules import HEAL, SKILLS, Position, Rules
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver.campaign import best_plan
 from balance.games.dungeon.solver.graph import index_of
 from balance.games.dungeon.solver.positions import UNKNOWN, Index, pack, slot_of
+from balance.games.dungeon.solver.scheduler import Scheduler
 from balance.games.dungeon.solver.turns import Replies, Stage, Turns, follow, reply_to
-from balance.games.dungeon.solver.workshop import Workshop
-from balance.games.dungeon.state import HEAL, SKILLS, Position, Rules
 from balance.games.dungeon.strategies import plans
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
-from balance.games.dungeon.tables import prepare
 from balance.native.primitives import bits, inline
 from balance.native.records import Record, Row, row, table
 
@@ -71,8 +71,8 @@ def _book(described: str) -> Book:
     settings = DungeonSettings.model_validate_json(described)
     rules = prepare(settings)
     notice = "Solving the game for the strategy perfect: this can take minutes, and is remembered."
-    with Workshop(settings, rules, notice) as workshop:
-        plan = best_plan(workshop)
+    with Scheduler(settings, rules, notice) as scheduler:
+        plan = best_plan(scheduler)
     pages: list[list[Page]] = [[] for _ in range(rules.last_level + 1)]
     for (number, skills), solved in plan.solved.items():
         healths = range(len(solved.entry) if number < rules.last_level else 0)

@@ -3,10 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
+from balance.games.dungeon.board import FAR
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.hero import raised
-from balance.games.dungeon.maps import FAR
 from balance.games.dungeon.monsters import damage
+from balance.games.dungeon.rules import (
+    ATTACK,
+    DEFENCE,
+    DICE,
+    RANGE,
+    SKILLS,
+    SPEED,
+    Level,
+    Position,
+    Rules,
+)
 from balance.games.dungeon.sections import MOST_SIDES
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver.dice import Dice, best_of_roll, dice_for, spread_upwards
@@ -19,17 +30,6 @@ from balance.games.dungeon.solver.turns import (
     placing_of,
     rank,
     reply_to,
-)
-from balance.games.dungeon.state import (
-    ATTACK,
-    DEFENCE,
-    DICE,
-    RANGE,
-    SKILLS,
-    SPEED,
-    Level,
-    Position,
-    Rules,
 )
 from balance.games.dungeon.strategies.choosing import WORST
 from balance.games.dungeon.strategies.judgement import burden, pain, unease

@@ -4,7 +4,7 @@ from balance.core.chance import below
 from balance.core.strategy import Strategy
 from balance.games.dungeon.decisions import Seen
 from balance.games.dungeon.helpers import reachable, targets
-from balance.games.dungeon.state import SPEED
+from balance.games.dungeon.rules import SPEED
 from balance.native.primitives import bit, count_bits, lowest_bit
 
 

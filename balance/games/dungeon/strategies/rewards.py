@@ -5,8 +5,8 @@ from typing import Any
 from balance.core.strategy import END, Param
 from balance.games.dungeon.decisions import can_take
 from balance.games.dungeon.hero import healed
+from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL, RANGE, REWARDS, SPEED
 from balance.games.dungeon.sections import MOST_FIGURE, MOST_LEVELS
-from balance.games.dungeon.state import ATTACK, DEFENCE, HEAL, RANGE, REWARDS, SPEED
 from balance.native.records import Record
 
 _AFTERWARDS = (ATTACK, DEFENCE, SPEED, RANGE)

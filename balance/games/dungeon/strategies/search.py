@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from balance.games.dungeon.board import Flood, hitting_cells, spread, start_flood
+from balance.games.dungeon.board import MOST_CELLS
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.hero import wound
-from balance.games.dungeon.maps import MOST_CELLS
 from balance.games.dungeon.monsters import damage, summed_attack
-from balance.games.dungeon.state import ATTACK, DEFENCE, DICE, RANGE, SKILLS, SPEED, Position
+from balance.games.dungeon.rules import ATTACK, DEFENCE, DICE, RANGE, SKILLS, SPEED, Position
 from balance.games.dungeon.strategies.foresight import replies
+from balance.games.dungeon.ways import Flood, hitting_cells, spread, start_flood
 from balance.native.primitives import bit, bits, copy, inline, lowest_bit, shift_down
 from balance.native.records import Record, Row, row
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.games.dungeon.maps import FAR, Map, Steps, ranges, walk_costs, wall_flags
+from balance.games.dungeon.board import FAR, Map, Steps, ranges, walk_costs, wall_flags
+from balance.games.dungeon.rules import NO_CELL, NO_LINE
 from balance.games.dungeon.sight import as_masks, sight_lines
-from balance.games.dungeon.state import NO_CELL, NO_LINE
 
 
 class Readings(NamedTuple):
@@ -26,7 +26,7 @@ def walks(map_: Map, steps: Steps) -> np.ndarray:
     return walk_costs(map_, steps, walls | np.eye(len(walls), dtype=bool))
 
 
-def habits(
+def monster_tables(
     map_: Map, readings: Readings, speed: int, range_: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`posts`, `usual` and `unless`, as the `Monster` record describes them."""

@@ -10,12 +10,12 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Self
 
 from balance.errors import InputError
+from balance.games.dungeon.rules import Rules
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import store
 from balance.games.dungeon.solver.graph import check_size
 from balance.games.dungeon.solver.levels import Solved, Task, compile_loops, graph_for, solve_level
 from balance.games.dungeon.solver.limits import MOST_THREADS, Halt, OutOfTime
-from balance.games.dungeon.state import Rules
 
 _GLANCE = 0.05
 """Seconds between looks at the clock."""
@@ -23,7 +23,7 @@ _LONG = 2.0
 """Seconds after which the user is told what they are waiting for."""
 
 
-class Workshop:
+class Scheduler:
     """Refuses at once what plainly cannot be solved. Use it in a `with`, to tidy the cache."""
 
     def __init__(self, settings: DungeonSettings, rules: Rules, notice: str) -> None:

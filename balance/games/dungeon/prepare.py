@@ -5,13 +5,10 @@ from typing import get_args
 
 import numpy as np
 
-from balance.games.dungeon.habits import Readings, habits, walks
+from balance.games.dungeon.board import FAR, Map, Steps, ranges, wall_flags
 from balance.games.dungeon.lineup import Placed
-from balance.games.dungeon.maps import FAR, Map, Steps, ranges, wall_flags
-from balance.games.dungeon.sections import FIGURES, HeroClass
-from balance.games.dungeon.settings import DungeonSettings
-from balance.games.dungeon.sight import as_masks, sight_lines
-from balance.games.dungeon.state import (
+from balance.games.dungeon.monster_tables import Readings, monster_tables, walks
+from balance.games.dungeon.rules import (
     MOST_POINTS,
     NO_CELL,
     NO_LINE,
@@ -21,6 +18,9 @@ from balance.games.dungeon.state import (
     Monster,
     Rules,
 )
+from balance.games.dungeon.sections import FIGURES, HeroClass
+from balance.games.dungeon.settings import DungeonSettings
+from balance.games.dungeon.sight import as_masks, sight_lines
 from balance.native.primitives import bit
 
 
@@ -109,7 +109,7 @@ def _between(costs: np.ndarray, steps: Steps) -> np.ndarray:
 @functools.lru_cache(maxsize=128)
 def _monster(map_: Map, readings: Readings, speed: int, range_: int) -> Monster:
     """A monster with only the figures and tables that decide how it moves."""
-    posts, usual, unless = habits(map_, readings, speed, range_)
+    posts, usual, unless = monster_tables(map_, readings, speed, range_)
     return Monster(
         speed=speed,
         range=range_,
