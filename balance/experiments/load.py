@@ -14,9 +14,9 @@ from balance.experiments.result import Result
 from balance.experiments.simulate import Simulation
 from balance.experiments.tune import Tuned
 from balance.experiments.variants import Comparison
-from balance.running.archive import open_run
-from balance.running.folder import BATCH, MANIFEST, Manifest, read_manifest
 from balance.running.job import Totals
+from balance.running.saved.archive import open_run
+from balance.running.saved.folder import BATCH, MANIFEST, Manifest, read_manifest
 
 _RESULTS: dict[str, Callable[[Totals], Result]] = {
     "simulate": Simulation,

@@ -15,9 +15,9 @@ from typing import Any
 
 from balance.engine.playing import GameFailed
 from balance.errors import InputError, RunError
-from balance.running import origins, worker
-from balance.running.description import Description
+from balance.running import provenance, worker
 from balance.running.job import Job, Part, Span
+from balance.running.saved.stored_job import StoredJob
 
 _CONNECT_SECONDS = 3
 _FIRST_WORKER_SECONDS = 3
@@ -38,10 +38,10 @@ _WORKER = f"__import__('importlib').import_module('{worker.__name__}')"
 _ASK_BUILD, _ASK_TO_PLAY = f"{_WORKER}.build(game)", f"{_WORKER}.play_order(order)"
 
 
-def check_can_travel(description: Description) -> None:
-    data = description.data
+def check_can_travel(stored: StoredJob) -> None:
+    data = stored.data
     for what, each in [("game", data["game"]), *(("strategy", s) for s in data["strategies"])]:
-        if each["origin"] == origins.OBJECT:
+        if each["origin"] == provenance.OBJECT:
             raise InputError(
                 f"the {what} '{each['name']}' is a Python object, and a cluster is sent only "
                 "source files. Put it in a .py file, and give that file's path."
@@ -63,7 +63,7 @@ def _hushed() -> Iterator[None]:
 class Cluster:
     """A connection to a scheduler whose workers have all been checked."""
 
-    def __init__(self, address: str, description: Description) -> None:
+    def __init__(self, address: str, stored: StoredJob) -> None:
         try:
             import distributed
         except ImportError:
@@ -72,7 +72,7 @@ class Cluster:
                 'pip install "tabletop-balance[cluster]"'
             ) from None
         self._address, self._dask = address, distributed
-        self._game = description.data["game"]["name"]
+        self._game = stored.data["game"]["name"]
         self._spans_a_task = 1
         self._closing = contextlib.ExitStack()
         try:
@@ -141,10 +141,10 @@ class Cluster:
             self._closing.close()
 
     def play(
-        self, job: Job, description: Description, spans: Iterable[Span]
+        self, job: Job, stored: StoredJob, spans: Iterable[Span]
     ) -> Generator[Part, None, None]:
         """Dask drops the tasks that are left when the iterator is closed."""
-        tasks = self._submit(_Orders(job, description), iter(spans))
+        tasks = self._submit(_Orders(job, stored), iter(spans))
         queued: deque[Any] = deque()
         try:
             while True:
@@ -215,8 +215,8 @@ class Cluster:
 class _Orders:
     """A job's description, cut up so that a task carries only the scenarios that it plays."""
 
-    def __init__(self, job: Job, description: Description) -> None:
-        self._job, self._data = job, description.data
+    def __init__(self, job: Job, stored: StoredJob) -> None:
+        self._job, self._data = job, stored.data
         game = self._data["game"]
         shared = {"build": worker.build(game["name"]), "game": game}
         self.shared = json.dumps(shared | {"settings": self._data["settings"]})

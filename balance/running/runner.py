@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from balance.engine.playing import Chunk
 from balance.errors import InputError
-from balance.running.description import Description
 from balance.running.engines import Engines
 from balance.running.job import Job, Part, Span, Totals, add_part
+from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Tally
 from balance.running.threads import core_count, play_here, play_on_threads
 
@@ -57,61 +57,59 @@ class Runner:
 
     def check(self, job: Job, step: str = "") -> None:
         """Raise whatever `play` would raise before its first game."""
-        description = self._claim(job, step)
-        self._player(job, Engines(job.scenarios, self.compile), description)
+        stored = self._claim(job, step)
+        self._player(job, Engines(job.scenarios, self.compile), stored)
 
     def play(self, job: Job, step: str = "") -> Totals:
         """Play the command's job or, with `step`, one of the jobs that lead up to it."""
-        description, saver = self._claim(job, step), self._saver
+        stored, saver = self._claim(job, step), self._saver
         engines = Engines(job.scenarios, self.compile)
-        if saver and description and not step:
-            return self._play_and_save(job, engines, description, saver)
-        found = saver.saved_step(job, description, step) if saver and description else None
-        tallies, seconds = found or self._add_up(job, self._player(job, engines, description))
-        if saver and description and not found:
-            saver.save_step(job, description, step, tallies, seconds)
-        chunks = functools.partial(self._play_again, job, engines, description, tallies[0].games)
+        if saver and stored and not step:
+            return self._play_and_save(job, engines, stored, saver)
+        found = saver.saved_step(job, stored, step) if saver and stored else None
+        tallies, seconds = found or self._add_up(job, self._player(job, engines, stored))
+        if saver and stored and not found:
+            saver.save_step(job, stored, step, tallies, seconds)
+        chunks = functools.partial(self._play_again, job, engines, stored, tallies[0].games)
         return Totals(job, tallies, seconds, chunks)
 
-    def _claim(self, job: Job, step: str) -> Description | None:
+    def _claim(self, job: Job, step: str) -> StoredJob | None:
         """Take the folder, if there is one. The job is described only for a folder or a cluster."""
         if self.out is None and self.scheduler is None:
             return None
-        description = Description(job, self.compile)
+        stored = StoredJob(job, self.compile)
         if self.out is not None:
             from balance.running.saving import Saver
 
             self._saver = self._saver or Saver(self.out.expanduser(), self.search)
-            self._saver.claim(job, description, step)
-        return description
+            self._saver.claim(job, stored, step)
+        return stored
 
-    def _player(self, job: Job, engines: Engines, description: Description | None) -> Play:
+    def _player(self, job: Job, engines: Engines, stored: StoredJob | None) -> Play:
         """What plays spans, once all is checked and compiled."""
-        if self.scheduler is None or description is None:
+        if self.scheduler is None or stored is None:
             engines.check()
             return self._local(engines)
         from balance.running.cluster import Cluster, check_can_travel
 
-        check_can_travel(description)
-        self._cluster = self._cluster or Cluster(self.scheduler, description)
+        check_can_travel(stored)
+        self._cluster = self._cluster or Cluster(self.scheduler, stored)
         engines.check()
-        return functools.partial(self._cluster.play, job, description)
+        return functools.partial(self._cluster.play, job, stored)
 
     def _local(self, engines: Engines) -> Play:
         if not self.compile:
             return lambda spans: play_here(spans, engines)
         return lambda spans: play_on_threads(spans, engines, self.threads or core_count())
 
-    def _play_and_save(
-        self, job: Job, engines: Engines, description: Description, saver: Saver
-    ) -> Totals:
+    def _play_and_save(self, job: Job, engines: Engines, stored: StoredJob, saver: Saver) -> Totals:
         from balance.running.saving import Recording
 
         def again(scenario: int, games: range) -> Chunk:
             return engines(scenario).play(job.seed, games.start, len(games))
 
-        recording = Recording(saver, job, description)
-        tallies, seconds = self._add_up(job, self._player(job, engines, description), recording)
+        recording = Recording(saver, job, stored)
+        tallies, seconds = self._add_up(job, self._player(job, engines, stored), recording)
         games = tallies[0].games
         chunks = functools.partial(recording.archive.chunks, games, again=again)
         return Totals(job, tallies, recording.finish(games, seconds), chunks)
@@ -142,21 +140,21 @@ class Runner:
         return tallies, seconds
 
     def _play_again(
-        self, job: Job, engines: Engines, description: Description | None, games: int, scenario: int
+        self, job: Job, engines: Engines, stored: StoredJob | None, games: int, scenario: int
     ) -> Iterator[Chunk]:
         alone = range(scenario, scenario + 1)
         ranges = Job((), job.seed, games, chunk_games=job.chunk_games).ranges()
         spans = (Span(job.seed, each, alone, (scenario,), wants_rows=True) for each in ranges)
         with contextlib.ExitStack() as stack:
             play = self._local(engines)
-            if self.scheduler is not None and description:
+            if self.scheduler is not None and stored:
                 from balance.running.cluster import Cluster
 
                 with contextlib.suppress(InputError):  # if it has gone, the games are the same here
                     cluster = stack.enter_context(
-                        contextlib.closing(Cluster(self.scheduler, description))
+                        contextlib.closing(Cluster(self.scheduler, stored))
                     )
-                    play = functools.partial(cluster.play, job, description)
+                    play = functools.partial(cluster.play, job, stored)
             for part in stack.enter_context(contextlib.closing(play(spans))):
                 yield from part.chunks
 

@@ -12,12 +12,12 @@ from typing import Any
 
 from balance import __version__
 from balance.errors import InputError
-from balance.running import chunkfile, tallyfile
-from balance.running.archive import TOTALS, Archive, file_name, read_tallies
-from balance.running.description import Description
-from balance.running.folder import ELSEWHERE, RUN, Folder, Manifest
 from balance.running.job import Job, Part, Span
-from balance.running.origins import digest
+from balance.running.provenance import digest
+from balance.running.saved import chunkfile, tallyfile
+from balance.running.saved.archive import TOTALS, Archive, file_name, read_tallies
+from balance.running.saved.folder import ELSEWHERE, RUN, Folder, Manifest
+from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Tally
 
 _DIFFERENCES = {
@@ -50,13 +50,13 @@ class Saver:
         self._search: dict[str, Any] | None = None
         self._command = json.loads(json.dumps(search))
 
-    def claim(self, job: Job, description: Description, step: str) -> None:
+    def claim(self, job: Job, stored: StoredJob, step: str) -> None:
         """Take the folder for this job, or refuse. A search is known by its first step."""
         is_first_step = bool(step) and self._search is None
         if is_first_step:
             self._search = {
                 "command": self._command,
-                "first_step": _step_identity(job, description),
+                "first_step": _step_identity(job, stored),
             }
 
         def check(manifest: Manifest) -> None:
@@ -66,9 +66,9 @@ class Saver:
             if bool(saved) != bool(self._search):
                 self._refuse(manifest, "was made by another command")
             if is_first_step:
-                self._compare(manifest, saved["first_step"], _step_identity(job, description))
+                self._compare(manifest, saved["first_step"], _step_identity(job, stored))
             elif not step and "identity" in manifest:
-                self._compare(manifest, manifest["identity"], description.identity)
+                self._compare(manifest, manifest["identity"], stored.identity)
 
         if is_first_step or not step:
             self.manifest = self.folder.claim(check)
@@ -93,26 +93,26 @@ class Saver:
         self.manifest = self.folder.write_manifest({**content, "search": self._search})
 
     def saved_step(
-        self, job: Job, description: Description, step: str
+        self, job: Job, stored: StoredJob, step: str
     ) -> tuple[list[Tally], float] | None:
         """A step's tallies and seconds, if they were saved."""
         found = read_tallies(self.folder.path / _step_name(step))
         if not (found and self.manifest):
             return None
-        self._compare(self.manifest, found[0]["identity"], _step_identity(job, description))
+        self._compare(self.manifest, found[0]["identity"], _step_identity(job, stored))
         return found[1], found[0]["seconds"]
 
     def save_step(
         self,
         job: Job,
-        description: Description,
+        stored: StoredJob,
         step: str,
         tallies: Sequence[Tally],
         seconds: float,
     ) -> None:
         if self.manifest is None:
             self.write_manifest({})
-        facts = {"identity": _step_identity(job, description), "seconds": seconds}
+        facts = {"identity": _step_identity(job, stored), "seconds": seconds}
         self.folder.write(_step_name(step), tallyfile.encode(facts, tallies))
 
 
@@ -120,18 +120,18 @@ def _step_name(step: str) -> str:
     return f"_steps/{step}.tallies"
 
 
-def _step_identity(job: Job, description: Description) -> dict[str, Any]:
-    return description.identity | {"games": job.games}
+def _step_identity(job: Job, stored: StoredJob) -> dict[str, Any]:
+    return stored.identity | {"games": job.games}
 
 
 class Recording:
     """The saving of a command's last job. It is told of every part, in order."""
 
-    def __init__(self, saver: Saver, job: Job, description: Description) -> None:
-        self._saver, self._job, self._description = saver, job, description
+    def __init__(self, saver: Saver, job: Job, stored: StoredJob) -> None:
+        self._saver, self._job, self._stored = saver, job, stored
         manifest = saver.manifest or {}
         self._before: int | None = manifest.get("games_played")
-        self._run = manifest.get("run") or digest(description.identity)
+        self._run = manifest.get("run") or digest(stored.identity)
         self._form = chunkfile.form_of(job.scenarios, self._run)
         self.archive = Archive(saver.folder.path.absolute(), self._run, job)
         self._extent = max(self._before or 0, self.archive.extent())
@@ -189,15 +189,15 @@ class Recording:
 
     def _write_manifest(self, played: int | None, seconds: float | None) -> None:
         identity = (self._saver.manifest or {}).get("identity", {})
-        kernels = identity.get("kernels") or self._description.identity["kernels"]
+        kernels = identity.get("kernels") or self._stored.identity["kernels"]
         self._saver.write_manifest(
             {
                 "run": self._run,
                 "games": self._job.games,
                 "games_played": played,
                 "seconds": seconds,
-                "identity": self._description.identity | {"kernels": kernels},
+                "identity": self._stored.identity | {"kernels": kernels},
                 "plan": self._job.plan,
-                **self._description.data,
+                **self._stored.data,
             }
         )

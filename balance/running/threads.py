@@ -59,7 +59,7 @@ class _Assembly:
         span, file = self._span, b""
         played, tallies = zip(*(self._played[at] for at in span.scenarios), strict=True)
         if span.wants_file:
-            from balance.running import chunkfile
+            from balance.running.saved import chunkfile
 
             file = chunkfile.encode(span, span.wants_file, played, tallies, self._seconds)
         chunks = [each.chunk for each in played] if span.wants_rows else []

@@ -19,9 +19,9 @@ from balance.engine.bases import choose
 from balance.engine.playing import Engine, GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import BalanceError, InputError
-from balance.running import origins
-from balance.running.description import settings_of
+from balance.running import provenance
 from balance.running.job import Part, Span
+from balance.running.saved.stored_job import settings_of
 from balance.running.tally import prepare_to_tally
 from balance.running.threads import Here
 
@@ -47,7 +47,7 @@ def build(game: str) -> dict[str, str]:
     if game in games.names():
         folders.append(f"games/{game}")
     found = {"Python": "{}.{}".format(*sys.version_info)}
-    return found | {f"balance/{folder}": origins.package_digest(folder) for folder in folders}
+    return found | {f"balance/{folder}": provenance.package_digest(folder) for folder in folders}
 
 
 def order(shared: str, scenarios: Mapping[int, str], spans: Sequence[Span], threads: int) -> bytes:
@@ -94,7 +94,7 @@ def _engine(shared: str, own: str) -> Engine:
 
 def kernels_of(scenario: Scenario) -> str:
     players = [*scenario.players, *(scenario.player(side, 0) for side in scenario.game.sides)]
-    return origins.kernels_digest(scenario.game, [player.strategy for player in players])
+    return provenance.kernels_digest(scenario.game, [player.strategy for player in players])
 
 
 @functools.lru_cache(maxsize=16)
@@ -103,7 +103,7 @@ def _game(shared: str) -> tuple[Game, dict[str, Any]]:
     about = common["game"]
     if common["build"] != build(about["name"]):  # it may have joined after the run began
         raise InputError("it has other sources of balance, or another version of Python")
-    if about["origin"] == origins.BUILT_IN:
+    if about["origin"] == provenance.BUILT_IN:
         return games.built_in(about["name"]), common
     game = inputs.game_from(inputs.load_sources(about["sources"], about["path"]))
     # The game's TOML file, if it has one, is not on this machine.
@@ -112,7 +112,7 @@ def _game(shared: str) -> tuple[Game, dict[str, Any]]:
 
 
 def _player(game: Game, data: Mapping[str, Any]) -> Player:
-    if data["origin"] == origins.FILE:
+    if data["origin"] == provenance.FILE:
         module = inputs.load_sources(data["sources"], data["path"])
         strategy = inputs.strategy_from(module, game, data["side"])
     else:

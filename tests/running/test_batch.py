@@ -12,7 +12,7 @@ import balance
 from balance import InputError
 from balance.cli.main import run
 from balance.experiments.batch.study import PLANS, read_study
-from balance.running.folder import Folder
+from balance.running.saved.folder import Folder
 from tests.running.support import BOLD, PIG, ROOT, figures, snapshot
 
 STUDY = """

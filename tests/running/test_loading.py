@@ -10,7 +10,7 @@ import pytest
 import balance
 from balance import InputError, games
 from balance.cli.main import run
-from balance.running.folder import Folder
+from balance.running.saved.folder import Folder
 from tests.running.support import PIG, ROOT, assert_same_rows, chunk_files, figures
 
 FIRST_RELEASE = ROOT / "tests" / "data" / "saved" / "format-1"

@@ -11,8 +11,8 @@ import pytest
 
 import balance
 from balance import InputError, RunError
-from balance.running import engines, origins, saving
-from balance.running.folder import Folder
+from balance.running import engines, provenance, saving
+from balance.running.saved.folder import Folder
 from tests.running.support import BOLD, PIG, assert_same_rows, chunk_files, figures, snapshot
 
 SHORT = {"settings": {"target": 15}}
@@ -231,7 +231,7 @@ def test_an_edited_game_is_refused(out, tmp_path, refused, old, new, message):
 
 def test_another_build_is_refused(out, refused, monkeypatch):
     simulate(10, out=out)
-    monkeypatch.setattr(origins, "package_digest", lambda folder: "other")
+    monkeypatch.setattr(provenance, "package_digest", lambda folder: "other")
     refused("another build of balance", lambda: simulate(20, out=out))
 
 

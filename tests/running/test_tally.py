@@ -11,8 +11,8 @@ import balance
 from balance.core.measures import ABSENT, LARGEST_VALUE
 from balance.engine.playing import Chunk
 from balance.engine.schema import schema_of
-from balance.running import tallyfile
 from balance.running.reducing import EXACT_BELOW
+from balance.running.saved import tallyfile
 from balance.running.tally import tally
 
 GAME = balance.Game(

@@ -17,9 +17,9 @@ from balance.experiments.experiment import Experiment
 from balance.experiments.files import check_writable
 from balance.experiments.request import File, several
 from balance.report import check_path
-from balance.running.folder import BATCH, ELSEWHERE, Folder, Manifest, read_manifest
 from balance.running.job import Job
 from balance.running.runner import Runner
+from balance.running.saved.folder import BATCH, ELSEWHERE, Folder, Manifest, read_manifest
 
 
 def batch(

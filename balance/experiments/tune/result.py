@@ -19,7 +19,7 @@ from balance.experiments.experiment import label_of, run_warnings, summaries_of
 from balance.experiments.request import File
 from balance.experiments.result import Result, about_run, settings_warnings, who_plays
 from balance.running.job import Totals
-from balance.running.standins import SavedSettings
+from balance.running.saved.restore import SavedSettings
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from balance.inputs.names import near_name, same_name, slug
-from balance.inputs.sheets.grid import Grid, Row, column_letters
+from balance.inputs.sheets.grid import Grid, SheetRow, column_letters
 
 # Both in order of preference. `card_name`, `Card name` and `CardName` are one heading.
 _NAMES = (
@@ -28,7 +28,7 @@ Known = Callable[[str], str | None]
 
 @dataclass
 class Columns:
-    header: Row
+    header: SheetRow
     card: int
     """Says which card a row is."""
     other_names: list[int]
@@ -73,7 +73,7 @@ def find_columns(grid: Grid, fields: Collection[str], known: Known) -> Columns |
 
 
 def _columns(
-    header: Row, below: list[Row], fields: Collection[str], known: Known
+    header: SheetRow, below: list[SheetRow], fields: Collection[str], known: Known
 ) -> Columns | None:
     filled = sorted({n for row in (header, *below) for n, cell in enumerate(row.cells) if cell})
     words = {column: _word(header[column]) for column in filled}

@@ -10,7 +10,7 @@ from typing import Any
 
 from balance.errors import InputError
 from balance.inputs.files import Text
-from balance.inputs.sheets.grid import Edits, Grid, Row, Value, as_text, from_text
+from balance.inputs.sheets.grid import Edits, Grid, SheetRow, Value, as_text, from_text
 
 _DELIMITERS = "\t,;|"
 _SAMPLE = 20_000
@@ -34,7 +34,7 @@ def _split(text: str, name: str, delimiter: str) -> Grid:
     while at < len(text):
         skipped = blank.match(text, at)[0]  # type: ignore[index]
         lines = len(_LINE_END.findall(skipped))
-        at, row = at + len(skipped), Row(number + lines, [], line + lines)
+        at, row = at + len(skipped), SheetRow(number + lines, [], line + lines)
         while not row.cells or text.startswith(delimiter, at - 1):
             found = cell.match(text, at)
             assert found

@@ -31,7 +31,7 @@ def column_letters(column: int) -> str:
 
 
 @dataclass
-class Row:
+class SheetRow:
     number: int
     """As a spreadsheet shows it."""
     cells: list[str]
@@ -59,19 +59,19 @@ class Row:
 class Grid:
     name: str
     """The file as the user gave it, with the tab if there are several."""
-    rows: list[Row]
+    rows: list[SheetRow]
     """Those that are not blank."""
     delimiter: str = ""
     tab: str = ""
     hidden: bool = False
 
-    def add(self, row: Row) -> None:
+    def add(self, row: SheetRow) -> None:
         if any(row.cells) or row.faults:
             self.rows.append(row)
         if len(self.rows) > MOST_ROWS:
             raise InputError(f"{self.name}: too long; the limit for a sheet is {MOST_ROWS:,} rows")
 
-    def refusal(self, row: Row, cause: str) -> InputError:
+    def refusal(self, row: SheetRow, cause: str) -> InputError:
         return InputError(f"{self.name}, {row.place}: {cause}")
 
 
@@ -91,5 +91,5 @@ class Edits:
     results: dict[tuple[int, int], int] = field(default_factory=dict)
     """The new results of formulas that stay, by row and column."""
 
-    def put(self, row: Row, column: int, value: Value) -> None:
+    def put(self, row: SheetRow, column: int, value: Value) -> None:
         self.cells.setdefault(row.number, {})[column] = value

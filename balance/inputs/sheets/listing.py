@@ -10,7 +10,7 @@ from balance.inputs.files import StrPath
 from balance.inputs.names import listed, slug, tidy
 from balance.inputs.sheets.cells import is_blank, is_number, number_text, read_count
 from balance.inputs.sheets.columns import Known, has_repeats, is_like_count, is_serial
-from balance.inputs.sheets.grid import Row
+from balance.inputs.sheets.grid import SheetRow
 from balance.inputs.sheets.opening import Opened, open_sheet
 from balance.inputs.typed import parse_number
 
@@ -28,14 +28,14 @@ _PART_TOTAL = re.compile(rf"({_TOTAL_WORD})_.*|.*_({_TOTAL_WORD})")
 class Entry:
     """A row that is a card."""
 
-    row: Row
+    row: SheetRow
     name: str
     count: int
 
 
 @dataclass
 class Total:
-    row: Row
+    row: SheetRow
     column: int
     of: list[Entry]
     """The rows that it adds up."""
@@ -46,7 +46,7 @@ class Listing:
     sheet: Opened
     entries: list[Entry] = field(default_factory=list)
     totals: list[Total] = field(default_factory=list)
-    asides: list[Row] = field(default_factory=list)
+    asides: list[SheetRow] = field(default_factory=list)
     """Rows with neither a count nor figures, such as a group's heading."""
     notes: list[str] = field(default_factory=list)
 
@@ -78,11 +78,11 @@ def read_listing(path: StrPath, fields: Collection[str], known: Known) -> Listin
     return listing
 
 
-def _headings(row: Row) -> list[tuple[int, str]]:
+def _headings(row: SheetRow) -> list[tuple[int, str]]:
     return [(column, cell.casefold()) for column, cell in enumerate(row.cells) if cell]
 
 
-def _name(row: Row, sheet: Opened, known: Known) -> str:
+def _name(row: SheetRow, sheet: Opened, known: Known) -> str:
     columns = sheet.columns
     name = row[columns.card] or row[columns.name]
     for other in columns.other_names:
@@ -95,7 +95,7 @@ def _name(row: Row, sheet: Opened, known: Known) -> str:
     return tidy(name)
 
 
-def _is_total(row: Row, sheet: Opened, known: Known) -> bool:
+def _is_total(row: SheetRow, sheet: Opened, known: Known) -> bool:
     columns = sheet.columns
     name = row[columns.card] or row[columns.name]
     if known(name):
@@ -116,7 +116,7 @@ def _is_total(row: Row, sheet: Opened, known: Known) -> bool:
     return bool(is_sum or is_last or any(map(_PART_TOTAL.fullmatch, labels)))
 
 
-def _entry(row: Row, sheet: Opened, known: Known) -> Entry | None:
+def _entry(row: SheetRow, sheet: Opened, known: Known) -> Entry | None:
     grid, columns = sheet.grid, sheet.columns
     used = [columns.card, *columns.counts, *columns.figures.values()]
     for column in used:
@@ -139,7 +139,7 @@ def _entry(row: Row, sheet: Opened, known: Known) -> Entry | None:
     return Entry(row, name, _count(row, name, sheet)) if has_count else None
 
 
-def _check_shape(row: Row, sheet: Opened, known: Known, last_used: int) -> None:
+def _check_shape(row: SheetRow, sheet: Opened, known: Known, last_used: int) -> None:
     """Refuses a line of a text file that a stray delimiter or quote has put out of joint."""
     grid, columns = sheet.grid, sheet.columns
     if not grid.delimiter:
@@ -150,7 +150,7 @@ def _check_shape(row: Row, sheet: Opened, known: Known, last_used: int) -> None:
             f"it has more cells than the header. Quote any cell with {grid.delimiter!r} in it.",
         )
     for line in row.further_lines:
-        inner = Row(0, [cell.strip() for cell in line.split(grid.delimiter)])
+        inner = SheetRow(0, [cell.strip() for cell in line.split(grid.delimiter)])
         whole = len(inner.cells) == len(columns.header.cells) > 1
         counted = is_number(inner[columns.count]) if columns.counts else whole
         if known(inner[columns.card]) and counted:
@@ -164,7 +164,7 @@ def _check_shape(row: Row, sheet: Opened, known: Known, last_used: int) -> None:
             )
 
 
-def _count(row: Row, name: str, sheet: Opened) -> int:
+def _count(row: SheetRow, name: str, sheet: Opened) -> int:
     columns, counts = sheet.columns, {}
     for column in columns.counts:
         try:
@@ -200,7 +200,7 @@ def refuse_possible_counts(listing: Listing) -> None:
         _refuse_unread_counts(listing, lambda heading: True)
 
 
-def _check_total(row: Row, listing: Listing) -> None:
+def _check_total(row: SheetRow, listing: Listing) -> None:
     grid, columns = listing.sheet.grid, listing.sheet.columns
     numbers = [column for column, cell in enumerate(row.cells) if is_number(cell)]
     size = sum(entry.count for entry in listing.entries)
@@ -218,7 +218,7 @@ def _check_total(row: Row, listing: Listing) -> None:
             raise grid.refusal(row, f"it names no card. If it is a total: {cause}.")
 
 
-def _added_up(row: Row, total: float, listing: Listing) -> list[Entry]:
+def _added_up(row: SheetRow, total: float, listing: Listing) -> list[Entry]:
     """The rows whose counts make `total`: all of them, or else a group that ends just above."""
     entries = listing.entries
     if total == sum(entry.count for entry in entries):

@@ -12,7 +12,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 
 from balance.errors import InputError
-from balance.inputs.sheets.grid import MOST_ROWS, Grid, Row, Value, column_letters
+from balance.inputs.sheets.grid import MOST_ROWS, Grid, SheetRow, Value, column_letters
 
 MOST_UNPACKED = 100 * 2**20
 SAVE_AS_XLSX = "Save or export it as .xlsx or .csv."
@@ -56,7 +56,7 @@ def _grid(name: str, results: Any, formulas: Any, stale: bool) -> Grid:
     for tab in results, formulas:
         tab.reset_dimensions()  # Some programs record them wrongly.
     for number, (cells, written) in enumerate(zip(results.rows, formulas.rows, strict=True), 1):
-        row = Row(number, [_text(cell.value) for cell in cells])
+        row = SheetRow(number, [_text(cell.value) for cell in cells])
         for column, (cell, source) in enumerate(zip(cells, written, strict=True)):
             if source.data_type == "f":
                 row.formulas[column] = str(getattr(source.value, "text", source.value))

@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape
 
 from openpyxl.utils import column_index_from_string
 
-from balance.inputs.sheets.grid import Edits, Grid, Row, Value, column_letters
+from balance.inputs.sheets.grid import Edits, Grid, SheetRow, Value, column_letters
 
 _BOOK = "xl/workbook.xml"
 _BOOK_LINKS = "xl/_rels/workbook.xml.rels"
@@ -128,7 +128,7 @@ class _Editor:
 
     def _formula(self, number: int, column: int, body: str) -> str:
         """A cell's content with its formula's new result, and depending on no other's formula."""
-        formula = self.read.get(number, Row(number, [])).formulas.get(column)
+        formula = self.read.get(number, SheetRow(number, [])).formulas.get(column)
         if formula and 't="shared"' in body:
             own = f"<f>{self._moved_references(escape(formula[1:]), True)}</f>"
             body = _FORMULA.sub(lambda _: own, body)

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 import balance
-from balance.running.folder import FORMAT_VERSION
+from balance.running.saved.folder import FORMAT_VERSION
 
 if __name__ == "__main__":
     here = Path(__file__).parent

@@ -13,7 +13,7 @@ import filelock
 
 from balance import __version__
 from balance.errors import InputError, RunError
-from balance.running.origins import digest
+from balance.running.provenance import digest
 
 FORMAT_VERSION = 1
 # pandas passes over names that begin with `_` or `.`, so it can read the folder as it is.

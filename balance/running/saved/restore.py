@@ -20,8 +20,8 @@ from balance.core.strategy import PLAYERS, Player, Strategy
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column, Schema, Statistic
 from balance.errors import InputError
-from balance.running.description import MEASURE_KEYS, MEASURE_KINDS, settings_of
-from balance.running.origins import BUILT_IN
+from balance.running.provenance import BUILT_IN
+from balance.running.saved.stored_job import MEASURE_KEYS, MEASURE_KINDS, settings_of
 
 Data = Mapping[str, Any]
 
@@ -53,7 +53,7 @@ class SavedSettings(Settings):
 
 
 def scenarios_of(data: Data) -> list[Scenario]:
-    """From `Description.data`."""
+    """From `StoredJob.data`."""
     made: dict[str, Strategy] = {}
     players = [_player(each, made) for each in data["strategies"]]
     boards = [[_board(each) for each in listed] for listed in data["boards"]]

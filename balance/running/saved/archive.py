@@ -14,10 +14,10 @@ from typing import Any
 
 from balance.engine.playing import Chunk
 from balance.errors import InputError, RunError
-from balance.running import standins, tallyfile
-from balance.running.chunkfile import ChunkFile
-from balance.running.folder import Manifest
 from balance.running.job import Job, Span, Totals, add_part
+from balance.running.saved import restore, tallyfile
+from balance.running.saved.chunkfile import ChunkFile
+from balance.running.saved.folder import Manifest
 from balance.running.tally import Tally
 
 GAMES = "games"
@@ -100,7 +100,7 @@ def open_run(path: Path, manifest: Manifest) -> Totals:
         )
     plan, played = manifest["plan"], manifest["games_played"]
     job = Job(
-        standins.scenarios_of(manifest),
+        restore.scenarios_of(manifest),
         manifest["seed"],
         manifest["games"],
         [each["baseline"] for each in manifest["scenarios"]],

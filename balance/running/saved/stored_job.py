@@ -1,6 +1,6 @@
 """A job as plain JSON: complete enough to show its results, or to play it somewhere else.
 
-Every key written here is part of the saved format. `standins` reads it back.
+Every key written here is part of the saved format. `restore` reads it back.
 """
 
 from __future__ import annotations
@@ -18,9 +18,9 @@ from balance.core.settings import DeckSettings
 from balance.core.strategy import Player
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
-from balance.running import origins
+from balance.running import provenance
 from balance.running.job import Job
-from balance.running.origins import digest
+from balance.running.provenance import digest
 
 MEASURE_KINDS: dict[str, type[Measure]] = {
     "number": measures.Number,
@@ -48,7 +48,7 @@ class _Distinct:
         return self._places[text]
 
 
-class Description:
+class StoredJob:
     def __init__(self, job: Job, compile: bool) -> None:
         self._job, self._compile, first = job, compile, job.scenarios[0]
         self._game = first.game
@@ -89,10 +89,10 @@ class Description:
             "pairing": digest([each["baseline"] for each in scenarios]),
             "chunks": [data["chunk_games"], data["chunk_scenarios"]],
             "sources": digest(code),
-            "engine": digest([origins.package_digest(f) for f in ("native", "core", "engine")]),
+            "engine": digest([provenance.package_digest(f) for f in ("native", "core", "engine")]),
             "measures": digest([data["layouts"], [each["layout"] for each in scenarios]]),
             # Plain Python may read anything at all, and much of that has no steady digest.
-            "kernels": origins.kernels_digest(self._game, loaded) if self._compile else None,
+            "kernels": provenance.kernels_digest(self._game, loaded) if self._compile else None,
         }
 
     def _about_game(self, scenario: Scenario) -> dict[str, Any]:
@@ -106,7 +106,7 @@ class Description:
             "default_strategy": game.default().name,
             "measures": [_measure(each) for each in game.measures],
             "published_settings": inputs.settings_data(inputs.published(scenario)),
-            **origins.game_origin(game, scenario.path),
+            **provenance.game_origin(game, scenario.path),
         }
 
     def _scenario(self, at: int, scenario: Scenario) -> dict[str, Any]:
@@ -127,7 +127,7 @@ class Description:
     def _strategy(self, player: Player) -> int:
         key = (player.strategy, player.path, *player.values.items())
         if key not in self._seated:
-            own, *bases = origins.ancestry(self._game, player.strategy)
+            own, *bases = provenance.ancestry(self._game, player.strategy)
             defaults = {name: each.default for name, each in own.params.items()}
             described = {
                 "name": own.strategy.name,
@@ -137,7 +137,7 @@ class Description:
                 "bases": [[each.strategy.name, each.strategy.version] for each in bases],
                 "parameters": defaults | dict(player.values),
                 "chosen": list(player.values),
-                **origins.strategy_origin(self._game, player),
+                **provenance.strategy_origin(self._game, player),
             }
             self._seated[key] = self._strategies.place(described)
         return self._seated[key]

@@ -14,8 +14,9 @@ import pyarrow.parquet as pq
 
 from balance.engine.playing import Chunk
 from balance.engine.scenario import Scenario
-from balance.running import rows, tallyfile
+from balance.running import rows
 from balance.running.job import FileForm, Part, Span
+from balance.running.saved import tallyfile
 from balance.running.tally import Tally
 
 _TALLIES = b"balance.tallies"
