@@ -45,8 +45,8 @@ class Rules(Result):
         return inputs.rules_text(self._scenario)
 
     def save(self, path: File, *, force: bool = False) -> None:
-        """As a rules file (`.toml`) or a deck sheet (`.csv`, `.tsv`, `.xlsx`)."""
-        inputs.save(self._scenario, path, force=force)
+        """As a rules file (`.toml`), or a sheet (`.csv`, `.tsv`, `.xlsx`) that copies `deck`."""
+        inputs.save(self._scenario, path, force=force, like=self._request.deck)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -78,6 +78,7 @@ class Request:
         chosen: Any = {name: options.get(name) for name in GameOptions.__annotations__}
         reading = inputs.read_baseline(game, **chosen)
         self.baseline: Scenario = reading.scenario
+        self.deck = options.get("deck")
         self.notes: list[str] = []
         self.note(*reading.notes)
         self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)

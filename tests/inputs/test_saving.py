@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import balance
 from balance.inputs import as_text, change, check_save, read_baseline, save
 from balance.inputs.sheets.grid import from_text
 from tests.inputs.samples import DECKS, MARKET, counts, refused, workbook
@@ -131,3 +132,12 @@ def test_formulas_follow_the_rows_of_a_copied_workbook(tmp_path):
         ("Total", "=COUNTA(B2:B6)")
     ]
     assert book["Sums"]["A1"].value == "=Deck!B7+B6"
+
+
+def test_rules_saved_over_their_own_workbook_keep_its_other_tabs(tmp_path):
+    rows = [["Card", "Count", "Art"], ["Key", 1], ["Petrol can", 1], ["Zombie", 17, "z.png"]]
+    sheet = workbook(tmp_path / "mine.xlsx", Deck=rows, Notes=[["Ask the printer"]])
+    balance.rules("zombies", deck=sheet, settings="deck.zombie=10").save(sheet, force=True)
+    book = openpyxl.load_workbook(sheet)
+    assert list(book["Deck"].values)[3] == ("Zombie", 10, "z.png")
+    assert book["Notes"]["A1"].value == "Ask the printer"
