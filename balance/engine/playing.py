@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,7 @@ from balance.engine.repeatable import check_repeatable
 from balance.engine.scenario import Scenario
 from balance.engine.wiring import Wiring
 from balance.errors import RunError
-from balance.native.callbacks import Bridge
+from balance.native.callbacks import Callbacks
 from balance.native.fingerprint import fingerprint
 from balance.native.primitives import signed
 from balance.native.records import Access, Record, Row
@@ -107,11 +106,13 @@ class Engine:
             return function
         return native.address_of(function, cls, access, self._checked or is_users)
 
-    def _new_run(self) -> tuple[Run, Any, Bridge]:
-        (run, match), bridge = self._wiring.new_run(), Bridge()
-        for slot in match.slots if self._compile and not self._compile_users else ():
-            bridge.span(slot.decide)
-        return run, match, bridge
+    def _new_run(self) -> tuple[Run, Any, Callbacks]:
+        run, match = self._wiring.new_run()
+        callbacks = Callbacks()
+        if self._compile and not self._compile_users:
+            for slot in match.slots:
+                callbacks.adopt(slot.decide)
+        return run, match, callbacks
 
     def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
         """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile."""
@@ -133,23 +134,19 @@ class Engine:
 
     def replay(self, seed: int, index: int) -> Log:
         """One game, with its event log on."""
-        run, match, bridge = self._new_run()
+        run, match, callbacks = self._new_run()
         events: list[Event] = []
 
         def hear(name: str, values: tuple[int, ...]) -> None:
             events.append(Event(name, values, *_snapshot(run, match)))
 
-        def hear_machine_code(listener: Any) -> int:
-            hear(ctypes.string_at(listener.text).decode(), tuple(listener.values[: listener.count]))
-            return 0
-
         match.listener.on = True
         if self._compile:
-            bridge.bind(match.listener.hear, hear_machine_code, match.listener)
+            callbacks.listen(match.listener, hear)
         else:
             match.listener.hear.bind(hear, match.listener)
         try:
-            return Log(events, self._play(run, match, bridge, seed, index, 1))
+            return Log(events, self._play(run, match, callbacks, seed, index, 1))
         except GameFailed as failure:
             return Log(events, None, failure)
 
@@ -157,7 +154,7 @@ class Engine:
         self,
         run: Run,
         match: Any,
-        bridge: Bridge,
+        callbacks: Callbacks,
         seed: int,
         first: int,
         count: int,
@@ -172,7 +169,7 @@ class Engine:
             played = (_play_games if self._compile else play_games)(run)
         except Exception as raised:
             error = raised
-        if error := bridge.error or error:
+        if error := callbacks.error or error:
             if type(error).__name__ == "BdbQuit":  # the user left their debugger
                 raise KeyboardInterrupt
             if not isinstance(error, Exception):

@@ -5,7 +5,8 @@ The result is kept on disk under a fingerprint of that code and of every constan
 edit can be hidden by the cache. numba's compiler is loaded only when the cache misses.
 """
 
-from balance.native.entries import CompileError, address_of, compiled, is_users
+from balance.native.entries import address_of, compiled, is_users
+from balance.native.errors import CompileError
 from balance.native.store import cache_folder
 
 __all__ = ["CompileError", "address_of", "cache_folder", "compiled", "is_users"]

@@ -19,8 +19,9 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NopythonTypeInference
 
 from balance.native import machine
+from balance.native.arguments import RecordArgument
 from balance.native.diagnosis import diagnose
-from balance.native.entries import CompileError, RecordArgument
+from balance.native.errors import CompileError
 from balance.native.fields import CheckFields
 from balance.native.fingerprint import (
     attributes_read,
@@ -34,6 +35,8 @@ from balance.native.memory import RecordType, RowType
 from balance.native.records import Record
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+# Before numba 0.61, unsupported bytecode is a NumbaError too.
+_REFUSALS = (errors.NumbaError, getattr(errors, "UnsupportedBytecodeError", errors.NumbaError))
 
 
 class _HelperLibrary(JITCodeLibrary):
@@ -188,7 +191,7 @@ def build(
         signature = tuple(map(_numba_type, arguments))
         try:
             entry.compile(signature)
-        except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
+        except _REFUSALS as error:
             raise CompileError(diagnose(error, named)) from error
         result = entry.overloads[signature]
         result.library._ensure_finalized()

@@ -24,15 +24,14 @@ _CAUSES = (
 def diagnose(error: Exception, function: FunctionType) -> str:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     file, line = _place(text, function)
-    source = linecache.getline(file, line).strip()
-    return "\n".join(
-        [
-            f"{file}, line {line}: this cannot be compiled: {_cause(text)}",
-            *([f"    {source}"] if source else []),
-            "Keep to numbers, tuples, loops and the records' fields, or add --no-compile to run "
-            "it as plain Python.",
-        ]
+    lines = [f"{file}, line {line}: this cannot be compiled: {_cause(text)}"]
+    if source := linecache.getline(file, line).strip():
+        lines.append(f"    {source}")
+    lines.append(
+        "Keep to numbers, tuples, loops and the records' fields, or add --no-compile to run "
+        "it as plain Python."
     )
+    return "\n".join(lines)
 
 
 def _place(text: str, function: FunctionType) -> tuple[str, int]:
@@ -40,8 +39,9 @@ def _place(text: str, function: FunctionType) -> tuple[str, int]:
     for found in _PLACE.finditer(text):
         file, line = found[1] or found[3], int(found[2] or found[4])
         path = Path(os.path.abspath(file))  # numba shortens a path where it can
-        is_the_authors = not any(map(path.is_relative_to, _NOT_THE_AUTHORS))
-        for name in (str(path), file) if is_the_authors else ():  # a notebook's cell is no path
+        if any(map(path.is_relative_to, _NOT_THE_AUTHORS)):
+            continue
+        for name in str(path), file:  # a notebook's cell is no path
             if linecache.getline(name, line):
                 return name, line
     return function.__code__.co_filename, function.__code__.co_firstlineno

@@ -13,31 +13,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from balance.errors import InputError
 from balance.native import store
+from balance.native.arguments import RecordArgument, argument_for
 from balance.native.fingerprint import fingerprint
 from balance.native.primitives import whole_number
-from balance.native.records import Access, Layout, Record
+from balance.native.records import Access, Record
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
 _lock = threading.RLock()
-
-
-class CompileError(InputError):
-    """A function that numba cannot compile."""
-
-
-@dataclass(frozen=True)
-class RecordArgument:
-    """Stands for an argument that is a record."""
-
-    layout: Layout
-    access: Access = "write"
-
-    def __repr__(self) -> str:
-        return f"{self.access} {self.layout.key}"
 
 
 @dataclass(frozen=True)
@@ -66,7 +51,7 @@ def compiled(function: F, *, checked: bool = False) -> F:
 
     @functools.wraps(function)
     def call(*values: Any) -> Any:
-        arguments = tuple(map(_argument, values))
+        arguments = tuple(map(argument_for, values))
         if arguments not in by_arguments:
             by_arguments[arguments] = _entry(function, arguments, checked)  # type: ignore[arg-type]
         return by_arguments[arguments].call(*values)
@@ -92,20 +77,6 @@ def _address(function: Any, argument: RecordArgument, checked: bool) -> int:
         return whole_number(function(record))
 
     return _entry(entry, (argument,), checked, function).address  # type: ignore[arg-type]
-
-
-def _argument(value: Any) -> Any:
-    """What the choice of machine code depends on."""
-    if isinstance(value, Record):
-        return RecordArgument(value._layout, "write" if value._writable else "read")
-    if isinstance(value, np.ndarray):
-        if not value.flags.c_contiguous:
-            raise TypeError("compiled functions take C-ordered arrays only")
-        return (value.dtype, value.ndim, value.flags.writeable)
-    for number in (bool, np.bool_), (int, np.integer), (float, np.floating):
-        if isinstance(value, number):
-            return number[0]
-    raise TypeError(f"compiled functions cannot take {type(value).__name__}")
 
 
 def _entry(

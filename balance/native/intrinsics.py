@@ -76,6 +76,10 @@ def _bit(context: Any, builder: Any, index: Any) -> Any:
     return builder.shl(WORD(1), index)
 
 
+def _call_c(context: Any, builder: Any, address: Any) -> Any:
+    return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, []).as_pointer()), [])
+
+
 class _Bits(types.SimpleIteratorType):
     def __init__(self) -> None:
         super().__init__("bits", types.int64)
@@ -104,6 +108,7 @@ def _next_bit(context: Any, builder: Any, called: Any, arguments: Any, result: A
 _on_words(primitives.mix, _mix)
 _on_words(primitives.scale, _scale)
 _on_words(primitives.bit, _bit)
+_on_words(primitives.call_c, _call_c)
 _on_words(primitives.bits, _bits, _Bits())
 _on_words(primitives.shift_up, lambda _, builder, mask, places: builder.shl(mask, places))
 _on_words(primitives.shift_down, lambda _, builder, mask, places: builder.lshr(mask, places))

@@ -4,6 +4,7 @@ Bit masks are signed 64-bit integers in both, so `bit(63)` is negative. Combine 
 `& | ^ ~` and test them against 0; use these functions in place of shifts and subtraction.
 """
 
+import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 MIX_LAST_SHIFT = 31
 MOST_TOLD_VALUES = 8
 NO_ANSWER = "a decision must return a whole number or a truth value, and `play` an outcome"
+C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64)
 
 
 def inline(function: F) -> F:
@@ -121,6 +123,11 @@ def invoke(call: Call) -> int:
     """Call a bound function and return its whole number. Exceptions pass through."""
     function, argument = call._block.targets[call._offset]
     return whole_number(function(argument))
+
+
+def call_c(address: int) -> int:
+    """Call the `C_FUNCTION` at this address: `int64_t function(void)`."""
+    return C_FUNCTION(address)()
 
 
 def whole_number(value: Any) -> int:

@@ -1,0 +1,33 @@
+"""What of an entry point's arguments decides its machine code. This does not load numba."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.native.records import Access, Layout, Record
+
+
+@dataclass(frozen=True)
+class RecordArgument:
+    """Stands for an argument that is a record."""
+
+    layout: Layout
+    access: Access = "write"
+
+    def __repr__(self) -> str:
+        return f"{self.access} {self.layout.key}"
+
+
+def argument_for(value: Any) -> Any:
+    """A `RecordArgument`, an array's `(dtype, dimensions, writable)`, or a number's class."""
+    if isinstance(value, Record):
+        return RecordArgument(value._layout, "write" if value._writable else "read")
+    if isinstance(value, np.ndarray):
+        if not value.flags.c_contiguous:
+            raise TypeError("compiled functions take C-ordered arrays only")
+        return (value.dtype, value.ndim, value.flags.writeable)
+    for number in (bool, np.bool_), (int, np.integer), (float, np.floating):
+        if isinstance(value, number):
+            return number[0]
+    raise TypeError(f"compiled functions cannot take {type(value).__name__}")
