@@ -61,36 +61,62 @@ def _global_names(code: CodeType) -> Iterator[str]:
         high = (high | argument) << 8 if operation == dis.EXTENDED_ARG else 0
 
 
-def fingerprint(function: FunctionType) -> str:
-    """A digest that changes with any code, constant or record layout that `function` reaches."""
+def fingerprint(function: FunctionType, *, own_code_only: bool = False) -> str:
+    """A digest that changes with any code, constant or record layout that `function` reaches.
+
+    With `own_code_only`, what it takes from this package counts by name alone, so that the digest
+    of an author's code is the same under every release.
+    """
     digest = hashlib.sha256()
-    for part in _describe(function, function, {}):
+    for part in _Walk(own_code_only).describe(function, function):
         digest.update(part if isinstance(part, bytes) else part.encode(errors="replace"))
         digest.update(b"\0")
     return digest.hexdigest()
 
 
-def _describe(value: Any, reader: FunctionType, seen: dict[Any, int]) -> Iterator[str | bytes]:
-    function = plain_function(value)
-    if function or is_own_module(value):
-        key = function or (value, reader)
-        yield f"#{seen.get(key, 'new')}"
-        if key not in seen:
-            seen[key] = len(seen)
-            parts = _parts(function) if function else attributes_read(reader, value)
-            yield from _describe(parts, function or reader, seen)
-    elif isinstance(value, CodeType):
-        yield from (value.co_code, value.co_exceptiontable, str(value.co_argcount))
-        names = (value.co_names, value.co_varnames, value.co_freevars)
-        yield from _describe((value.co_consts, repr(names)), reader, seen)
-    elif isinstance(value, tuple | list | dict):
-        yield f"{type(value).__name__}{getattr(value, '_fields', '')}{len(value)}"
-        for item in value.items() if isinstance(value, dict) else value:
-            yield from _describe(item, reader, seen)
-    elif isinstance(value, np.ndarray):
-        yield from (f"{value.dtype}{value.shape}", value.tobytes())
+class _Walk:
+    def __init__(self, own_code_only: bool) -> None:
+        self._own_code_only = own_code_only
+        self._seen: dict[Any, int] = {}
+
+    def describe(self, value: Any, reader: FunctionType) -> Iterator[str | bytes]:
+        function = plain_function(value)
+        if self._own_code_only and (name := _name_in_package(value)):
+            yield name
+        elif function or is_own_module(value):
+            key = function or (value, reader)
+            yield f"#{self._seen.get(key, 'new')}"
+            if key not in self._seen:
+                self._seen[key] = len(self._seen)
+                parts = _parts(function) if function else attributes_read(reader, value)
+                yield from self.describe(parts, function or reader)
+        elif isinstance(value, CodeType):
+            yield from (value.co_code, value.co_exceptiontable, str(value.co_argcount))
+            names = (value.co_names, value.co_varnames, value.co_freevars)
+            yield from self.describe((value.co_consts, repr(names)), reader)
+        elif isinstance(value, tuple | list | dict):
+            yield f"{type(value).__name__}{getattr(value, '_fields', '')}{len(value)}"
+            for item in value.items() if isinstance(value, dict) else value:
+                yield from self.describe(item, reader)
+        elif isinstance(value, np.ndarray):
+            yield from (f"{value.dtype}{value.shape}", value.tobytes())
+        else:
+            yield _describe_leaf(value)
+
+
+def _name_in_package(value: Any) -> str:
+    """The name of a module, function or class of this package's, or of a `Decision`; else empty."""
+    if isinstance(value, ModuleType):
+        home, name = value.__name__, value.__name__
+    elif isinstance(value, FunctionType):
+        home, name = value.__globals__.get("__name__", ""), value.__name__
+    elif isinstance(value, type):
+        home, name = value.__module__, value.__name__
+    elif plain_function(value):
+        home, name = type(value).__module__, getattr(value, "name", "")
     else:
-        yield _describe_leaf(value)
+        return ""
+    return name if home.partition(".")[0] == "balance" else ""
 
 
 def _parts(function: FunctionType) -> tuple[Any, ...]:

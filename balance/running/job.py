@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,6 +87,10 @@ class Part:
     """Its share of the run's playing time."""
     chunks: Sequence[Chunk] = ()
     file: bytes = b""
+
+
+Play = Callable[[Iterable[Span]], Generator[Part, None, None]]
+"""Plays spans, on threads or a cluster, and hands them back in order."""
 
 
 @dataclass(frozen=True, eq=False)

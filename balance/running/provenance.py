@@ -1,4 +1,8 @@
-"""Where a game's or a strategy's code came from, and digests that change whenever it does."""
+"""Where a game's or a strategy's code came from, and digests that change whenever it does.
+
+Only users' code has digests. The package's own goes by its versions, so that a run outlives a
+release which changes no game.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +20,7 @@ from balance.core.strategy import Player, Strategy
 from balance.engine.bases import Lineage, lineage
 from balance.native import is_users
 from balance.native.fingerprint import fingerprint, plain_function
+from balance.native.records import Record
 
 BUILT_IN, FILE, OBJECT = "built-in", "file", "object"
 """A strategy counts as built in if its game brings it, whoever wrote the game."""
@@ -43,12 +48,13 @@ def game_origin(game: Game, path: str) -> dict[str, Any]:
     if path:
         return {"origin": FILE, "path": path, "sources": _sources(game, path)}
     if game.name in games.names() and games.built_in(game.name) is game:
-        return {"origin": BUILT_IN, "path": "", "code": package_digest(f"games/{game.name}")}
+        return {"origin": BUILT_IN, "path": ""}
     settings = [cls for cls in game.settings.__mro__ if not cls.__module__.startswith("pydantic")]
     methods = [_function_of(each) for cls in settings for each in vars(cls).values()]
-    code = [_fingerprints([game.play, game.prepare, *methods])]
+    code = [_fingerprints([game.play, game.prepare, *methods]), _decisions(game)]
     code += [_code_of(game, strategy) for strategy in game.strategies]
-    return {"origin": OBJECT, "path": "", "code": digest([code, game.match_class._layout.key])}
+    code.append(_layouts(game.state, game.hidden, game.private, game.cache, game.rules))
+    return {"origin": OBJECT, "path": "", "code": digest(code)}
 
 
 def strategy_origin(game: Game, player: Player) -> dict[str, Any]:
@@ -66,7 +72,7 @@ def kernels_digest(game: Game, strategies: Iterable[Strategy]) -> str:
     for strategy in strategies:
         for each in ancestry(game, strategy):
             functions += each.strategy.decisions.values()
-    return digest(_fingerprints(functions))
+    return digest([_fingerprints(functions), _decisions(game)])
 
 
 def ancestry(game: Game, strategy: Strategy) -> Iterator[Lineage]:
@@ -87,10 +93,26 @@ def _code_of(game: Game, strategy: Strategy) -> list[Any]:
     """Its functions and its bases', and the fields of their memory."""
     code: list[Any] = []
     for each in ancestry(game, strategy):
-        decisions = each.strategy.decisions
-        functions = _fingerprints([*decisions.values(), each.strategy.make_tables])
-        code.append([list(decisions), functions, each.view_class._layout.key])
+        own = each.strategy
+        if functions := _fingerprints([*own.decisions.values(), own.make_tables]):
+            code.append(
+                [list(own.decisions), functions, _layouts(own.memory, own.cache, own.tables)]
+            )
     return code
+
+
+def _decisions(game: Game) -> list[Any]:
+    """What each allows, if a user wrote the game."""
+    if not _fingerprints([game.play]):
+        return []
+    return [
+        [each.name, each.choices.start, each.choices.stop, _fingerprints([each.legal])]
+        for each in game.decisions
+    ]
+
+
+def _layouts(*classes: type[Record] | None) -> list[str]:
+    return [each._layout.key for each in classes if each]
 
 
 def _function_of(member: Any) -> Any:
@@ -103,7 +125,7 @@ def _function_of(member: Any) -> Any:
 
 def _fingerprints(candidates: Iterable[Any]) -> list[str]:
     functions = filter(None, map(plain_function, candidates))
-    return [fingerprint(each) for each in functions if _is_users(each)]
+    return [fingerprint(each, own_code_only=True) for each in functions if _is_users(each)]
 
 
 def _is_users(function: Any) -> bool:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 from balance.engine.playing import Chunk
 from balance.errors import InputError
 from balance.running.engines import Engines
-from balance.running.job import Job, Part, Span, Totals, add_part
+from balance.running.job import Job, Part, Play, Span, Totals, add_part
 from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Tally
 from balance.running.threads import core_count, play_here, play_on_threads
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int | None], contextlib.AbstractContextManager[Callable[[int], None]]]
 """Given the games to be played in all, if known, a context whose value is told of each few done."""
-Play = Callable[[Iterable[Span]], Generator[Part, None, None]]
 
 
 @dataclass
@@ -57,13 +56,13 @@ class Runner:
 
     def check(self, job: Job, step: str = "") -> None:
         """Raise whatever `play` would raise before its first game."""
-        stored = self._claim(job, step)
-        self._player(job, Engines(job.scenarios, self.compile), stored)
+        engines = Engines(job.scenarios, self.compile)
+        self._player(job, engines, self._claim(job, step, engines))
 
     def play(self, job: Job, step: str = "") -> Totals:
         """Play the command's job or, with `step`, one of the jobs that lead up to it."""
-        stored, saver = self._claim(job, step), self._saver
         engines = Engines(job.scenarios, self.compile)
+        stored, saver = self._claim(job, step, engines), self._saver
         if saver and stored and not step:
             return self._play_and_save(job, engines, stored, saver)
         found = saver.saved_step(job, stored, step) if saver and stored else None
@@ -73,7 +72,7 @@ class Runner:
         chunks = functools.partial(self._play_again, job, engines, stored, tallies[0].games)
         return Totals(job, tallies, seconds, chunks)
 
-    def _claim(self, job: Job, step: str) -> StoredJob | None:
+    def _claim(self, job: Job, step: str, engines: Engines) -> StoredJob | None:
         """Take the folder, if there is one. The job is described only for a folder or a cluster."""
         if self.out is None and self.scheduler is None:
             return None
@@ -83,6 +82,7 @@ class Runner:
 
             self._saver = self._saver or Saver(self.out.expanduser(), self.search)
             self._saver.claim(job, stored, step)
+            self._saver.confirm(job, step, lambda: self._player(job, engines, stored))
         return stored
 
     def _player(self, job: Job, engines: Engines, stored: StoredJob | None) -> Play:

@@ -5,38 +5,21 @@ from __future__ import annotations
 import json
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from balance import __version__
 from balance.errors import InputError
-from balance.running.job import Job, Part, Span
+from balance.running.job import Job, Part, Play, Span
 from balance.running.provenance import digest
 from balance.running.saved import chunkfile, tallyfile
 from balance.running.saved.archive import TOTALS, Archive, file_name, read_tallies
 from balance.running.saved.folder import ELSEWHERE, RUN, Folder, Manifest
+from balance.running.saved.identity import Identity, difference, file_difference, is_unversioned
 from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Tally
 
-_DIFFERENCES = {
-    "game": "is of the game '{saved}', not '{now}'",
-    "command": "was made by {saved}, not {now}",
-    "seed": "has the seed {saved}, not {now}",
-    "rules_version": "was played under version {saved} of the rules, not {now}",
-    "scenarios": "has {saved} scenarios, not {now}",
-    "settings": "has other settings",
-    "strategies": "was played by other strategies, or with other parameters",
-    "strategy_versions": "was played by another version of a strategy",
-    "pairing": "compares its scenarios with other baselines",
-    "chunks": "is cut into other chunks",
-    "sources": "was played by other source code for the game or a strategy",
-    "engine": "was played by another build of balance ({version}; this is {this_version})",
-    "measures": "records other measures",
-    "kernels": "was played by code that read other values, or under another version of Python",
-    "games": "searched with {saved} games at a time, not {now}",
-}
 _TOTALS_EVERY_SECONDS = 2.0
 _MOST_SHARE_OF_TIME = 0.02
 
@@ -47,6 +30,7 @@ class Saver:
     def __init__(self, path: Path, search: Mapping[str, Any]) -> None:
         self.folder = Folder(path, RUN)
         self.manifest: Manifest | None = None
+        self._has_confirmed = False
         self._search: dict[str, Any] | None = None
         self._command = json.loads(json.dumps(search))
 
@@ -69,18 +53,41 @@ class Saver:
                 self._compare(manifest, saved["first_step"], _step_identity(job, stored))
             elif not step and "identity" in manifest:
                 self._compare(manifest, manifest["identity"], stored.identity)
+            is_old = "identity" in manifest and is_unversioned(manifest["identity"])
+            if is_old and (reason := file_difference(manifest, stored.data)):
+                self._refuse(manifest, reason)
 
         if is_first_step or not step:
             self.manifest = self.folder.claim(check)
 
-    def _compare(
-        self, manifest: Manifest, saved: Mapping[str, Any], now: Mapping[str, Any]
-    ) -> None:
-        versions = {"version": manifest["balance_version"], "this_version": __version__}
-        for key, value in now.items():
-            if saved.get(key) != value and (key != "kernels" or (value and saved.get(key))):
-                reason = _DIFFERENCES[key].format(saved=saved.get(key), now=value, **versions)
-                self._refuse(manifest, reason)
+    def _compare(self, manifest: Manifest, saved: Identity, now: Identity) -> None:
+        if reason := difference(saved, now):
+            self._refuse(manifest, reason)
+
+    def confirm(self, job: Job, step: str, player: Callable[[], Play]) -> None:
+        """Hold an unversioned run to some of its games, played again: a step, or a chunk."""
+        if self.manifest is None:
+            return
+        if step:
+            spans, saved = self._unconfirmed_step(job, step)
+        else:
+            spans, saved = _unconfirmed_chunk(self.folder.path, self.manifest, job)
+        if not spans:
+            return
+        played: dict[int, Tally] = {}
+        for part in player()(spans):
+            for at, tally in zip(part.span.scenarios, part.tallies, strict=True):
+                played[at] = played[at] + tally if at in played else tally
+        if not all(map(Tally.agrees_with, played.values(), saved)):
+            self._refuse(self.manifest, "was played by other code: its games now go otherwise")
+        self._has_confirmed = True
+
+    def _unconfirmed_step(self, job: Job, step: str) -> tuple[list[Span], list[Tally]]:
+        """One step is enough for a search."""
+        found = None if self._has_confirmed else read_tallies(self.folder.path / _step_name(step))
+        if not (found and is_unversioned(found[0]["identity"])):
+            return [], []
+        return [span for games in job.ranges() for span in job.spans(games)], found[1]
 
     def _refuse(self, manifest: Manifest, reason: str) -> None:
         command = manifest.get("plan", {}).get("command")
@@ -114,6 +121,16 @@ class Saver:
             self.write_manifest({})
         facts = {"identity": _step_identity(job, stored), "seconds": seconds}
         self.folder.write(_step_name(step), tallyfile.encode(facts, tallies))
+
+
+def _unconfirmed_chunk(path: Path, manifest: Manifest, job: Job) -> tuple[list[Span], list[Tally]]:
+    """The first range of games of which any file is whole."""
+    if "identity" in manifest and is_unversioned(manifest["identity"]):
+        archive = Archive(path, manifest["run"], job)
+        for games in replace(job, games=archive.extent()).ranges():
+            if parts := [file.part for file in map(archive.file, job.spans(games)) if file]:
+                return [part.span for part in parts], [t for part in parts for t in part.tallies]
+    return [], []
 
 
 def _step_name(step: str) -> str:
@@ -188,8 +205,10 @@ class Recording:
             self._saver.folder.write(TOTALS, content)
 
     def _write_manifest(self, played: int | None, seconds: float | None) -> None:
-        identity = (self._saver.manifest or {}).get("identity", {})
-        kernels = identity.get("kernels") or self._stored.identity["kernels"]
+        earlier = (self._saver.manifest or {}).get("identity")
+        kernels = self._stored.identity["kernels"]
+        if earlier and not is_unversioned(earlier):
+            kernels = kernels or earlier["kernels"]
         self._saver.write_manifest(
             {
                 "run": self._run,

@@ -83,6 +83,15 @@ class Tally:
             self.decisions + other.decisions,
         )
 
+    def agrees_with(self, other: Tally) -> bool:
+        """Whether both could be of the same games."""
+        pairs = [
+            (self.sums, other.sums),
+            (self.values.keys, other.values.keys),
+            (self.values.counts, other.values.counts),
+        ]
+        return all(np.array_equal(*pair) for pair in pairs)
+
 
 def _exact_sum(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Machine integers while they are safe, and Python's own after that."""

@@ -11,9 +11,11 @@ import pytest
 
 import balance
 from balance import InputError, RunError
-from balance.running import engines, provenance, saving
+from balance.engine import ENGINE_VERSION
+from balance.running import engines, saving
+from balance.running.saved import stored_job
 from balance.running.saved.folder import Folder
-from tests.running.support import BOLD, PIG, assert_same_rows, chunk_files, figures, snapshot
+from tests.running.support import BOLD, PIG, assert_same_rows, chunk_files, figures, snapshot, start
 
 SHORT = {"settings": {"target": 15}}
 
@@ -229,10 +231,37 @@ def test_an_edited_game_is_refused(out, tmp_path, refused, old, new, message):
     refused(message, lambda: balance.simulate(game, games=5, out=out, no_compile=True))
 
 
-def test_another_build_is_refused(out, refused, monkeypatch):
+def test_another_version_of_the_engine_is_refused(out, refused, monkeypatch):
     simulate(10, out=out)
-    monkeypatch.setattr(provenance, "package_digest", lambda folder: "other")
-    refused("another build of balance", lambda: simulate(20, out=out))
+    monkeypatch.setattr(stored_job, "ENGINE_VERSION", ENGINE_VERSION + 1)
+    refused("of balance's engine", lambda: simulate(20, out=out))
+
+
+def test_an_edit_to_the_package_that_changes_no_game_refuses_no_run(out, tmp_path):
+    """Its source, a function that the game calls and the size of its records all differ."""
+    simulate(10, out=out)
+    copy = shutil.copytree(Path(balance.__file__).parent, tmp_path / "balance")
+    match = copy / "core" / "match.py"
+    text = match.read_text(encoding="utf-8")
+    edited = text.replace("game.turns += 1", "game.turns = game.turns + 1")
+    edited = edited.replace("    deadline: int\n", "    deadline: int\n    spare: int\n")
+    assert edited.count("game.turns + 1") == edited.count("spare: int") == 1
+    match.write_text(edited, encoding="utf-8")
+    line = ["simulate", PIG, "--set", "target=15", "-n", "20", "--out", out, "--json"]
+    printed, errors = start(*line, cwd=tmp_path).communicate()
+    assert printed, errors
+    assert figures(json.loads(printed)) == figures(simulate(20))
+
+
+def test_data_that_a_strategy_reads_may_not_change(out, tmp_path):
+    mine, data = tmp_path / "mine.py", tmp_path / "at.txt"
+    reading = f"AT = int(open({str(data)!r}).read())\n"
+    mine.write_text(reading + BOLD.format(at="AT"), encoding="utf-8")
+    data.write_text("9", encoding="utf-8")
+    simulate(10, strategy=mine, out=out)
+    data.write_text("8", encoding="utf-8")
+    line = ["simulate", PIG, "--set", "target=15", "--strategy", mine, "-n", "20", "--out", out]
+    assert "read other values" in start(*line).communicate()[1]
 
 
 def test_a_strategy_file_may_move_but_not_change(out, tmp_path, refused):

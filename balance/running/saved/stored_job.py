@@ -13,9 +13,11 @@ from typing import Any
 from balance import inputs
 from balance.core import measures
 from balance.core.drawing import Drawing
+from balance.core.game import RANDOM
 from balance.core.measures import Measure
 from balance.core.settings import DeckSettings
 from balance.core.strategy import Player
+from balance.engine import ENGINE_VERSION
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
 from balance.running import provenance
@@ -86,10 +88,15 @@ class StoredJob:
             "settings": digest([data["settings"], [each["changes"] for each in scenarios]]),
             "strategies": digest([chosen, seating]),
             "strategy_versions": digest([[e["version"], e["bases"]] for e in strategies]),
+            "mistakes_versions": {
+                each["side"]: self._game.strategy(RANDOM, each["side"]).version
+                for each in strategies
+                if each["parameters"]["mistakes"]
+            },
             "pairing": digest([each["baseline"] for each in scenarios]),
             "chunks": [data["chunk_games"], data["chunk_scenarios"]],
             "sources": digest(code),
-            "engine": digest([provenance.package_digest(f) for f in ("native", "core", "engine")]),
+            "engine": ENGINE_VERSION,
             "measures": digest([data["layouts"], [each["layout"] for each in scenarios]]),
             # Plain Python may read anything at all, and much of that has no steady digest.
             "kernels": provenance.kernels_digest(self._game, loaded) if self._compile else None,
@@ -171,7 +178,9 @@ def _measure(measure: Measure) -> dict[str, Any]:
 
 def _layout(scenario: Scenario) -> dict[str, Any]:
     game, settings, schema = scenario.game, scenario.settings, scenario.schema
-    axes = ["seat", *["card"] * isinstance(settings, DeckSettings), *game.axes]
+    axes = ["seat", *game.axes]
+    if isinstance(settings, DeckSettings):
+        axes.insert(1, "card")
     stages = {m.name: m.stages(settings) for m in game.measures if isinstance(m, measures.Stage)}
     return {
         "axes": {name: dict(game.axis(name, settings)) for name in axes},

@@ -1,0 +1,102 @@
+"""Runs that release 6875a45 saved open, resume and extend."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import balance
+from balance import InputError
+from tests.running.support import ROOT, assert_same_rows, figures, snapshot
+
+SHORT = {"settings": {"target": 30}}
+
+
+def holding(at):
+    def roll_again(view):
+        return view.state.at_stake < at
+
+    return roll_again
+
+
+def tune(games=2000, **options):
+    return balance.tune("pig.py", "target=10..40", "turns=..5", games=games, **options)
+
+
+RUNS = {
+    "zombies": lambda **more: balance.compare("zombies", "deck.zombie=20", **more),
+    "dungeon": lambda **more: balance.simulate("dungeon", strategy="greedy:mistakes=0.05", **more),
+    "file": lambda **more: balance.simulate("pig.py", strategy="holding.py", **SHORT, **more),
+    "object": lambda **more: balance.simulate("pig.py", strategy=holding(9), **SHORT, **more),
+}
+SAVED_GAMES = 60
+
+
+@pytest.fixture(autouse=True)
+def runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "tests/data/saved/resumable", tmp_path / "copy"))
+    return Path("runs")
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_opens_resumes_and_extends(runs, name):
+    call, out = RUNS[name], runs / name
+    expected, rows = figures(call(games=SAVED_GAMES)), pd.read_parquet(out)
+    assert figures(balance.load(out)) == expected
+    assert figures(call(games=SAVED_GAMES, out=out)) == expected
+
+    longer = figures(call(games=5200))
+    assert figures(call(games=5200, out=out)) == longer == figures(balance.load(out))
+    extended = pd.read_parquet(out)
+    assert_same_rows(extended[extended.game < SAVED_GAMES], rows)
+    assert figures(call(games=5300, out=out)) == figures(call(games=5300))
+
+
+def test_a_stopped_run_goes_on_from_its_saved_chunk(runs):
+    out = runs / "stopped"
+    assert any("unfinished" in warning for warning in balance.load(out).warnings)
+    before = snapshot(out / "games")
+    resumed = RUNS["file"](games=12_000, out=out)
+    assert figures(resumed) == figures(RUNS["file"](games=12_000)) == figures(balance.load(out))
+    assert before.items() < snapshot(out / "games").items()
+
+
+@pytest.mark.parametrize("name", ["tuned", "searching"])
+def test_a_tune_goes_on_from_its_saved_rounds(runs, name):
+    out = runs / name
+    before = snapshot(out / "_steps")
+    assert figures(tune(out=out, save="tuned.toml")) == figures(tune())
+    assert before.items() <= snapshot(out / "_steps").items()
+    assert figures(tune(out=out)) == figures(balance.load(out)) == figures(tune())
+
+
+def edit(file, old, new):
+    text = Path(file).read_text(encoding="utf-8")
+    assert old in text
+    Path(file).write_text(text.replace(old, new), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("file", ("limit.txt", "17", "18"), "now go otherwise"),
+        ("file", ("holding.py", "< LIMIT", "<= LIMIT"), "other source code"),
+        # No saved game comes near this, so only the text can show the edit.
+        ("file", ("pig.py", "if die == 1:", "if die == 1 or game.turns > 900:"), "other source"),
+        ("tuned", ("pig.py", "die == 1", "die == 2"), "other source code"),
+        ("searching", ("pig.py", "die == 1", "die == 2"), "now go otherwise"),
+    ],
+)
+def test_other_code_is_refused_and_nothing_changes(runs, name, change, message):
+    edit(*change)
+    before = snapshot(runs)
+    with pytest.raises(InputError, match=message):
+        RUNS.get(name, tune)(games=2000, out=runs / name)
+    after = snapshot(runs)
+    assert {path: each for path, each in after.items() if path.name != ".lock"} == before
+
+
+def test_another_function_of_the_same_name_is_refused(runs):
+    with pytest.raises(InputError, match="now go otherwise"):
+        balance.simulate("pig.py", strategy=holding(8), games=100, out=runs / "object", **SHORT)
