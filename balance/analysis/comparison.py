@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
 from balance.analysis.summary import Summary
+from balance.analysis.verdicts import Conclusion, Doubt, Verdict
 
 WIN_RATE = "win_rate"
 _POWER = 2.0
@@ -33,8 +34,7 @@ class Variant:
     """Whether it is its baseline, or a copy of it."""
     comparisons: int = 1
     """How many intervals of the experiment are made to hold together."""
-    details: Mapping[str, Any] = field(default_factory=dict)
-    """A sweep's `point`; `impact`'s `key`, `name`, `step` and `instead_of`; a ladder's `rung`."""
+    role: Role | None = None
 
     @property
     def is_baseline(self) -> bool:
@@ -45,8 +45,19 @@ class Variant:
         return " ".join(f"{key}={value}" for key, value in self.across.items())
 
     @property
+    def point(self) -> Mapping[str, Any]:
+        """Its place in a sweep's grid; empty if it has none."""
+        return self.role.point if isinstance(self.role, GridPoint) else {}
+
+    @property
+    def step(self) -> Step:
+        """What one of `impact`'s variants moves."""
+        assert isinstance(self.role, Step)
+        return self.role
+
+    @property
     def unwinnable(self) -> str | None:
-        return self.summary.scenario.settings.unwinnable()
+        return self.summary.scenario.unwinnable
 
     def difference(self, name: str = WIN_RATE) -> Estimate:
         if not self.is_same:
@@ -62,7 +73,7 @@ class Variant:
 
     @property
     def _judges_fairness(self) -> bool:
-        return self.summary.scenario.game.competitive and not self.details.get("rung")
+        return self.summary.scenario.game.competitive and not isinstance(self.role, Rung)
 
     @property
     def direction(self) -> int:
@@ -71,27 +82,37 @@ class Variant:
         return (effect.low > 0) - (effect.high < 0)
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
+        """What the games showed."""
         if self.is_same:
-            return "baseline" if self.is_baseline else "the same game"
+            return Verdict(Conclusion.BASELINE if self.is_baseline else Conclusion.SAME)
+        if not self.direction:
+            return self._undecided()
         if self._judges_fairness:
-            words = {1: "fairer", -1: "less fair"}
-        elif self.details.get("rung"):
-            words = {1: "stronger", -1: "weaker"}
+            up, down = Conclusion.FAIRER, Conclusion.LESS_FAIR
+        elif isinstance(self.role, Rung):
+            up, down = Conclusion.STRONGER, Conclusion.WEAKER
         else:
-            words = {1: "easier", -1: "harder"}
-        return words.get(self.direction) or self._undecided()
+            up, down = Conclusion.EASIER, Conclusion.HARDER
+        return Verdict(up if self.direction > 0 else down)
 
-    def _undecided(self) -> str:
-        effect, seen = self.effect(), "no difference seen" + " in fairness" * self._judges_fairness
+    @property
+    def verdict_for_table(self) -> Verdict:
+        """The same, unless the settings alone show that the variant cannot be won."""
+        if self.unwinnable and not self.is_baseline:
+            return Verdict(Conclusion.UNWINNABLE)
+        return self.verdict
+
+    def _undecided(self) -> Verdict:
+        effect = self.effect()
+        unseen = Conclusion.NOT_SEEN_IN_FAIRNESS if self._judges_fairness else Conclusion.NOT_SEEN
         if self._ends_alike():
-            return f"{seen}; it did not change who won in any game"
+            return Verdict(unseen, Doubt.ENDS_ALIKE)
         if max(-effect.low, effect.high) < _SMALLEST_WORTH_SEEING:
-            return f"{seen}; any there is, is under 0.1 points"
+            return Verdict(unseen, Doubt.NEGLIGIBLE)
         size = max(abs(effect.value), _SMALLEST_WORTH_SEEING)
         factor = max(_POWER * (effect.half_width / size) ** 2, _POWER)
-        more = wording.roughly(self.summary.games * (factor - 1))
-        return f"{seen}; about {more} more games would tell"
+        return Verdict(unseen, Doubt.TOO_FEW_GAMES, self.summary.games * (factor - 1))
 
     def _ends_alike(self) -> bool:
         """Whether every game that one won, the other won too; if competitive, by the same seat."""
@@ -132,11 +153,10 @@ def _fairness_gained(variant: Variant) -> Estimate:
 class Comparison:
     """The result of `compare`, `sweep`, `impact` or `ladder`."""
 
-    kind: str
+    kind: Kind
     variants: Sequence[Variant]
     """The baseline first. With `--across`, each group in turn, led by its own baseline."""
-    details: Mapping[str, Any] = field(default_factory=dict)
-    """In a sweep, `axes`: each key with its values. In `impact`, perhaps `swap`."""
+    details: Details | None = None
 
     @property
     def groups(self) -> dict[str, list[Variant]]:
@@ -154,7 +174,7 @@ class Comparison:
                 by_label.setdefault(variant.label, []).append(variant)
         return [
             f"'{label}' depends on who plays, or how: "
-            + "; ".join(f"{each.verdict.partition(';')[0]} with {each.group}" for each in variants)
+            + "; ".join(f"{each.verdict.brief} with {each.group}" for each in variants)
             + "."
             for label, variants in by_label.items()
             if _disagree(variants)

@@ -9,15 +9,15 @@ import numpy as np
 from balance.analysis import estimates
 from balance.analysis.estimates import UNKNOWN, Estimate, Sums
 from balance.core.measures import Measure
-from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOMES, OWN_MEASURES, Schema, Statistic
 from balance.errors import InputError, suggestion
+from balance.running.description import Description
 from balance.running.tally import Tally
 
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    scenario: Scenario
+    scenario: Description
     seed: int
     tally: Tally
 

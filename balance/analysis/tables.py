@@ -83,7 +83,7 @@ def _categories(summary: Summary, name: str) -> pd.DataFrame:
 
 
 def _cells(summary: Summary, measure: Cells) -> pd.DataFrame:
-    boards = summary.scenario.game.boards(summary.scenario.settings)
+    boards = summary.scenario.boards()
     rows = [
         (board.title, x, y, counts[y * board.width + x])
         for board, counts in zip(boards, summary.tally.cells[measure.name], strict=True)

@@ -12,14 +12,15 @@ _COMFORTABLE_RATIO = 1.5
 
 def worth(variants: Sequence[Variant], key: str, familiar: Collection[str]) -> str:
     """One sentence about `key`, from one group's variants that each add a copy of some card."""
-    added = [each for each in variants if each.details.get("step") == 1 and not each.unwinnable]
-    card = next((each for each in added if each.details["key"] == key), None)
+    added = [each for each in variants if not each.is_baseline and not each.unwinnable]
+    added = [each for each in added if each.step.step == 1]
+    card = next((each for each in added if each.step.key == key), None)
     if card is None:
         return ""
-    name, effect = card.details["name"], card.difference()
+    name, effect = card.step.name, card.difference()
     what = f"One more {name}"
-    if "instead_of" in card.details:
-        what += f" in place of one {card.details['instead_of']}"
+    if card.step.instead_of:
+        what += f" in place of one {card.step.instead_of}"
     what += f", with {card.group}," if card.group else ""
     figures = f"{wording.change(effect, True)} ({wording.change_interval(effect, True)})"
     if not effect.excludes_zero:
@@ -28,7 +29,7 @@ def worth(variants: Sequence[Variant], key: str, familiar: Collection[str]) -> s
         each
         for each in added
         if each is not card
-        and each.details["key"] in familiar
+        and each.step.key in familiar
         and each.difference().value * effect.value > 0
         and abs(each.difference().value) > _COMFORTABLE_RATIO * each.difference().half_width
     ]
@@ -48,9 +49,10 @@ def _awkwardness(effect: float, yardstick: Variant) -> float:
 
 
 def _amount(ratio: float, yardstick: Variant) -> str:
-    name, whole = yardstick.details["name"], round(ratio)
+    name, whole = yardstick.step.name, round(ratio)
     if ratio < 0.8:
         return f"{ratio:.1g} of one {name} card"
     if abs(ratio - whole) > 0.2 * whole:
         return f"{ratio:.1f} {name} cards"
-    return f"{_WORDS[whole - 1] if whole <= len(_WORDS) else whole} {name} card{'s' * (whole > 1)}"
+    count = _WORDS[whole - 1] if whole <= len(_WORDS) else whole
+    return f"{count} {name} {'cards' if whole > 1 else 'card'}"

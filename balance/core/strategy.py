@@ -147,5 +147,10 @@ class Player:
     @property
     def label(self) -> str:
         """As `--strategy` takes it."""
-        values = ",".join(f"{key}={value}" for key, value in self.values.items())
-        return (self.path or self.strategy.name) + (f":{values}" if values else "")
+        return with_parameters(self.path or self.strategy.name, self.values)
+
+
+def with_parameters(name: str, values: Mapping[str, Any]) -> str:
+    """`expert:caution=2,mistakes=0.1`."""
+    typed = ",".join(f"{key}={value}" for key, value in values.items())
+    return f"{name}:{typed}" if typed else name

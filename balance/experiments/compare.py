@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from balance import inputs
+from balance.analysis.plans import GridPoint, Kind, LadderDetails, Rung, SweepDetails
 from balance.core.strategy import Player
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
@@ -85,7 +86,7 @@ def plan_compare(
 
 
 def comparison_of(
-    request: Request, kind: str, groups: Sequence[Sequence[Entry]], flags: list[str], **more: Any
+    request: Request, kind: Kind, groups: Sequence[Sequence[Entry]], flags: list[str], **more: Any
 ) -> Experiment[Comparison]:
     job = job_of(request, kind, groups, flags, **more)
     return Experiment(request, lambda runner: runner.play(job), Comparison)
@@ -142,13 +143,13 @@ def plan_sweep(
         raise InputError(f"{key} is in both --vary and --across: give it once")
     axes |= more
     entries = [
-        Entry(label_of(point), changed(baseline, point), details={"point": plain(point)})
+        Entry(label_of(point), changed(baseline, point), role=GridPoint(plain(point)))
         for point in grid(axes)
     ]
-    details = {
-        "axes": {key: [plain({key: value})[key] for value in axes[key]] for key in axes},
-        "present": {key: _present(baseline, key) for key in axes},
-    }
+    details = SweepDetails(
+        axes={key: [plain({key: value})[key] for value in axes[key]] for key in axes},
+        present={key: _present(baseline, key) for key in axes},
+    )
     groups = [[Entry("baseline", baseline), *entries]]
     return comparison_of(request, "sweep", groups, axis_flags("--vary", axes), details=details)
 
@@ -178,7 +179,7 @@ def plan_ladder(
     groups, warnings = [], []
     for first in baselines_across(request, axes):
         baseline = first.scenario
-        group = [Entry(baseline.strategy_label, baseline, first.across, {"rung": True})]
+        group = [Entry(baseline.strategy_label, baseline, first.across, Rung())]
         for name, strategy in baseline.game.strategies_of().items():
             rung = _seated(baseline, Player(strategy))
             if name == baseline.strategy_label:
@@ -186,10 +187,10 @@ def plan_ladder(
             if refusal := _refusal(rung, request):
                 warnings.append(f"'{name}' is left out: {refusal}")
             else:
-                group.append(Entry(name, rung, first.across, {"rung": True}))
+                group.append(Entry(name, rung, first.across, Rung()))
         groups.append(group)
     flags = axis_flags("--across", axes)
-    return comparison_of(request, "ladder", groups, flags, details={"warnings": warnings})
+    return comparison_of(request, "ladder", groups, flags, details=LadderDetails(warnings))
 
 
 def _seated(baseline: Scenario, player: Player) -> Scenario:

@@ -87,7 +87,7 @@ def _checks(scenario: Scenario, compile: bool, must_end: bool) -> Iterator[str]:
 def _summary(scenario: Scenario, compile: bool, threads: int, chunk_games: int) -> Summary:
     with Runner(threads, compile=compile) as runner:
         totals = runner.play(Job([scenario], _SEED, _GAMES, chunk_games=chunk_games))
-    return Summary(scenario, _SEED, totals.tallies[0])
+    return Summary(totals.descriptions[0], _SEED, totals.tallies[0])
 
 
 def _check_settings(scenario: Scenario) -> str:

@@ -13,7 +13,8 @@ from balance.errors import InputError
 from balance.experiments.commandline import typed
 from balance.experiments.display import Block, Grid, Heading, Verbatim
 from balance.experiments.request import File, GameName, Options, Request
-from balance.experiments.result import Result, about, settings_warnings
+from balance.experiments.result import Result, about
+from balance.running.description import describe
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +58,7 @@ class Rules(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return settings_warnings(self._scenario)
+        return describe(self._scenario).warnings
 
     def _data(self) -> dict[str, Any]:
         return {"game": self.game, "settings": self.settings}
@@ -66,7 +67,7 @@ class Rules(Result):
         return [Verbatim(self.text)]
 
     def _document(self) -> Any:
-        described = about(self._scenario, self._request.command("rules", plays=False))
+        described = about(describe(self._scenario), self._request.command("rules", plays=False))
         return report.boards_document(self._scenario, described)
 
 

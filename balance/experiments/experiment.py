@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from balance import inputs
-from balance.analysis.comparison import WIN_RATE
-from balance.analysis.summary import Summary
+from balance.analysis.plans import Details, Kind, Plan, Planned, Role
+from balance.analysis.played import Played, summaries_of, widest
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
@@ -33,7 +33,7 @@ class Entry:
     label: str
     scenario: Scenario
     across: Mapping[str, Any] = field(default_factory=dict)
-    details: Mapping[str, Any] = field(default_factory=dict)
+    role: Role | None = None
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,13 @@ class Experiment(Generic[R]):
 
     request: Request
     play: Callable[[Runner], Totals]
-    result: Callable[[Totals], R]
+    result: Callable[[Played], R]
     search: Mapping[str, Any] = field(default_factory=dict)
     """See `Runner.search`."""
 
     def run(self) -> R:
         with replayable(self.request), self.request.runner(search=self.search) as runner:
-            result = self.result(self.play(runner))
+            result = self.result(Played(self.play(runner)))
         result._write(self.request.reports, self.request.csv)
         return result
 
@@ -67,11 +67,11 @@ def replayable(request: Request) -> Iterator[None]:
 
 def job_of(
     request: Request,
-    kind: str,
+    kind: Kind,
     groups: Sequence[Sequence[Entry]],
     flags: Sequence[str] = (),
     *,
-    details: Mapping[str, Any] | None = None,
+    details: Details | None = None,
     comparisons: int = 1,
     seed: int | None = None,
 ) -> Job:
@@ -82,67 +82,29 @@ def job_of(
     baselines = [start for start, group in zip(starts, groups, strict=False) for _ in group]
     scenarios = [entry.scenario for entry in entries]
     seed = request.seed if seed is None else seed
-    plan = {
-        "kind": kind,
-        "command": request.command(kind, flags),
-        "replay": request.replay_command(scenarios[0], seed),
-        "notes": request.notes,
-        "precision": request.precision,
-        "comparisons": comparisons,
-        "details": details or {},
-        "entries": [_describe(entry, request.baseline) for entry in entries],
-    }
+    plan = Plan(
+        kind=kind,
+        command=request.command(kind, flags),
+        replay=request.replay_command(scenarios[0], seed),
+        notes=request.notes,
+        precision=request.precision,
+        comparisons=comparisons,
+        details=details,
+        entries=[_planned(entry, request.baseline) for entry in entries],
+    )
 
     def enough(tallies: Sequence[Tally]) -> bool:
-        summaries = [Summary(*each) for each in zip(scenarios, itertools.repeat(seed), tallies)]
+        summaries = summaries_of(job.descriptions, job.seed, tallies)
         return widest(summaries, baselines, plan) <= (request.precision or 0)
 
     precise = enough if request.precision else None
-    return Job(scenarios, seed, request.games, baselines, precise, as_json(plan))
+    job = Job(scenarios, seed, request.games, baselines, precise, as_json(plan.stored()))
+    return job
 
 
-def _describe(entry: Entry, baseline: Scenario) -> dict[str, Any]:
+def _planned(entry: Entry, baseline: Scenario) -> Planned:
     changes = inputs.differences(baseline, entry.scenario)
-    return {
-        "label": entry.label,
-        "changes": changes,
-        "across": entry.across,
-        "details": entry.details,
-    }
-
-
-def widest(
-    summaries: Sequence[Summary], baselines: Sequence[int], plan: Mapping[str, Any]
-) -> float:
-    """The greatest half-width among the differences in win rate; with none, of the rates.
-
-    What `tune` reports is each candidate's own rate.
-    """
-    differences = [
-        summary.difference(summaries[partner], WIN_RATE, plan["comparisons"])
-        for at, (summary, partner) in enumerate(zip(summaries, baselines, strict=True))
-        if partner != at and plan["kind"] != "tune"
-    ]
-    estimates = differences or [summary.estimate(WIN_RATE) for summary in summaries]
-    return max(estimate.half_width for estimate in estimates)
-
-
-def summaries_of(totals: Totals) -> list[Summary]:
-    job = totals.job
-    return [Summary(s, job.seed, t) for s, t in zip(job.scenarios, totals.tallies, strict=True)]
-
-
-def run_warnings(totals: Totals) -> list[str]:
-    """About the playing itself: a saved run that is not whole, or a precision not reached."""
-    job, warnings = totals.job, list(totals.warnings)
-    if wanted := job.plan.get("precision"):
-        partners = [job.baseline_of(at) for at in range(len(job.scenarios))]
-        got = widest(summaries_of(totals), partners, job.plan)
-        if got > wanted:
-            warnings.append(
-                f"The games ran out at a precision of {got:.2g}, short of {wanted:g}. Raise -n."
-            )
-    return warnings
+    return Planned(entry.label, changes, entry.across, entry.role)
 
 
 def check_size(scenarios: int) -> None:

@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from balance import inputs
 from balance.engine.playing import Chunk
-from balance.engine.scenario import Scenario
+from balance.engine.schema import Schema
 from balance.errors import InputError, RunError
 
 if TYPE_CHECKING:
@@ -64,17 +64,17 @@ def write_frame(frame: pd.DataFrame, file: str | os.PathLike[str]) -> None:
         stream.write(_mark(text) + text.encode())
 
 
-def write_games(scenario: Scenario, chunks: Iterable[Chunk], file: str | os.PathLike[str]) -> None:
+def write_games(schema: Schema, chunks: Iterable[Chunk], file: str | os.PathLike[str]) -> None:
     """One row a game, a chunk at a time."""
     import pyarrow.csv
 
     from balance.running.rows import game_table
 
-    columns = scenario.schema.columns
+    columns = schema.columns
     words = "".join(column.name + "".join(column.options) for column in columns)
     with _replacing(file) as stream:
         stream.write(_mark(words))
         for chunk in chunks:
-            table = game_table(scenario, chunk, inputs.as_text)
+            table = game_table(schema, chunk, inputs.as_text)
             options = pyarrow.csv.WriteOptions(include_header=chunk.first == 0)
             pyarrow.csv.write_csv(table, stream, options)

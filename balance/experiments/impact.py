@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Unpack
 
 from balance import inputs
+from balance.analysis.plans import ImpactDetails, Step
 from balance.core.settings import DeckSettings
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
@@ -68,7 +69,7 @@ def plan_impact(
         raise InputError(f"{request.baseline.game.name} has no cards or figures to move by one")
     flags = ["--card", card] if card else []
     flags += (["--instead-of", instead_of] if instead_of else []) + axis_flags("--across", axes)
-    details = {"card": added, "familiar": _familiar(request.baseline)} if added else {}
+    details = ImpactDetails(added, _familiar(request.baseline)) if added else None
     return comparison_of(request, "impact", groups, flags, details=details, comparisons=tried or 1)
 
 
@@ -91,7 +92,9 @@ def _steps(baseline: Scenario, added: str, removed: str) -> Iterator[tuple[str, 
     if removed and not inputs.value_of(baseline, removed):
         raise InputError(f"the deck has no {name_of(baseline, removed)} to take out")
     keys = [key for key in baseline.settings.impact_keys() if key not in (added, removed)]
-    for key in [added] * bool(added) + keys:
+    if added:
+        keys.insert(0, added)
+    for key in keys:
         yield key, 1
         low, _ = inputs.limits_of(baseline, key)
         can_fall = low is None or inputs.value_of(baseline, key) > low
@@ -102,12 +105,11 @@ def _steps(baseline: Scenario, added: str, removed: str) -> Iterator[tuple[str, 
 def _entry(baseline: Entry, key: str, step: int, removed: str) -> Entry:
     scenario, label = baseline.scenario, _label(baseline.scenario, key, step)
     changes = {key: inputs.value_of(scenario, key) + step}
-    details = {"key": key, "name": name_of(scenario, key), "step": step}
+    role = Step(key, name_of(scenario, key), step, name_of(scenario, removed))
     if removed:
         changes[removed] = inputs.value_of(scenario, removed) - 1
-        details["instead_of"] = name_of(scenario, removed)
-        label = f"{details['name']} instead of {details['instead_of']}"
-    return Entry(label, inputs.change(scenario, changes), baseline.across, details)
+        label = f"{role.name} instead of {role.instead_of}"
+    return Entry(label, inputs.change(scenario, changes), baseline.across, role)
 
 
 def _label(scenario: Scenario, key: str, step: int) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from balance.analysis.played import Played
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.request import File
@@ -14,11 +15,10 @@ from balance.experiments.result import Result
 from balance.experiments.simulate import Simulation
 from balance.experiments.tune import Tuned
 from balance.experiments.variants import Comparison
-from balance.running.job import Totals
 from balance.running.saved.archive import open_run
 from balance.running.saved.folder import BATCH, MANIFEST, Manifest, read_manifest
 
-_RESULTS: dict[str, Callable[[Totals], Result]] = {
+_RESULTS: dict[str, Callable[[Played], Result]] = {
     "simulate": Simulation,
     **dict.fromkeys(("compare", "sweep", "impact", "ladder"), Comparison),
     "tune": Tuned,
@@ -43,10 +43,10 @@ def load(folder: File) -> Any:
 
 def _result(path: Path, manifest: Manifest) -> Result:
     totals = open_run(path, manifest)
-    kind = totals.job.plan["kind"]
+    kind = totals.plan["kind"]
     if kind not in _RESULTS:
         raise InputError(f"{path} holds a '{kind}' run: upgrade balance to open it")
-    return _RESULTS[kind](totals)
+    return _RESULTS[kind](Played(totals))
 
 
 def _batch_run(folder: Path, name: str, command: str) -> BatchRun:

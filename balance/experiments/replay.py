@@ -9,7 +9,8 @@ from balance.analysis.story import Story, Turn, tell_story
 from balance.engine.playing import Engine
 from balance.experiments.display import Block, Heading, Verbatim
 from balance.experiments.request import GameName, Options, Request, whole
-from balance.experiments.result import Result, about, settings_warnings, who_plays
+from balance.experiments.result import Result, about, who_plays
+from balance.running.description import describe
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +48,7 @@ class Replay(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return settings_warnings(self._story.scenario)
+        return describe(self._story.scenario).warnings
 
     def _data(self) -> dict[str, Any]:
         own = ("game", "strategy", "seed", "index", "outcome", "turns")
@@ -67,7 +68,7 @@ class Replay(Result):
         scenario = self._story.scenario
         which = f"game {self.index} of seed {self.seed}"
         blocks: list[Block] = [
-            Heading(f"{scenario.game.full_title}: {which}, {who_plays(scenario)}")
+            Heading(f"{scenario.game.full_title}: {which}, {who_plays(describe(scenario))}")
         ]
         drawn = None
         for turn in self._story.turns:
@@ -78,7 +79,9 @@ class Replay(Result):
         return [*blocks, Heading(self._story.ending)]
 
     def _document(self) -> Any:
-        return report.story_document(self._story, about(self._story.scenario, self._command))
+        return report.story_document(
+            self._story, about(describe(self._story.scenario), self._command)
+        )
 
 
 def _board(turn: Turn) -> str:

@@ -8,12 +8,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from balance import __version__, inputs
-from balance.engine.scenario import Scenario
+from balance import __version__
+from balance.analysis.played import Played
 from balance.experiments import display, files
 from balance.experiments.request import File
 from balance.report import About, check_path
-from balance.running.job import Totals
+from balance.running.description import Description
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,29 +89,22 @@ def as_json(value: Any) -> Any:
     return value.item() if hasattr(value, "item") else value
 
 
-def settings_warnings(scenario: Scenario) -> list[str]:
-    warnings, reason = scenario.settings.warnings(), scenario.settings.unwinnable()
-    if reason and not any(reason in warning for warning in warnings):
-        return [f"This game cannot be won: {reason.rstrip('.')}.", *warnings]
-    return warnings
+def about(
+    scenario: Description, command: str, replay: str = "", version: str = __version__
+) -> About:
+    return About(command, scenario.changes(), scenario.warnings, replay, version)
 
 
-def about(scenario: Scenario, command: str, replay: str = "", version: str = __version__) -> About:
-    changes = inputs.differences(inputs.published(scenario), scenario)
-    changes.pop("strategy", None)
-    return About(command, changes, settings_warnings(scenario), replay, version)
-
-
-def about_run(totals: Totals) -> About:
+def about_run(played: Played) -> About:
     """Of a job's baseline. The `--across` values are no change to it: the command has them."""
-    plan = totals.job.plan
-    described = about(totals.job.scenarios[0], plan["command"], plan["replay"], totals.version)
-    across = plan["entries"][0]["across"]
+    plan, totals = played.plan, played.totals
+    described = about(totals.descriptions[0], plan.command, plan.replay, totals.version)
+    across = plan.entries[0].across
     changes = {key: value for key, value in described.changes.items() if key not in across}
     return dataclasses.replace(described, changes=changes)
 
 
-def who_plays(scenario: Scenario) -> str:
+def who_plays(scenario: Description) -> str:
     """`greedy against hunter`."""
-    others = [scenario.player(side, 0).label for side in scenario.game.sides]
+    others = [player.label for player in scenario.sides.values()]
     return " against ".join([scenario.strategy_label, *others])

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from balance import report
 from balance.analysis import wording
+from balance.analysis.played import Played
 from balance.analysis.summary import Summary
 from balance.core.measures import Stage
-from balance.engine.bases import lineage
-from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOMES, Statistic
 from balance.errors import plural
 from balance.experiments import files
@@ -20,12 +19,10 @@ from balance.experiments.experiment import (
     Entry,
     Experiment,
     job_of,
-    run_warnings,
-    summaries_of,
 )
 from balance.experiments.request import File, GameName, Options, Request
-from balance.experiments.result import Result, about, settings_warnings, who_plays
-from balance.running.job import Totals
+from balance.experiments.result import Result, about, who_plays
+from balance.running.description import Description
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,16 +55,16 @@ def _tables() -> ModuleType:
 class Simulation(Result):
     """What one scenario's games showed. Every interval is 95%."""
 
-    def __init__(self, totals: Totals, scenario: int = 0, summary: Summary | None = None) -> None:
-        self._totals, self._at = totals, scenario
-        self._summary = summary = summary or summaries_of(totals)[scenario]
+    def __init__(self, played: Played, scenario: int = 0) -> None:
+        self._played, self._totals, self._at = played, played.totals, scenario
+        self._summary = summary = played.summaries[scenario]
         self.game, self.strategy = summary.scenario.game.name, summary.scenario.strategy_label
         self.seed, self.games = summary.seed, summary.games
         self.wins, self.losses, self.ties, self.timeouts = map(summary.outcome_count, OUTCOMES)
         won = summary.estimate("win_rate")
         self.win_rate, self.win_rate_ci = won.value, (won.low, won.high)
         self.mean_turns = summary.estimate("turns").value
-        self.compute_seconds = totals.seconds / len(totals.tallies)
+        self.compute_seconds = played.totals.seconds / len(played.summaries)
 
     @functools.cached_property
     def table(self) -> pd.DataFrame:
@@ -77,14 +74,13 @@ class Simulation(Result):
 
         from balance.running.rows import game_table
 
-        scenario = self._summary.scenario
-        parts = [game_table(scenario, chunk) for chunk in self._totals.chunks(self._at)]
+        parts = [game_table(self._summary.schema, chunk) for chunk in self._totals.chunks(self._at)]
         frame = pa.concat_tables(parts).to_pandas(types_mapper={pa.int32(): pd.Int32Dtype()}.get)
         return frame.astype({"turns": "int64", "rounds": "int64"})
 
     def to_csv(self, path: File) -> None:
         files.check_writable(path)
-        files.write_games(self._summary.scenario, self._totals.chunks(self._at), path)
+        files.write_games(self._summary.schema, self._totals.chunks(self._at), path)
 
     @property
     def outcomes(self) -> pd.DataFrame:
@@ -126,10 +122,10 @@ class Simulation(Result):
     @property
     def warnings(self) -> list[str]:
         summary = self._summary
-        unmet = run_warnings(self._totals) if len(self._totals.tallies) == 1 else []
+        unmet = self._played.warnings if len(self._totals.tallies) == 1 else []
         if not self.mean_turns:
             unmet.append("No turns were counted: a game should call next_turn(game) for each.")
-        return [*settings_warnings(summary.scenario), *report.cautions(summary), *unmet]
+        return [*summary.scenario.warnings, *report.cautions(summary), *unmet]
 
     def _data(self) -> dict[str, Any]:
         summary = self._summary
@@ -154,7 +150,7 @@ class Simulation(Result):
     def _blocks(self) -> list[Block]:
         summary, scenario = self._summary, self._summary.scenario
         games = plural(self.games, "game")
-        title = f"{scenario.game.full_title}: {games}, {who_plays(scenario)}, seed {self.seed}"
+        title = f"{scenario.game.title}: {games}, {who_plays(scenario)}, seed {self.seed}"
         blocks: list[Block] = [Heading(title), *self.findings, _outcome_grid(summary)]
         blocks += [_length_grid(summary), *_headline_grids(summary)]
         if self._at == 0:
@@ -163,9 +159,9 @@ class Simulation(Result):
         return blocks
 
     def _document(self) -> Any:
-        plan, scenario = self._totals.job.plan, self._summary.scenario
-        replay = plan["replay"] if self._at == 0 else ""
-        described = about(scenario, plan["command"], replay, self._totals.version)
+        plan, scenario = self._played.plan, self._summary.scenario
+        replay = plan.replay if self._at == 0 else ""
+        described = about(scenario, plan.command, replay, self._totals.version)
         return report.simulation_document(self._summary, described)
 
 
@@ -179,13 +175,10 @@ def _by_name(values: dict[str, Any]) -> dict[str, Any]:
     return values | families
 
 
-def _versions(scenario: Scenario, release: str) -> dict[str, Any]:
-    players = [*scenario.players, *(scenario.player(side, 0) for side in scenario.game.sides)]
-    strategies = {}
-    for player in players:
-        found: Any = lineage(scenario.game, player.strategy)
-        while found:
-            strategies[found.strategy.name], found = found.strategy.version, found.base
+def _versions(scenario: Description, release: str) -> dict[str, Any]:
+    strategies: dict[str, int] = {}
+    for player in (*scenario.players, *scenario.sides.values()):
+        strategies |= player.versions
     return {"balance": release, "rules": scenario.game.version, "strategies": strategies}
 
 
@@ -213,7 +206,7 @@ def _outcome_grid(summary: Summary) -> Grid:
 
 def _length_grid(summary: Summary) -> Grid:
     names = ["turns", "minutes"]
-    if summary.scenario.settings.seat_count() > 1:
+    if summary.scenario.seats > 1:
         names.insert(1, "rounds")
     rows = [
         [summary.statistic(name).title, *_figures(summary, summary.statistic(name))]

@@ -10,7 +10,8 @@ from balance.core.solution import Solution
 from balance.errors import InputError
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.request import GameName, Options, Request
-from balance.experiments.result import Result, about, settings_warnings
+from balance.experiments.result import Result, about
+from balance.running.description import describe
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +52,7 @@ class Solved(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return settings_warnings(self._scenario)
+        return describe(self._scenario).warnings
 
     def _data(self) -> dict[str, Any]:
         solution = self._solution
@@ -78,5 +79,5 @@ class Solved(Result):
         return blocks
 
     def _document(self) -> Any:
-        described = about(self._scenario, self._command)
+        described = about(describe(self._scenario), self._command)
         return report.solution_document(self._scenario, self._solution, described)

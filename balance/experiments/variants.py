@@ -5,20 +5,17 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from balance import report
 from balance.analysis import comparison, wording
 from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.plans import LadderDetails, SweepDetails
+from balance.analysis.played import Played
 from balance.analysis.summary import Summary
-from balance.analysis.worth import worth
 from balance.engine.schema import Statistic
 from balance.errors import plural
 from balance.experiments.display import Block, Grid, Heading
-from balance.experiments.experiment import run_warnings, summaries_of
-from balance.experiments.result import Result, about_run, settings_warnings, who_plays
+from balance.experiments.result import Result, about_run, who_plays
 from balance.experiments.simulate import Simulation
-from balance.running.job import Totals
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,11 +26,11 @@ _MOST_WARNINGS = 10
 class VariantResult(Simulation):
     """One scenario of a comparison. `difference` is its win rate less the baseline's."""
 
-    def __init__(self, totals: Totals, scenario: int, variant: Variant) -> None:
-        super().__init__(totals, scenario, variant.summary)
-        self._variant = variant
+    def __init__(self, played: Played, scenario: int) -> None:
+        super().__init__(played, scenario)
+        self._variant = variant = played.variants[scenario]
         self.label, self.changes = variant.label, dict(variant.changes)
-        self.across, self.verdict = dict(variant.across), variant.verdict
+        self.across, self.verdict = dict(variant.across), str(variant.verdict)
         difference = variant.difference()
         self.difference, self.difference_ci = difference.value, (difference.low, difference.high)
 
@@ -54,20 +51,15 @@ class VariantResult(Simulation):
 class Comparison(Result):
     """`variants` has the baseline first; with `across`, each group is led by its own."""
 
-    def __init__(self, totals: Totals) -> None:
-        self._totals = totals
-        variants, plan = variants_of(totals), totals.job.plan
-        self._comparison = comparison.Comparison(plan["kind"], variants, dict(plan["details"]))
-        if card := plan["details"].get("card"):
-            groups = self._comparison.groups.values()
-            said = [worth(group, card, plan["details"]["familiar"]) for group in groups]
-            self._comparison.details["swap"] = " ".join(filter(None, said))  # type: ignore[index]
-        self.game, self.seed = totals.job.scenarios[0].game.name, totals.job.seed
-        self.compute_seconds = totals.seconds
+    def __init__(self, played: Played) -> None:
+        self._played, plan, first = played, played.plan, played.summaries[0]
+        self._comparison = comparison.Comparison(plan.kind, played.variants, plan.details)
+        self.game, self.seed = first.scenario.game.name, first.seed
+        self.compute_seconds = played.totals.seconds
 
     @functools.cached_property
     def variants(self) -> list[VariantResult]:
-        return [VariantResult(self._totals, *each) for each in enumerate(self._comparison.variants)]
+        return [VariantResult(self._played, at) for at in range(len(self._played.variants))]
 
     @functools.cached_property
     def table(self) -> pd.DataFrame:
@@ -80,11 +72,12 @@ class Comparison(Result):
         summary, details = variant.summary, self._comparison.details
         won, difference = summary.estimate(WIN_RATE), variant.difference()
         row = {"label": variant.label, **variant.across}
-        row |= variant.details.get("point") or details.get("present", {})
+        if isinstance(details, SweepDetails):
+            row |= variant.point or details.present
         row |= {"strategy": summary.scenario.strategy_label, "games": summary.games}
         row |= {"win_rate": won.value, "win_rate_low": won.low, "win_rate_high": won.high}
         row |= {"difference": difference.value, "difference_low": difference.low}
-        row |= {"difference_high": difference.high, "verdict": _verdict(variant)}
+        row |= {"difference_high": difference.high, "verdict": str(variant.verdict_for_table)}
         row |= _seat_gap(variant) | {"timeouts": summary.outcome_count("timeout")}
         row |= {"mean_turns": summary.estimate("turns").value}
         shown = [each for each in _main_statistics(summary) if each.name != "turns"]
@@ -114,14 +107,15 @@ class Comparison(Result):
     @property
     def warnings(self) -> list[str]:
         variants = self._comparison.variants
-        found = settings_warnings(variants[0].summary.scenario)
+        found = variants[0].summary.scenario.warnings
         for variant in variants[1:] if self._comparison.kind != "impact" else ():
-            own = settings_warnings(variant.summary.scenario)
+            own = variant.summary.scenario.warnings
             found += [f"{_name(variant)}: {text}" for text in own if text not in found]
         if len(found) > _MOST_WARNINGS:
             found[_MOST_WARNINGS:] = [f"And {len(found) - _MOST_WARNINGS:,} more like these."]
-        found += self._totals.job.plan["details"].get("warnings", [])
-        return found + self._comparison.disagreements() + run_warnings(self._totals)
+        if isinstance(self._comparison.details, LadderDetails):
+            found += self._comparison.details.warnings
+        return found + self._comparison.disagreements() + self._played.warnings
 
     def _data(self) -> dict[str, Any]:
         return {
@@ -136,7 +130,7 @@ class Comparison(Result):
         compared = self._comparison
         first = compared.variants[0].summary
         games = f"{plural(first.games, 'game')} each"
-        title = f"{first.scenario.game.full_title}: {games}, seed {self.seed}"
+        title = f"{first.scenario.game.title}: {games}, seed {self.seed}"
         blocks: list[Block] = [Heading(title), *self.findings]
         for name, group in compared.groups.items():
             baseline = f"Baseline: {who_plays(group[0].summary.scenario)}"
@@ -161,27 +155,7 @@ class Comparison(Result):
         return blocks
 
     def _document(self) -> Any:
-        return report.comparison_document(self._comparison, about_run(self._totals))
-
-
-def variants_of(totals: Totals) -> list[Variant]:
-    job, summaries = totals.job, summaries_of(totals)
-    entries, variants = job.plan["entries"], []
-    for at, (entry, summary) in enumerate(zip(entries, summaries, strict=True)):
-        partner = job.baseline_of(at)
-        # Two strategies from a notebook may share a name, so the games must agree as well.
-        same = entry["changes"] == entries[partner]["changes"]
-        same = same and np.array_equal(summary.tally.sums, summaries[partner].tally.sums)
-        variants.append(
-            Variant(
-                summary=summary,
-                baseline=summaries[partner],
-                is_same=same,
-                comparisons=job.plan["comparisons"],
-                **entry,
-            )
-        )
-    return variants
+        return report.comparison_document(self._comparison, about_run(self._played))
 
 
 def _seat_gap(variant: Variant) -> dict[str, float]:
@@ -194,10 +168,6 @@ def _seat_gap(variant: Variant) -> dict[str, float]:
 
 def _name(variant: Variant) -> str:
     return f"{variant.label} {variant.group}".strip()
-
-
-def _verdict(variant: Variant) -> str:
-    return "cannot be won" if variant.unwinnable and not variant.is_baseline else variant.verdict
 
 
 def _main_statistics(summary: Summary) -> list[Statistic]:
@@ -231,7 +201,7 @@ def _win_grid(group: list[Variant]) -> Grid:
                 wording.number(summary.estimate("turns").value),
                 f"{summary.outcome_count('timeout'):,}",
                 *map(wording.percent, _seat_gap(variant).values()),
-                _verdict(variant),
+                str(variant.verdict_for_table),
             ]
         )
     competitive = group[0].summary.scenario.game.competitive

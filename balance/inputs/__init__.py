@@ -1,6 +1,13 @@
 """Rules files, deck sheets, typed settings and users' code, turned into checked scenarios."""
 
-from balance.inputs.changes import change, differences, published, settings_data, settings_from_data
+from balance.inputs.changes import (
+    change,
+    changes_between,
+    differences,
+    published,
+    settings_data,
+    settings_from_data,
+)
 from balance.inputs.code import load_sources, sources_of
 from balance.inputs.declared import game_from, load_game, strategy_from
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
@@ -23,6 +30,7 @@ __all__ = [
     "as_text",
     "canonical_key",
     "change",
+    "changes_between",
     "check_save",
     "differences",
     "game_from",

@@ -58,12 +58,16 @@ def differences(before: Scenario, after: Scenario) -> dict[str, Any]:
     """The changes that make `before` into `after`. An entry that has gone is None."""
     changed = {}
     if before.settings is not after.settings:
-        found = differing((), settings_data(before), settings_data(after))
-        changed = {join_key(path): value for path, value in found}
+        changed = changes_between(settings_data(before), settings_data(after))
     for side, key in {PLAYERS: STRATEGY, **after.game.sides}.items():
         if players_of(before, side) != players_of(after, side):
             changed[key] = label_of(players_of(after, side))
     return changed
+
+
+def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
+    """The same for two of `settings_data`."""
+    return {join_key(path): value for path, value in differing((), before, after)}
 
 
 def differing(path: KeyPath, before: Any, after: Any) -> Iterator[tuple[KeyPath, Any]]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance import __version__
 from balance.engine.playing import Chunk
 from balance.engine.scenario import Scenario
+from balance.running.description import Description, describe_all
 from balance.running.tally import Tally
 
 CHUNK_GAMES = 5000
@@ -30,13 +32,34 @@ class Job:
     enough: Callable[[Sequence[Tally]], bool] | None = None
     """Asked after each range of games, in order, whether the job may stop there."""
     plan: Mapping[str, Any] = field(default_factory=dict)
-    """What the experiment needs to rebuild its result from a saved run; plain JSON."""
+    """The experiment's plan, as it is stored. Only its `kind` and its `command` are read here."""
     chunk_games: int = CHUNK_GAMES
     chunk_scenarios: int = CHUNK_SCENARIOS
     """How many scenarios share a saved file, or a cluster's task."""
 
-    def baseline_of(self, scenario: int) -> int:
-        return self.baselines[scenario] if self.baselines else 0
+    @functools.cached_property
+    def descriptions(self) -> list[Description]:
+        return describe_all(self.scenarios)
+
+    @functools.cached_property
+    def schedule(self) -> Schedule:
+        baselines = self.baselines or [0] * len(self.scenarios)
+        return Schedule(self.seed, self.games, baselines, self.chunk_games, self.chunk_scenarios)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How a job's games are cut into spans."""
+
+    seed: int
+    games: int | None
+    baselines: Sequence[int]
+    """One for each scenario."""
+    chunk_games: int
+    chunk_scenarios: int
+
+    def up_to(self, games: int | None) -> Schedule:
+        return replace(self, games=games)
 
     def ranges(self, start: int = 0) -> Iterator[range]:
         """The games of each chunk, from game `start` on."""
@@ -47,10 +70,13 @@ class Job:
 
     def spans(self, games: range) -> Iterator[Span]:
         """One range of games, for every scenario."""
-        everyone = range(len(self.scenarios))
+        everyone = range(len(self.baselines))
         for first in everyone[:: self.chunk_scenarios]:
             scenarios = everyone[first : first + self.chunk_scenarios]
-            yield Span(self.seed, games, scenarios, tuple(map(self.baseline_of, scenarios)))
+            yield Span(self.seed, games, scenarios, tuple(self.baselines[at] for at in scenarios))
+
+    def all_spans(self) -> Iterator[Span]:
+        return (span for games in self.ranges() for span in self.spans(games))
 
 
 @dataclass(frozen=True)
@@ -97,7 +123,9 @@ Play = Callable[[Iterable[Span]], Generator[Part, None, None]]
 class Totals:
     """A job, played."""
 
-    job: Job
+    descriptions: Sequence[Description]
+    schedule: Schedule
+    plan: Mapping[str, Any]
     tallies: Sequence[Tally]
     seconds: float
     """Spent playing."""
@@ -107,6 +135,15 @@ class Totals:
     """About a saved run that is unfinished or damaged."""
     version: str = __version__
     """Of the release that played it."""
+    scenarios: Sequence[Scenario] = ()
+    """Empty for a run that was loaded: it can be reported on, but not played."""
+
+    @staticmethod
+    def of(
+        job: Job, tallies: Sequence[Tally], seconds: float, chunks: Callable[[int], Iterator[Chunk]]
+    ) -> Totals:
+        described = job.descriptions, job.schedule, job.plan
+        return Totals(*described, tallies, seconds, chunks, scenarios=job.scenarios)
 
 
 def add_part(tallies: list[Tally], part: Part) -> None:

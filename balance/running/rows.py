@@ -8,19 +8,18 @@ import pyarrow as pa
 
 from balance.core.measures import ABSENT, Category
 from balance.engine.playing import Chunk
-from balance.engine.scenario import Scenario
-from balance.engine.schema import OUTCOME, OUTCOMES, ROUNDS, TURNS, WINNER, Column
+from balance.engine.schema import OUTCOME, OUTCOMES, ROUNDS, TURNS, WINNER, Column, Schema
 
 WORDS = "words"
 """The type of a column of categories; the others go by Arrow's names."""
 _WORDS_TYPE = pa.dictionary(pa.int32(), pa.string())
 
 
-def game_columns(scenario: Scenario) -> dict[str, str]:
+def game_columns(schema: Schema) -> dict[str, str]:
     """`game`, `outcome`, `winner` if it is competitive, `turns`, `rounds`, `minutes`, measures."""
     types = {"game": "int64"}
-    for column in scenario.schema.columns:
-        if column.measure is not WINNER or scenario.game.competitive:
+    for column in schema.columns:
+        if column.measure is not WINNER or _has_winners(schema):
             types[column.name] = WORDS if _is_words(column) else "int32"
         if column.measure is ROUNDS:
             types["minutes"] = "double"
@@ -31,35 +30,35 @@ def arrow_type(name: str) -> pa.DataType:
     return _WORDS_TYPE if name == WORDS else pa.type_for_alias(name)
 
 
-def game_table(scenario: Scenario, chunk: Chunk, text: Callable[[str], str] = str) -> pa.Table:
-    arrays, names = game_arrays(scenario, chunk, text), list(game_columns(scenario))
+def game_table(schema: Schema, chunk: Chunk, text: Callable[[str], str] = str) -> pa.Table:
+    arrays, names = game_arrays(schema, chunk, text), list(game_columns(schema))
     return pa.Table.from_arrays([arrays[name] for name in names], names)
 
 
 def game_arrays(
-    scenario: Scenario, chunk: Chunk, text: Callable[[str], str] = str
+    schema: Schema, chunk: Chunk, text: Callable[[str], str] = str
 ) -> dict[str, pa.Array]:
     rows = np.ascontiguousarray(chunk.rows)
     present = np.packbits(rows != ABSENT, axis=1, bitorder="little")
     arrays = {"game": array_of(np.arange(chunk.first, chunk.first + chunk.games, dtype=np.int64))}
-    for column, values, valid in zip(scenario.schema.columns, rows, present, strict=True):
+    for column, values, valid in zip(schema.columns, rows, present, strict=True):
         array = array_of(values + 1 if column.measure is WINNER else values, valid)
         if _is_words(column):
             ids = _strings(tuple(map(text, column.options)))
             array = pa.DictionaryArray.from_arrays(array, ids, safe=False)
         arrays[column.name] = array
         if column.measure is TURNS:
-            minutes = values * (scenario.settings.seconds_per_turn / 60)
+            minutes = values * schema.statistics[schema.positions["minutes"]].scale
             arrays["minutes"] = array_of(minutes.round(2))
     return arrays
 
 
-def rows_of(scenario: Scenario, table: pa.Table) -> np.ndarray:
+def rows_of(schema: Schema, table: pa.Table) -> np.ndarray:
     """The inverse of `game_table`."""
     import pyarrow.compute as pc
 
     def values(column: Column) -> np.ndarray:
-        if column.measure is WINNER and not scenario.game.competitive:
+        if column.measure is WINNER and not _has_winners(schema):
             won = values(next(c for c in columns if c.measure is OUTCOME)) == OUTCOMES.index("win")
             return np.where(won, 0, ABSENT)
         array = table[column.name]
@@ -69,7 +68,7 @@ def rows_of(scenario: Scenario, table: pa.Table) -> np.ndarray:
             array = pc.subtract(array, 1)
         return array.fill_null(ABSENT).to_numpy()
 
-    columns = scenario.schema.columns
+    columns = schema.columns
     return np.array([values(column) for column in columns], np.int32)
 
 
@@ -89,3 +88,8 @@ def _strings(texts: Sequence[str]) -> pa.Array:
 
 def _is_words(column: Column) -> bool:
     return isinstance(column.measure, Category) and column.measure is not WINNER
+
+
+def _has_winners(schema: Schema) -> bool:
+    """Whether the game is competitive."""
+    return any(each.measure is WINNER for each in schema.statistics)

@@ -70,7 +70,7 @@ class Runner:
         if saver and stored and not found:
             saver.save_step(job, stored, step, tallies, seconds)
         chunks = functools.partial(self._play_again, job, engines, stored, tallies[0].games)
-        return Totals(job, tallies, seconds, chunks)
+        return Totals.of(job, tallies, seconds, chunks)
 
     def _claim(self, job: Job, step: str, engines: Engines) -> StoredJob | None:
         """Take the folder, if there is one. The job is described only for a folder or a cluster."""
@@ -112,13 +112,13 @@ class Runner:
         tallies, seconds = self._add_up(job, self._player(job, engines, stored), recording)
         games = tallies[0].games
         chunks = functools.partial(recording.archive.chunks, games, again=again)
-        return Totals(job, tallies, recording.finish(games, seconds), chunks)
+        return Totals.of(job, tallies, recording.finish(games, seconds), chunks)
 
     def _add_up(
         self, job: Job, play: Play, recording: Recording | None = None
     ) -> tuple[list[Tally], float]:
         """The tallies, and the seconds that their games took."""
-        spans = (span for games in job.ranges() for span in job.spans(games))
+        spans = job.schedule.all_spans()
         work = map(recording.look_up, spans) if recording else spans
         tallies: list[Tally] = []
         seconds = 0.0
@@ -143,7 +143,7 @@ class Runner:
         self, job: Job, engines: Engines, stored: StoredJob | None, games: int, scenario: int
     ) -> Iterator[Chunk]:
         alone = range(scenario, scenario + 1)
-        ranges = Job((), job.seed, games, chunk_games=job.chunk_games).ranges()
+        ranges = job.schedule.up_to(games).ranges()
         spans = (Span(job.seed, each, alone, (scenario,), wants_rows=True) for each in ranges)
         with contextlib.ExitStack() as stack:
             play = self._local(engines)

@@ -87,7 +87,7 @@ class Saver:
         found = None if self._has_confirmed else read_tallies(self.folder.path / _step_name(step))
         if not (found and is_unversioned(found[0]["identity"])):
             return [], []
-        return [span for games in job.ranges() for span in job.spans(games)], found[1]
+        return list(job.schedule.all_spans()), found[1]
 
     def _refuse(self, manifest: Manifest, reason: str) -> None:
         command = manifest.get("plan", {}).get("command")
@@ -126,9 +126,11 @@ class Saver:
 def _unconfirmed_chunk(path: Path, manifest: Manifest, job: Job) -> tuple[list[Span], list[Tally]]:
     """The first range of games of which any file is whole."""
     if "identity" in manifest and is_unversioned(manifest["identity"]):
-        archive = Archive(path, manifest["run"], job)
-        for games in replace(job, games=archive.extent()).ranges():
-            if parts := [file.part for file in map(archive.file, job.spans(games)) if file]:
+        archive = Archive.of(path, manifest["run"], job)
+        for games in job.schedule.up_to(archive.extent()).ranges():
+            if parts := [
+                file.part for file in map(archive.file, job.schedule.spans(games)) if file
+            ]:
                 return [part.span for part in parts], [t for part in parts for t in part.tallies]
     return [], []
 
@@ -149,8 +151,8 @@ class Recording:
         manifest = saver.manifest or {}
         self._before: int | None = manifest.get("games_played")
         self._run = manifest.get("run") or digest(stored.identity)
-        self._form = chunkfile.form_of(job.scenarios, self._run)
-        self.archive = Archive(saver.folder.path.absolute(), self._run, job)
+        self._form = chunkfile.form_of([each.schema for each in job.scenarios], self._run)
+        self.archive = Archive.of(saver.folder.path, self._run, job)
         self._extent = max(self._before or 0, self.archive.extent())
         """A job that ends short of this leaves the manifest and the totals to the longer one."""
         self._leads = False

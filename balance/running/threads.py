@@ -14,6 +14,7 @@ import numpy as np
 
 from balance.engine.playing import Chunk, Engine
 from balance.engine.scenario import Scenario
+from balance.engine.schema import Schema
 from balance.running.job import Part, Span
 from balance.running.tally import Tally, tally
 
@@ -25,7 +26,7 @@ _WAKE_SECONDS = 0.2  # Windows cannot interrupt an endless wait
 
 
 class _Played(NamedTuple):
-    scenario: Scenario
+    schema: Schema
     chunk: Chunk
 
 
@@ -46,8 +47,8 @@ class _Assembly:
         self._seconds = 0.0
 
     def add(self, at: int, played: _Played, baseline: _Played, seconds: float) -> None:
-        partner = None if baseline is played else (baseline.scenario.schema, baseline.chunk)
-        reduced = tally(played.scenario.schema, played.chunk, partner)
+        partner = None if baseline is played else (baseline.schema, baseline.chunk)
+        reduced = tally(played.schema, played.chunk, partner)
         with self._lock:
             self._played[at] = played, reduced
             self._seconds += seconds / self._threads
@@ -70,7 +71,7 @@ def _play(engine: Engine, span: Span, stop: np.ndarray | None = None) -> _Played
     chunk = engine.play(span.seed, span.games.start, len(span.games), stop)
     if stop is not None and stop[0]:
         raise InterruptedError
-    return _Played(engine.scenario, chunk)
+    return _Played(engine.scenario.schema, chunk)
 
 
 class Here:

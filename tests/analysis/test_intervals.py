@@ -10,6 +10,7 @@ from balance.analysis import estimates, wording
 from balance.analysis.estimates import Estimate, Sums
 from balance.analysis.summary import Summary
 from balance.engine.playing import Engine
+from balance.running.description import describe
 from balance.running.tally import tally
 from tests import lottery
 
@@ -50,7 +51,10 @@ def runs():
         first, second = (engine.play(seed, 0, GAMES) for engine in engines)
         paired = tally(variant.schema, second, (baseline.schema, first))
         found.append(
-            (Summary(baseline, seed, tally(baseline.schema, first)), Summary(variant, seed, paired))
+            (
+                Summary(describe(baseline), seed, tally(baseline.schema, first)),
+                Summary(describe(variant), seed, paired),
+            )
         )
     return found
 

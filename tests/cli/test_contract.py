@@ -137,7 +137,7 @@ def test_the_command_on_a_reports_last_page_repeats_the_run(cli):
     result = balance.compare(
         "salvage.py", variants, across={"dives": range(2, 5)}, games=300, **options
     )
-    again = cli(result._totals.job.plan["command"].removeprefix("balance ") + " --json").json
+    again = cli(result._played.plan.command.removeprefix("balance ") + " --json").json
     assert [each["measures"] for each in again["variants"]] == [
         each["measures"] for each in result.to_dict()["variants"]
     ]

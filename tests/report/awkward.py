@@ -38,7 +38,7 @@ def sixteen_seats():
 
 
 def hundred_variants():
-    variants = [(f"{AWKWARD * (n < 3)} {n}", 2 * n, {}) for n in range(100)]
+    variants = [(f"{AWKWARD * (n < 3)} {n}", 2 * n, None) for n in range(100)]
     race = scenario(RACE)
     return report.comparison_document(
         Comparison("compare", group(200, 99, variants, of=race)), ABOUT

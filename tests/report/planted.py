@@ -3,6 +3,7 @@
 import numpy as np
 
 from balance.analysis.comparison import Comparison, Variant
+from balance.analysis.plans import GridPoint, Step
 from balance.analysis.summary import Summary
 from balance.core.drawing import Drawing, Edge, Piece, Tile
 from balance.core.game import Game
@@ -14,6 +15,7 @@ from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOMES
 from balance.native.records import Record
 from balance.report import About
+from balance.running.description import describe
 from balance.running.tally import tally
 
 WIN, LOSS, TIE, TIMEOUT = range(len(OUTCOMES))
@@ -119,7 +121,7 @@ def chunk(scenario, games, columns, falls=()):
 
 def summary(games, columns=None, of=None, falls=()):
     of = of or scenario()
-    return Summary(of, SEED, tally(of.schema, chunk(of, games, columns or {}, falls)))
+    return Summary(describe(of), SEED, tally(of.schema, chunk(of, games, columns or {}, falls)))
 
 
 def eventful(games, of, seed=0):
@@ -143,25 +145,25 @@ def wins(count, games):
 
 
 def group(games, baseline_wins, variants, across=None, of=None, comparisons=1):
-    """A baseline and its variants, each `(label, wins, details)` and then perhaps a scenario."""
+    """A baseline and its variants, each `(label, wins, role)` and then perhaps a scenario."""
     of, across = of or scenario(), across or {}
     first = chunk(of, games, wins(baseline_wins, games))
-    baseline = Summary(of, SEED, tally(of.schema, first))
+    baseline = Summary(describe(of), SEED, tally(of.schema, first))
     found = [Variant("baseline", {}, baseline, baseline, across, is_same=True)]
-    for label, count, details, *own in variants:
+    for label, count, role, *own in variants:
         played = own[0] if own else of
         rows = chunk(played, games, wins(count, games))
-        result = Summary(played, SEED, tally(played.schema, rows, (of.schema, first)))
-        found.append(Variant(label, {}, result, baseline, across, False, comparisons, details))
+        result = Summary(describe(played), SEED, tally(played.schema, rows, (of.schema, first)))
+        found.append(Variant(label, {}, result, baseline, across, False, comparisons, role))
     return found
 
 
 def sweep(games, points):
     """`points` pairs each point of the grid with its wins."""
-    variants = [(str(point), count, {"point": point}) for point, count in points]
+    variants = [(str(point), count, GridPoint(point)) for point, count in points]
     return Comparison("sweep", group(games, games // 2, variants))
 
 
 def step(name, by, count, *own):
     """A variant of `impact`."""
-    return f"{name} {by:+}", count, {"key": f"deck.{name}", "name": name, "step": by}, *own
+    return f"{name} {by:+}", count, Step(f"deck.{name}", name, by), *own

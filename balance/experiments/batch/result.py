@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from balance.analysis import wording
 from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.plans import BEST
+from balance.analysis.verdicts import Conclusion
 from balance.errors import plural
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import label_of
 from balance.experiments.result import Result
-from balance.experiments.tune.result import BEST, Tuned
-from balance.experiments.variants import variants_of
+from balance.experiments.tune.result import Tuned
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +37,7 @@ class _Line:
     label: str
     variant: Variant
     verdict: str
+    brief_verdict: str
 
 
 @dataclass(frozen=True)
@@ -51,19 +53,23 @@ class BatchRun:
         """One for each scenario; of a tune's candidates, only the one chosen."""
         if self.result is None:
             return []
-        variants = variants_of(self.result._totals)
+        variants = self.result._played.variants
         if isinstance(self.result, Tuned):
             variants = [each for each in variants if each.is_baseline or each.label == BEST]
         return list(map(self._line, variants))
 
     def _line(self, variant: Variant) -> _Line:
-        label, verdict = variant.label, "" if variant.is_baseline else variant.verdict
+        label, verdict, brief = variant.label, "", ""
         if isinstance(self.result, Tuned) and not variant.is_baseline:
             label = label_of(self.result.changes) or "no change"
-            verdict = "targets met" if self.result.reached else "targets missed"
+            verdict = brief = "targets met" if self.result.reached else "targets missed"
         elif variant.unwinnable:
-            verdict = "cannot be won"
-        return _Line(f"{label} ({variant.group})" if variant.group else label, variant, verdict)
+            verdict = brief = Conclusion.UNWINNABLE.value
+        elif not variant.is_baseline:
+            verdict, brief = str(variant.verdict), variant.verdict.brief
+        if variant.group:
+            label += f" ({variant.group})"
+        return _Line(label, variant, verdict, brief)
 
 
 class Batch(Result):
@@ -177,7 +183,7 @@ def _shown_rows(run: BatchRun) -> Iterator[list[str]]:
             wording.value(won, True),
             wording.interval(won, True),
             "" if variant.is_baseline else wording.change(variant.difference(), True),
-            line.verdict.partition(";")[0],
+            line.brief_verdict,
         ]
     if len(run.lines) > _MOST_ROWS_SHOWN:
         yield only(f"and {len(run.lines) - _MOST_ROWS_SHOWN:,} more")

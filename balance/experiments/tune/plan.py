@@ -9,6 +9,17 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from balance import inputs
+from balance.analysis.plans import (
+    ALTERNATIVE,
+    BEST,
+    SET_UP,
+    Finalist,
+    Proposal,
+    Purpose,
+    TuneDetails,
+    TuneQuestion,
+)
+from balance.analysis.played import Played
 from balance.analysis.summary import Summary
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
@@ -22,12 +33,11 @@ from balance.experiments.experiment import (
     changed,
     job_of,
     named_values,
-    summaries_of,
 )
 from balance.experiments.request import DEFAULT_GAMES, File, GameName, Options, Request
 from balance.experiments.result import as_json
 from balance.experiments.tune.evidence import Goal
-from balance.experiments.tune.result import ALTERNATIVE, BEST, SET_UP, Tuned
+from balance.experiments.tune.result import Tuned
 from balance.experiments.tune.search import Answer, Search
 from balance.experiments.tune.space import Point, Space, read_space
 from balance.experiments.tune.targets import band_text, read_targets
@@ -84,28 +94,28 @@ def plan_tune(
         inputs.check_save(request.baseline, save, keys, force=force, like=sheet)
     flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)
     flags += axis_flags("--across", axes)
-    details = {
-        "seed": request.seed,
-        "sheet": sheet,
-        "not_across": {key: inputs.value_of(request.baseline, key) for key in axes},
-        "targets": [[dataclasses.asdict(each) for each in group] for group in targets],
-        "present": {knob.key: knob.present for knob in space.knobs},
-        "ranges": [knob.key + knob.span for knob in space.knobs],
-        "names": {knob.key: knob.name for knob in space.knobs},
-    }
+    asked = TuneQuestion(
+        seed=request.seed,
+        sheet=sheet,
+        not_across={key: inputs.value_of(request.baseline, key) for key in axes},
+        targets=targets,
+        present={knob.key: knob.present for knob in space.knobs},
+        ranges=[knob.key + knob.span for knob in space.knobs],
+        names={knob.key: knob.name for knob in space.knobs},
+    )
 
     def play(runner: Runner) -> Totals:
         goals = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
         answer = _search(request, runner, space, baselines, goals)
         candidates, groups = _finalists(space, baselines, answer)
-        found = {"candidates": candidates, "tried": answer.tried, "games_searched": answer.games}
-        seed = request.seed + _FRESH_SEEDS
-        return runner.play(
-            job_of(request, "tune", groups, flags, details=details | found, seed=seed)
+        details = TuneDetails(
+            **vars(asked), candidates=candidates, tried=answer.tried, games_searched=answer.games
         )
+        seed = request.seed + _FRESH_SEEDS
+        return runner.play(job_of(request, "tune", groups, flags, details=details, seed=seed))
 
-    def result(totals: Totals) -> Tuned:
-        tuned = Tuned(totals)
+    def result(played: Played) -> Tuned:
+        tuned = Tuned(played)
         if save is not None and tuned.reached:
             tuned.save(save, force=force)
             request.note(f"Wrote {save}", *_not_saved(request.baseline, save))
@@ -114,7 +124,11 @@ def plan_tune(
         return tuned
 
     values = {knob.key: knob.values for knob in space.knobs}
-    search = {"command": request.command("tune", flags), "values": values, **details}
+    search = {
+        "command": request.command("tune", flags),
+        "values": values,
+        **dataclasses.asdict(asked),
+    }
     return Experiment(request, play, result, as_json(search))
 
 
@@ -169,7 +183,7 @@ def _search(
         step = next(steps)
         unpaired = range(len(scenarios))
         job = Job(scenarios, request.seed + _SEARCH_SEEDS + step, games, unpaired)
-        return summaries_of(runner.play(job, step=f"search-{step:03}"))
+        return Played(runner.play(job, step=f"search-{step:03}")).summaries
 
     scenarios = [baseline.scenario for baseline in baselines]
     return Search(space, scenarios, goals, request.games or DEFAULT_GAMES, play).run()
@@ -177,12 +191,12 @@ def _search(
 
 def _finalists(
     space: Space, baselines: list[Entry], answer: Answer
-) -> tuple[list[dict[str, Any]], list[list[Entry]]]:
+) -> tuple[list[Proposal], list[list[Entry]]]:
     """The candidates as the result describes them, and their scenarios by group."""
-    candidates: list[dict[str, Any]] = []
+    candidates: list[Proposal] = []
     groups = [[baseline] for baseline in baselines]
 
-    def add(role: str, point: Point, where: Sequence[int], origin: Sequence[Any]) -> None:
+    def add(role: Purpose, point: Point, where: Sequence[int], origin: Sequence[Any]) -> None:
         moves = zip(space.knobs, origin, space.values(point), strict=True)
         moved = [
             (knob, before, after) for knob, before, after in moves if knob.moves(before, after)
@@ -190,11 +204,11 @@ def _finalists(
         for group in where:
             baseline = baselines[group]
             scenario = inputs.change(baseline.scenario, space.changes(point))
-            place = {"candidate": len(candidates), "group": group}
+            place = Finalist(len(candidates), group)
             groups[group].append(Entry(role, scenario, baseline.across, place))
         words = ", ".join(knob.words(before, after) for knob, before, after in moved)
         changes = {knob.key: after for knob, _, after in moved}
-        candidates.append({"role": role, "changes": changes, "words": words})
+        candidates.append(Proposal(role, changes, words))
 
     present, everywhere = [knob.present for knob in space.knobs], range(len(groups))
     add(BEST, answer.best, everywhere, present)

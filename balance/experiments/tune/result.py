@@ -3,37 +3,35 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from balance import inputs, report
 from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.plans import ALTERNATIVE, BEST, SET_UP, Finalist, TuneDetails
+from balance.analysis.played import Played
 from balance.analysis.summary import Summary
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments.commandline import assignments, join
 from balance.experiments.display import Block, Grid, Heading
-from balance.experiments.experiment import label_of, run_warnings, summaries_of
+from balance.experiments.experiment import label_of
 from balance.experiments.request import File
-from balance.experiments.result import Result, about_run, settings_warnings, who_plays
-from balance.running.job import Totals
-from balance.running.saved.restore import SavedSettings
+from balance.experiments.result import Result, about_run, who_plays
 
 if TYPE_CHECKING:
     import pandas as pd
-
-BEST, ALTERNATIVE, SET_UP = "tuned", "alternative", "set-up"
 
 
 class Tuned(Result):
     """`changes` are the settings found, and `reached` says whether they met every target."""
 
-    def __init__(self, totals: Totals) -> None:
-        self._totals, self._details = totals, totals.job.plan["details"]
-        self._tuning = tuning = _tuning(totals)
-        self.game, self.seed = tuning.baseline.scenario.game.name, self._details["seed"]
+    def __init__(self, played: Played) -> None:
+        assert isinstance(played.plan.details, TuneDetails)
+        self._played, self._details = played, played.plan.details
+        self._tuning = tuning = _tuning(played, self._details)
+        self.game, self.seed = tuning.baseline.scenario.game.name, self._details.seed
         self.changes, self.reached = dict(tuning.best.changes), tuning.best.reached
         self.targets = _described(tuning.best)["targets"]
         self.alternatives = [_described(each) for each in tuning.alternatives]
@@ -43,17 +41,17 @@ class Tuned(Result):
 
     def save(self, path: File, *, force: bool = False) -> None:
         """The tuned game as a rules file, or as a deck sheet: a copy of `deck`, if given."""
-        if isinstance(self._tuning.baseline.scenario.settings, SavedSettings):
+        if not self._played.totals.scenarios:
             raise InputError(
                 "a saved run has no game to write out: repeat the tune command, with the same "
                 "--out, and add --save. No game is played again."
             )
         before, after = self._untuned_and_tuned()
-        inputs.save(after, path, force=force, like=self._details["sheet"], since=before)
+        inputs.save(after, path, force=force, like=self._details.sheet, since=before)
 
     def _untuned_and_tuned(self) -> tuple[Scenario, Scenario]:
         """Without the `--across` values, which belong to no one game."""
-        before = inputs.change(self._totals.job.scenarios[0], self._details["not_across"])
+        before = inputs.change(self._played.totals.scenarios[0], self._details.not_across)
         return before, inputs.change(before, self.changes)
 
     def _candidates(self) -> list[tuple[str, Candidate]]:
@@ -87,13 +85,13 @@ class Tuned(Result):
 
     @property
     def warnings(self) -> list[str]:
-        tuned = self._totals.job.scenarios[1]
+        tuned = self._played.summaries[1].scenario
         vague = dict.fromkeys(
             f"The games are too few to tell if {check.target.measure} is in its band. Raise -n."
             for check in self._tuning.best.checks
             if check.got.high - check.got.low > check.target.high - check.target.low
         )
-        return [*settings_warnings(tuned), *vague, *run_warnings(self._totals)]
+        return [*tuned.warnings, *vague, *self._played.warnings]
 
     def _data(self) -> dict[str, Any]:
         own = ("game", "seed", "changes", "reached", "targets", "alternatives", "set_ups")
@@ -107,7 +105,7 @@ class Tuned(Result):
 
     def _blocks(self) -> list[Block]:
         tuning, fresh = self._tuning, self._tuning.baseline
-        title = f"{fresh.scenario.game.full_title}: tuned for {who_plays(fresh.scenario)}"
+        title = f"{fresh.scenario.game.title}: tuned for {who_plays(fresh.scenario)}"
         rows = [
             [
                 name if check is candidate.checks[0] else "",
@@ -123,7 +121,7 @@ class Tuned(Result):
         ]
         header = ["", "Measure", "Wanted", "Before", "After", "95% interval", ""]
         flags = [word for each in assignments(self.changes) for word in ("--set", each)]
-        ranges = " ".join(self._details["ranges"])
+        ranges = " ".join(self._details.ranges)
         return [
             Heading(f"{title}, seed {self.seed}"),
             *self.findings,
@@ -135,7 +133,7 @@ class Tuned(Result):
         ]
 
     def _document(self) -> Any:
-        return report.tuning_document(self._tuning, about_run(self._totals))
+        return report.tuning_document(self._tuning, about_run(self._played))
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:
@@ -158,35 +156,33 @@ def _band(target: Target) -> tuple[float, float]:
     return round(target.low, 12), round(target.high, 12)
 
 
-def _target(stored: Mapping[str, Any]) -> Target:
-    """JSON has no infinity, so an open end was stored as None."""
-    return Target(**{name: value for name, value in stored.items() if value is not None})
-
-
 def _estimate(summary: Summary, target: Target) -> Estimate:
     return (
         summary.estimate(target.measure) if target.measure in summary.schema.positions else UNKNOWN
     )
 
 
-def _tuning(totals: Totals) -> Tuning:
-    job, summaries = totals.job, summaries_of(totals)
-    details = job.plan["details"]
-    checks: list[list[Check]] = [[] for _ in details["candidates"]]
-    for at, (entry, summary) in enumerate(zip(job.plan["entries"], summaries, strict=True)):
-        if entry["details"]:
-            before, group = summaries[job.baseline_of(at)], label_of(entry["across"])
-            checks[entry["details"]["candidate"]] += [
-                Check(target, group, _estimate(before, target), _estimate(summary, target))
-                for target in map(_target, details["targets"][entry["details"]["group"]])
+def _tuning(played: Played, details: TuneDetails) -> Tuning:
+    checks: list[list[Check]] = [[] for _ in details.candidates]
+    for variant in played.variants:
+        if isinstance(finalist := variant.role, Finalist):
+            group = label_of(variant.across)
+            checks[finalist.candidate] += [
+                Check(
+                    each, group, _estimate(variant.baseline, each), _estimate(variant.summary, each)
+                )
+                for each in details.targets[finalist.group]
             ]
     by_role: dict[str, list[Candidate]] = {BEST: [], ALTERNATIVE: [], SET_UP: []}
-    for stored, found in zip(details["candidates"], checks, strict=True):
-        by_role[stored["role"]].append(Candidate(stored["changes"], stored["words"], found))
+    for proposal, found in zip(details.candidates, checks, strict=True):
+        by_role[proposal.role].append(Candidate(proposal.changes, proposal.words, found))
     return Tuning(
-        summaries[0],
-        by_role[BEST][0],
-        [each for each in by_role[ALTERNATIVE] if each.reached],
-        {each.checks[0].scenario: each for each in by_role[SET_UP]},
-        *(details[name] for name in ("present", "names", "tried", "games_searched")),
+        baseline=played.summaries[0],
+        best=by_role[BEST][0],
+        alternatives=[each for each in by_role[ALTERNATIVE] if each.reached],
+        set_ups={each.checks[0].scenario: each for each in by_role[SET_UP]},
+        present=details.present,
+        names=details.names,
+        tried=details.tried,
+        games_searched=details.games_searched,
     )

@@ -33,7 +33,7 @@ def _abreast(drawings: Sequence[Drawing]) -> int:
 
 
 def heat(summary: Summary, measure: Cells) -> Panel:
-    drawings = summary.scenario.game.boards(summary.scenario.settings)
+    drawings = summary.scenario.boards()
     grids = [
         np.asarray(counts[: each.width * each.height]).reshape(each.height, each.width)
         for each, counts in zip(drawings, summary.tally.cells[measure.name], strict=True)

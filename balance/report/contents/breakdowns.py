@@ -7,7 +7,6 @@ from balance.analysis import estimates, wording
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Chance, Measure, Stage
-from balance.core.settings import DeckSettings
 from balance.engine.schema import Column
 from balance.report.charts import plots
 from balance.report.charts.chart import Chart
@@ -95,9 +94,9 @@ def across(summary: Summary, measure: Measure) -> Panel:
 
 def _worth_a_row(summary: Summary, axis: str, found: Sequence[Reading]) -> list[Reading]:
     """Not those never measured, nor cards that are defined but not in the deck."""
-    settings, known = summary.scenario.settings, [each for each in found if each.estimate.known]
-    if axis == "card" and isinstance(settings, DeckSettings):
-        return [each for each in known if each.value or settings.deck.get(each.id)] or known
+    known = [each for each in found if each.estimate.known]
+    if axis == "card" and isinstance(deck := summary.scenario.settings().get("deck"), Mapping):
+        return [each for each in known if each.value or deck.get(each.id)] or known
     return known
 
 

@@ -34,7 +34,7 @@ def outline(comparison: Comparison, about: About) -> Outline:
     if comparison.kind == "compare":
         results += _meanings(next(iter(comparison.groups.values())))
     return Outline(
-        first.scenario.game.full_title,
+        first.scenario.game.title,
         _KINDS[comparison.kind],
         phrases.run_line(*(each.summary for each in variants)),
         common.lead(words.comparison_findings(comparison), cautions),
@@ -128,9 +128,7 @@ def _results(variants: Sequence[Variant]) -> Panel:
         "Change, points": [differences.signed(e.difference()) * (not e.is_baseline) for e in shown],
         "Average turns": column("turns", False),
         "Timeouts": column("timeout_rate", True),
-        "Verdict": [
-            "cannot be won" if e.unwinnable else e.verdict.partition(";")[0] for e in shown
-        ],
+        "Verdict": [e.verdict_for_table.brief for e in shown],
     }
     chart = table(list(columns), list(zip(*columns.values(), strict=True)), common.WIDTH)
     note = f"With {phrases.who(*(each.summary.scenario for each in variants))}."

@@ -46,7 +46,7 @@ def _effect_chart(rows: Sequence[Row], variant: Variant) -> Rows:
 
 def _effect_row(label: str, variant: Variant) -> Row:
     row = change_row(label, variant.effect(), True, _COLOURS[variant.direction])
-    verdict = variant.verdict if variant.direction or variant.is_same else "not clear"
+    verdict = variant.verdict.brief if variant.direction or variant.is_same else "not clear"
     return replace(row, figures=[verdict, *row.figures])
 
 
@@ -84,10 +84,10 @@ def tornado(variants: Sequence[Variant], most: int, is_key: bool) -> Iterator[Pa
         return
     pairs: dict[str, dict[int, Variant]] = {}
     for each in others:
-        pairs.setdefault(each.details["key"], {})[each.details["step"]] = each
+        pairs.setdefault(each.step.key, {})[each.step.step] = each
     steps = [step for step in _STEPS if any(step in pair for pair in pairs.values())]
     order = sorted(pairs.values(), key=lambda pair: _size(*pair.values()), reverse=True)
-    swap = others[0].details.get("instead_of")
+    swap = others[0].step.instead_of
     names = {step: _STEPS[step][0] + f", in place of {swap}" * bool(swap) for step in steps}
     chart = replace(
         _effect_chart([_pair(pair, steps) for pair in order[:most]], others[0]),
@@ -111,7 +111,7 @@ def _pair(pair: dict[int, Variant], steps: Sequence[int]) -> Row:
         marks.append(Mark(effect, _STEPS[step][1]))
         unsure = step in pair and not pair[step].direction
         figures.append(f"({signed(effect)})" if unsure else signed(effect))
-    name = next(iter(pair.values())).details["name"]
+    name = next(iter(pair.values())).step.name
     return Row(name, marks, figures, strong=any(each.direction for each in pair.values()))
 
 

@@ -33,7 +33,7 @@ def outline(summary: Summary, about: About) -> Outline:
     lead = common.lead(findings(summary), [*about.warnings, *cautions(summary)])
     closing = common.closing(about, [_replays(summary, about)])
     return Outline(
-        summary.scenario.game.full_title,
+        summary.scenario.game.title,
         "Simulation report",
         phrases.run_line(summary),
         [Panel("", "", "", _headlines(summary)), *lead],
@@ -45,8 +45,8 @@ def _headlines(summary: Summary) -> Headlines:
     wins, timeouts = summary.estimate("win_rate"), summary.estimate("timeout_rate")
     turns, minutes = (summary.quantile(name, 0.5) for name in ("turns", "minutes"))
     rounds = phrases.counted(summary.quantile("rounds", 0.5), "round")
-    seconds = summary.scenario.settings.seconds_per_turn
-    seats = summary.scenario.settings.seat_count()
+    seconds = summary.scenario.seconds_per_turn
+    seats = summary.scenario.seats
     figures = [
         (phrases.win_title(summary), wording.value(wins, True), wording.interval(wins, True)),
         ("Typical length", phrases.counted(turns, "turn"), rounds if seats > 1 else "the median"),

@@ -17,6 +17,7 @@ from balance.report.contents import common
 from balance.report.outline import FULL, HALF, THIRD, Outline, Panel, Section, width_of
 from balance.report.words import phrases
 from balance.report.words.boards import piece_key
+from balance.running.description import describe
 
 _MOST_WORK = 5300
 """In short pieces of text, which are what drawing spends its time on."""
@@ -69,7 +70,7 @@ def outline(story: Story, about: About) -> Outline:
         ]
         note = "Each board is as it stood when the turn was over. The grey words say what changed."
         lead.append(Panel("", "", note, key_to(constant)))
-    strategy = scenario.strategy_label + phrases.sides([scenario])
+    strategy = scenario.strategy_label + phrases.sides([describe(scenario)])
     return Outline(
         scenario.game.full_title,
         f"Replay of game {story.index}",

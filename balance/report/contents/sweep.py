@@ -58,7 +58,7 @@ def _is_numeric(values: Sequence[Any]) -> bool:
 
 
 def _read(comparison: Comparison) -> _Sweep:
-    places = [({**v.details["point"], **v.across}, v) for v in words.swept(comparison.variants)]
+    places = [({**v.point, **v.across}, v) for v in words.swept(comparison.variants)]
     axes = {
         key: list({setting_text(place[key]): place[key] for place, _ in places}.values())
         for key in places[0][0]

@@ -31,9 +31,7 @@ def outline(tuning: Tuning, about: About) -> Outline:
         common.closing(about),
     ]
     footer = f"{phrases.run_line(tuning.baseline)}, for the final check · {searched}"
-    return Outline(
-        tuning.baseline.scenario.game.full_title, "Tuning report", footer, lead, sections
-    )
+    return Outline(tuning.baseline.scenario.game.title, "Tuning report", footer, lead, sections)
 
 
 def _changes(tuning: Tuning) -> Iterator[Panel]:

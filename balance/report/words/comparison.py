@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import Estimate
+from balance.analysis.plans import ImpactDetails
+from balance.analysis.worth import worth
 from balance.engine.schema import Statistic
 from balance.errors import plural
 from balance.report.words import phrases
@@ -23,8 +25,10 @@ def comparison_findings(comparison: Comparison) -> list[str]:
         sentences += [f"For {group}: {' '.join(told)}"] if group else told
     if len(groups) > _MOST_TOLD:
         sentences.append(f"The table has {plural(len(groups) - _MOST_TOLD, 'more group')}.")
-    if swap := comparison.details.get("swap"):
-        sentences[:0] = [swap] if isinstance(swap, str) else swap
+    if isinstance(asked := comparison.details, ImpactDetails):
+        said = [worth(variants, asked.card, asked.familiar) for _, variants in groups]
+        if any(said):
+            sentences.insert(0, " ".join(filter(None, said)))
     disagreements = comparison.disagreements()
     sentences += disagreements[:_MOST_TOLD]
     if rest := len(disagreements[_MOST_TOLD:]):
@@ -41,7 +45,7 @@ def changed(variants: Sequence[Variant]) -> list[Variant]:
 
 def swept(variants: Sequence[Variant]) -> list[Variant]:
     """Those that are a point of a sweep's grid."""
-    return [each for each in variants if each.details.get("point")]
+    return [each for each in variants if each.point]
 
 
 def win_rate(variant: Variant) -> float:
@@ -136,7 +140,7 @@ def _effect(variant: Variant) -> str:
 
 def tally(variants: Sequence[Variant]) -> str:
     """`3 are harder, 1 is easier and 2 show no clear difference`."""
-    verdicts = [each.verdict if each.direction else "" for each in variants]
+    verdicts = [each.verdict.brief if each.direction else "" for each in variants]
     counts = {word: verdicts.count(word) for word in sorted(set(verdicts), reverse=True)}
     return listed(
         f"{count:,} {'is' if count == 1 else 'are'} {word}"
@@ -181,7 +185,7 @@ def _range(variants: Sequence[Variant], names: Sequence[str], joint: str) -> str
 
 def _sweep(variants: Sequence[Variant]) -> Iterator[str]:
     grid = swept(variants) or list(variants)
-    names = [phrases.settings_text(each.details.get("point", {})) or each.label for each in grid]
+    names = [phrases.settings_text(each.point) or each.label for each in grid]
     rate = phrases.win_title(grid[0].summary).replace("Win", "the win")
     who = phrases.who(*(each.summary.scenario for each in grid))
     if len(grid) == 1:

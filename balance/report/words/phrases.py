@@ -6,9 +6,9 @@ from typing import Any
 from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.summary import Summary
-from balance.engine.scenario import Scenario
 from balance.engine.schema import Statistic
 from balance.errors import plural
+from balance.running.description import Description
 
 _MOST_NAMED = 6
 _MOST_STRATEGIES = 10
@@ -28,26 +28,25 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def sides(scenarios: Sequence[Scenario]) -> str:
+def sides(scenarios: Sequence[Description]) -> str:
     """` against hunter monsters`, or nothing for a game with no other side."""
-    seats = [(s, seat) for s in scenarios for seat in range(s.settings.seat_count())]
     others = [
-        f"{listed((s.player(side, seat).label for s, seat in seats), last='or')} {side}"
+        f"{listed((s.sides[side].label for s in scenarios), last='or')} {side}"
         for side in scenarios[0].game.sides
     ]
     return f" against {listed(others)}" if others else ""
 
 
-def _strategies(scenarios: Sequence[Scenario], last: str) -> tuple[str, str]:
+def _strategies(scenarios: Sequence[Description], last: str) -> tuple[str, str]:
     """Their labels; or, of many, their bare names and a remark on what that leaves out."""
     labels = {scenario.strategy_label: scenario.players for scenario in scenarios}
-    names = [player.path or player.strategy.name for each in labels.values() for player in each]
+    names = [player.name for each in labels.values() for player in each]
     if len(labels) > len(set(names)) + _SPARE_FORMS:
         return listed(names, last=last), " (in several forms)"
     return listed(labels, _MOST_STRATEGIES, last), ""
 
 
-def who(*scenarios: Scenario) -> str:
+def who(*scenarios: Description) -> str:
     """`the greedy strategy against hunter monsters`: what a win rate belongs to."""
     names, remark = _strategies(scenarios, "or")
     return f"the {names} strategy{remark}{sides(scenarios)}"

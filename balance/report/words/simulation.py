@@ -28,7 +28,7 @@ def _wins(summary: Summary) -> Iterator[str]:
         won += f" ({wording.interval(rate, True)}, from {games})"
     else:
         won = f"there was no win in {games}"
-        if not scenario.settings.unwinnable():
+        if not scenario.unwinnable:
             most = wording.value(rate._replace(value=rate.high), True)
             won += f"; the win rate is probably under {most}"
     yield f"With {phrases.who(scenario)}, {won}. {_undecided(summary)}"
@@ -46,7 +46,7 @@ def _length(summary: Summary) -> Iterator[str]:
         turns, minutes = (summary.quantile(name, at) for name in ("turns", "minutes"))
         return counted(turns, "turn") + f" ({phrases.minutes(minutes)})" * bool(seconds)
 
-    seconds = summary.scenario.settings.seconds_per_turn
+    seconds = summary.scenario.seconds_per_turn
     sentence = f"A typical game lasts {length(0.5)}"
     if not contrast.finish(summary, 0.5):
         sentence = f"A typical game is cut off by the limit, after {length(0.5)}"
@@ -82,7 +82,7 @@ def _deaths(summary: Summary) -> Iterator[str]:
             continue
         turn = round(summary.quantile(measure.name, 0.5))
         dying = share(deaths, max(summary.at_risk(measure.name), deaths))
-        if summary.scenario.settings.seat_count() == 1:
+        if summary.scenario.seats == 1:
             yield f"The player dies in {dying} of games, half the time by turn {turn:,}."
         else:
             yield f"{dying} of players die, half of them by their own turn {turn:,}."

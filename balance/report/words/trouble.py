@@ -87,7 +87,7 @@ def _unfair_deaths(summary: Summary) -> Iterator[str]:
 
 
 def _early_elimination(summary: Summary) -> Iterator[str]:
-    if summary.scenario.settings.seat_count() == 1:
+    if summary.scenario.seats == 1:
         return
     rounds = summary.quantile("rounds", 0.5)
     early = math.floor(rounds * _EARLY_PART)

@@ -14,7 +14,8 @@ from typing import Any
 
 from balance.engine.playing import Chunk
 from balance.errors import InputError, RunError
-from balance.running.job import Job, Span, Totals, add_part
+from balance.running.description import Description
+from balance.running.job import Job, Schedule, Span, Totals, add_part
 from balance.running.saved import restore, tallyfile
 from balance.running.saved.chunkfile import ChunkFile
 from balance.running.saved.folder import Manifest
@@ -41,7 +42,13 @@ def read_tallies(path: Path) -> tuple[dict[str, Any], list[Tally]] | None:
 class Archive:
     path: Path
     run: str
-    job: Job
+    schedule: Schedule
+    descriptions: Sequence[Description]
+    plan: Mapping[str, Any]
+
+    @staticmethod
+    def of(path: Path, run: str, job: Job) -> Archive:
+        return Archive(path.absolute(), run, job.schedule, job.descriptions, job.plan)
 
     def file(self, span: Span) -> ChunkFile | None:
         return ChunkFile.read(self.path / file_name(span), self.run, span)
@@ -52,25 +59,25 @@ class Archive:
         with contextlib.suppress(OSError):
             names = os.listdir(self.path / GAMES)
         last = max((int(m[1]) for m in map(_FILE_NAME.fullmatch, names) if m), default=0)
-        file = self.file(next(self.job.spans(range(last, last + 1))))
+        file = self.file(next(self.schedule.spans(range(last, last + 1))))
         return file.games.stop if file else last
 
     def chunks(
         self, games: int, scenario: int, again: Callable[[int, range], Chunk] | None = None
     ) -> Iterator[Chunk]:
         """One scenario's rows. `again` plays those that cannot be read."""
-        group = scenario // self.job.chunk_scenarios
-        first = next(itertools.islice(self.job.spans(range(0)), group, None))
-        for wanted in replace(self.job, games=games).ranges():
+        group = scenario // self.schedule.chunk_scenarios
+        first = next(itertools.islice(self.schedule.spans(range(0)), group, None))
+        for wanted in self.schedule.up_to(games).ranges():
             span = replace(first, games=wanted)
             if (file := self.file(span)) and len(file.games) >= len(wanted):
-                yield file.chunk(scenario, self.job.scenarios[scenario], len(wanted))
+                yield file.chunk(scenario, self.descriptions[scenario].schema, len(wanted))
             elif again:
                 yield again(scenario, wanted)
             else:
                 raise RunError(
                     f"{self.path / file_name(span)} is missing or damaged. To play those games "
-                    f"again, repeat the run's command: {_command(self.path, self.job.plan)}"
+                    f"again, repeat the run's command: {_command(self.path, self.plan)}"
                 )
 
     def totals(self, most: int | None) -> tuple[list[Tally], float]:
@@ -79,15 +86,17 @@ class Archive:
         if facts.get("run") != self.run or (most is not None and tallies[0].games > most):
             facts, tallies = {"seconds": 0.0}, []
         seconds = facts["seconds"]
-        for games in replace(self.job, games=most).ranges(tallies[0].games if tallies else 0):
-            files = itertools.takewhile(bool, map(self.file, spans := list(self.job.spans(games))))
+        for games in self.schedule.up_to(most).ranges(tallies[0].games if tallies else 0):
+            files = itertools.takewhile(
+                bool, map(self.file, spans := list(self.schedule.spans(games)))
+            )
             parts = [file.part for file in files if file]
             if len(parts) < len(spans) or len({part.span.games for part in parts}) > 1:
                 break
             for part in parts:
                 add_part(tallies, part)
                 seconds += part.seconds
-            if len(parts[0].span.games) < self.job.chunk_games:
+            if len(parts[0].span.games) < self.schedule.chunk_games:
                 break
         return tallies, seconds
 
@@ -99,16 +108,15 @@ def open_run(path: Path, manifest: Manifest) -> Totals:
             "The command that began it goes on from where it stopped."
         )
     plan, played = manifest["plan"], manifest["games_played"]
-    job = Job(
-        restore.scenarios_of(manifest),
+    descriptions = restore.descriptions_of(manifest)
+    schedule = Schedule(
         manifest["seed"],
         manifest["games"],
         [each["baseline"] for each in manifest["scenarios"]],
-        plan=plan,
-        chunk_games=manifest["chunk_games"],
-        chunk_scenarios=manifest["chunk_scenarios"],
+        manifest["chunk_games"],
+        manifest["chunk_scenarios"],
     )
-    archive = Archive(path.absolute(), manifest["run"], job)
+    archive = Archive(path.absolute(), manifest["run"], schedule, descriptions, plan)
     tallies, seconds = archive.totals(played)
     if not tallies:
         raise InputError(
@@ -117,10 +125,9 @@ def open_run(path: Path, manifest: Manifest) -> Totals:
     games, warnings = tallies[0].games, _shortfall(path, manifest, tallies)
     if games == played:
         seconds = manifest["seconds"]
-    elif warnings:  # it did not run out of games, so it has not missed its precision
-        job = replace(job, plan=plan | {"precision": None})
     chunks = functools.partial(archive.chunks, games)
-    return Totals(job, tallies, seconds, chunks, warnings, manifest["balance_version"])
+    version = manifest["balance_version"]
+    return Totals(descriptions, schedule, plan, tallies, seconds, chunks, warnings, version)
 
 
 def _shortfall(path: Path, manifest: Manifest, tallies: Sequence[Tally]) -> list[str]:

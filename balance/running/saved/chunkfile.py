@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from balance.engine.playing import Chunk
-from balance.engine.scenario import Scenario
+from balance.engine.schema import Schema
 from balance.running import rows
 from balance.running.job import FileForm, Part, Span
 from balance.running.saved import tallyfile
@@ -26,11 +26,11 @@ _BLANK = b"00000000"
 """Stands in the checksum's place while the checksum is worked out."""
 
 
-def form_of(scenarios: Sequence[Scenario], run: str) -> FileForm:
+def form_of(schemas: Sequence[Schema], run: str) -> FileForm:
     columns: dict[str, str] = {}
-    for scenario in scenarios:
-        columns |= rows.game_columns(scenario)
-    numbering = "scenario" if len(scenarios) > 1 else ""
+    for schema in schemas:
+        columns |= rows.game_columns(schema)
+    numbering = "scenario" if len(schemas) > 1 else ""
     while numbering in columns:
         numbering += "_"
     first = {numbering: "int32"} if numbering else {}
@@ -40,7 +40,7 @@ def form_of(scenarios: Sequence[Scenario], run: str) -> FileForm:
 def encode(
     span: Span,
     form: FileForm,
-    played: Sequence[tuple[Scenario, Chunk]],
+    played: Sequence[tuple[Schema, Chunk]],
     tallies: Sequence[Tally],
     seconds: float,
 ) -> bytes:
@@ -65,8 +65,8 @@ def encode(
     return b"".join([before, _MARK, _checksum(before, after), after])
 
 
-def _table(form: FileForm, at: int, scenario: Scenario, chunk: Chunk) -> pa.Table:
-    own = rows.game_arrays(scenario, chunk)
+def _table(form: FileForm, at: int, schema: Schema, chunk: Chunk) -> pa.Table:
+    own = rows.game_arrays(schema, chunk)
     own[form.numbering] = rows.array_of(np.full(chunk.games, at, np.int32))
     arrays = [
         own[name] if name in own else pa.nulls(chunk.games, rows.arrow_type(kind))
@@ -113,8 +113,8 @@ class ChunkFile:
     def games(self) -> range:
         return self.part.span.games
 
-    def chunk(self, at: int, scenario: Scenario, games: int) -> Chunk:
+    def chunk(self, at: int, schema: Schema, games: int) -> Chunk:
         """The rows of one scenario's first `games`. Counts by cell are in the tallies alone."""
         span = self.part.span
         table = self.parquet.read().slice(span.scenarios.index(at) * len(span.games), games)
-        return Chunk(span.games.start, rows.rows_of(scenario, table), {})
+        return Chunk(span.games.start, rows.rows_of(schema, table), {})

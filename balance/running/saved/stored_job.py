@@ -119,7 +119,7 @@ class StoredJob:
     def _scenario(self, at: int, scenario: Scenario) -> dict[str, Any]:
         game, settings = self._game, scenario.settings
         return {
-            "baseline": self._job.baseline_of(at),
+            "baseline": self._job.schedule.baselines[at],
             "changes": list(_changes([], self._settings, inputs.settings_data(scenario))),
             "players": [self._strategy(player) for player in scenario.players],
             "sides": {side: self._strategy(scenario.player(side, 0)) for side in game.sides},

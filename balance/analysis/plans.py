@@ -1,0 +1,185 @@
+"""An experiment's plan: what its result needs to know beside the games themselves.
+
+A plan is stored with a saved run, under the names of these fields, so those names must stay.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal
+
+from balance.analysis.tuning import Target
+
+Kind = Literal["simulate", "compare", "sweep", "impact", "ladder", "tune"]
+Purpose = Literal["tuned", "alternative", "set-up"]
+BEST: Final = "tuned"
+ALTERNATIVE: Final = "alternative"
+SET_UP: Final = "set-up"
+
+
+@dataclass(frozen=True)
+class GridPoint:
+    """A scenario of a sweep."""
+
+    point: Mapping[str, Any]
+    """Each varied key's value."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A scenario of `impact`: one copy of a card, or one point of a figure, more or fewer."""
+
+    key: str
+    name: str
+    step: int
+    instead_of: str = ""
+    """The name of the card taken out to make room."""
+
+
+@dataclass(frozen=True)
+class Rung:
+    """A scenario of a ladder."""
+
+    rung: bool = True
+
+
+@dataclass(frozen=True)
+class Finalist:
+    """A scenario of `tune`: one of its `candidates`, in one of the `--across` groups."""
+
+    candidate: int
+    group: int
+
+
+Role = GridPoint | Step | Rung | Finalist
+
+
+@dataclass(frozen=True)
+class SweepDetails:
+    axes: Mapping[str, Sequence[Any]]
+    present: Mapping[str, Any]
+    """Each varied key's value in the baseline."""
+
+
+@dataclass(frozen=True)
+class ImpactDetails:
+    card: str
+    """The key of the card in question."""
+    familiar: Sequence[str]
+    """The keys of the cards in which its worth may be given."""
+
+
+@dataclass(frozen=True)
+class LadderDetails:
+    warnings: Sequence[str]
+    """About the strategies that would not play."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What a search puts forward for the last measurement."""
+
+    role: Purpose
+    changes: Mapping[str, Any]
+    words: str
+
+
+@dataclass(frozen=True)
+class TuneQuestion:
+    """What `tune` was asked, which is known before its search."""
+
+    seed: int
+    sheet: str | None
+    """The `--deck`, of which `--save` makes a copy."""
+    not_across: Mapping[str, Any]
+    """The baseline's own values of the `--across` keys."""
+    targets: Sequence[Sequence[Target]]
+    """For each group."""
+    present: Mapping[str, Any]
+    ranges: Sequence[str]
+    names: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class TuneDetails(TuneQuestion):
+    candidates: Sequence[Proposal]
+    tried: int
+    games_searched: int
+
+
+Details = SweepDetails | ImpactDetails | LadderDetails | TuneDetails
+
+
+@dataclass(frozen=True)
+class Planned:
+    """One scenario."""
+
+    label: str
+    changes: Mapping[str, Any]
+    """Dotted keys, against the command's own baseline."""
+    across: Mapping[str, Any] = field(default_factory=dict)
+    details: Role | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: Kind
+    command: str
+    """Repeats the run."""
+    replay: str
+    """Replays a game of the first scenario, given `--index`."""
+    notes: Sequence[str]
+    """What was read from files, and what was not tried."""
+    precision: float | None
+    comparisons: int
+    """How many intervals are made to hold together."""
+    details: Details | None
+    entries: Sequence[Planned]
+
+    def stored(self) -> dict[str, Any]:
+        return dataclasses.asdict(self, dict_factory=_stored_fields)
+
+    @staticmethod
+    def restored(data: Mapping[str, Any]) -> Plan:
+        details_of, role_of = _READERS[data["kind"]]
+        entries = [_with_details(Planned, each, role_of) for each in data["entries"]]
+        return _with_details(Plan, {**data, "entries": entries}, details_of)
+
+
+def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    """No details are stored as an empty table, and no `instead_of` is left out."""
+    stored = {name: value for name, value in fields if (name, value) != ("instead_of", "")}
+    if stored.get("details", {}) is None:
+        stored["details"] = {}
+    return stored
+
+
+def _with_details(cls: Any, data: Mapping[str, Any], read: Any) -> Any:
+    details = read(**data["details"]) if data["details"] else None
+    return cls(**{**data, "details": details})
+
+
+def _tune_details(targets: list[list[Any]], candidates: list[Any], **others: Any) -> TuneDetails:
+    return TuneDetails(
+        targets=[[_target(each) for each in group] for group in targets],
+        candidates=[Proposal(**each) for each in candidates],
+        **others,
+    )
+
+
+def _target(stored: Mapping[str, Any]) -> Target:
+    """JSON has no infinity, so an open end was stored as None."""
+    return Target(**{name: value for name, value in stored.items() if value is not None})
+
+
+_READERS: dict[str, tuple[Any, Any]] = {
+    "simulate": (None, None),
+    "compare": (None, None),
+    "sweep": (SweepDetails, GridPoint),
+    "impact": (ImpactDetails, Step),
+    "ladder": (LadderDetails, Rung),
+    "tune": (_tune_details, Finalist),
+}
+"""For each kind, what reads its own details and what reads a scenario's."""

@@ -1,0 +1,44 @@
+"""What a comparison concludes of one scenario."""
+
+import enum
+from dataclasses import dataclass
+
+from balance.analysis import wording
+
+
+class Conclusion(enum.Enum):
+    BASELINE = "baseline"
+    SAME = "the same game"
+    UNWINNABLE = "cannot be won"
+    EASIER = "easier"
+    HARDER = "harder"
+    FAIRER = "fairer"
+    LESS_FAIR = "less fair"
+    STRONGER = "stronger"
+    WEAKER = "weaker"
+    NOT_SEEN = "no difference seen"
+    NOT_SEEN_IN_FAIRNESS = "no difference seen in fairness"
+
+
+class Doubt(enum.Enum):
+    """What is left open when no difference was seen."""
+
+    ENDS_ALIKE = "it did not change who won in any game"
+    NEGLIGIBLE = "any there is, is under 0.1 points"
+    TOO_FEW_GAMES = "about {games} more games would tell"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    conclusion: Conclusion
+    doubt: Doubt | None = None
+    games_needed: float = 0
+
+    @property
+    def brief(self) -> str:
+        return self.conclusion.value
+
+    def __str__(self) -> str:
+        if self.doubt is None:
+            return self.brief
+        return f"{self.brief}; {self.doubt.value.format(games=wording.roughly(self.games_needed))}"
