@@ -58,7 +58,7 @@ outputs = together(
         metavar="PATH",
         help="x.pdf is a document, x.png a one-page overview; a folder gets one PNG a figure.",
     ),
-    single("--csv", metavar="FILE", help="Write the main table."),
+    single("--csv", metavar="FILE", help="Write the main table, as .csv or .xlsx."),
     as_json,
 )
 saving = together(

@@ -16,15 +16,12 @@ def report(folder: str, as_json: bool, report: tuple[str, ...], csv: str | None)
     """Show a saved run or batch again, without playing."""
 
     def loaded() -> Any:
-        from balance.experiments.files import check_writable
-        from balance.report import check_path
+        from balance.experiments.request import Outputs
 
-        for path in report:
-            check_path(path)
-        if csv is not None:
-            check_writable(csv)
+        outputs = Outputs(report, csv)
+        outputs.claim()
         result = balance.load(folder)
-        result._write(report, csv)
+        result._write(outputs)
         return result
 
     answer(loaded, as_json, {"report": report, "csv": csv})

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from balance import inputs
+from balance import files, inputs
 from balance.analysis.plans import GridPoint, Kind, LadderDetails, Rung, SweepDetails
 from balance.core.strategy import Player
 from balance.engine.playing import Engine
@@ -32,6 +32,7 @@ from balance.experiments.variants import Comparison
 from balance.native import CompileError
 
 
+@files.command
 def compare(
     game: GameName,
     variants: Any = None,
@@ -121,6 +122,7 @@ def _check_across_kept(baseline: Entry, variant: Entry) -> None:
         )
 
 
+@files.command
 def sweep(
     game: GameName, vary: Any = None, *, across: Any = None, **options: Unpack[Options]
 ) -> Comparison:
@@ -161,6 +163,7 @@ def _present(baseline: Scenario, key: str) -> Any:
         return None
 
 
+@files.command
 def ladder(game: GameName, *, across: Any = None, **options: Unpack[Options]) -> Comparison:
     """Each of the game's strategies on the same games, to show what skill is worth.
 

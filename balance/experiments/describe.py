@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import inputs, report
+from balance import files, inputs, report
 from balance.core.game import Game
 from balance.core.strategy import MISTAKES, PLAYERS, Param, Strategy
 from balance.engine.bases import lineage
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@files.command
 def rules(
     game: GameName, *, save: File | None = None, force: bool = False, **options: Unpack[Options]
 ) -> Rules:
@@ -27,9 +28,9 @@ def rules(
     request = Request(game, **options)
     result = Rules(request)
     if save is not None:
-        request.check_saving(save)
+        request.claim_save(save, force)
         result.save(save, force=force)
-    result._write(request.reports, request.csv)
+    result._write(request.outputs)
     return result
 
 
@@ -37,6 +38,7 @@ class Rules(Result):
     """`settings` is nested as in the rules file, and `text` is that file."""
 
     def __init__(self, request: Request) -> None:
+        super().__init__()
         self._request, self._scenario = request, request.baseline
         self.game = self._scenario.game.name
         self.settings = inputs.settings_data(self._scenario)
@@ -47,7 +49,8 @@ class Rules(Result):
 
     def save(self, path: File, *, force: bool = False) -> None:
         """As a rules file (`.toml`), or a sheet (`.csv`, `.tsv`, `.xlsx`) that copies `deck`."""
-        inputs.save(self._scenario, path, force=force, like=self._request.deck)
+        with self._ledger.in_force():
+            inputs.save(self._scenario, path, force=force, like=self._request.deck)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -79,6 +82,7 @@ def _flat(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield prefix + key, typed(value) if isinstance(value, list) else value
 
 
+@files.command
 def strategies(game: GameName, *, strategy: Any = None) -> Strategies:
     """The game's strategies, their parameters and its decisions; also those of your `strategy`."""
     scenario = inputs.read_baseline(game, strategy=strategy).scenario
@@ -90,6 +94,7 @@ def strategies(game: GameName, *, strategy: Any = None) -> Strategies:
 
 class Strategies(Result):
     def __init__(self, game: Game, listed: list[Strategy]) -> None:
+        super().__init__()
         self._game, self._listed = game, listed
         self.game = game.name
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from balance import inputs
+from balance import files, inputs
 from balance.analysis.plans import Details, Kind, Plan, Planned, Role
 from balance.analysis.played import Played, summaries_of, widest
 from balance.engine.playing import GameFailed
@@ -47,9 +47,10 @@ class Experiment(Generic[R]):
     """See `Runner.search`."""
 
     def run(self) -> R:
+        files.ledger().check_claims()
         with replayable(self.request), self.request.runner(search=self.search) as runner:
             result = self.result(Played(self.play(runner)))
-        result._write(self.request.reports, self.request.csv)
+        result._write(self.request.outputs)
         return result
 
 

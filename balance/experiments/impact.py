@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Unpack
 
-from balance import inputs
+from balance import files, inputs
 from balance.analysis.plans import ImpactDetails, Step
 from balance.core.settings import DeckSettings
 from balance.engine.scenario import Scenario
@@ -24,6 +24,7 @@ from balance.experiments.variants import Comparison
 DECK = "deck."
 
 
+@files.command
 def impact(
     game: GameName,
     *,

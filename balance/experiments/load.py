@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from balance import files
 from balance.analysis.played import Played
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
@@ -15,8 +16,9 @@ from balance.experiments.result import Result
 from balance.experiments.simulate import Simulation
 from balance.experiments.tune import Tuned
 from balance.experiments.variants import Comparison
+from balance.files import MANIFEST
 from balance.running.saved.archive import open_run
-from balance.running.saved.folder import BATCH, MANIFEST, Manifest, read_manifest
+from balance.running.saved.folder import BATCH, Manifest, read_manifest
 
 _RESULTS: dict[str, Callable[[Played], Result]] = {
     "simulate": Simulation,
@@ -25,11 +27,12 @@ _RESULTS: dict[str, Callable[[Played], Result]] = {
 }
 
 
+@files.command
 def load(folder: File) -> Any:
     """What the command that was given `out=folder` returned. No game is played, and no code run."""
     if not isinstance(folder, str | os.PathLike):
         raise InputError(f"load takes the folder of a saved run, not {folder!r}")
-    path = Path(folder).expanduser()
+    path = files.named(folder)
     path = path.parent if path.name == MANIFEST else path
     manifest = read_manifest(path)
     if manifest is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import report
+from balance import files, report
 from balance.analysis.story import Story, Turn, tell_story
 from balance.engine.playing import Engine
 from balance.experiments.display import Block, Heading, Verbatim
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _LAST_INDEX = 10**18
 
 
+@files.command
 def replay(game: GameName, index: int = 0, **options: Unpack[Options]) -> Replay:
     """Game number `index`, from 0, of the run that has the same options."""
     request = Request(game, **options)
@@ -25,7 +26,7 @@ def replay(game: GameName, index: int = 0, **options: Unpack[Options]) -> Replay
     log = Engine(scenario, compile_users=request.compile).replay(request.seed, index)
     command = f"{request.replay_command(scenario, request.seed)} --index {index}"
     result = Replay(tell_story(scenario, request.seed, index, log), command)
-    result._write(request.reports, request.csv)
+    result._write(request.outputs)
     return result
 
 
@@ -33,6 +34,7 @@ class Replay(Result):
     """Print it to read the game. `outcome` is `error` if a strategy or the game failed."""
 
     def __init__(self, story: Story, command: str) -> None:
+        super().__init__()
         self._story, self._command = story, command
         self.game, self.strategy = story.scenario.game.name, story.scenario.strategy_label
         self.seed, self.index, self.outcome = story.seed, story.index, story.outcome

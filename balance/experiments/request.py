@@ -6,15 +6,14 @@ import logging
 import numbers
 import os
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
-from balance import inputs, report
+from balance import files, inputs, report
 from balance.core.game import Game
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
 from balance.experiments import commandline
-from balance.experiments.files import check_writable
 from balance.experiments.progress import progress_bar
 from balance.running.runner import Runner
 
@@ -23,7 +22,7 @@ _OTHER_NAMES = {"set": "settings", "n": "games", "targets": "target", "compile":
 _MOST_THREADS = 1024
 _LARGEST_SEED = 10**18
 
-File = str | os.PathLike[str]
+File = files.StrPath
 GameName = File | Game
 
 
@@ -64,6 +63,23 @@ def several(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
 
 
+@dataclass(frozen=True)
+class Outputs:
+    """What `--report` and `--csv` ask for."""
+
+    reports: Sequence[File]
+    csv: File | None
+
+    def claim(self, out: File | None = None) -> None:
+        """Refuse now whatever could not be written later. `out` is the folder of a saved run."""
+        if out is not None:
+            files.ledger().note_run(out)
+        for path in self.reports:
+            report.claim_report(path)
+        if self.csv is not None:
+            report.claim_table(self.csv)
+
+
 class Request:
     """A game and the shared options, read and checked."""
 
@@ -89,18 +105,14 @@ class Request:
             self.games = inputs.parse_games(games)
         threads, out = options.get("threads"), options.get("out")
         self.threads = None if threads is None else whole("threads", threads, 1, _MOST_THREADS)
-        self.out = None if out is None else Path(out)
+        self.out = None if out is None else files.named(out)
         self.compile = not options.get("no_compile", False)
         self._slow_by_default = not self.compile and games is None
-        self.reports, self.csv = several(options.get("report")), options.get("csv")
-        for path in self.reports:
-            report.check_path(path)
-        if self.csv is not None:
-            check_writable(self.csv, self._files().values())
+        self.outputs = Outputs(several(options.get("report")), options.get("csv"))
+        self.outputs.claim(self.out)
 
-    def check_saving(self, save: File) -> None:
-        if self.csv is not None and Path(self.csv).resolve() == Path(save).resolve():
-            raise InputError(f"--save and --csv both name {save}: give each a file of its own")
+    def claim_save(self, save: File, force: bool) -> None:
+        files.ledger().claim(save, inputs.output_of(force), "--save")
 
     def note(self, *notes: str) -> None:
         """Tell the user at once, and keep it for the result."""
@@ -124,10 +136,10 @@ class Request:
 
     def _flags(self, scenario: Scenario) -> list[str]:
         """The game's name and the flags that make `scenario`: the user's files, then changes."""
-        files, baseline = self._files(), self.baseline
-        from_files = inputs.read_baseline(baseline.game, **files).scenario
+        given, baseline = self._files(), self.baseline
+        from_files = inputs.read_baseline(baseline.game, **given).scenario
         flags = [baseline.path or baseline.game.name]
-        for name, path in files.items():
+        for name, path in given.items():
             flags += [f"--{name.replace('_', '-')}", os.fspath(path)]
         flags += commandline.change_flags(inputs.differences(from_files, scenario))
         return flags + ([] if self.compile else ["--no-compile"])

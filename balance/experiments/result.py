@@ -5,14 +5,14 @@ from __future__ import annotations
 import abc
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from balance import __version__
+from balance import __version__, files
 from balance.analysis.played import Played
-from balance.experiments import display, files
-from balance.experiments.request import File
-from balance.report import About, check_path
+from balance.experiments import display
+from balance.experiments.request import File, Outputs
+from balance.report import About, spreadsheet
 from balance.running.description import Description
 
 if TYPE_CHECKING:
@@ -24,6 +24,10 @@ SCHEMA_VERSION = 1
 
 class Result(abc.ABC):
     """Printed, or shown in a notebook, a result gives the summary that its command prints."""
+
+    def __init__(self) -> None:
+        self._ledger = files.ledger()
+        """Kept, so that what is written later cannot replace the command's inputs either."""
 
     @property
     @abc.abstractmethod
@@ -50,22 +54,26 @@ class Result(abc.ABC):
         )
 
     def to_csv(self, path: File) -> None:
-        files.check_writable(path)
-        files.write_frame(self.table, path)
+        """The main table, as CSV or, for `x.xlsx`, as a workbook."""
+        with self._ledger.in_force():
+            self._write_table(path)
+
+    def _write_table(self, path: File) -> None:
+        spreadsheet.write_frame(self.table, path)
 
     def report(self, path: File) -> None:
         """`x.pdf` is a document, `x.png` a one-page overview; a folder gets one PNG a figure."""
-        check_path(path)
-        self._document().save(path)
+        with self._ledger.in_force():
+            self._document().save(path)
 
     def figures(self) -> dict[str, Figure]:
         """The report's figures, by name."""
         return self._document().figures()
 
-    def _write(self, reports: Sequence[File], csv: File | None) -> None:
-        if csv is not None:
-            self.to_csv(csv)
-        for path in reports:
+    def _write(self, outputs: Outputs) -> None:
+        if outputs.csv is not None:
+            self.to_csv(outputs.csv)
+        for path in outputs.reports:
             self.report(path)
 
     def _with_warnings(self) -> list[display.Block]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import keyword
 import logging
+import os
 import re
 import string
 import sys
@@ -13,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from balance import inputs
+from balance import files, inputs
 from balance.core.cards import MOST_CARDS, CardRules
 from balance.core.settings import Card
 from balance.errors import InputError
@@ -37,10 +38,11 @@ class _Field:
     """One for each card."""
 
 
+@files.command
 def new(name: File, *, deck: File | None = None) -> Path:
     """Write `name.py`, a commented card game that runs at once; `deck` supplies its cards."""
-    path = Path(name) if Path(name).suffix == ".py" else Path(f"{name}.py")
-    if path.exists():
+    path = files.named(name if Path(name).suffix == ".py" else f"{name}.py")
+    if os.path.lexists(path):
         raise InputError(f"{path} exists already: choose another name, or move that file")
     if path.stem.lower() in {"balance", *sys.stdlib_module_names}:
         raise InputError(f"{path.name} would hide Python's own '{path.stem}': choose another name")
@@ -53,8 +55,7 @@ def new(name: File, *, deck: File | None = None) -> Path:
         name = "points" if all(field.name != "points" for field in fields) else "card_points"
         fields.append(_Field(name, "int", 1, [at % 5 + 1 for at in range(len(sheet.cards))]))
         notes.append(f"The sheet has no column of numbers, so the cards have made-up {name}.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_source(path, sheet.cards, fields), encoding="utf-8")
+    files.write(path, _source(path, sheet.cards, fields).encode(), files.Output.NEW)
     for note in notes:
         logging.getLogger("balance").warning("%s", note)
     return path

@@ -6,14 +6,13 @@ import functools
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import report
+from balance import files, report
 from balance.analysis import wording
 from balance.analysis.played import Played
 from balance.analysis.summary import Summary
 from balance.core.measures import Stage
 from balance.engine.schema import OUTCOMES, Statistic
 from balance.errors import plural
-from balance.experiments import files
 from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import (
     Entry,
@@ -22,6 +21,7 @@ from balance.experiments.experiment import (
 )
 from balance.experiments.request import File, GameName, Options, Request
 from balance.experiments.result import Result, about, who_plays
+from balance.report import spreadsheet
 from balance.running.description import Description
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _COUNT_KEYS = dict(zip(OUTCOMES, ("wins", "losses", "ties", "timeouts"), strict=True))
 
 
+@files.command
 def simulate(game: GameName, **options: Unpack[Options]) -> Simulation:
     """Play `game` (`"zombies"`, `"dungeon"`, a `.py` file or a `Game`) many times.
 
@@ -42,6 +43,8 @@ def simulate(game: GameName, **options: Unpack[Options]) -> Simulation:
 
 def plan_simulate(game: GameName, **options: Unpack[Options]) -> Experiment[Simulation]:
     request = Request(game, **options)
+    if request.outputs.csv is not None:
+        spreadsheet.check_room(request.outputs.csv, request.games)
     job = job_of(request, "simulate", [[Entry("baseline", request.baseline)]])
     return Experiment(request, lambda runner: runner.play(job), Simulation)
 
@@ -56,6 +59,7 @@ class Simulation(Result):
     """What one scenario's games showed. Every interval is 95%."""
 
     def __init__(self, played: Played, scenario: int = 0) -> None:
+        super().__init__()
         self._played, self._totals, self._at = played, played.totals, scenario
         self._summary = summary = played.summaries[scenario]
         self.game, self.strategy = summary.scenario.game.name, summary.scenario.strategy_label
@@ -78,9 +82,9 @@ class Simulation(Result):
         frame = pa.concat_tables(parts).to_pandas(types_mapper={pa.int32(): pd.Int32Dtype()}.get)
         return frame.astype({"turns": "int64", "rounds": "int64"})
 
-    def to_csv(self, path: File) -> None:
-        files.check_writable(path)
-        files.write_games(self._summary.schema, self._totals.chunks(self._at), path)
+    def _write_table(self, path: File) -> None:
+        chunks = self._totals.chunks(self._at)
+        spreadsheet.write_games(self._summary.schema, self.games, chunks, path)
 
     @property
     def outcomes(self) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import report
+from balance import files, report
 from balance.core.solution import Solution
 from balance.errors import InputError
 from balance.experiments.display import Block, Grid, Heading
@@ -20,6 +20,7 @@ DEFAULT_SECONDS = 150
 _DECIMALS = 3
 
 
+@files.command
 def solve(
     game: GameName, *, seconds: float = DEFAULT_SECONDS, **options: Unpack[Options]
 ) -> Solved:
@@ -31,7 +32,7 @@ def solve(
     if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
         raise InputError(f"seconds must be a number above 0, not {seconds}")
     result = Solved(request, scenario.game.solve(scenario.settings, seconds), seconds)
-    result._write(request.reports, request.csv)
+    result._write(request.outputs)
     return result
 
 
@@ -39,6 +40,7 @@ class Solved(Result):
     """`win_rate` is the lower bound, which can be reached; `bounds` coincide when it is exact."""
 
     def __init__(self, request: Request, solution: Solution, seconds: float) -> None:
+        super().__init__()
         self._scenario, self._solution = request.baseline, solution
         self._command = request.command("solve", ["--seconds", f"{seconds:g}"], plays=False)
         self.game = request.baseline.game.name

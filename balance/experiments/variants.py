@@ -52,6 +52,7 @@ class Comparison(Result):
     """`variants` has the baseline first; with `across`, each group is led by its own."""
 
     def __init__(self, played: Played) -> None:
+        super().__init__()
         self._played, plan, first = played, played.plan, played.summaries[0]
         self._comparison = comparison.Comparison(plan.kind, played.variants, plan.details)
         self.game, self.seed = first.scenario.game.name, first.seed
@@ -59,7 +60,8 @@ class Comparison(Result):
 
     @functools.cached_property
     def variants(self) -> list[VariantResult]:
-        return [VariantResult(self._played, at) for at in range(len(self._played.variants))]
+        with self._ledger.in_force():
+            return [VariantResult(self._played, at) for at in range(len(self._played.variants))]
 
     @functools.cached_property
     def table(self) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from balance.inputs.code import load_sources, sources_of
 from balance.inputs.declared import game_from, load_game, strategy_from
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
 from balance.inputs.reading import Reading, read_baseline, read_variant
-from balance.inputs.saving import check_save, rules_text, save
+from balance.inputs.saving import check_save, output_of, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
 from balance.inputs.sheets.grid import as_text
 from balance.inputs.typed import (
@@ -38,6 +38,7 @@ __all__ = [
     "load_game",
     "load_sources",
     "matching_keys",
+    "output_of",
     "parse_games",
     "parse_range",
     "parse_rate",

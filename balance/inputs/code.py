@@ -27,7 +27,8 @@ from pydantic import ValidationError
 
 from balance.engine.repeatable import check_top_level
 from balance.errors import BalanceError, InputError
-from balance.inputs.files import StrPath, decode, read_bytes
+from balance.files import Ledger, StrPath, ledger, named
+from balance.inputs.files import decode, read_bytes
 
 _NEVER_LOCAL = sys.stdlib_module_names | {"balance", "numba", "numpy", "pydantic"}
 _LOCK = threading.RLock()
@@ -39,7 +40,7 @@ def load_file(path: StrPath) -> ModuleType:
 
 def sources_of(path: StrPath) -> dict[str, str]:
     """The text of a file, then of its local imports, by their names within its folder."""
-    file = Path(os.path.expanduser(path))
+    file = named(path)
     sources = {file.name: _source(path)}
     waiting = [file.name]
     while waiting:
@@ -90,23 +91,27 @@ def _imports(tree: ast.AST, package: tuple[str, ...]) -> Iterator[list[str]]:
 def load_sources(sources: Mapping[str, str], path: StrPath) -> ModuleType:
     """The module for what `sources_of` gave. `path` names it in messages, and need not exist."""
     with _LOCK:
-        return _load(
-            tuple(sources.items()), os.fspath(path), os.path.abspath(os.path.expanduser(path))
-        )
+        module, read = _load(tuple(sources.items()), os.fspath(path), os.path.abspath(named(path)))
+    ledger().read.update(read)
+    return module
 
 
 @functools.lru_cache(maxsize=64)
-def _load(sources: tuple[tuple[str, str], ...], path: str, absolute: str) -> ModuleType:
+def _load(
+    sources: tuple[tuple[str, str], ...], path: str, absolute: str
+) -> tuple[ModuleType, set[Path]]:
+    """The module, and the files that it read: it is run once, and may serve many commands."""
     package = _Package(dict(sources), Path(absolute).parent)
     package.install()
     try:
-        module = importlib.import_module(package.main)
+        with Ledger().in_force() as own:
+            module = importlib.import_module(package.main)
     except (Exception, SystemExit) as error:
         package.uninstall()
         raise InputError(package.explain(error, path)) from None
     vars(module)["__typed_path__"] = path
     check_top_level(module, sources[0][1])
-    return module
+    return module, own.read
 
 
 def typed_path(module: ModuleType) -> str:
@@ -200,4 +205,4 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return f"{path}: {cause}"
         file, line = own[-1]
         source = linecache.getline(file, line).strip()
-        return f"{shown[file]}, line {line}: {cause}" + f"\n    {source}" * bool(source)
+        return f"{shown[file]}, line {line}: {cause}\n    {source}".rstrip()

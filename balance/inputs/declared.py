@@ -13,8 +13,9 @@ from balance.core.game import Game
 from balance.core.strategy import PLAYERS, Strategy
 from balance.engine.bases import lineage
 from balance.errors import InputError, suggestion
+from balance.files import StrPath
 from balance.inputs.code import load_file, names_read, typed_path
-from balance.inputs.files import StrPath, is_file, refuse_address
+from balance.inputs.files import is_file, refuse_address
 from balance.inputs.names import listed, near_name, same_name
 from balance.native.records import Record
 

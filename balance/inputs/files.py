@@ -1,19 +1,16 @@
-"""Reading and writing users' files, whatever program saved them."""
+"""Reading users' files, whatever program saved them."""
 
 import codecs
 import os
 import re
-import shutil
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
 from balance.errors import InputError
+from balance.files import StrPath, named
 from balance.inputs.names import near_name
 
 MOST_BYTES = 10 * 2**20
-
-StrPath = str | os.PathLike[str]
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -39,7 +36,7 @@ class Text:
 
 def is_file(path: StrPath) -> bool:
     """False too for text that could not be a path at all."""
-    return os.path.isfile(os.path.expanduser(path))
+    return os.path.isfile(named(path))
 
 
 def refuse_address(path: StrPath) -> None:
@@ -51,7 +48,7 @@ def refuse_address(path: StrPath) -> None:
 
 
 def no_such_file(path: StrPath) -> InputError:
-    file = Path(os.path.expanduser(path))
+    file = named(path)
     if str(path) and os.path.isdir(file):
         return InputError(f"{path} is a folder, not a file")
     try:
@@ -64,7 +61,7 @@ def no_such_file(path: StrPath) -> InputError:
 
 def read_bytes(path: StrPath) -> bytes:
     refuse_address(path)
-    file = os.path.expanduser(path)
+    file = named(path)
     if os.path.isdir(file) or not os.path.exists(file):
         raise no_such_file(path)
     try:
@@ -106,35 +103,3 @@ def _unmarked_encoding(body: bytes) -> str:
         russian = sum(not re.search(rb"[A-Za-z]", word) for word in high)
         return "cp1251" if russian * 2 > len(high) else "cp1252"
     return "utf-8"
-
-
-def check_writable(path: StrPath, force: bool) -> None:
-    file = Path(os.path.expanduser(path))
-    if os.path.isdir(file):
-        raise InputError(f"{path} is a folder. Give the name of a file.")
-    if os.path.exists(file) and not force:
-        raise InputError(f"{path} already exists. Choose another name, or add --force.")
-    folder = next(parent for parent in file.absolute().parents if os.path.exists(parent))
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"{path}: cannot be written, as {folder} is not a writable folder")
-
-
-def write_atomically(path: StrPath, content: bytes) -> None:
-    """Leaves either the old file or the whole new one, whatever happens."""
-    file = Path(os.path.realpath(os.path.expanduser(path)))
-    partial = file.with_name(f".balance-{uuid.uuid4().hex}.tmp")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with open(partial, "wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if file.exists():
-                shutil.copymode(file, partial)
-            os.replace(partial, file)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        hint = " If it is open in another program, close it." * isinstance(error, PermissionError)
-        raise InputError(f"{path}: cannot be written: {error.strerror}.{hint}") from None

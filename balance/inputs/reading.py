@@ -10,10 +10,11 @@ from balance.core.game import Game
 from balance.core.strategy import PLAYERS, Strategy
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
+from balance.files import StrPath, ledger
 from balance.inputs.changes import as_published, differences
 from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
-from balance.inputs.files import StrPath, is_file, no_such_file, refuse_address
+from balance.inputs.files import is_file, no_such_file, refuse_address
 from balance.inputs.names import same_name
 from balance.inputs.rules_file import lay_rules
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
@@ -44,7 +45,10 @@ def read_baseline(
 ) -> Reading:
     """The published game, with each of the others laid over it in that order."""
     start = as_published(*load_game(game))
-    return _read(start, "baseline", rules, deck, add_cards, settings, strategy)
+    reading = _read(start, "baseline", rules, deck, add_cards, settings, strategy)
+    for source in filter(None, (rules, deck)):
+        ledger().note_source(split_tab(source)[0])
+    return reading
 
 
 def _read(

@@ -10,9 +10,10 @@ from typing import Any
 from balance.core.game import Game
 from balance.core.strategy import PLAYERS
 from balance.errors import InputError, plural
+from balance.files import StrPath
 from balance.inputs.changes import described, differing
 from balance.inputs.draft import Draft
-from balance.inputs.files import StrPath, decode, is_file, read_bytes
+from balance.inputs.files import decode, is_file, read_bytes
 from balance.inputs.keys import side_of
 from balance.inputs.names import KeyPath, listed, slug, split_key
 from balance.inputs.sheets.grid import SHEET_SUFFIXES

@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from balance import files
 from balance.core.strategy import PLAYERS
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
+from balance.files import StrPath
 from balance.inputs.changes import differences, published, settings_data
-from balance.inputs.files import StrPath, check_writable, write_atomically
 from balance.inputs.keys import side_of
 from balance.inputs.names import listed, slug, split_key
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
@@ -31,6 +32,10 @@ def rules_text(scenario: Scenario) -> str:
     return commented_toml(scenario)
 
 
+def output_of(force: bool) -> files.Output:
+    return files.Output.UPDATE if force else files.Output.NEW
+
+
 def check_save(
     scenario: Scenario,
     path: StrPath,
@@ -45,7 +50,7 @@ def check_save(
         raise InputError(
             f"{path}: settings are saved as .toml (rules), or .csv, .tsv or .xlsx (a deck)"
         )
-    check_writable(path, force)
+    files.ledger().check(path, output_of(force))
     keys = list(keys)
     strategic = [key for key in keys if side_of(scenario.game, split_key(key)[0]) == PLAYERS]
     if strategic:
@@ -81,7 +86,7 @@ def save(
     keys = [key for key in changed if side_of(scenario.game, split_key(key)[0]) != PLAYERS]
     check_save(scenario, path, keys, force=force)
     if suffix == _RULES:
-        write_atomically(path, rules_text(scenario).encode("utf-8"))
+        files.write(path, rules_text(scenario).encode("utf-8"), output_of(force))
         return
     data, before = settings_data(scenario), settings_data(since)["cards"]
     original = settings_data(published(scenario))["cards"]
@@ -98,7 +103,7 @@ def save(
     else:
         content = write_delimited(_rows(scenario, original), "," if suffix == ".csv" else "\t")
     _read_back(scenario, before, content, path, tab)
-    write_atomically(path, content)
+    files.write(path, content, output_of(force))
 
 
 def _can_copy(like: StrPath | None, suffix: str) -> bool:

@@ -7,6 +7,5 @@ edit can be hidden by the cache. numba's compiler is loaded only when the cache 
 
 from balance.native.entries import address_of, compiled, is_users
 from balance.native.errors import CompileError
-from balance.native.store import cache_folder
 
-__all__ = ["CompileError", "address_of", "cache_folder", "compiled", "is_users"]
+__all__ = ["CompileError", "address_of", "compiled", "is_users"]

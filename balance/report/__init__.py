@@ -14,7 +14,8 @@ from balance.report.document import (
     story_document,
     tuning_document,
 )
-from balance.report.files import check_path
+from balance.report.forms import claim_report
+from balance.report.spreadsheet import claim_table
 from balance.report.terminal import board_text
 from balance.report.words.comparison import comparison_findings
 from balance.report.words.simulation import findings
@@ -27,7 +28,8 @@ __all__ = [
     "board_text",
     "boards_document",
     "cautions",
-    "check_path",
+    "claim_report",
+    "claim_table",
     "comparison_document",
     "comparison_findings",
     "findings",

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from balance.report.files import Place, check_path, form_of, write_whole
+from balance import files
+from balance.report.forms import form_of, output_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,19 +33,19 @@ class Document:
 
         return pages.figures(self.outline)
 
-    def save(self, path: Place) -> None:
+    def save(self, path: files.StrPath) -> None:
         """Write `x.pdf` as a document, `x.png` as one page, or a PNG a figure into a folder."""
         from balance.report import export, pages
 
-        check_path(path)
-        form, place = form_of(path), Path(path).expanduser()
+        files.ledger().check(path, output_of(path))
+        form, place = form_of(path), files.named(path)
         if form == "pdf":
-            write_whole(place, export.pdf(pages.pages(self.outline), self.outline.title))
+            files.write(place, export.pdf(pages.pages(self.outline), self.outline.title))
         elif form == "png":
-            write_whole(place, export.png(pages.overview(self.outline)))
+            files.write(place, export.png(pages.overview(self.outline)))
         else:
             for name, figure in self.figures().items():
-                write_whole(place / f"{name}.png", export.png(figure))
+                files.write(place / f"{name}.png", export.png(figure))
 
 
 def simulation_document(summary: Summary, about: About) -> Document:

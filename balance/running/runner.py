@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from balance.engine.playing import Chunk
 from balance.errors import InputError
+from balance.files import ledger
 from balance.running.engines import Engines
 from balance.running.job import Job, Part, Play, Span, Totals, add_part
 from balance.running.saved.stored_job import StoredJob
@@ -80,7 +81,7 @@ class Runner:
         if self.out is not None:
             from balance.running.saving import Saver
 
-            self._saver = self._saver or Saver(self.out.expanduser(), self.search)
+            self._saver = self._saver or Saver(self.out, self.search)
             self._saver.claim(job, stored, step)
             self._saver.confirm(job, step, lambda: self._player(job, engines, stored))
         return stored
@@ -88,13 +89,13 @@ class Runner:
     def _player(self, job: Job, engines: Engines, stored: StoredJob | None) -> Play:
         """What plays spans, once all is checked and compiled."""
         if self.scheduler is None or stored is None:
-            engines.check()
+            _prepare(engines)
             return self._local(engines)
         from balance.running.cluster import Cluster, check_can_travel
 
         check_can_travel(stored)
         self._cluster = self._cluster or Cluster(self.scheduler, stored)
-        engines.check()
+        _prepare(engines)
         return functools.partial(self._cluster.play, job, stored)
 
     def _local(self, engines: Engines) -> Play:
@@ -157,6 +158,12 @@ class Runner:
                     play = functools.partial(cluster.play, job, stored)
             for part in stack.enter_context(contextlib.closing(play(spans))):
                 yield from part.chunks
+
+
+def _prepare(engines: Engines) -> None:
+    """A game's `prepare` or a strategy's tables may read files that nothing knew of till now."""
+    engines.check()
+    ledger().check_claims()
 
 
 def _in_order(work: Iterable[Span | Part], play: Play) -> Generator[tuple[Part, float], None, None]:

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from balance.errors import InputError
+from balance.files import STEPS, TOTALS
 from balance.running.job import Job, Part, Play, Span
 from balance.running.provenance import digest
 from balance.running.saved import chunkfile, tallyfile
-from balance.running.saved.archive import TOTALS, Archive, file_name, read_tallies
+from balance.running.saved.archive import Archive, file_name, read_tallies
 from balance.running.saved.folder import ELSEWHERE, RUN, Folder, Manifest
 from balance.running.saved.identity import Identity, difference, file_difference, is_unversioned
 from balance.running.saved.stored_job import StoredJob
@@ -136,7 +137,7 @@ def _unconfirmed_chunk(path: Path, manifest: Manifest, job: Job) -> tuple[list[S
 
 
 def _step_name(step: str) -> str:
-    return f"_steps/{step}.tallies"
+    return f"{STEPS}/{step}.tallies"
 
 
 def _step_identity(job: Job, stored: StoredJob) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """What is written, where, and what is refused."""
 
+import os
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import matplotlib
 import pypdf
@@ -68,13 +68,12 @@ def test_a_game_with_no_board_gets_its_deck_or_a_sentence():
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_scraps(document, tmp_path, monkeypatch):
-    def disk_full(path, content):
-        path.touch()
+    def disk_full(descriptor):
         raise OSError(28, "No space left on device")
 
     old = tmp_path / "old.png"
     old.write_bytes(b"old")
-    monkeypatch.setattr(Path, "write_bytes", disk_full)
+    monkeypatch.setattr(os, "fsync", disk_full)
     with pytest.raises(RunError, match="No space left"):
         document.save(old)
     assert [(path, path.read_bytes()) for path in tmp_path.iterdir()] == [(old, b"old")]
@@ -95,12 +94,12 @@ def test_a_place_that_will_not_do_is_refused(tmp_path, name, reason):
     (tmp_path / "file").touch()
     (tmp_path / "folder.pdf").mkdir()
     with pytest.raises(InputError, match=reason):
-        report.check_path(tmp_path / name)
+        report.claim_report(tmp_path / name)
 
 
 def test_checking_a_place_creates_nothing(tmp_path):
     for name in ("a/b/report.pdf", "report.png", "figures"):
-        report.check_path(tmp_path / name)
+        report.claim_report(tmp_path / name)
     assert list(tmp_path.iterdir()) == []
 
 

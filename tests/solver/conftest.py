@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from balance.games.dungeon.solver import store
@@ -8,6 +10,6 @@ from balance.games.dungeon.strategies import perfect
 def shelf(tmp_path, monkeypatch):
     """An empty folder for solved levels. Compiled code stays where it is."""
     folder = tmp_path / "solved"
-    monkeypatch.setattr(store, "folder", lambda: folder)
+    monkeypatch.setattr(store, "CACHE", replace(store.CACHE, name=str(folder)))
     perfect._book.cache_clear()
     return folder

@@ -1,6 +1,6 @@
 """Solved levels on disk."""
 
-import os
+from dataclasses import replace
 
 import pytest
 
@@ -43,14 +43,12 @@ def test_a_folder_that_cannot_be_made_is_done_without(shelf):
     assert 0 < found.low == found.high
 
 
-def test_the_longest_unused_go_first(shelf, monkeypatch):
-    shelf.mkdir()
-    for age in range(5):
-        (shelf / str(age)).write_bytes(bytes(10_000))
-        os.utime(shelf / str(age), (1000 - age, 1000 - age))
-    monkeypatch.setattr(store, "MOST_BYTES", 25_000)
+def test_solving_trims_the_cache(shelf, monkeypatch):
+    solve(small())
+    assert list(shelf.iterdir())
+    monkeypatch.setattr(store, "CACHE", replace(store.CACHE, most_bytes=0))
     solve(small(), seconds=1e-9)
-    assert sorted(path.name for path in shelf.iterdir()) == ["0", "1"]
+    assert list(shelf.iterdir()) == []
 
 
 def test_the_name_changes_with_all_that_matters():

@@ -9,19 +9,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from balance import files
 from balance.engine.playing import GameFailed
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.batch.study import PLANS, Run, Study, read_study
 from balance.experiments.experiment import Experiment
-from balance.experiments.files import check_writable
-from balance.experiments.request import File, several
-from balance.report import check_path
+from balance.experiments.request import File, Outputs, several
 from balance.running.job import Job
 from balance.running.runner import Runner
 from balance.running.saved.folder import BATCH, ELSEWHERE, Folder, Manifest, read_manifest
 
 
+@files.command
 def batch(
     file: File,
     *,
@@ -37,14 +37,14 @@ def batch(
     `threads` and `scheduler` take the place of the file's. The file's paths start from its own
     folder, which is the working directory until the batch ends.
     """
-    study, source = read_study(file), Path(file).expanduser()
-    for path in several(report):
-        check_path(path)
-    if csv is not None:
-        check_writable(csv, [source])
-    beside = source.parent / Path(study.out or f"{source.stem}-runs").expanduser()
-    place = beside if out is None else Path(out).expanduser()
+    study, source = read_study(file), files.named(file)
+    beside = source.parent / files.named(study.out or f"{source.stem}-runs")
+    place = beside if out is None else files.named(out)
     folder, title = Folder(place.absolute(), BATCH), study.title or source.stem
+    for each in (place, *(place / run.name for run in study.runs)):
+        files.ledger().note_run(each)
+    outputs = Outputs(several(report), csv)
+    outputs.claim()
     machines = {"threads": threads, "scheduler": scheduler}
     given = {key: value for key, value in machines.items() if value is not None}
     try:
@@ -57,7 +57,7 @@ def batch(
     finally:
         folder.release()
     result = Batch(title, place, runs)
-    result._write(several(report), csv)
+    result._write(outputs)
     return result
 
 
@@ -81,6 +81,7 @@ class _Rehearsal(Runner):
 def _checked(file: File, run: Run, folder: Path, given: Mapping[str, Any]) -> Experiment[Any]:
     """Its input read, its code compiled, and its folder and any cluster found fit."""
     options = {**run.options, **given, "out": folder / run.name}
+    files.ledger().part = f"the run '{run.name}'"
     try:
         if _has_saved_its_answer(options):
             del options["save"]
@@ -100,7 +101,7 @@ def _checked(file: File, run: Run, folder: Path, given: Mapping[str, Any]) -> Ex
 
 def _has_saved_its_answer(options: Mapping[str, Any]) -> bool:
     """A tune that ended before the batch was stopped must not be refused for its own file."""
-    if options.get("force") or not Path(options.get("save", "")).expanduser().is_file():
+    if options.get("force") or not files.named(options.get("save", "")).is_file():
         return False
     return bool((read_manifest(options["out"]) or {}).get("games_played"))
 

@@ -79,6 +79,7 @@ class Batch(Result):
     """
 
     def __init__(self, title: str, folder: Path, runs: Sequence[BatchRun]) -> None:
+        super().__init__()
         self._title, self._folder, self._runs = title, folder, runs
         self.runs = {run.name: run.result for run in runs if run.result is not None}
         self.reached = len(self.runs) == len(runs) and all(

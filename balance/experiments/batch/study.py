@@ -156,10 +156,6 @@ def _run(number: int, own: dict[str, Any], defaults: Mapping[str, Any], earlier:
         raise InputError('say which game, here or at the top of the file: game = "zombies"')
     name = unicodedata.normalize("NFC", name)  # a Mac may store an accent apart from its letter
     _check_name(name, earlier)
-    for path in (path for key in OUTPUTS for path in several(options.get(key))):
-        for other in earlier:
-            if any(path in several(other.options.get(key)) for key in OUTPUTS):
-                raise InputError(f"the run '{other.name}' writes {path} too: choose another name")
     return Run(name, command, options)
 
 

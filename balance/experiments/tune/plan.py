@@ -8,7 +8,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from balance import inputs
+from balance import files, inputs
 from balance.analysis.plans import (
     ALTERNATIVE,
     BEST,
@@ -48,6 +48,7 @@ _FRESH_SEEDS, _SEARCH_SEEDS = 1_000_000, 2_000_000
 """Added to the seed, so that neither the search nor an earlier run has seen the last games."""
 
 
+@files.command
 def tune(
     game: GameName,
     vary: Any = None,
@@ -89,7 +90,7 @@ def plan_tune(
     _check_families(baselines[0].scenario, space, target)
     sheet = os.fspath(deck) if (deck := options.get("deck")) else None
     if save is not None:
-        request.check_saving(save)
+        request.claim_save(save, force)
         keys = [knob.key for knob in space.knobs]
         inputs.check_save(request.baseline, save, keys, force=force, like=sheet)
     flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)

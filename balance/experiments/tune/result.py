@@ -28,6 +28,7 @@ class Tuned(Result):
     """`changes` are the settings found, and `reached` says whether they met every target."""
 
     def __init__(self, played: Played) -> None:
+        super().__init__()
         assert isinstance(played.plan.details, TuneDetails)
         self._played, self._details = played, played.plan.details
         self._tuning = tuning = _tuning(played, self._details)
@@ -47,7 +48,8 @@ class Tuned(Result):
                 "--out, and add --save. No game is played again."
             )
         before, after = self._untuned_and_tuned()
-        inputs.save(after, path, force=force, like=self._details.sheet, since=before)
+        with self._ledger.in_force():
+            inputs.save(after, path, force=force, like=self._details.sheet, since=before)
 
     def _untuned_and_tuned(self) -> tuple[Scenario, Scenario]:
         """Without the `--across` values, which belong to no one game."""

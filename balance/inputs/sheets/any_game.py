@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from balance.inputs.files import StrPath
+from balance.files import StrPath
 from balance.inputs.names import slug
 from balance.inputs.sheets.cells import is_blank, is_number, number_text
 from balance.inputs.sheets.columns import is_serial

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from balance.core.game import Game
 from balance.core.settings import DeckSettings
 from balance.errors import InputError, suggestion
-from balance.inputs.files import StrPath
+from balance.files import StrPath
 from balance.inputs.keys import entry_named, names_of
 from balance.inputs.names import listed, near_name, same_name, slug, tidy
 from balance.inputs.problems import explain

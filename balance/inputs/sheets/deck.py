@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from balance.core.settings import DeckSettings, Settings
 from balance.errors import InputError, plural
+from balance.files import StrPath
 from balance.inputs.draft import Draft
-from balance.inputs.files import StrPath
 from balance.inputs.names import listed, near_name
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape, figures_of
 from balance.inputs.sheets.listing import aside_notes

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from balance.errors import InputError
-from balance.inputs.files import StrPath
+from balance.files import StrPath
 from balance.inputs.names import listed, slug, tidy
 from balance.inputs.sheets.cells import is_blank, is_number, number_text, read_count
 from balance.inputs.sheets.columns import Known, has_repeats, is_like_count, is_serial

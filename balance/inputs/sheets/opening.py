@@ -6,7 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from balance.errors import InputError, suggestion
-from balance.inputs.files import StrPath, Text, decode, is_file, read_bytes, refuse_address
+from balance.files import StrPath
+from balance.inputs.files import Text, decode, is_file, read_bytes, refuse_address
 from balance.inputs.names import listed, same_name
 from balance.inputs.sheets.columns import Columns, Known, check_headings, find_columns
 from balance.inputs.sheets.delimited import read_delimited

@@ -14,6 +14,7 @@ from typing import Any
 
 from balance.engine.playing import Chunk
 from balance.errors import InputError, RunError
+from balance.files import GAMES, TOTALS
 from balance.running.description import Description
 from balance.running.job import Job, Schedule, Span, Totals, add_part
 from balance.running.saved import restore, tallyfile
@@ -21,8 +22,6 @@ from balance.running.saved.chunkfile import ChunkFile
 from balance.running.saved.folder import Manifest
 from balance.running.tally import Tally
 
-GAMES = "games"
-TOTALS = "_totals.tallies"
 _FILE_NAME = re.compile(r"(\d+)-0+\.parquet")
 
 

@@ -11,16 +11,14 @@ from typing import Any
 
 import filelock
 
-from balance import __version__
+from balance import __version__, files
 from balance.errors import InputError, RunError
+from balance.files import LOCK, MANIFEST, PARTIAL
 from balance.running.provenance import digest
 
 FORMAT_VERSION = 1
-# pandas passes over names that begin with `_` or `.`, so it can read the folder as it is.
-MANIFEST = "_manifest.json"
 RUN, BATCH = "tabletop-balance run", "tabletop-balance batch"
-_LOCK, _PARTIAL = ".lock", ".partial"
-_LITTER = {_LOCK, _PARTIAL, ".DS_Store", "Thumbs.db", "desktop.ini"}
+_LITTER = {LOCK, PARTIAL, ".DS_Store", "Thumbs.db", "desktop.ini"}
 ELSEWHERE = "Give --out a new or empty folder."
 
 Manifest = dict[str, Any]
@@ -36,10 +34,10 @@ def read_manifest(path: Path) -> Manifest | None:
     except NotADirectoryError:
         raise InputError(f"{path} is not a folder, and a saved run is one") from None
     except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {_cause(error)}") from None
+        raise InputError(f"{path} cannot be read: {files.cause_of(error)}") from None
     if content is None:
         if names:
-            shown = ", ".join(names[:3]) + ", …" * (len(names) > 3)
+            shown = ", ".join(names if len(names) <= 3 else [*names[:3], "…"])
             raise InputError(f"{path} holds other files ({shown}), and no saved run")
         return None
     return _checked(path, content)
@@ -86,7 +84,7 @@ class Folder:
         return manifest
 
     def _locked(self) -> filelock.BaseFileLock:
-        lock = filelock.FileLock(self.path / _LOCK, timeout=0)
+        lock = filelock.FileLock(self.path / LOCK, timeout=0)
         try:
             self._made = [each for each in (self.path, *self.path.parents) if not each.exists()]
             self.path.mkdir(parents=True, exist_ok=True)
@@ -96,7 +94,7 @@ class Folder:
                 f"{self.path} is being written by another process: wait for it, or stop it"
             ) from None
         except OSError as error:
-            raise InputError(f"{self.path} cannot be written: {_cause(error)}") from None
+            raise InputError(f"{self.path} cannot be written: {files.cause_of(error)}") from None
         return lock
 
     def release(self) -> None:
@@ -107,7 +105,7 @@ class Folder:
         self._lock = None
         if not (self.path / MANIFEST).exists():
             with contextlib.suppress(OSError):
-                (self.path / _LOCK).unlink(missing_ok=True)
+                (self.path / LOCK).unlink(missing_ok=True)
                 for folder in self._made:
                     folder.rmdir()
 
@@ -123,26 +121,13 @@ class Folder:
         return manifest
 
     def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
-        target, partial = self.path / name, self.path / _PARTIAL
+        """Its draft always has one name, so that killed processes cannot litter the folder."""
+        target = self.path / name
         try:
-            with partial.open("wb") as file:
-                file.write(content)
-                if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
-            try:
-                partial.replace(target)
-            except FileNotFoundError:
-                target.parent.mkdir()
-                partial.replace(target)
+            with files.replacing(target, self.path / PARTIAL, durable) as stream:
+                stream.write(content)
         except OSError as error:
-            with contextlib.suppress(OSError):
-                partial.unlink()
             raise RunError(
-                f"{target} could not be written: {_cause(error)}. What was saved is safe: "
+                f"{target} could not be written: {files.cause_of(error)}. What was saved is safe: "
                 "put that right, and the same command goes on from there."
             ) from None
-
-
-def _cause(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error)

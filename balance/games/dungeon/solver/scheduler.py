@@ -44,7 +44,7 @@ class Scheduler:
         return self
 
     def __exit__(self, *_: object) -> None:
-        store.trim()
+        store.CACHE.trim()
 
     def do(self, tasks: Sequence[Task], tables: bool) -> list[Solved]:
         """The answer to each task, with its tables if asked. May raise `OutOfTime`."""

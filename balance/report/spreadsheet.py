@@ -1,0 +1,138 @@
+"""A result's table as CSV or as a workbook, so that a spreadsheet opens it as it was meant."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import math
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from balance import files, inputs
+from balance.engine.playing import Chunk
+from balance.engine.schema import Schema
+from balance.errors import InputError
+from balance.files import StrPath
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_GAMES_IN_A_WORKBOOK = 2**20 - 1
+"""Excel's limit on rows, less the header."""
+_TAB, _CREATOR = "Results", "balance"
+_OTHER_FORMATS = (".xls", ".toml", ".py", ".pdf", ".png")
+
+
+def is_workbook(path: StrPath) -> bool:
+    return files.named(path).suffix.lower() == ".xlsx"
+
+
+def claim_table(path: StrPath) -> None:
+    """Refuse now a table that could not be written later."""
+    files.ledger().claim(path, files.Output.RESULT, "--csv")
+    _check_form(path)
+
+
+def check_room(path: StrPath, games: int | None) -> None:
+    """For a table with a row for each game. None is a number not known in advance."""
+    if is_workbook(path) and (games is None or games > MOST_GAMES_IN_A_WORKBOOK):
+        raise InputError(
+            f"{path} would have a row for each game, and a workbook holds at most "
+            f"{MOST_GAMES_IN_A_WORKBOOK:,}. Keep -n within that, or write a .csv file."
+        )
+
+
+def _check_form(path: StrPath) -> None:
+    place = files.named(path)
+    if place.suffix.lower() in _OTHER_FORMATS:
+        raise InputError(f"{path}: give this table a name that ends in .csv or .xlsx")
+    if is_workbook(path) and place.is_file() and _is_a_users_workbook(place):
+        raise InputError(
+            f"{path} is a workbook that holds more than balance's results, and would be lost: "
+            "choose another name, or move it"
+        )
+
+
+def _is_a_users_workbook(place: StrPath) -> bool:
+    import openpyxl
+
+    # This look must not make it one of the command's inputs.
+    with files.Ledger().in_force(), open(place, "rb") as stream:
+        content = io.BytesIO(stream.read())
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(content, read_only=True)
+    except Exception:  # openpyxl raises nearly anything, for a workbook with a password too
+        return bool(content.getvalue())
+    return (book.properties.creator, book.sheetnames) != (_CREATOR, [_TAB])
+
+
+def write_frame(frame: pd.DataFrame, path: StrPath) -> None:
+    files.ledger().check(path)
+    _check_form(path)
+    if is_workbook(path):
+        values = frame.astype(object).where(frame.notna(), None)
+        _write_workbook(list(frame.columns), values.itertuples(index=False), path)
+        return
+    safe = frame.map(lambda value: inputs.as_text(value) if isinstance(value, str) else value)
+    text = safe.rename(columns=inputs.as_text).to_csv(index=False, lineterminator="\n")
+    files.write(path, _mark(text) + text.encode())
+
+
+def write_games(schema: Schema, games: int, chunks: Iterable[Chunk], path: StrPath) -> None:
+    """One row a game, a chunk at a time."""
+    import pyarrow.csv
+
+    from balance.running.rows import game_columns, game_table
+
+    files.ledger().check(path)
+    _check_form(path)
+    check_room(path, games)
+    if is_workbook(path):
+        tables = (game_table(schema, chunk) for chunk in chunks)
+        rows = (row for table in tables for row in zip(*table.to_pydict().values(), strict=True))
+        _write_workbook(list(game_columns(schema)), rows, path)
+        return
+    words = "".join(column.name + "".join(column.options) for column in schema.columns)
+    with files.writing(path) as stream:
+        stream.write(_mark(words))
+        for chunk in chunks:
+            options = pyarrow.csv.WriteOptions(include_header=chunk.first == 0)
+            pyarrow.csv.write_csv(game_table(schema, chunk, inputs.as_text), stream, options)
+
+
+def _mark(text: str) -> bytes:
+    """Excel reads a CSV as UTF-8 only after a byte-order mark, which plain ASCII can do without."""
+    return b"" if text.isascii() else codecs.BOM_UTF8
+
+
+def _write_workbook(header: Sequence[str], rows: Iterable[Sequence[Any]], path: StrPath) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
+
+    book = openpyxl.Workbook(write_only=True)
+    book.properties.creator = _CREATOR
+    tab = book.create_sheet(_TAB)
+    tab.freeze_panes = "A2"
+    for column, name in enumerate(header, 1):
+        tab.column_dimensions[get_column_letter(column)].width = max(len(name) + 2, 12)
+
+    def cells(row: Sequence[Any]) -> Iterator[Any]:
+        for value in row:
+            if value is None or isinstance(value, int):
+                yield value
+            elif isinstance(value, float):
+                yield value if math.isfinite(value) else None
+            else:
+                cell = WriteOnlyCell(tab, ILLEGAL_CHARACTERS_RE.sub(" ", str(value)))
+                cell.data_type = "s"  # never a formula
+                yield cell
+
+    tab.append(list(cells(header)))
+    for row in rows:
+        tab.append(list(cells(row)))
+    with files.writing(path) as stream:
+        book.save(stream)
