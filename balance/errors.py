@@ -1,11 +1,32 @@
 """The errors a user meets, and the wording they share."""
 
 import difflib
+import logging
+import re
 from collections.abc import Iterable
+
+_CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""All but the tab and the newline, and those that turn the direction of text."""
+
+
+def printable(text: str) -> str:
+    """With its control characters spelt out, so that a name cannot drive the terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def _make_printable(record: logging.LogRecord) -> bool:
+    record.msg, record.args = printable(record.getMessage()), None
+    return True
+
+
+logging.getLogger("balance").addFilter(_make_printable)
 
 
 class BalanceError(Exception):
     """Anything that `balance` explains in one message, without a traceback."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class InputError(BalanceError, ValueError):

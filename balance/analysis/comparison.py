@@ -10,6 +10,7 @@ from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
 from balance.analysis.summary import Summary
 from balance.analysis.verdicts import Conclusion, Doubt, Verdict
+from balance.engine.schema import Statistic
 
 WIN_RATE = "win_rate"
 _POWER = 2.0
@@ -190,3 +191,22 @@ def _disagree(variants: Sequence[Variant]) -> bool:
         for first in variants
         for second in variants
     )
+
+
+def main_statistics(summary: Summary) -> list[Statistic]:
+    """Those beside the win rate that a table of variants shows."""
+    return [
+        each
+        for each in summary.schema.statistics
+        if each.name in ("turns", "minutes")
+        or each.family == "win_rate_by_seat"
+        or (each.measure.headline and not each.label)
+    ]
+
+
+def fairness(variant: Variant) -> dict[str, float]:
+    """What "fairer" and "less fair" rest on; a game that always ties is fair too."""
+    if not variant.summary.scenario.game.competitive:
+        return {}
+    gap, ties = seat_gap(variant.summary)[0], variant.summary.estimate("tie_rate")
+    return {"seat_gap": gap.value, "tie_rate": ties.value}

@@ -74,3 +74,15 @@ class Tuning:
     """Each varied key as a designer would call it."""
     tried: int = 0
     games_searched: int = 0
+    seed: int = 0
+    """The one that was asked for, from which the search's and the last measurement's come."""
+    ranges: Sequence[str] = ()
+    """What was searched, as `--vary` takes it."""
+    flags: str = ""
+    """The options that make the change."""
+
+    def candidates(self) -> list[tuple[str, Candidate]]:
+        """All of them, each with a name for a table."""
+        named = [("tuned", self.best)]
+        named += [(f"alternative {n}", each) for n, each in enumerate(self.alternatives, 1)]
+        return named + [("set-up", each) for each in self.set_ups.values()]

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import balance
-from balance.cli import options, saved
+from balance.cli import options, output, saved
 from balance.cli.output import FAILED, call
 from balance.experiments.commandline import join
 
@@ -111,7 +111,7 @@ def replay(**given: Any) -> int:
 @options.outputs
 def rules(**given: Any) -> None:
     """Print a game's settings as a rules file; --report draws its board."""
-    call("rules", **given)
+    call("rules", printer=output.nothing if given["save"] else output.rules_file, **given)
 
 
 @commands.command()
@@ -129,7 +129,7 @@ def strategies(**given: Any) -> None:
 def new(name: str, deck: str | None) -> None:
     """Write NAME.py: a small card game to make your own."""
     path = balance.new(name, deck=deck)
-    click.echo(f"Wrote {path}. Play it with: {join(['balance', 'simulate', str(path)])}")
+    output.say(f"Wrote {path}. Play it with: {join(['balance', 'simulate', str(path)])}")
 
 
 @commands.command()
@@ -140,7 +140,7 @@ def new(name: str, deck: str | None) -> None:
 def check(**given: Any) -> None:
     """Test that a game ends, repeats and measures what it says."""
     for line in balance.check(**{key: value for key, value in given.items() if value}):
-        click.echo(f"Passed: {line}")
+        output.say(f"Passed: {line}")
 
 
 commands.add_command(saved.report)

@@ -8,7 +8,7 @@ import sys
 import click
 
 from balance.cli.commands import commands
-from balance.cli.output import BAD_INPUT, FAILED, INTERRUPTED
+from balance.cli.output import BAD_INPUT, FAILED, INTERRUPTED, say
 from balance.errors import BalanceError, InputError
 
 
@@ -35,18 +35,20 @@ def run(arguments: list[str]) -> int:
             or 0
         )
     except click.ClickException as error:
-        error.show()
+        usage = io.StringIO()
+        error.show(usage)
+        say(usage.getvalue().rstrip(), err=True)
         return BAD_INPUT
     except BalanceError as error:
-        click.echo(f"Error: {error}", err=True)
+        say(f"Error: {error}", err=True)
         return BAD_INPUT if isinstance(error, InputError) else FAILED
     except OSError as error:
-        click.echo(f"Error: {error}", err=True)
+        say(f"Error: {error}", err=True)
         return FAILED
     except (click.Abort, KeyboardInterrupt):
         saves = arguments[:1] == ["batch"] or any(word.startswith("--out") for word in arguments)
         resume = " The same command goes on from here." if saves else ""
-        click.echo(f"Stopped.{resume}", err=True)
+        say(f"Stopped.{resume}", err=True)
         return INTERRUPTED
     finally:
         logger.removeHandler(messages)

@@ -65,7 +65,7 @@ def plan_compare(
     check_size(len(grid(axes)) * (len(given) + 1))
     groups: list[list[Entry]] = []
     for baseline in baselines_across(request, axes):
-        readings = [inputs.read_variant(baseline.scenario, each) for each in given]
+        readings = [inputs.read_variant(baseline.scenario, each, request.note) for each in given]
         if not groups:
             request.note(*(note for reading in readings for note in reading.notes))
         labels = _distinct([reading.label for reading in readings])

@@ -64,7 +64,7 @@ def plan_impact(
                 if (key, step) == (added, 1):
                     raise
                 skipped.append(f"Not tried: {_label(baseline.scenario, key, step)} ({error}).")
-    request.note(*dict.fromkeys(skipped))
+    request.note(*skipped)
     tried = sum(not entry.scenario.settings.unwinnable() for group in groups for entry in group[1:])
     if all(len(group) == 1 for group in groups):
         raise InputError(f"{request.baseline.game.name} has no cards or figures to move by one")

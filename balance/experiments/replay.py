@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from balance import files, report
 from balance.analysis.story import Story, Turn, tell_story
 from balance.engine.playing import Engine
-from balance.experiments.display import Block, Heading, Verbatim
 from balance.experiments.request import GameName, Options, Request, whole
-from balance.experiments.result import Result, about, who_plays
+from balance.experiments.result import Result, about
+from balance.report import Outline
+from balance.report.contents import story as contents
 from balance.running.description import describe
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ def replay(game: GameName, index: int = 0, **options: Unpack[Options]) -> Replay
     scenario, index = request.baseline, whole("the index", index, 0, _LAST_INDEX)
     log = Engine(scenario, compile_users=request.compile).replay(request.seed, index)
     command = f"{request.replay_command(scenario, request.seed)} --index {index}"
-    result = Replay(tell_story(scenario, request.seed, index, log), command)
+    result = Replay(tell_story(scenario, request.seed, index, log), command, request.notes)
     result._write(request.outputs)
     return result
 
@@ -33,8 +35,8 @@ def replay(game: GameName, index: int = 0, **options: Unpack[Options]) -> Replay
 class Replay(Result):
     """Print it to read the game. `outcome` is `error` if a strategy or the game failed."""
 
-    def __init__(self, story: Story, command: str) -> None:
-        super().__init__()
+    def __init__(self, story: Story, command: str, notes: Sequence[str]) -> None:
+        super().__init__(notes)
         self._story, self._command = story, command
         self.game, self.strategy = story.scenario.game.name, story.scenario.strategy_label
         self.seed, self.index, self.outcome = story.seed, story.index, story.outcome
@@ -66,24 +68,8 @@ class Replay(Result):
         ending = self._story.ending
         return {name: getattr(self, name) for name in own} | {"story": story, "ending": ending}
 
-    def _blocks(self) -> list[Block]:
-        scenario = self._story.scenario
-        which = f"game {self.index} of seed {self.seed}"
-        blocks: list[Block] = [
-            Heading(f"{scenario.game.full_title}: {which}, {who_plays(describe(scenario))}")
-        ]
-        drawn = None
-        for turn in self._story.turns:
-            blocks += [Heading(turn.heading), *turn.lines]
-            if turn.board and turn.board != drawn:
-                blocks.append(Verbatim(_board(turn)))
-                drawn = turn.board
-        return [*blocks, Heading(self._story.ending)]
-
-    def _document(self) -> Any:
-        return report.story_document(
-            self._story, about(describe(self._story.scenario), self._command)
-        )
+    def _contents(self, whole: bool) -> Outline:
+        return contents.outline(self._story, about(describe(self._story.scenario), self._command))
 
 
 def _board(turn: Turn) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 import numbers
 import os
@@ -83,7 +84,8 @@ class Outputs:
 class Request:
     """A game and the shared options, read and checked."""
 
-    def __init__(self, game: GameName, **options: Unpack[Options]) -> None:
+    def __init__(self, game: GameName, plays: bool = True, /, **options: Unpack[Options]) -> None:
+        """Unless it `plays`, a Python file that only a rules file names is not run."""
         for name in options.keys() - Options.__annotations__.keys():
             meant = _OTHER_NAMES.get(name)
             hint = (
@@ -92,10 +94,11 @@ class Request:
             raise InputError(f"no option '{name}'. {hint}")
         self._options = options
         chosen: Any = {name: options.get(name) for name in GameOptions.__annotations__}
-        reading = inputs.read_baseline(game, **chosen)
+        self.notes: list[str] = []
+        self._announce = self.note if plays else None
+        reading = inputs.read_baseline(game, **chosen, announce=self._announce)
         self.baseline: Scenario = reading.scenario
         self.deck = options.get("deck")
-        self.notes: list[str] = []
         self.note(*reading.notes)
         self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)
         self.precision = _precision(options.get("precision"))
@@ -115,17 +118,19 @@ class Request:
         files.ledger().claim(save, inputs.output_of(force), "--save")
 
     def note(self, *notes: str) -> None:
-        """Tell the user at once, and keep it for the result."""
+        """Tell the user now, unless they have been told, and keep it for the result."""
         for text in notes:
-            logging.getLogger("balance").warning("%s", text)
-        self.notes += notes
+            if text not in self.notes:
+                logging.getLogger("balance").warning("%s", text)
+                self.notes.append(text)
 
     def runner(self, **more: Any) -> Runner:
         runner = Runner(
             self.threads, self._options.get("scheduler"), self.out, self.compile, **more
         )
         if self._slow_by_default:
-            self.note("Plain Python is slow: to try something out, add -n 100.")
+            advice = "Plain Python is slow: to try something out, add -n 100."
+            logging.getLogger("balance").warning(advice)
         if self.compile:  # a bar would draw over the user's own printing
             runner.progress = progress_bar
         return runner
@@ -134,14 +139,17 @@ class Request:
         given: Any = self._options
         return {name: given[name] for name in ("rules", "deck", "add_cards") if given.get(name)}
 
+    @functools.cached_property
+    def _from_files(self) -> Scenario:
+        game = self.baseline.game
+        return inputs.read_baseline(game, **self._files(), announce=self._announce).scenario
+
     def _flags(self, scenario: Scenario) -> list[str]:
         """The game's name and the flags that make `scenario`: the user's files, then changes."""
-        given, baseline = self._files(), self.baseline
-        from_files = inputs.read_baseline(baseline.game, **given).scenario
-        flags = [baseline.path or baseline.game.name]
-        for name, path in given.items():
+        flags = [self.baseline.path or self.baseline.game.name]
+        for name, path in self._files().items():
             flags += [f"--{name.replace('_', '-')}", os.fspath(path)]
-        flags += commandline.change_flags(inputs.differences(from_files, scenario))
+        flags += commandline.change_flags(inputs.differences(self._from_files, scenario))
         return flags + ([] if self.compile else ["--no-compile"])
 
     def command(self, name: str, flags: Sequence[str] = (), *, plays: bool = True) -> str:

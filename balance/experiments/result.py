@@ -5,14 +5,14 @@ from __future__ import annotations
 import abc
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from balance import __version__, files
 from balance.analysis.played import Played
-from balance.experiments import display
 from balance.experiments.request import File, Outputs
-from balance.report import About, spreadsheet
+from balance.report import About, Outline, spreadsheet
+from balance.report.html import notebook
 from balance.running.description import Description
 
 if TYPE_CHECKING:
@@ -25,7 +25,8 @@ SCHEMA_VERSION = 1
 class Result(abc.ABC):
     """Printed, or shown in a notebook, a result gives the summary that its command prints."""
 
-    def __init__(self) -> None:
+    def __init__(self, notes: Sequence[str] = ()) -> None:
+        self._notes = notes
         self._ledger = files.ledger()
         """Kept, so that what is written later cannot replace the command's inputs either."""
 
@@ -42,10 +43,12 @@ class Result(abc.ABC):
     def _data(self) -> dict[str, Any]: ...
 
     @abc.abstractmethod
-    def _blocks(self) -> list[display.Block]: ...
+    def _contents(self, whole: bool) -> Outline:
+        """Without `whole`, it may leave out all that a summary does not show."""
 
-    @abc.abstractmethod
-    def _document(self) -> Any: ...
+    def _outline(self, whole: bool) -> Outline:
+        """The warnings are added here, so that no report can lack one."""
+        return dataclasses.replace(self._contents(whole), warnings=self.warnings, notes=self._notes)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. A figure that could not be measured is None."""
@@ -63,12 +66,16 @@ class Result(abc.ABC):
 
     def report(self, path: File) -> None:
         """`x.pdf` is a document, `x.png` a one-page overview; a folder gets one PNG a figure."""
+        from balance.report import paper
+
         with self._ledger.in_force():
-            self._document().save(path)
+            paper.save(self._outline(whole=True), path)
 
     def figures(self) -> dict[str, Figure]:
         """The report's figures, by name."""
-        return self._document().figures()
+        from balance.report import paper
+
+        return paper.figures(self._outline(whole=True))
 
     def _write(self, outputs: Outputs) -> None:
         if outputs.csv is not None:
@@ -76,14 +83,13 @@ class Result(abc.ABC):
         for path in outputs.reports:
             self.report(path)
 
-    def _with_warnings(self) -> list[display.Block]:
-        return [*self._blocks(), *(f"Warning: {text}" for text in self.warnings)]
-
     def __repr__(self) -> str:
-        return display.as_text(self._with_warnings())
+        from balance.report import terminal
+
+        return terminal.as_text(self._outline(whole=False))
 
     def _repr_html_(self) -> str:
-        return display.as_html(self._with_warnings())
+        return notebook.as_html(self._outline(whole=False))
 
 
 def as_json(value: Any) -> Any:
@@ -100,7 +106,7 @@ def as_json(value: Any) -> Any:
 def about(
     scenario: Description, command: str, replay: str = "", version: str = __version__
 ) -> About:
-    return About(command, scenario.changes(), scenario.warnings, replay, version)
+    return About(command, scenario.changes(), replay, version)
 
 
 def about_run(played: Played) -> About:
@@ -110,9 +116,3 @@ def about_run(played: Played) -> About:
     across = plan.entries[0].across
     changes = {key: value for key, value in described.changes.items() if key not in across}
     return dataclasses.replace(described, changes=changes)
-
-
-def who_plays(scenario: Description) -> str:
-    """`greedy against hunter`."""
-    others = [player.label for player in scenario.sides.values()]
-    return " against ".join([scenario.strategy_label, *others])

@@ -7,21 +7,18 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, Unpack
 
 from balance import files, report
-from balance.analysis import wording
 from balance.analysis.played import Played
-from balance.analysis.summary import Summary
 from balance.core.measures import Stage
-from balance.engine.schema import OUTCOMES, Statistic
-from balance.errors import plural
-from balance.experiments.display import Block, Grid, Heading
+from balance.engine.schema import OUTCOMES
 from balance.experiments.experiment import (
     Entry,
     Experiment,
     job_of,
 )
 from balance.experiments.request import File, GameName, Options, Request
-from balance.experiments.result import Result, about, who_plays
-from balance.report import spreadsheet
+from balance.experiments.result import Result, about
+from balance.report import Outline, spreadsheet
+from balance.report.contents import simulation as contents
 from balance.running.description import Description
 
 if TYPE_CHECKING:
@@ -59,7 +56,7 @@ class Simulation(Result):
     """What one scenario's games showed. Every interval is 95%."""
 
     def __init__(self, played: Played, scenario: int = 0) -> None:
-        super().__init__()
+        super().__init__(played.plan.notes)
         self._played, self._totals, self._at = played, played.totals, scenario
         self._summary = summary = played.summaries[scenario]
         self.game, self.strategy = summary.scenario.game.name, summary.scenario.strategy_label
@@ -151,22 +148,11 @@ class Simulation(Result):
             data["win_rate_by_seat"] = list(data["measures"]["win_rate_by_seat"].values())
         return data | {"versions": _versions(scenario, self._totals.version)}
 
-    def _blocks(self) -> list[Block]:
-        summary, scenario = self._summary, self._summary.scenario
-        games = plural(self.games, "game")
-        title = f"{scenario.game.title}: {games}, {who_plays(scenario)}, seed {self.seed}"
-        blocks: list[Block] = [Heading(title), *self.findings, _outcome_grid(summary)]
-        blocks += [_length_grid(summary), *_headline_grids(summary)]
-        if self._at == 0:
-            examples = ", ".join(f"a {outcome} {at}" for outcome, at in self.examples.items())
-            blocks.append(f"Typical games, for `balance replay` with --index: {examples}.")
-        return blocks
-
-    def _document(self) -> Any:
-        plan, scenario = self._played.plan, self._summary.scenario
+    def _contents(self, whole: bool) -> Outline:
+        plan = self._played.plan
         replay = plan.replay if self._at == 0 else ""
-        described = about(scenario, plan.command, replay, self._totals.version)
-        return report.simulation_document(self._summary, described)
+        described = about(self._summary.scenario, plan.command, replay, self._totals.version)
+        return contents.outline(self._summary, described, whole)
 
 
 def _by_name(values: dict[str, Any]) -> dict[str, Any]:
@@ -184,59 +170,3 @@ def _versions(scenario: Description, release: str) -> dict[str, Any]:
     for player in (*scenario.players, *scenario.sides.values()):
         strategies |= player.versions
     return {"balance": release, "rules": scenario.game.version, "strategies": strategies}
-
-
-def _figures(summary: Summary, statistic: Statistic) -> list[str]:
-    estimate = summary.estimate(statistic.name)
-    return [show(estimate, statistic.is_rate) for show in (wording.value, wording.interval)]
-
-
-def _outcome_grid(summary: Summary) -> Grid:
-    shown = [summary.statistic(f"{outcome}_rate") for outcome in OUTCOMES]
-    if summary.scenario.game.competitive:
-        shown = summary.family("win_rate_by_seat") + shown[2:]
-    elif not summary.outcome_count("tie"):
-        shown.remove(summary.statistic("tie_rate"))
-    rows = [
-        [
-            f"{each.label} wins" if each.label else each.title,
-            f"{summary.sums(each.name).x:,}",
-            *_figures(summary, each),
-        ]
-        for each in shown
-    ]
-    return Grid(["Outcome", "Games", "Rate", "95% interval"], rows)
-
-
-def _length_grid(summary: Summary) -> Grid:
-    names = ["turns", "minutes"]
-    if summary.scenario.seats > 1:
-        names.insert(1, "rounds")
-    rows = [
-        [summary.statistic(name).title, *_figures(summary, summary.statistic(name))]
-        + [wording.number(summary.quantile(name, share), 0) for share in (0.5, 0.9)]
-        for name in names
-    ]
-    return Grid(["Length", "Mean", "95% interval", "Median", "9 in 10 within"], rows)
-
-
-def _headline_grids(summary: Summary) -> list[Grid]:
-    """The single figures in one table, then a table for each set of labels that measures share."""
-    singles, families = [], {}
-    for each in summary.schema.statistics:
-        if each.measure.headline and not each.label:
-            singles.append([each.title, *_figures(summary, each)])
-        elif each.measure.headline and each.family not in summary.schema.positions:
-            families[each.family] = summary.family(each.family)
-    side_by_side: dict[tuple[str, ...], list[list[Statistic]]] = {}
-    for members in families.values():
-        side_by_side.setdefault(tuple(each.label for each in members), []).append(members)
-    grids = [Grid(["Measure", "Mean", "95% interval"], singles)] if singles else []
-    for labels, group in side_by_side.items():
-        header = ["", *(word for members in group for word in (members[0].title, "95% interval"))]
-        rows = [
-            [label, *(text for members in group for text in _figures(summary, members[at]))]
-            for at, label in enumerate(labels)
-        ]
-        grids.append(Grid(header, rows))
-    return grids

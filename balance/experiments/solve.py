@@ -5,19 +5,19 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import files, report
+from balance import files
 from balance.core.solution import Solution
 from balance.errors import InputError
-from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.request import GameName, Options, Request
 from balance.experiments.result import Result, about
+from balance.report import Outline
+from balance.report.contents import solution as contents
 from balance.running.description import describe
 
 if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_SECONDS = 150
-_DECIMALS = 3
 
 
 @files.command
@@ -40,7 +40,7 @@ class Solved(Result):
     """`win_rate` is the lower bound, which can be reached; `bounds` coincide when it is exact."""
 
     def __init__(self, request: Request, solution: Solution, seconds: float) -> None:
-        super().__init__()
+        super().__init__(request.notes)
         self._scenario, self._solution = request.baseline, solution
         self._command = request.command("solve", ["--seconds", f"{seconds:g}"], plays=False)
         self.game = request.baseline.game.name
@@ -61,25 +61,6 @@ class Solved(Result):
         own = {"game": self.game, "win_rate": self.win_rate, "bounds": self.bounds}
         return own | {"table": solution.table, "notes": solution.notes, **solution.details}
 
-    def _blocks(self) -> list[Block]:
-        solution, steps = self._solution, 10 ** (_DECIMALS + 2)
-        chance = f"exactly {solution.low:.{_DECIMALS}%}"
-        if solution.low < solution.high:  # rounded outwards, so that the bounds stay proven
-            low, high = math.floor(solution.low * steps), math.ceil(solution.high * steps)
-            chance = f"between {low / steps:.{_DECIMALS}%} and {high / steps:.{_DECIMALS}%}"
-        title = f"{self._scenario.game.full_title}: a perfect player wins {chance} of games"
-        blocks: list[Block] = [Heading(title), *solution.notes]
-        if solution.table:
-            rows = [
-                [
-                    f"{value:.2%}" if isinstance(value, float) else str(value)
-                    for value in row.values()
-                ]
-                for row in solution.table
-            ]
-            blocks += [Heading(solution.table_title), Grid(list(solution.table[0]), rows)]
-        return blocks
-
-    def _document(self) -> Any:
+    def _contents(self, whole: bool) -> Outline:
         described = about(describe(self._scenario), self._command)
-        return report.solution_document(self._scenario, self._solution, described)
+        return contents.outline(self._scenario.game.full_title, self._solution, described)

@@ -15,7 +15,7 @@ from balance.inputs.keys import Tree, child_of, side_of
 from balance.inputs.names import KeyPath, join_key, listed, near_name, slug, split_key
 from balance.inputs.problems import explain, place_of
 from balance.inputs.shapes import Shape
-from balance.inputs.strategies import players_of, read_players, with_parameter
+from balance.inputs.strategies import Opener, players_of, read_players, run_file, with_parameter
 from balance.inputs.values import means_none, plain, scalar, unpacked, without_quotes
 
 Where = Callable[[KeyPath], str]
@@ -51,7 +51,12 @@ class Draft(Tree):
         self._at: KeyPath = ()
         self._given: dict[KeyPath, KeyPath] = {}
 
-    def apply(self, changes: Iterable[tuple[Any, Any]], where: Where | None = None) -> None:
+    def apply(
+        self,
+        changes: Iterable[tuple[Any, Any]],
+        where: Where | None = None,
+        opener: Opener = run_file,
+    ) -> None:
         """Lays changes, by dotted keys or nested, over what is there. `where` is for a file's."""
         self._where, self._given = where, {}
         keyed = [(split_key(str(key)), value) for key, value in changes]
@@ -59,7 +64,7 @@ class Draft(Tree):
             self._at = words
             try:
                 if side := side_of(self.game, words[0]):
-                    self._seat(side, words[1:], value)
+                    self._seat(side, words[1:], value, opener)
                 else:
                     if not where:
                         self._refuse_plus(words, value)
@@ -73,7 +78,7 @@ class Draft(Tree):
         if isinstance(value, str) and re.fullmatch(r"\s*\+[\d.]+\s*", value):
             path, shape, held = self.find(join_key(words))
             if shape.is_number and (shape.low is None or shape.low >= 0):
-                now = f", which is now {held}" * (held is not None)
+                now = "" if held is None else f", which is now {held}"
                 raise InputError(f"{join_key(path)}={value}: give the new value itself{now}")
 
     def _place(self) -> str:
@@ -85,15 +90,15 @@ class Draft(Tree):
             return len(words)
         return 0 if self.has_deck and slug(words[0]) == "cards" else 1
 
-    def _seat(self, side: str, parameter: KeyPath, value: Any) -> None:
+    def _seat(self, side: str, parameter: KeyPath, value: Any, opener: Opener) -> None:
         if parameter:
             players = with_parameter(self.game, self.seated[side], ".".join(parameter), value)
         elif isinstance(value, Mapping):
             for name, each in value.items():
-                self._seat(side, (str(name),), each)
+                self._seat(side, (str(name),), each, opener)
             return
         else:
-            players = read_players(self.game, value, side, self.seated[side])
+            players = read_players(self.game, value, side, self.seated[side], opener)
         self.seated[side] = players
         if side != PLAYERS:
             key, strategy = self.game.sides[side], players[0].strategy

@@ -1,5 +1,6 @@
 """The baseline and its variants, from everything that a command was given."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -16,7 +17,7 @@ from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
 from balance.inputs.files import is_file, no_such_file, refuse_address
 from balance.inputs.names import same_name
-from balance.inputs.rules_file import lay_rules
+from balance.inputs.rules_file import Announce, lay_rules
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
 from balance.inputs.sheets.opening import split_tab
 from balance.inputs.strategies import read_players
@@ -34,6 +35,10 @@ class Reading:
     label: str = ""
 
 
+def _log(text: str) -> None:
+    logging.getLogger("balance").warning("%s", text)
+
+
 def read_baseline(
     game: StrPath | Game,
     *,
@@ -42,10 +47,14 @@ def read_baseline(
     add_cards: StrPath | None = None,
     settings: GivenSettings | None = None,
     strategy: Any = None,
+    announce: Announce | None = _log,
 ) -> Reading:
-    """The published game, with each of the others laid over it in that order."""
+    """The published game, with each of the others laid over it in that order.
+
+    For `announce`, see `lay_rules`.
+    """
     start = as_published(*load_game(game))
-    reading = _read(start, "baseline", rules, deck, add_cards, settings, strategy)
+    reading = _read(start, "baseline", rules, deck, add_cards, settings, strategy, announce)
     for source in filter(None, (rules, deck)):
         ledger().note_source(split_tab(source)[0])
     return reading
@@ -59,12 +68,13 @@ def _read(
     add_cards: StrPath | None = None,
     settings: GivenSettings | None = None,
     strategy: Any = None,
+    announce: Announce | None = _log,
 ) -> Reading:
     for name, path in ("rules", rules), ("deck", deck), ("add_cards", add_cards):
         if not isinstance(path, str | os.PathLike | None):
             raise InputError(f"{name} takes the path of a file. Give other changes as settings.")
     draft = Draft(start)
-    notes = [] if rules is None else lay_rules(draft, rules)
+    notes = [] if rules is None else lay_rules(draft, rules, announce)
     whole, deck_notes = (None, []) if deck is None else lay_sheet(draft, deck, adding=False)
     added, more_notes = (
         (None, []) if add_cards is None else lay_sheet(draft, add_cards, adding=True)
@@ -93,7 +103,9 @@ def assignments(settings: Any) -> list[tuple[str, Any]]:
     ]
 
 
-def read_variant(scenario: Scenario, variant: StrPath | Mapping[str, Any] | Strategy) -> Reading:
+def read_variant(
+    scenario: Scenario, variant: StrPath | Mapping[str, Any] | Strategy, announce: Announce = _log
+) -> Reading:
     """A file, settings or a strategy, laid over `scenario`."""
     if isinstance(variant, Mapping):
         changed = _read(scenario, "", settings=variant).scenario
@@ -108,7 +120,7 @@ def read_variant(scenario: Scenario, variant: StrPath | Mapping[str, Any] | Stra
     refuse_address(text)
     file = split_tab(text)[0]
     if is_file(file) and file.lower().endswith(".toml"):
-        return _read(scenario, text, rules=text)
+        return _read(scenario, text, rules=text, announce=announce)
     if is_file(file) and not file.lower().endswith(".py"):
         return _read(scenario, text, deck=text)
     head = re.split(r":(?![\\/])|,", text)[0]

@@ -4,11 +4,12 @@ import copy
 import re
 import tomllib
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from balance.core.game import Game
-from balance.core.strategy import PLAYERS
+from balance.core.strategy import PLAYERS, Strategy
 from balance.errors import InputError, plural
 from balance.files import StrPath
 from balance.inputs.changes import described, differing
@@ -17,9 +18,12 @@ from balance.inputs.files import decode, is_file, read_bytes
 from balance.inputs.keys import side_of
 from balance.inputs.names import KeyPath, listed, slug, split_key
 from balance.inputs.sheets.grid import SHEET_SUFFIXES
+from balance.inputs.strategies import leave_file, run_file
 from balance.inputs.values import NONE, shown
 
 FORMAT = 1
+
+Announce = Callable[[str], None]
 
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]\]?\s*(?:#.*)?")
 _ASSIGNMENT = re.compile(r"""\s*((?:[\w.\s-]|"[^"]*"|'[^']*')+)=""")
@@ -33,8 +37,12 @@ def stamp(game: Game) -> dict[str, Any]:
     }
 
 
-def lay_rules(draft: Draft, path: StrPath) -> list[str]:
-    """Changes `draft` as the file says, and returns notes on what that was."""
+def lay_rules(draft: Draft, path: StrPath, announce: Announce | None) -> list[str]:
+    """Changes `draft` as the file says, and returns notes on what that was.
+
+    The file may name a strategy's `.py` file, which is a program that the user did not ask for.
+    `announce` is told before that is run; with None, it is not run.
+    """
     if Path(path).suffix.lower() in SHEET_SUFFIXES:
         raise InputError(f"{path} is a sheet, not a rules file. Give it with --deck.")
     text = decode(read_bytes(path), path).with_plain_lines
@@ -44,6 +52,16 @@ def lay_rules(draft: Draft, path: StrPath) -> list[str]:
         known = (lines[key[:end]] for end in range(len(key), 0, -1) if key[:end] in lines)
         return next((f"{path}, line {line}" for line in known), str(path))
 
+    left: list[str] = []
+
+    def opener(file: str, game: Game, side: str) -> Strategy:
+        if announce is None:
+            left.append(f"{path} names the Python file {file}. It was not run, so not checked.")
+            return leave_file(file, game, side)
+        if is_file(file):
+            announce(f"{path} names the Python file {file}: running it.")
+        return run_file(file, game, side)
+
     _check_stamp(draft.game, data, path)
     for key, value in data.items():
         if side_of(draft.game, key) == PLAYERS:
@@ -51,7 +69,7 @@ def lay_rules(draft: Draft, path: StrPath) -> list[str]:
         if side_of(draft.game, key) and isinstance(value, str):
             data[key] = _beside(path, value)
     before, seated = copy.deepcopy(draft.data), dict(draft.seated)
-    draft.apply(data.items(), where)
+    draft.apply(data.items(), where, opener)
     sides = draft.game.sides
     found = [each for each in differing((), before, draft.data) if each[0][0] not in sides.values()]
     changes = [described(key, before, value) for key, value in found] + [
@@ -60,7 +78,7 @@ def lay_rules(draft: Draft, path: StrPath) -> list[str]:
         if seated[side] != draft.seated[side]
     ]
     summary = f"{plural(len(changes), 'change')}: {listed(changes)}" if changes else "no changes"
-    return [f"{path}: {summary}.", *_left_out(draft, before, path)]
+    return [f"{path}: {summary}.", *left, *_left_out(draft, before, path)]
 
 
 def parse_toml(text: str, path: StrPath) -> dict[str, Any]:
@@ -71,7 +89,8 @@ def parse_toml(text: str, path: StrPath) -> dict[str, Any]:
     except ValueError as error:
         found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.S)
         if not found:
-            hint = " A closing quote or bracket is missing." * ("end of document" in str(error))
+            is_open = "end of document" in str(error)
+            hint = " A closing quote or bracket is missing." if is_open else ""
             raise InputError(f"{path}: not valid TOML: {error}.{hint}") from None
         line = text.split("\n")[int(found[2]) - 1]
         raise InputError(

@@ -10,6 +10,7 @@ import tomlkit
 from tomlkit.items import Array, Item
 
 from balance.engine.scenario import Scenario
+from balance.errors import printable
 from balance.inputs.changes import published, settings_data
 from balance.inputs.names import KeyPath
 from balance.inputs.rules_file import stamp
@@ -17,13 +18,15 @@ from balance.inputs.shapes import Shape
 from balance.inputs.values import NONE, span
 
 _WIDTH = 96
+_PLAIN_SIGNS = str.maketrans("×–—‘’“”«»", 'x--\'\'""""')
 
 
-def commented_toml(scenario: Scenario) -> str:
+def commented_toml(scenario: Scenario, ascii_only: bool) -> str:
     game, data = scenario.game, settings_data(scenario)
     data |= {key: scenario.player(side, 0).label for side, key in game.sides.items()}
+    original = settings_data(published(scenario))
     lines = [
-        *(f"{key} = {_value(value)}" for key, value in stamp(game).items()),
+        *(f"{key} = {_value(value, ascii_only)}" for key, value in stamp(game).items()),
         "",
         *_comment(
             f"{game.full_title}. Change what you like, and give this file with --rules. Whatever "
@@ -31,14 +34,34 @@ def commented_toml(scenario: Scenario) -> str:
             f'"{NONE}" under that table\'s own heading.'
         ),
         "",
-        *_table((), Shape(model=game.settings), data, settings_data(published(scenario)), True),
+        *_table((), Shape(model=game.settings), data, original, True, ascii_only),
     ]
     kept = (line for line, before in zip(lines, ["", *lines], strict=False) if line or before)
-    return "\n".join(kept).strip() + "\n"
+    return "\n".join(_escaped(line, ascii_only) for line in kept).strip() + "\n"
+
+
+def _escaped(line: str, ascii_only: bool) -> str:
+    """Outside comments, what is escaped stands in double quotes, where TOML reads it back."""
+    if ascii_only and line.startswith("#"):
+        line = line.translate(_PLAIN_SIGNS)
+    return "".join(_escape(c) if _needs_escape(c, ascii_only) else c for c in line)
+
+
+def _needs_escape(text: str, ascii_only: bool) -> bool:
+    return printable(text) != text or (ascii_only and not text.isascii())
+
+
+def _escape(letter: str) -> str:
+    return f"\\u{ord(letter):04X}" if ord(letter) <= 0xFFFF else f"\\U{ord(letter):08X}"
 
 
 def _table(
-    path: KeyPath, shape: Shape, data: Mapping[str, Any], original: Any, explained: bool
+    path: KeyPath,
+    shape: Shape,
+    data: Mapping[str, Any],
+    original: Any,
+    explained: bool,
+    ascii_only: bool,
 ) -> Iterator[str]:
     """A table's own values, then the tables within it. `original` is its published form."""
     original = original if isinstance(original, dict) else {}
@@ -48,17 +71,21 @@ def _table(
             continue
         comment = _comment(_about(shape.child(key))) if explained and shape.model else []
         if value is not None or original.get(key) is not None or _is_filled_in(shape, key):
-            yield from (*comment, f"{_key(key)} = {_value(value)}")
+            yield from (*comment, f"{_key(key)} = {_value(value, ascii_only)}")
         elif comment:
             yield from (*comment, f"# {_key(key)} =")
-        yield from [""] * bool(comment and not path)
+        if comment and not path:
+            yield ""
     for key, value in data.items():
         if isinstance(value, dict):
             inner, own = shape.child(key), explained and shape.model is not None
-            yield from ("", *(_comment(inner.description) if own else ()))
-            yield from _legend(inner.entry) if own and inner.entry else ()
+            yield ""
+            if own:
+                yield from _comment(inner.description)
+            if own and inner.entry:
+                yield from _legend(inner.entry)
             yield f"[{'.'.join(map(_key, (*path, key)))}]"
-            yield from _table((*path, key), inner, value, original.get(key), own)
+            yield from _table((*path, key), inner, value, original.get(key), own, ascii_only)
 
 
 def _is_filled_in(shape: Shape, key: str) -> bool:
@@ -91,9 +118,9 @@ def _key(key: str) -> str:
     return tomlkit.key(key).as_string()
 
 
-def _value(value: Any) -> str:
+def _value(value: Any, ascii_only: bool) -> str:
     """A drawing goes over several lines, and so does a long list."""
-    if isinstance(value, str) and "\n" in value:
+    if isinstance(value, str) and "\n" in value and not _needs_escape(value, ascii_only):
         drawing = f"'''\n{value}'''"  # tomlkit would begin its first row beside the quotes.
         with contextlib.suppress(tomllib.TOMLDecodeError):
             if tomllib.loads(f"value = {drawing}") == {"value": value}:

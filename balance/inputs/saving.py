@@ -25,11 +25,11 @@ _SHEETS = (".csv", ".tsv", ".xlsx")
 _USE_RULES = "Save as a rules file (.toml) instead."
 
 
-def rules_text(scenario: Scenario) -> str:
+def rules_text(scenario: Scenario, *, ascii_only: bool = False) -> str:
     """TOML that, read as a rules file, gives exactly these settings."""
     from balance.inputs.rules_writing import commented_toml
 
-    return commented_toml(scenario)
+    return commented_toml(scenario, ascii_only)
 
 
 def output_of(force: bool) -> files.Output:

@@ -4,6 +4,7 @@ import functools
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from balance.core.game import Game
@@ -13,7 +14,7 @@ from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
 from balance.inputs.code import load_file
 from balance.inputs.declared import strategy_from
-from balance.inputs.files import is_file
+from balance.inputs.files import is_file, read_bytes
 from balance.inputs.names import same_name
 from balance.inputs.typed import unquoted
 from balance.inputs.values import plain
@@ -23,6 +24,29 @@ STRATEGY = "strategy"
 _FILE_END = re.compile(r"\.py(?=\s*(?:$|[:,]))", re.I)
 _NAME = re.compile(r"(?:[A-Za-z]:[\\/])?[^:,]*")
 _PARAMETER = re.compile(r"\s*[:,]\s*([\w-]+)\s*=([^,]*)")
+
+
+Opener = Callable[[str, Game, str], Strategy]
+"""From a file's path, the game and the side to the strategy in that file."""
+
+
+def run_file(path: str, game: Game, side: str) -> Strategy:
+    return strategy_from(load_file(path), game, side)
+
+
+class _Unopened(Strategy):
+    """Stands for a file that was not run: it can be named in settings, but must not be played."""
+
+
+def leave_file(path: str, game: Game, side: str) -> Strategy:
+    read_bytes(path)
+    return _unopened(path, side)
+
+
+@functools.lru_cache(maxsize=64)
+def _unopened(path: str, side: str) -> Strategy:
+    """The same object each time, so that two readings of one rules file do not differ."""
+    return _Unopened(path, side=side)
 
 
 class Label(str):
@@ -45,17 +69,19 @@ def players_of(scenario: Scenario, side: str) -> tuple[Player, ...]:
 
 
 def read_players(
-    game: Game, given: Any, side: str, present: Sequence[Player]
+    game: Game, given: Any, side: str, present: Sequence[Player], opener: Opener = run_file
 ) -> tuple[Player, ...]:
     """One player, or one for each seat. Text may also name one of the `present` players."""
     if isinstance(given, Label) and given.players:
         return given.players
     if isinstance(given, list | tuple) and given:
-        return tuple(each for part in given for each in read_players(game, part, side, present))
+        return tuple(
+            each for part in given for each in read_players(game, part, side, present, opener)
+        )
     if isinstance(given, os.PathLike):
-        return (_named(game, os.fspath(given), {}, side, present),)
+        return (_named(game, os.fspath(given), {}, side, present, opener),)
     if isinstance(given, str):
-        return tuple(_named(game, *each, side, present) for each in split_strategies(given))
+        return tuple(_named(game, *each, side, present, opener) for each in split_strategies(given))
     if isinstance(given, Player):
         return (choose(game, given.strategy, given.values, given.path),)
     if callable(given) and not isinstance(given, type):
@@ -91,12 +117,17 @@ def split_strategies(text: str) -> list[tuple[str, dict[str, str]]]:
 
 
 def _named(
-    game: Game, name: str, values: Mapping[str, Any], side: str, present: Sequence[Player]
+    game: Game,
+    name: str,
+    values: Mapping[str, Any],
+    side: str,
+    present: Sequence[Player],
+    opener: Opener,
 ) -> Player:
     known = {each.strategy.name: each.strategy for each in present if not each.path}
     known |= game.strategies_of(side)
     if name.lower().endswith(".py") or re.search(r"[/\\]", name):
-        player = Player(strategy_from(load_file(name), game, side), path=name)
+        player = Player(opener(name, game, side), path=name)
     elif found := same_name(name, known):
         player = Player(known[found])
     elif is_file(f"{name}.py"):
@@ -110,6 +141,8 @@ def _named(
 
 
 def with_values(game: Game, player: Player, values: Mapping[str, Any]) -> Player:
+    if isinstance(player.strategy, _Unopened):  # its parameters cannot be known
+        return replace(player, values={**player.values, **values})
     params = lineage(game, player.strategy).params
     given = {same_name(name, params) or name: plain(value) for name, value in values.items()}
     merged = {**player.values, **given}

@@ -1,41 +1,28 @@
-"""Findings in words, and documents of figures. Only making a document loads matplotlib.
+"""Every report is one `Outline` of plain data.
 
-`words` computes the sentences, `contents` chooses each document's figures, `charts` draws them,
-and `pages` lays them out.
+`words` computes its sentences and `contents` chooses its charts. `terminal`, `html` and `paper`
+draw it, and only `paper` loads matplotlib.
 """
 
 from balance.report.about import About
-from balance.report.document import (
-    Document,
-    boards_document,
-    comparison_document,
-    simulation_document,
-    solution_document,
-    story_document,
-    tuning_document,
-)
 from balance.report.forms import claim_report
+from balance.report.outline import Outline
 from balance.report.spreadsheet import claim_table
-from balance.report.terminal import board_text
+from balance.report.text_boards import board_text
 from balance.report.words.comparison import comparison_findings
 from balance.report.words.simulation import findings
-from balance.report.words.trouble import cautions
+from balance.report.words.trouble import cautions, too_few_games
 from balance.report.words.tuning import tuning_findings
 
 __all__ = [
     "About",
-    "Document",
+    "Outline",
     "board_text",
-    "boards_document",
     "cautions",
     "claim_report",
     "claim_table",
-    "comparison_document",
     "comparison_findings",
     "findings",
-    "simulation_document",
-    "solution_document",
-    "story_document",
-    "tuning_document",
+    "too_few_games",
     "tuning_findings",
 ]

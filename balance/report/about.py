@@ -1,6 +1,6 @@
-"""What a document says about the run behind it."""
+"""What a report says about the run behind it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +13,6 @@ class About:
     """Repeats the run."""
     changes: Mapping[str, Any] = field(default_factory=dict)
     """Dotted keys, against the published game."""
-    warnings: Sequence[str] = ()
-    """About the settings."""
     replay: str = ""
     """The replay command, lacking only `--index N`."""
     version: str = __version__

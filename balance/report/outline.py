@@ -1,20 +1,13 @@
-"""What a document holds, before it is laid out."""
+"""What a report holds, as plain data. The terminal, the notebook and paper only draw it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from balance.report.charts.chart import Chart
+from balance.analysis.story import Turn
+from balance.report.charts import Chart, Headlines
 
-PAGE_WIDTH, PAGE_HEIGHT = 595.0, 842.0
-"""A4, in points, as are all lengths."""
-MARGIN = 44.0
-GUTTER = 22.0
 FULL, HALF, THIRD = 6, 3, 2
 """A panel's span, in sixths of the page."""
-
-
-def width_of(span: int) -> float:
-    return (PAGE_WIDTH - 2 * MARGIN + GUTTER) * span / FULL - GUTTER
 
 
 @dataclass(frozen=True)
@@ -31,6 +24,8 @@ class Panel:
     """Whether the one-page overview has it."""
     halved: bool = False
     """Whether it takes only half the width there."""
+    brief: bool = False
+    """Whether the summary on a terminal or in a notebook has it: it is then words or a table."""
 
 
 @dataclass(frozen=True)
@@ -39,20 +34,38 @@ class Section:
     panels: Sequence[Panel]
     together: bool = False
     """Whether it takes a new page rather than run on to one."""
+    may_be_cut: bool = False
+    """Whether paper may leave out the end of its tables, as `--csv` has every row."""
 
 
 @dataclass(frozen=True)
+class Narration:
+    """One game, told."""
+
+    turns: Sequence[Turn]
+    ending: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Outline:
     title: str
     kind: str
-    """Printed over the title: "Simulation"."""
+    """Printed over the title: "Simulation report"."""
     footer: str
     """The strategy, games and seed."""
-    lead: Sequence[Panel]
-    """What page one and the overview begin with."""
-    sections: Sequence[Section]
-    overview_note: str = ""
-    """What the overview must say of itself, under its figures."""
+    heading: str
+    """The same in one line, which opens a summary."""
+    headlines: Headlines | None = None
+    findings: Sequence[str] = ()
+    failed: bool = False
+    """Whether the first finding is that what was asked for could not be done."""
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    """What was read from the designer's files, and what was not tried."""
+    narration: Narration | None = None
+    sections: Sequence[Section] = ()
+    printout: str = ""
+    """The text of a file, which is then the whole of the summary."""
 
     def panels(self) -> Iterator[Panel]:
         return (panel for section in self.sections for panel in section.panels)

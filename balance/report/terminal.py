@@ -1,65 +1,62 @@
-"""A board as plain text."""
+"""Draws an outline's summary on a terminal, or as plain text."""
 
-import textwrap
-import unicodedata
+import io
+from collections.abc import Iterable
+from typing import Any
 
-from balance.core.drawing import Cell, Drawing
-from balance.report.words.boards import EDGE_NAMES, TILE_NAMES, piece_key, tile_kind
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
 
-_CELL = 3
-_KEY_WIDTH = 78
-_TILES = {"floor": ".", "room": ":", "wall": "###", "start": "(s)", "goal": "(g)", "void": ""}
-_UPRIGHT = {"wall": "|", "door": "/", "window": "!", "sealed": "X"}
-_LEVEL = {"wall": "---", "door": "-/-", "window": "~~~", "sealed": "XXX"}
-
-
-def board_text(drawing: Drawing) -> str:
-    """The title, the grid with its coordinates, the caption and a key."""
-    lines = [drawing.title, *_grid(drawing), drawing.caption, *_key(drawing)]
-    return "\n".join(line.rstrip() for line in lines if line)
+from balance.errors import printable
+from balance.report.blocks import Block, Heading, Verbatim, blocks, body
+from balance.report.charts import Table
+from balance.report.outline import Outline
 
 
-def _grid(drawing: Drawing) -> list[str]:
-    # An edge is filed under the cell to its right, or the one below it.
-    upright = {max(e.first, e.second): e.kind for e in drawing.edges if e.first[1] == e.second[1]}
-    level = {max(e.first, e.second): e.kind for e in drawing.edges if e.first[0] == e.second[0]}
-    symbols = {piece.cell: piece.symbol for piece in drawing.pieces}
-    across = range(drawing.width + 1)
-
-    def face(cell: Cell) -> str:
-        shown = symbols.get(cell) or _TILES[tile_kind(drawing, cell)]
-        return _centred(shown if cell[0] < drawing.width else "")
-
-    def corner(x: int, y: int) -> str:
-        meeting = (x, y) in level, (x - 1, y) in level, (x, y) in upright, (x, y - 1) in upright
-        return "+" if any(meeting) else " "
-
-    lines = [" " * 3 + "".join(f" {x:^{_CELL}}" for x in range(drawing.width))]
-    for y in range(drawing.height + 1):
-        between = [corner(x, y) + _LEVEL.get(level.get((x, y), ""), " " * _CELL) for x in across]
-        if "".join(between).strip() or (level and 0 < y < drawing.height):
-            lines.append(" " * 3 + "".join(between))
-        if y < drawing.height:
-            cells = [_UPRIGHT.get(upright.get((x, y), ""), " ") + face((x, y)) for x in across]
-            lines.append(f"{y:>2} " + "".join(cells))
-    return lines
+def show(outline: Outline) -> None:
+    """On standard output. Its `messages` belong on standard error, and are left to the caller."""
+    _print(body(outline), _console())
 
 
-def _centred(symbol: str) -> str:
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in symbol)
-    return f"{symbol[:_CELL]:^{max(_CELL - wide, 1)}}"
+def as_text(outline: Outline) -> str:
+    text = io.StringIO()
+    _print(blocks(outline), _console(file=text, force_terminal=False))
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines()).strip("\n")
 
 
-def _key(drawing: Drawing) -> list[str]:
-    tiles = {tile.kind for tile in drawing.tiles.values()}
-    edges = {edge.kind for edge in drawing.edges}
-    entries = [f"{piece.symbol} {piece.label}" for piece in piece_key([drawing])]
-    entries += [f"{_TILES[kind]} {name}" for kind, name in TILE_NAMES.items() if kind in tiles]
-    entries += [
-        f"{_UPRIGHT[kind]} {_LEVEL[kind]} {name}"
-        for kind, name in EDGE_NAMES.items()
-        if kind in edges
-    ]
-    unbroken = "   ".join(entry.replace(" ", "\0") for entry in entries)
-    lines = textwrap.wrap(unbroken, _KEY_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return [line.replace("\0", " ") for line in lines]
+def _console(**options: Any) -> Console:
+    """Wide when it is a file or a pipe, so that rows are not folded."""
+    console = Console(highlight=False, force_jupyter=False, **options)
+    if not console.is_terminal:
+        console.width = 160
+    return console
+
+
+def _text(text: str, style: str = "") -> Text:
+    """A card called `[bold]` stays that, and one with an escape code in its name does nothing."""
+    return Text(printable(text), style)
+
+
+def _print(shown: Iterable[Block], console: Console) -> None:
+    for at, block in enumerate(shown):
+        if isinstance(block, Table):
+            console.print(Text(), _table(block), Text(), sep="\n")
+        elif isinstance(block, Heading):
+            if at:
+                console.print()
+            console.print(_text(block.text, "bold"))
+        elif isinstance(block, Verbatim):
+            console.print(_text(block.text), soft_wrap=True)
+        else:
+            console.print(_text(block), soft_wrap=not console.is_terminal)
+
+
+def _table(table: Table) -> RichTable:
+    drawn = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for heading, numeric in zip(table.headings, table.numeric(), strict=True):
+        drawn.add_column(_text(heading), justify="right" if numeric else "left", overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*map(_text, row))
+    return drawn

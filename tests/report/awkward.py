@@ -1,4 +1,4 @@
-"""A document of each kind, made of results that are hard to lay out."""
+"""An outline of each kind, made of results that are hard to lay out."""
 
 import itertools
 from dataclasses import replace
@@ -9,53 +9,51 @@ from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.story import Story, Turn
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
 from balance.core.solution import Solution
-from tests.report import planted
+from tests.report import outlines, planted
 from tests.report.planted import ABOUT, AWKWARD, RACE, eventful, group, scenario, step
 
 LONG = replace(
     ABOUT,
     command=f"balance simulate '{AWKWARD}' " + "x" * 300,
     changes={AWKWARD: [1, 2.5, AWKWARD], "board": "\n".join([". " * 48] * 47)},
-    warnings=[f"{AWKWARD}: {AWKWARD}"],
 )
 
 
 def crowded():
     big = scenario(levels=50, cards=40, size=24, players=5, name=AWKWARD)
-    return report.simulation_document(eventful(300, big), LONG)
+    outline, said = outlines.of_simulation(eventful(300, big), LONG), [f"{AWKWARD}: {AWKWARD}"]
+    return replace(outline, warnings=[*said, *outline.warnings], notes=said * 40)
 
 
 def one_game():
-    return report.simulation_document(eventful(1, scenario(players=1, levels=1)), ABOUT)
+    return outlines.of_simulation(eventful(1, scenario(players=1, levels=1)), ABOUT)
 
 
 def nothing_happens():
-    return report.simulation_document(planted.summary(10), report.About())
+    return outlines.of_simulation(planted.summary(10), report.About())
 
 
 def sixteen_seats():
-    return report.simulation_document(eventful(10, scenario(RACE, players=16)), ABOUT)
+    return outlines.of_simulation(eventful(10, scenario(RACE, players=16)), ABOUT)
 
 
 def hundred_variants():
     variants = [(f"{AWKWARD * (n < 3)} {n}", 2 * n, None) for n in range(100)]
     race = scenario(RACE)
-    return report.comparison_document(
-        Comparison("compare", group(200, 99, variants, of=race)), ABOUT
-    )
+    return outlines.of_comparison(Comparison("compare", group(200, 99, variants, of=race)), ABOUT)
 
 
 def impact_across():
     steps = [step(f"{AWKWARD} {n}", by, 500 + 40 * n * by) for n in range(3) for by in (1, -1)]
     steps.append(step("Key", -1, 0, scenario(broken=True)))
     groups = [group(1000, wins, steps, {AWKWARD: wins}) for wins in (500, 700)]
-    return report.comparison_document(Comparison("impact", [*groups[0], *groups[1]]), ABOUT)
+    return outlines.of_comparison(Comparison("impact", [*groups[0], *groups[1]]), ABOUT)
 
 
 def _sweep(**axes):
     grid = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     comparison = planted.sweep(100, [(point, 7 * at % 101) for at, point in enumerate(grid)])
-    return report.comparison_document(comparison, ABOUT)
+    return outlines.of_comparison(comparison, ABOUT)
 
 
 def curve():
@@ -79,7 +77,7 @@ def tuning():
     checks += [Check(replace(band, measure=f"peril.{n}"), "", got, got) for n in (1, 2)]
     best = Candidate({"deck.c0": 3, "name": AWKWARD}, AWKWARD, checks)
     found = Tuning(planted.summary(10), best, [best], {AWKWARD: best}, {"deck.c0": 1}, {}, 5, 50)
-    return report.tuning_document(found, ABOUT)
+    return outlines.of_tuning(found, ABOUT)
 
 
 def story():
@@ -87,11 +85,11 @@ def story():
     turns = [
         Turn(n, AWKWARD, [AWKWARD] * (1 + 99 * n), planted.board(big.settings)) for n in (0, 1)
     ]
-    return report.story_document(Story(big, 7, 3, turns, "error", AWKWARD), ABOUT)
+    return outlines.of_story(Story(big, 7, 3, turns, "error", AWKWARD), ABOUT)
 
 
 def big_board():
-    return report.boards_document(scenario(size=24, name=AWKWARD), ABOUT)
+    return outlines.of_boards(scenario(size=24, name=AWKWARD), ABOUT)
 
 
 def solution():
@@ -99,12 +97,10 @@ def solution():
         {"level": n, "reward": "rest", **{f"health {h}": h / 4 for h in range(4)}}
         for n in range(1, 51)
     ]
-    return report.solution_document(
-        scenario(), Solution(0.5, 0.75, rows, AWKWARD, [AWKWARD]), ABOUT
-    )
+    return outlines.of_solution(scenario(), Solution(0.5, 0.75, rows, AWKWARD, [AWKWARD]), ABOUT)
 
 
-DOCUMENTS = [
+OUTLINES = [
     crowded,
     one_game,
     nothing_happens,

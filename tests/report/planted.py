@@ -20,7 +20,7 @@ from balance.running.tally import tally
 
 WIN, LOSS, TIE, TIMEOUT = range(len(OUTCOMES))
 SEED = 7
-ABOUT = About("balance simulate crypt.py --seed 7", {"players": 2}, (), "balance replay crypt.py")
+ABOUT = About("balance simulate crypt.py --seed 7", {"players": 2}, "balance replay crypt.py")
 AWKWARD = "Полевой госпиталь за $5 или $x^{2$ [bold] 100% _ \\alpha, with a very long name indeed"
 
 

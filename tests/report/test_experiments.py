@@ -7,6 +7,8 @@ from balance.analysis.plans import ImpactDetails, Rung
 from balance.analysis.story import Story, Turn
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
 from balance.core.solution import Solution
+from balance.report.paper.layout import lay_out
+from tests.report import outlines
 from tests.report.planted import ABOUT, board, group, scenario, step, summary, sweep
 
 GAMES = 10_000
@@ -18,12 +20,12 @@ def said(comparison):
 
 
 def panels(comparison):
-    outline = report.comparison_document(comparison, ABOUT).outline
+    outline = outlines.of_comparison(comparison, ABOUT)
     return {panel.name: panel for panel in outline.panels()}
 
 
 def lead(document):
-    return " ".join(line.text for line in document.outline.lead[0].chart.rows)
+    return " ".join(line.text for line in document.lead[0].chart.rows)
 
 
 def test_compare_says_harder_easier_or_not_seen():
@@ -89,8 +91,7 @@ def test_a_heat_map_puts_each_point_in_its_own_cell():
     points = [
         ({"foe": foe, "rats": n}, base + n) for foe, base in (("a", 10), ("b", 70)) for n in (9, 2)
     ]
-    _, maps = panels(sweep(100, points))["win_rate"].chart.rows[0].rows
-    ((_, grid),) = maps.charts
+    ((_, grid),) = panels(sweep(100, points))["win_rate"].chart.charts
     assert grid.columns == ["2", "9"]
     assert [(row.label, *row.values) for row in grid.rows] == [("a", 0.12, 0.19), ("b", 0.72, 0.79)]
 
@@ -125,17 +126,15 @@ def test_a_target_missed_is_said_first_with_the_nearest_and_the_set_up():
 
 
 def test_bounds_are_rounded_outwards():
-    document = report.solution_document(scenario(), Solution(0.980899, 0.991401), ABOUT)
-    assert "between 98.08% and 99.15%" in lead(document)
+    outline = outlines.of_solution(scenario(), Solution(0.9808999, 0.9914001), ABOUT)
+    assert "between 98.089% and 99.141%" in outline.heading
 
 
 def replay(turns):
     of = scenario()
     told = [Turn(n, f"Turn {n}", ["A rat bites."], board(of.settings)) for n in range(1, turns + 1)]
-    document = report.story_document(Story(of, 7, 3, told, "timeout", "A timeout."), ABOUT)
-    return document, [
-        int(p.name.removeprefix("turn_")) for p in document.outline.panels() if p.name
-    ]
+    document = lay_out(outlines.of_story(Story(of, 7, 3, told, "timeout", "A timeout."), ABOUT))
+    return document, [int(p.name.removeprefix("turn_")) for p in document.frames() if p.name]
 
 
 def test_a_replay_of_ordinary_length_has_every_turn():

@@ -12,6 +12,8 @@ import pytest
 from balance import report
 from balance.core.measures import ABSENT
 from balance.errors import InputError, RunError
+from balance.report import paper
+from tests.report import outlines
 from tests.report.planted import ABOUT, LOSS, RACE, TIMEOUT, WIN, runs, scenario, summary
 
 PNG = b"\x89PNG"
@@ -19,16 +21,18 @@ NAME = "Склеп $1 or $2"
 
 
 @pytest.fixture(scope="module")
-def document():
+def outline():
     columns = {"outcome": runs(WIN, 3, LOSS, 5, TIMEOUT, 2), "winner": runs(0, 3, 1, 5, ABSENT, 2)}
-    about = replace(ABOUT, warnings=[NAME], version="0.0.9")
-    return report.simulation_document(summary(10, columns, scenario(RACE)), about)
+    about = replace(ABOUT, version="0.0.9")
+    return replace(
+        outlines.of_simulation(summary(10, columns, scenario(RACE)), about), warnings=[NAME]
+    )
 
 
 @pytest.fixture(scope="module")
-def pdf(document, tmp_path_factory):
+def pdf(outline, tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "new folder" / "отчёт.PDF"
-    document.save(path)
+    paper.save(outline, path)
     return path
 
 
@@ -43,31 +47,33 @@ def test_the_pdf_is_selectable_text_and_no_pictures(pdf):
     assert all(f"balance replay crypt.py --index {first}" in texts[-1] for first in (0, 3, 8))
 
 
-def test_the_same_bytes_whatever_the_users_settings_which_are_kept(document, pdf, tmp_path):
+def test_the_same_bytes_whatever_the_users_settings_which_are_kept(outline, pdf, tmp_path):
     own = {"text.usetex": True, "font.size": 30, "savefig.bbox": "tight", "pdf.fonttype": 3}
     with matplotlib.rc_context(own):
-        document.save(tmp_path / "again.pdf")
+        paper.save(outline, tmp_path / "again.pdf")
         assert {key: matplotlib.rcParams[key] for key in own} == own
     assert (tmp_path / "again.pdf").read_bytes() == pdf.read_bytes()
     assert "/CreationDate" not in pypdf.PdfReader(pdf).metadata
 
 
-def test_a_png_a_folder_and_a_notebook(document, tmp_path):
-    document.save(tmp_path / "one.png")
-    document.save(f"{tmp_path}/v1.2/")
+def test_a_png_a_folder_and_a_notebook(outline, tmp_path):
+    paper.save(outline, tmp_path / "one.png")
+    paper.save(outline, f"{tmp_path}/v1.2/")
     written = {path.relative_to(tmp_path).as_posix(): path for path in tmp_path.rglob("*.png")}
-    assert set(written) == {"one.png", "v1.2/outcome.png", "v1.2/length.png"}
+    assert set(written) == {"one.png", "v1.2/outcome.png", "v1.2/length.png", "v1.2/warnings.png"}
     assert all(path.read_bytes().startswith(PNG) for path in written.values())
-    assert document.figures()["length"]._repr_png_() == written["v1.2/length.png"].read_bytes()
+    assert paper.figures(outline)["length"]._repr_png_() == written["v1.2/length.png"].read_bytes()
 
 
 def test_a_game_with_no_board_gets_its_deck_or_a_sentence():
-    with_deck, without = (report.boards_document(scenario(RACE, cards=n), ABOUT) for n in (3, 0))
-    assert "3 cards, of 3 kinds" in [text.get_text() for text in with_deck.figures()["deck"].texts]
-    assert "no board" in without.figures()["board"].texts[0].get_text()
+    with_deck, without = (outlines.of_boards(scenario(RACE, cards=n), ABOUT) for n in (3, 0))
+    assert "3 cards, of 3 kinds" in [
+        text.get_text() for text in paper.figures(with_deck)["deck"].texts
+    ]
+    assert "no board" in paper.figures(without)["board"].texts[0].get_text()
 
 
-def test_a_failed_write_leaves_the_old_file_and_no_scraps(document, tmp_path, monkeypatch):
+def test_a_failed_write_leaves_the_old_file_and_no_scraps(outline, tmp_path, monkeypatch):
     def disk_full(descriptor):
         raise OSError(28, "No space left on device")
 
@@ -75,7 +81,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_scraps(document, tmp_path, mo
     old.write_bytes(b"old")
     monkeypatch.setattr(os, "fsync", disk_full)
     with pytest.raises(RunError, match="No space left"):
-        document.save(old)
+        paper.save(outline, old)
     assert [(path, path.read_bytes()) for path in tmp_path.iterdir()] == [(old, b"old")]
 
 

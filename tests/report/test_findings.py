@@ -7,6 +7,8 @@ import pytest
 
 from balance import report
 from balance.core.measures import ABSENT
+from balance.report import paper
+from tests.report import outlines
 from tests.report.planted import ABOUT, LOSS, RACE, TIE, TIMEOUT, WIN, runs, scenario, summary, wins
 
 GAMES = 10_000
@@ -21,7 +23,7 @@ def warned_of(result):
 
 
 def title(result, figure):
-    panels = report.simulation_document(result, ABOUT).outline.panels()
+    panels = outlines.of_simulation(result, ABOUT).panels()
     return next(panel.title for panel in panels if panel.name == figure)
 
 
@@ -169,8 +171,8 @@ def test_a_heat_map_claims_a_pattern_only_from_enough_counts():
 
 def test_the_bars_are_as_long_as_the_planted_rates():
     result = summary(1000, {"outcome": runs(WIN, 250, LOSS, 700, TIMEOUT, 50)})
-    outline = report.simulation_document(result, ABOUT).outline
+    outline = outlines.of_simulation(result, ABOUT)
     first = replace(outline, sections=outline.sections[:1])
-    figures = report.Document(first).figures()
+    figures = paper.figures(first)
     assert [bar.get_width() for bar in figures["outcome"].axes[0].patches] == [0.25, 0.7, 0.05]
     assert sum(bar.get_height() for bar in figures["length"].axes[0].patches) == pytest.approx(1)

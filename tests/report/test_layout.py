@@ -6,10 +6,11 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 
 import balance
-from balance.report import pages
-from balance.report.charts import lettering, style
-from balance.report.charts.text import table
+from balance.report import paper
+from balance.report.charts import Table
 from balance.report.outline import Outline, Panel, Section
+from balance.report.paper import lettering, pages, style
+from balance.report.paper.layout import lay_out
 from tests.report import awkward
 
 LEAST_MARGIN = 8
@@ -51,23 +52,25 @@ def test_the_check_sees_clipped_and_overlapping_text():
     assert faults_of(sheet) == ["off", ("under", "over")]
 
 
-@pytest.mark.parametrize("make", awkward.DOCUMENTS)
+@pytest.mark.parametrize("make", awkward.OUTLINES)
 def test_pages_are_clean_and_each_names_its_run(make):
-    outline = make().outline
-    for sheet in pages.pages(outline):
+    outline = make()
+    for sheet in pages.pages(lay_out(outline)):
         assert faults_of(sheet) == []
         assert outline.footer in " ".join(text.get_text() for text in sheet.texts)
 
 
 @pytest.mark.parametrize("make", [awkward.crowded, awkward.tuning, awkward.story])
 def test_the_overview_is_clean(make):
-    assert faults_of(pages.overview(make().outline)) == []
+    assert faults_of(pages.overview(lay_out(make()))) == []
 
 
 @pytest.mark.parametrize("make", [awkward.sixteen_seats, awkward.curve])
 def test_single_figures_are_clean(make):
     assert {
-        name: faults for name, sheet in make().figures().items() if (faults := faults_of(sheet))
+        name: faults
+        for name, sheet in paper.figures(make()).items()
+        if (faults := faults_of(sheet))
     } == {}
 
 
@@ -95,8 +98,12 @@ def test_the_built_in_games_get_all_their_figures(game, wanted):
 
 def test_a_list_that_runs_over_pages_loses_no_row():
     rows = [(f"row {n}", "x " * n) for n in range(60)]
-    panel = Panel("", "Rows", "", table(("Name", "Words"), rows, 200))
-    sheets = pages.pages(Outline("Title", "Kind", "Foot", [], [Section("All", [panel])]))
+    panel = Panel("", "Rows", "", Table(("Name", "Words"), rows))
+    sheets = pages.pages(
+        lay_out(
+            Outline(title="T", kind="K", footer="F", heading="", sections=[Section("All", [panel])])
+        )
+    )
     shown = [text.get_text() for sheet in sheets for text in sheet.texts]
     assert len(sheets) > 1
     assert [text for text in shown if text.startswith("row")] == [name for name, _ in rows]

@@ -4,40 +4,27 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.analysis import wording
 from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.plans import BEST
 from balance.analysis.verdicts import Conclusion
-from balance.errors import plural
-from balance.experiments.display import Block, Grid, Heading
 from balance.experiments.experiment import label_of
 from balance.experiments.result import Result
 from balance.experiments.tune.result import Tuned
+from balance.report import Outline
+from balance.report.contents import batch as contents
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_ROWS_SHOWN = 12
-"""For one run. The table, the CSV and the JSON have them all."""
-_HEADER = ("Run", "Scenario", "Strategy", "Games", "Wins", "95% interval", "Change", "Verdict")
 _COLUMNS = (
     *("run", "command", "game", "label", "strategy", "seed", "games"),
     *("win_rate", "win_rate_low", "win_rate_high", "difference", "difference_low"),
     *("difference_high", "mean_turns", "timeouts", "verdict"),
 )
-_NO_RESULT = "no result"
-
-
-@dataclass(frozen=True)
-class _Line:
-    label: str
-    variant: Variant
-    verdict: str
-    brief_verdict: str
 
 
 @dataclass(frozen=True)
@@ -49,7 +36,7 @@ class BatchRun:
     problem: str = ""
 
     @functools.cached_property
-    def lines(self) -> list[_Line]:
+    def lines(self) -> list[contents.BatchLine]:
         """One for each scenario; of a tune's candidates, only the one chosen."""
         if self.result is None:
             return []
@@ -58,7 +45,7 @@ class BatchRun:
             variants = [each for each in variants if each.is_baseline or each.label == BEST]
         return list(map(self._line, variants))
 
-    def _line(self, variant: Variant) -> _Line:
+    def _line(self, variant: Variant) -> contents.BatchLine:
         label, verdict, brief = variant.label, "", ""
         if isinstance(self.result, Tuned) and not variant.is_baseline:
             label = label_of(self.result.changes) or "no change"
@@ -69,7 +56,7 @@ class BatchRun:
             verdict, brief = str(variant.verdict), variant.verdict.brief
         if variant.group:
             label += f" ({variant.group})"
-        return _Line(label, variant, verdict, brief)
+        return contents.BatchLine(label, variant, verdict, brief)
 
 
 class Batch(Result):
@@ -79,9 +66,10 @@ class Batch(Result):
     """
 
     def __init__(self, title: str, folder: Path, runs: Sequence[BatchRun]) -> None:
-        super().__init__()
+        results = [run for run in runs if run.result is not None]
+        super().__init__([f"{run.name}: {note}" for run in results for note in run.result._notes])
         self._title, self._folder, self._runs = title, folder, runs
-        self.runs = {run.name: run.result for run in runs if run.result is not None}
+        self.runs = {run.name: run.result for run in results}
         self.reached = len(self.runs) == len(runs) and all(
             each.reached for each in self.runs.values() if isinstance(each, Tuned)
         )
@@ -106,42 +94,10 @@ class Batch(Result):
         ]
         return {"title": self._title, "reached": self.reached, "runs": runs}
 
-    def _shown(self) -> list[list[str]]:
-        return [row for run in self._runs for row in _shown_rows(run)]
-
-    def _blocks(self) -> list[Block]:
-        return [
-            Heading(f"{self._title}: {plural(len(self._runs), 'run')}"),
-            Grid(_HEADER, self._shown(), (0, 1, 2, 7)),
-            f"For one run in full: balance report {self._folder / 'NAME'}",
-        ]
-
-    def _document(self) -> Any:
-        """The summary table, and then what each run's own overview has."""
-        from balance.report import Document
-        from balance.report.charts.text import table
-        from balance.report.contents.common import WIDTH, lead
-        from balance.report.outline import Outline, Panel, Section
-
-        summary = table(_HEADER, self._shown(), WIDTH)
-        sections = [Section("Summary", [Panel("summary", "Every run", "", summary, key=True)])]
-        for name, result in self.runs.items():
-            own = result._document().outline
-            figures = [
-                replace(
-                    panel,
-                    name=panel.name and f"{name} {panel.name}",
-                    note=f"{panel.note} Run: {name}. {own.footer}.".strip(),
-                    key=False,
-                )
-                for panel in own.panels()
-                if panel.key
-            ]
-            opening = [replace(own.lead[0], note=f"{own.title} · {own.footer}"), *own.lead[1:]]
-            sections.append(Section(name, [*opening, *figures]))
-        footer = f"{plural(len(self._runs), 'run')}, each with its own strategy and seed"
-        problems = [f"{run.name}: {run.problem}" for run in self._runs if run.problem]
-        return Document(Outline(self._title, "Batch report", footer, lead((), problems), sections))
+    def _contents(self, whole: bool) -> Outline:
+        lines = {run.name: run.lines for run in self._runs}
+        own = {name: each._outline(whole) for name, each in self.runs.items()} if whole else {}
+        return contents.outline(self._title, self._folder, lines, own)
 
 
 def _warnings(run: BatchRun) -> list[str]:
@@ -151,7 +107,7 @@ def _warnings(run: BatchRun) -> list[str]:
 def _rows(run: BatchRun) -> Iterator[dict[str, Any]]:
     own = {"run": run.name, "command": run.command}
     if run.result is None:
-        yield own | {"verdict": _NO_RESULT}
+        yield own | {"verdict": contents.NO_RESULT}
     for line in run.lines:
         summary = line.variant.summary
         estimates = {
@@ -165,26 +121,3 @@ def _rows(run: BatchRun) -> Iterator[dict[str, Any]]:
         for name, each in estimates.items():
             row |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}
         yield row | {"timeouts": summary.outcome_count("timeout")}
-
-
-def _shown_rows(run: BatchRun) -> Iterator[list[str]]:
-    def only(label: str, verdict: str = "", name: str = "") -> list[str]:
-        return [name, label, *[""] * (len(_HEADER) - 3), verdict]
-
-    if run.result is None:
-        yield only("", _NO_RESULT, run.name)
-    for at, line in enumerate(run.lines[:_MOST_ROWS_SHOWN]):
-        variant, summary = line.variant, line.variant.summary
-        won = summary.estimate(WIN_RATE)
-        yield [
-            "" if at else run.name,
-            line.label,
-            summary.scenario.strategy_label,
-            f"{summary.games:,}",
-            wording.value(won, True),
-            wording.interval(won, True),
-            "" if variant.is_baseline else wording.change(variant.difference(), True),
-            line.brief_verdict,
-        ]
-    if len(run.lines) > _MOST_ROWS_SHOWN:
-        yield only(f"and {len(run.lines) - _MOST_ROWS_SHOWN:,} more")

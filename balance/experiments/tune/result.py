@@ -6,7 +6,6 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from balance import inputs, report
-from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.plans import ALTERNATIVE, BEST, SET_UP, Finalist, TuneDetails
 from balance.analysis.played import Played
@@ -14,11 +13,12 @@ from balance.analysis.summary import Summary
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
-from balance.experiments.commandline import assignments, join
-from balance.experiments.display import Block, Grid, Heading
+from balance.experiments.commandline import assignments, join, repeated
 from balance.experiments.experiment import label_of
 from balance.experiments.request import File
-from balance.experiments.result import Result, about_run, who_plays
+from balance.experiments.result import Result, about_run
+from balance.report import Outline
+from balance.report.contents import tuning as contents
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ class Tuned(Result):
     """`changes` are the settings found, and `reached` says whether they met every target."""
 
     def __init__(self, played: Played) -> None:
-        super().__init__()
+        super().__init__(played.plan.notes)
         assert isinstance(played.plan.details, TuneDetails)
         self._played, self._details = played, played.plan.details
         self._tuning = tuning = _tuning(played, self._details)
@@ -56,11 +56,6 @@ class Tuned(Result):
         before = inputs.change(self._played.totals.scenarios[0], self._details.not_across)
         return before, inputs.change(before, self.changes)
 
-    def _candidates(self) -> list[tuple[str, Candidate]]:
-        tuning = self._tuning
-        others = [(f"{ALTERNATIVE} {n}", each) for n, each in enumerate(tuning.alternatives, 1)]
-        return [(BEST, tuning.best), *others, *((SET_UP, each) for each in tuning.set_ups.values())]
-
     @property
     def table(self) -> pd.DataFrame:
         """One row for each candidate, scenario and target."""
@@ -76,7 +71,7 @@ class Tuned(Result):
                 "high": check.got.high,
                 "met": check.met,
             }
-            for name, candidate in self._candidates()
+            for name, candidate in self._tuning.candidates()
             for check in candidate.checks
         )
 
@@ -105,37 +100,8 @@ class Tuned(Result):
             "findings": self.findings,
         }
 
-    def _blocks(self) -> list[Block]:
-        tuning, fresh = self._tuning, self._tuning.baseline
-        title = f"{fresh.scenario.game.title}: tuned for {who_plays(fresh.scenario)}"
-        rows = [
-            [
-                name if check is candidate.checks[0] else "",
-                f"{check.target.measure} {check.scenario}".strip(),
-                check.target.wanted,
-                wording.value(check.before, check.target.is_rate),
-                wording.value(check.got, check.target.is_rate),
-                wording.interval(check.got, check.target.is_rate),
-                "met" if check.met else "missed",
-            ]
-            for name, candidate in self._candidates()
-            for check in candidate.checks
-        ]
-        header = ["", "Measure", "Wanted", "Before", "After", "95% interval", ""]
-        flags = [word for each in assignments(self.changes) for word in ("--set", each)]
-        ranges = " ".join(self._details.ranges)
-        return [
-            Heading(f"{title}, seed {self.seed}"),
-            *self.findings,
-            Grid(header, rows, (0, 1, 2, 6)),
-            f"Searched {tuning.tried:,} settings in {tuning.games_searched:,} games, then measured "
-            f"each of these in {fresh.games:,} games of seed {fresh.seed}.",
-            *([] if self.reached else [f"Wider ranges might do it. These were tried: {ranges}"]),
-            *([f"To play it: {join(flags)}"] if flags else []),
-        ]
-
-    def _document(self) -> Any:
-        return report.tuning_document(self._tuning, about_run(self._played))
+    def _contents(self, whole: bool) -> Outline:
+        return contents.outline(self._tuning, about_run(self._played))
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:
@@ -187,4 +153,7 @@ def _tuning(played: Played, details: TuneDetails) -> Tuning:
         names=details.names,
         tried=details.tried,
         games_searched=details.games_searched,
+        seed=details.seed,
+        ranges=details.ranges,
+        flags=join(repeated("--set", assignments(by_role[BEST][0].changes))),
     )

@@ -12,12 +12,16 @@ from balance.core.settings import Card, DeckSettings
 from balance.engine.scenario import Scenario
 from balance.errors import plural
 from balance.report.about import About
-from balance.report.charts import style
-from balance.report.charts.board import Board, key_to
-from balance.report.charts.chart import Chart
-from balance.report.charts.groups import Stack, multiples
-from balance.report.charts.legend import Ramp
-from balance.report.charts.text import Remark, table
+from balance.report.charts import (
+    Board,
+    BoardKey,
+    Chart,
+    Multiples,
+    Ramp,
+    Remark,
+    Stack,
+    Table,
+)
 from balance.report.contents import common
 from balance.report.outline import FULL, HALF, Outline, Panel, Section
 from balance.report.words import phrases, titles
@@ -48,47 +52,48 @@ def heat(summary: Summary, measure: Cells) -> Panel:
     if not total:
         return common.nothing(measure.name, title, summary)
     hottest = max(open_cells) / total
-    charts = [
-        (
-            f"{drawing.title} ({wording.percent(grid.sum() / total, 0)})" * (len(grids) > 1),
-            Board(drawing, heat=grid / total, hottest=hottest),
-        )
-        for drawing, grid in zip(drawings, grids, strict=True)
-    ]
-    alone = len(charts) == 1
-    ramp = Ramp(style.WARM, "0%", f"{wording.percent(hottest)} on one cell")
-    keys = [ramp, key_to(drawings, shaded=True)]
-    chart = multiples(keys, charts, 1 if alone else _abreast(drawings))
-    note = f"Each cell's share of the {total:,} counted" + " on all the boards" * (not alone)
+    alone, boards = len(grids) == 1, []
+    for drawing, grid in zip(drawings, grids, strict=True):
+        name = "" if alone else f"{drawing.title} ({wording.percent(grid.sum() / total, 0)})"
+        boards.append((name, Board(drawing, heat=grid / total, hottest=hottest)))
+    ramp = Ramp("warm", "0%", f"{wording.percent(hottest)} on one cell")
+    keys: list[Chart] = [ramp, BoardKey(drawings, shaded=True)]
+    chart = Multiples(keys, boards, 1 if alone else _abreast(drawings))
+    note = f"Each cell's share of the {total:,} counted"
+    if not alone:
+        note += " on all the boards"
     return Panel(
         measure.name, title, f"{note}.", chart, HALF if alone and _abreast(drawings) > 1 else FULL
     )
 
 
-def outline(scenario: Scenario, about: About) -> Outline:
+def outline(scenario: Scenario, rules_text: str, about: About, whole: bool) -> Outline:
+    return Outline(
+        title=scenario.game.full_title,
+        kind="The game as set up",
+        footer="Drawn from the settings; no games were played",
+        heading="",
+        sections=[*_sections(scenario), common.closing(about, simulated=False)] if whole else [],
+        printout=rules_text,
+    )
+
+
+def _sections(scenario: Scenario) -> list[Section]:
     drawings = scenario.game.boards(scenario.settings)
     sections = [
-        Section("The board" + "s" * (len(drawings) > 1), list(_boards(drawings))),
+        Section("The boards" if len(drawings) > 1 else "The board", list(_boards(drawings))),
         Section("The deck", list(_deck(scenario, is_key=not drawings))),
     ]
-    if not any(section.panels for section in sections):
-        nothing = Remark(
-            "This game describes no board and has no deck, so there is nothing to draw."
-        )
-        sections = [Section("", [Panel("board", "", "", nothing, key=True)])]
-    return Outline(
-        scenario.game.full_title,
-        "The game as set up",
-        "Drawn from the settings; no games were played",
-        common.lead((), about.warnings),
-        [*sections, common.closing(about, simulated=False)],
-    )
+    if any(section.panels for section in sections):
+        return sections
+    nothing = Remark("This game describes no board and has no deck, so there is nothing to draw.")
+    return [Section("", [Panel("board", "", "", nothing, key=True)])]
 
 
 def _boards(drawings: Sequence[Drawing]) -> Iterator[Panel]:
     for number, drawing in enumerate(drawings, 1):
         span = HALF if len(drawings) > 1 and _abreast(drawings) > 1 else FULL
-        chart: Chart = Stack([Board(drawing, 34, 560), key_to([drawing])])
+        chart: Chart = Stack([Board(drawing, 34, 560), BoardKey([drawing])])
         note = f"{drawing.width} × {drawing.height} cells. {drawing.caption}".strip()
         name = "board" if len(drawings) == 1 else f"board_{number}"
         yield Panel(name, drawing.title, note, chart, span, key=True)
@@ -103,7 +108,7 @@ def _deck(scenario: Scenario, is_key: bool) -> Iterator[Panel]:
         ]
         kinds = plural(sum(map(bool, settings.deck.values())), "kind")
         title = f"{plural(settings.deck_size, 'card')}, of {kinds}"
-        chart = table(("Card", "Copies", "Figures"), rows, common.WIDTH)
+        chart = Table(("Card", "Copies", "Figures"), rows)
         yield Panel("deck", title, "", chart, key=is_key)
 
 

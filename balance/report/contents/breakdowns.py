@@ -8,12 +8,16 @@ from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Chance, Measure, Stage
 from balance.engine.schema import Column
-from balance.report.charts import plots
-from balance.report.charts.chart import Chart
-from balance.report.charts.grid import Grid, GridRow
-from balance.report.charts.scales import Scale
+from balance.report.charts import (
+    Chart,
+    HeatMap,
+    HeatRow,
+    Upright,
+    Uprights,
+)
 from balance.report.contents import common
 from balance.report.outline import FULL, HALF, Panel
+from balance.report.scales import Scale
 from balance.report.words import contrast, phrases, titles
 from balance.report.words.contrast import Reading
 
@@ -43,10 +47,10 @@ def _along(found: Sequence[Reading], axis: str, strong: Sequence[Reading]) -> tu
     is_rate = found[0].is_rate
     if _is_ordered(found, axis):
         columns = [
-            plots.Column(each.id, each.estimate, _brief(each.value, is_rate), each in strong)
+            Upright(each.id, each.estimate, _brief(each.value, is_rate), each in strong)
             for each in found
         ]
-        chart = plots.Columns(columns, is_rate, phrases.capital(axis.replace("_", " ")))
+        chart = Uprights(columns, is_rate, phrases.capital(axis.replace("_", " ")))
         return chart, HALF if len(found) <= _MOST_COLUMNS else FULL
     labels, places = [each.label for each in found], [found.index(each) for each in strong]
     bars = common.bars(labels, [each.estimate for each in found], is_rate, places)
@@ -140,13 +144,13 @@ def _mix(summary: Summary, measure: Category, options: Mapping[int, str]) -> Ite
         for code, name in list(options.items())[:_MOST_IN_A_GRID]
     ]
     rows = [
-        GridRow(name, [e.value for e in found], [e.text * bool(e.value) for e in found])
+        HeatRow(name, [e.value for e in found], [e.text * bool(e.value) for e in found])
         for name, found in shares
     ]
     ordered = _is_ordered(shares[0][1], axis)
     headings = [each.id if ordered else each.label for each in shares[0][1]]
     darkest = max(value for row in rows for value in row.values)
-    grid = Grid(rows, headings, Scale(0, darkest), phrases.capital(axis) * ordered)
+    grid = HeatMap(rows, headings, Scale(0, darkest), phrases.capital(axis) * ordered)
     widest = max(each.estimate.half_width for _, found in shares for each in found)
     note = (
         f"{measure.title}, as shares of each {axis}'s column, darkest at "

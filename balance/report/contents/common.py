@@ -1,4 +1,4 @@
-"""The parts that documents share: the opening sentences, the last page, and rows of estimates."""
+"""The parts that reports share: the last page, and rows of estimates."""
 
 import math
 from collections.abc import Container, Iterable, Sequence
@@ -7,14 +7,19 @@ from balance.analysis import wording
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
 from balance.errors import plural
+from balance.report import palette, scales
 from balance.report.about import About
-from balance.report.charts import scales, style
-from balance.report.charts.rows import Mark, Row, Rows
-from balance.report.charts.text import Remark, prose
-from balance.report.outline import FULL, HALF, Panel, Section, width_of
+from balance.report.charts import (
+    Bar,
+    Bars,
+    Mark,
+    Remark,
+    Table,
+    Text,
+)
+from balance.report.outline import HALF, Panel, Section
 from balance.report.words import phrases
 
-WIDTH = width_of(FULL)
 INTERVALS = "Black lines are 95% intervals."
 MOST_ROWS = 120
 """Of a chart or a table; more would be slow to draw, and unread."""
@@ -25,23 +30,23 @@ _HOW_TO_READ = (
 )
 
 
-def lead(findings: Sequence[str], cautions: Sequence[str] = ()) -> list[Panel]:
-    parts = ((findings, "bullets"), (cautions, "warning"))
-    return [Panel("", "", "", prose(text, WIDTH, look=look)) for text, look in parts if text]
-
-
 def closing(about: About, replays: Sequence[Panel] = (), simulated: bool = True) -> Section:
     """The settings changed, and the command that repeats the run."""
-    notes = [*[_HOW_TO_READ] * simulated, f"Results from balance {about.version}."]
-    panels = [Panel("", "", "", prose(notes, WIDTH, style.LABEL)), *replays]
+    notes = [f"Results from balance {about.version}."]
+    if simulated:
+        notes.insert(0, _HOW_TO_READ)
+    panels = [Panel("", "", "", Text(notes)), *replays]
     changes = [_assignment(key, value) for key, value in about.changes.items()]
-    listing = prose(changes, WIDTH, style.CODE) if changes else prose(["None."], WIDTH, style.LABEL)
+    listing = Text(changes, is_code=True) if changes else Text(["None."])
     panels.append(Panel("", "Settings changed from the published game", "", listing))
     if about.command:
-        panels.append(
-            Panel("", "To repeat this run", "", prose([about.command], WIDTH, style.CODE))
-        )
+        panels.append(Panel("", "To repeat this run", "", Text([about.command], is_code=True)))
     return Section("About this report", panels, together=True)
+
+
+def brief(chart: Table | Text, title: str = "", name: str = "") -> Panel:
+    """A panel that the summary has too."""
+    return Panel(name, title, "", chart, brief=True)
 
 
 def _assignment(key: str, value: object) -> str:
@@ -50,7 +55,7 @@ def _assignment(key: str, value: object) -> str:
     return f"{key} =\n{text}" if "\n" in text else f"{key} = {text}"
 
 
-def ends_of(rows: Iterable[Row]) -> list[float]:
+def ends_of(rows: Iterable[Bar]) -> list[float]:
     """Every value and end of an interval, for choosing a scale."""
     ends = (end for row in rows for mark in row.marks for end in mark.estimate[:3])
     return [end for end in ends if math.isfinite(end)]
@@ -58,20 +63,20 @@ def ends_of(rows: Iterable[Row]) -> list[float]:
 
 def bars(
     labels: Sequence[str], found: Sequence[Estimate], is_rate: bool, strong: Container[int] = ()
-) -> Rows:
+) -> Bars:
     """A bar for each estimate; those at the `strong` places are picked out."""
     texts = phrases.values(found, is_rate)
     rows = [
-        Row(
+        Bar(
             labels[at],
-            [Mark(estimate, style.MARKED if at in strong else style.SKY)],
+            [Mark(estimate, palette.MARKED if at in strong else palette.SKY)],
             [texts[at]],
             [wording.interval(estimate, is_rate)],
             at in strong,
         )
         for at, estimate in enumerate(found[:MOST_ROWS])
     ]
-    return Rows(rows, scales.level(ends_of(rows), is_rate), reference=0)
+    return Bars(rows, scales.level(ends_of(rows), is_rate), reference=0)
 
 
 def nothing(name: str, title: str, summary: Summary) -> Panel:
@@ -82,4 +87,4 @@ def nothing(name: str, title: str, summary: Summary) -> Panel:
 
 def left_out(count: int, shown: int = MOST_ROWS) -> str:
     """A sentence to end a note with, if not everything is drawn."""
-    return f" Only {shown:,} of the {count:,} are shown." * (count > shown)
+    return f" Only {shown:,} of the {count:,} are shown." if count > shown else ""

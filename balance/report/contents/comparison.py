@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.errors import plural
 from balance.report.about import About
-from balance.report.charts.rows import Rows
-from balance.report.charts.text import table
-from balance.report.contents import common, differences, difficulty, side_effects, sweep
+from balance.report.charts import (
+    Bars,
+    Table,
+)
+from balance.report.contents import common, differences, difficulty, results, side_effects, sweep
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import comparison as words
 from balance.report.words import phrases
-from balance.report.words.trouble import too_few_games
 
 _KINDS = {
     "compare": "Comparison",
@@ -26,19 +26,20 @@ _MOST_RATES = 16
 _MOST_KEYS = 12
 
 
-def outline(comparison: Comparison, about: About) -> Outline:
-    variants, first = comparison.variants, comparison.variants[0].summary
-    cautions = [*about.warnings, *too_few_games(first)]
-    sections = sweep.sections(comparison) if comparison.kind == "sweep" else _groups(comparison)
-    results = [_results(variants)]
-    if comparison.kind == "compare":
-        results += _meanings(next(iter(comparison.groups.values())))
+def outline(comparison: Comparison, about: About, whole: bool) -> Outline:
+    summaries = [each.summary for each in comparison.variants]
+    title, games = summaries[0].scenario.game.title, plural(summaries[0].games, "game")
+    sections = [Section("All the results", list(results.panels(comparison)), may_be_cut=True)]
+    if whole:
+        drawn = sweep.sections(comparison) if comparison.kind == "sweep" else _groups(comparison)
+        sections = [*drawn, *sections, *_meanings(comparison), common.closing(about)]
     return Outline(
-        first.scenario.game.title,
-        _KINDS[comparison.kind],
-        phrases.run_line(*(each.summary for each in variants)),
-        common.lead(words.comparison_findings(comparison), cautions),
-        [*sections, Section("All the results", results), common.closing(about)],
+        title=title,
+        kind=_KINDS[comparison.kind],
+        footer=phrases.run_line(*summaries),
+        heading=f"{title}: {games} each, seed {summaries[0].seed}",
+        findings=words.comparison_findings(comparison),
+        sections=sections,
     )
 
 
@@ -60,13 +61,14 @@ def _groups(comparison: Comparison) -> Iterator[Section]:
                 panels.append(_rates(variants, alone))
             more = side_effects.changes(variants, in_detail=kind == "compare")
         heading = f"With {group}" if group else "Win rate"
-        heading += f" (group {at + 1} of {len(groups):,})" * (len(groups) > _MOST_GROUPS)
+        if len(groups) > _MOST_GROUPS:
+            heading += f" (group {at + 1} of {len(groups):,})"
         yield Section(heading, [*panels, *_unwinnable(variants)])
         if alone:
             yield Section("What else changes", list(more))
 
 
-def _rate_bars(variants: Sequence[Variant]) -> Rows:
+def _rate_bars(variants: Sequence[Variant]) -> Bars:
     rates = [each.summary.estimate("win_rate") for each in variants]
     return common.bars([each.label for each in variants], rates, True)
 
@@ -94,12 +96,15 @@ def _unwinnable(variants: Sequence[Variant]) -> Iterator[Panel]:
     if rows := [(each.label, each.unwinnable) for each in variants if each.unwinnable]:
         title = f"{plural(len(rows), 'scenario')} cannot be won at all"
         note = f"Listed apart, since no skill or luck would help.{common.left_out(len(rows))}"
-        chart = table(("Scenario", "Why"), rows[: common.MOST_ROWS], common.WIDTH)
+        chart = Table(("Scenario", "Why"), rows[: common.MOST_ROWS])
         yield Panel("unwinnable", title, note, chart)
 
 
-def _meanings(variants: Sequence[Variant]) -> Iterator[Panel]:
+def _meanings(comparison: Comparison) -> Iterator[Section]:
     """What is behind the labels that do not say, such as a file's name."""
+    if comparison.kind != "compare":
+        return
+    variants = next(iter(comparison.groups.values()))
     rows = [
         (
             each.label,
@@ -111,28 +116,6 @@ def _meanings(variants: Sequence[Variant]) -> Iterator[Panel]:
         if not all(key in each.label for key in each.changes.keys() - each.across.keys())
     ]
     if rows:
-        chart = table(("Variant", "Against the baseline"), rows[: common.MOST_ROWS], common.WIDTH)
-        yield Panel("", "What the variants change", common.left_out(len(rows)).strip(), chart)
-
-
-def _results(variants: Sequence[Variant]) -> Panel:
-    shown = variants[: common.MOST_ROWS]
-
-    def column(name: str, is_rate: bool) -> list[str]:
-        return phrases.values([each.summary.estimate(name) for each in shown], is_rate)
-
-    columns = {
-        "Scenario": [each.label + f", with {each.group}" * bool(each.group) for each in shown],
-        phrases.win_title(variants[0].summary): column("win_rate", True),
-        "95% interval": [wording.interval(e.summary.estimate("win_rate"), True) for e in shown],
-        "Change, points": [differences.signed(e.difference()) * (not e.is_baseline) for e in shown],
-        "Average turns": column("turns", False),
-        "Timeouts": column("timeout_rate", True),
-        "Verdict": [e.verdict_for_table.brief for e in shown],
-    }
-    chart = table(list(columns), list(zip(*columns.values(), strict=True)), common.WIDTH)
-    note = f"With {phrases.who(*(each.summary.scenario for each in variants))}."
-    if len(shown) < len(variants):
-        note += f"{common.left_out(len(variants))} --csv writes them all."
-    title = f"{plural(len(variants), 'scenario')}, played on the same seeds"
-    return Panel("results", title, note, chart)
+        chart = Table(("Variant", "Against the baseline"), rows[: common.MOST_ROWS])
+        note = common.left_out(len(rows)).strip()
+        yield Section("What the variants change", [Panel("", "", note, chart)])

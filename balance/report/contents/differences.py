@@ -6,9 +6,12 @@ from dataclasses import replace
 from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
-from balance.report.charts import scales, style
-from balance.report.charts.legend import Legend, patch
-from balance.report.charts.rows import Mark, Row, Rows
+from balance.report import palette, scales
+from balance.report.charts import (
+    Bar,
+    Bars,
+    Mark,
+)
 from balance.report.contents import common
 from balance.report.outline import Panel
 from balance.report.words import comparison as words
@@ -16,8 +19,8 @@ from balance.report.words import phrases
 
 MOST_ACROSS = 8
 """Changes that are shown in every group together."""
-_COLOURS = {1: style.SKY, -1: style.ORANGE, 0: style.GREY}
-_STEPS = {1: ("one more", style.ORANGE), -1: ("one fewer", style.SKY)}
+_COLOURS = {1: palette.SKY, -1: palette.ORANGE, 0: palette.GREY}
+_STEPS = {1: ("one more", palette.ORANGE), -1: ("one fewer", palette.SKY)}
 _MOST_UNSORTED = 12
 _SMALLEST_SCALE = 0.01
 
@@ -27,24 +30,24 @@ def signed(estimate: Estimate, is_rate: bool = True) -> str:
     return wording.change(estimate, is_rate).removesuffix(" points").replace("-", "−")
 
 
-def change_row(label: str, change: Estimate, is_rate: bool, colour: str) -> Row:
+def change_row(label: str, change: Estimate, is_rate: bool, colour: str) -> Bar:
     interval = wording.change_interval(change, is_rate).replace("-", "−")
-    return Row(label, [Mark(change, colour)], [signed(change, is_rate)], [interval])
+    return Bar(label, [Mark(change, colour)], [signed(change, is_rate)], [interval])
 
 
-def change_chart(rows: Sequence[Row], is_rate: bool, title: str) -> Rows:
+def change_chart(rows: Sequence[Bar], is_rate: bool, title: str) -> Bars:
     ends = common.ends_of(rows)
     low, high = scales.extent([0, *ends] if any(ends) else [-_SMALLEST_SCALE, _SMALLEST_SCALE])
-    return Rows(rows, scales.Scale(low, high, is_rate, title, signed=True), reference=0)
+    return Bars(rows, scales.Scale(low, high, is_rate, title, signed=True), reference=0)
 
 
-def _effect_chart(rows: Sequence[Row], variant: Variant) -> Rows:
+def _effect_chart(rows: Sequence[Bar], variant: Variant) -> Bars:
     if variant.summary.scenario.game.competitive:
         return change_chart(rows, True, "Points off the gap between the seats")
     return change_chart(rows, True, "Change in win rate, points")
 
 
-def _effect_row(label: str, variant: Variant) -> Row:
+def _effect_row(label: str, variant: Variant) -> Bar:
     row = change_row(label, variant.effect(), True, _COLOURS[variant.direction])
     verdict = variant.verdict.brief if variant.direction or variant.is_same else "not clear"
     return replace(row, figures=[verdict, *row.figures])
@@ -88,11 +91,12 @@ def tornado(variants: Sequence[Variant], most: int, is_key: bool) -> Iterator[Pa
     steps = [step for step in _STEPS if any(step in pair for pair in pairs.values())]
     order = sorted(pairs.values(), key=lambda pair: _size(*pair.values()), reverse=True)
     swap = others[0].step.instead_of
-    names = {step: _STEPS[step][0] + f", in place of {swap}" * bool(swap) for step in steps}
+    instead = f", in place of {swap}" if swap else ""
+    names = {step: _STEPS[step][0] + instead for step in steps}
     chart = replace(
         _effect_chart([_pair(pair, steps) for pair in order[:most]], others[0]),
         headings=[_STEPS[step][0] for step in steps],
-        legend=Legend([(names[step], patch(_STEPS[step][1])) for step in steps]),
+        key=[(names[step], _STEPS[step][1]) for step in steps],
     )
     note = (
         f"Against the baseline on the same games, with {phrases.who(variants[0].summary.scenario)}."
@@ -104,7 +108,7 @@ def tornado(variants: Sequence[Variant], most: int, is_key: bool) -> Iterator[Pa
     yield Panel("impact", words.biggest(others), note, chart, key=is_key)
 
 
-def _pair(pair: dict[int, Variant], steps: Sequence[int]) -> Row:
+def _pair(pair: dict[int, Variant], steps: Sequence[int]) -> Bar:
     marks, figures = [], []
     for step in steps:
         effect = pair[step].effect() if step in pair else UNKNOWN
@@ -112,7 +116,7 @@ def _pair(pair: dict[int, Variant], steps: Sequence[int]) -> Row:
         unsure = step in pair and not pair[step].direction
         figures.append(f"({signed(effect)})" if unsure else signed(effect))
     name = next(iter(pair.values())).step.name
-    return Row(name, marks, figures, strong=any(each.direction for each in pair.values()))
+    return Bar(name, marks, figures, strong=any(each.direction for each in pair.values()))
 
 
 def across(comparison: Comparison) -> Iterator[Panel]:

@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.comparison import Variant
 from balance.core.measures import Stage
-from balance.report.charts import scales, style
-from balance.report.charts.plots import Curve, Curves
-from balance.report.charts.scales import Scale
+from balance.report import scales
+from balance.report.charts import (
+    MOST_CURVES,
+    Curve,
+    Curves,
+)
 from balance.report.outline import Panel
+from balance.report.scales import Scale
 
 _FEWEST_GAMES = 50
 """A chance that rests on fewer is not drawn."""
@@ -48,7 +52,7 @@ def _lines(variants: Sequence[Variant], family: str) -> list[Curve]:
         measured = sum(point is not _GAP for point in points)
         if all(map(str.isdecimal, ids)) and measured > max(len(points) // 2, 1):
             lines.append(Curve(variant.label, list(map(int, ids)), points))
-    most = len(style.LINES)
+    most = MOST_CURVES
     if len(lines) > most:
         lines = [lines[round(at * (len(lines) - 1) / (most - 1))] for at in range(most)]
     return lines if len(lines) > 1 else []

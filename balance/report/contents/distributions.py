@@ -8,12 +8,18 @@ import numpy as np
 from balance.analysis import estimates, wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Chance, Measure, Number, Time
-from balance.report.charts import scales, style
-from balance.report.charts.plots import Counts, Curve, Curves, Histogram
-from balance.report.charts.scales import Scale
-from balance.report.charts.text import table
+from balance.report import palette, scales
+from balance.report.charts import (
+    MOST_CURVES,
+    Counts,
+    Curve,
+    Curves,
+    Histogram,
+    Table,
+)
 from balance.report.contents import common
 from balance.report.outline import FULL, HALF, Panel
+from balance.report.scales import Scale
 from balance.report.words import phrases, titles
 
 _MOST_STEPS = 300
@@ -29,8 +35,8 @@ def singles(summary: Summary, measures: Sequence[Measure]) -> Iterator[Panel]:
     events = [m for m in measures if isinstance(m, Time) and summary.estimate(m.name).known]
     for unit in dict.fromkeys(event.unit for event in events):
         together = [event for event in events if event.unit == unit]
-        for at in range(0, len(together), len(style.LINES)):
-            yield _times(summary, together[at : at + len(style.LINES)])
+        for at in range(0, len(together), MOST_CURVES):
+            yield _times(summary, together[at : at + MOST_CURVES])
     yield from (histogram(summary, number) for number in drawn)
     if rest := [each for each in measures if each not in (*drawn, *events)]:
         yield _table(summary, rest)
@@ -43,7 +49,9 @@ def histogram(summary: Summary, measure: Time | Number) -> Panel:
     marks = (
         {"half": summary.quantile(measure.name, 0.5)} if len(values) >= _FEWEST_FOR_A_MEDIAN else {}
     )
-    chart = Histogram([Counts("", style.SKY, values, counts)], phrases.capital(measure.unit), marks)
+    chart = Histogram(
+        [Counts("", palette.SKY, values, counts)], phrases.capital(measure.unit), marks
+    )
     note = f"{measure.title}: shares of the {int(counts.sum()):,} recorded."
     return Panel(measure.name, title, note, chart, HALF, key=measure.role == "death_turn")
 
@@ -100,4 +108,4 @@ def _table(summary: Summary, measures: Sequence[Measure]) -> Panel:
         rows.append((measure.title, shown, wording.interval(estimate, is_rate), *spread))
     headings = ("Measure", "Average or chance", "95% interval", "Median", "Nine in ten, at most")
     title = f"{rows[0][0]}: {rows[0][1]}" + f", and {len(rows) - 1:,} more" * (len(rows) > 1)
-    return Panel("other_measures", title, "", table(headings, rows, common.WIDTH))
+    return Panel("other_measures", title, "", Table(headings, rows))

@@ -6,8 +6,10 @@ from balance.analysis import wording
 from balance.analysis.comparison import Variant
 from balance.engine.schema import Statistic
 from balance.errors import plural
-from balance.report.charts import style
-from balance.report.charts.text import table
+from balance.report import palette
+from balance.report.charts import (
+    Table,
+)
 from balance.report.contents import common
 from balance.report.contents.differences import change_chart, change_row
 from balance.report.outline import HALF, Panel
@@ -59,7 +61,7 @@ def _change(variants: Sequence[Variant], statistic: Statistic, comparisons: int)
         return common.nothing(name, f"{what}: nothing to compare", baseline)
     largest = sorted(found, key=lambda pair: (not pair[1].excludes_zero, -abs(pair[1].value)))
     rows = [
-        change_row(label, change, is_rate, style.SKY if change.excludes_zero else style.GREY)
+        change_row(label, change, is_rate, palette.SKY if change.excludes_zero else palette.GREY)
         for label, change in (found if len(found) <= _MOST_BARS else largest[:_MOST_BARS])
     ]
     label, change = largest[0]
@@ -94,7 +96,7 @@ def _moves(variant: Variant, statistics: Sequence[Statistic], comparisons: int) 
             f"The largest clear change in each. The intervals allow for the {len(statistics):,} "
             f"figures looked at.{common.left_out(len(largest), _MOST_MOVES)}"
         )
-        chart = table(("Measure", "Baseline", "Variant", "Change"), rows, common.WIDTH)
+        chart = Table(("Measure", "Baseline", "Variant", "Change"), rows)
         yield Panel("other_changes", title, note, chart)
 
 

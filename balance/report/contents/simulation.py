@@ -7,20 +7,29 @@ from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Cells, Measure, Number, Stage, Time
 from balance.engine.schema import OUTCOMES
+from balance.errors import plural
+from balance.report import palette
 from balance.report.about import About
-from balance.report.charts import style
-from balance.report.charts.groups import Stack
-from balance.report.charts.plots import Counts, Histogram
-from balance.report.charts.rows import Mark
-from balance.report.charts.text import Headlines, prose
-from balance.report.contents import boards, breakdowns, common, distributions
+from balance.report.charts import (
+    Counts,
+    Headlines,
+    Histogram,
+    Mark,
+    Stack,
+    Text,
+)
+from balance.report.contents import boards, breakdowns, common, distributions, main_figures
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import contrast, phrases, titles
 from balance.report.words.simulation import findings
-from balance.report.words.trouble import cautions
 
 _NAMES = {"win": "Won", "loss": "Lost", "tie": "Tied", "timeout": "Timed out"}
-_COLOURS = {"win": style.SKY, "loss": style.ORANGE, "tie": style.MUTED, "timeout": style.INK}
+_COLOURS = {
+    "win": palette.SKY,
+    "loss": palette.ORANGE,
+    "tie": palette.MUTED,
+    "timeout": palette.INK,
+}
 _UNDECIDED = ("tie", "timeout")
 _DEATHS = ("death_turn", "first_death", "time_out_of_play", "player_death", "killer")
 """The roles of the section on deaths, in its order."""
@@ -29,15 +38,29 @@ _POOLED = _DEATHS[:3]
 _OPENING, _DYING, _BOARD, _OTHER = "Outcome and length", "Deaths", "On the board", "Other measures"
 
 
-def outline(summary: Summary, about: About) -> Outline:
-    lead = common.lead(findings(summary), [*about.warnings, *cautions(summary)])
-    closing = common.closing(about, [_replays(summary, about)])
+def outline(summary: Summary, about: About, whole: bool) -> Outline:
+    scenario = summary.scenario
+    played = f"{plural(summary.games, 'game')}, {phrases.who_plays(scenario)}, seed {summary.seed}"
+    panels = [common.brief(table) for table in main_figures.tables(summary)]
+    if about.replay:
+        examples = ", ".join(f"a {outcome} {at}" for outcome, at in summary.examples().items())
+        typical = f"Typical games, for `balance replay` with --index: {examples}."
+        panels.append(common.brief(Text([typical])))
+    sections = [Section("The main figures", panels)]
+    if whole:
+        sections = [
+            *_sections(summary),
+            *sections,
+            common.closing(about, [_replays(summary, about)]),
+        ]
     return Outline(
-        summary.scenario.game.title,
-        "Simulation report",
-        phrases.run_line(summary),
-        [Panel("", "", "", _headlines(summary)), *lead],
-        [*_sections(summary), closing],
+        title=scenario.game.title,
+        kind="Simulation report",
+        footer=phrases.run_line(summary),
+        heading=f"{scenario.game.title}: {played}",
+        headlines=_headlines(summary),
+        findings=findings(summary),
+        sections=sections,
     )
 
 
@@ -117,10 +140,10 @@ def _heading(measure: Measure) -> str:
 def _outcome(summary: Summary) -> Panel:
     seats = contrast.readings(summary, "win_rate_by_seat")
     first = contrast.leader(seats)
-    shown = [(s.label, s.estimate, style.MARKED if s is first else style.SKY) for s in seats]
+    shown = [(s.label, s.estimate, palette.MARKED if s is first else palette.SKY) for s in seats]
     for outcome in _UNDECIDED if seats else OUTCOMES:
         if outcome != "tie" or summary.outcome_count(outcome):
-            colour = style.GREY if outcome in _UNDECIDED else _COLOURS[outcome]
+            colour = palette.GREY if outcome in _UNDECIDED else _COLOURS[outcome]
             shown.append((_NAMES[outcome], summary.estimate(f"{outcome}_rate"), colour))
     labels, found, colours = zip(*shown, strict=True)
     chart = common.bars(labels, found, True)
@@ -146,10 +169,13 @@ def _length(summary: Summary) -> Panel:
         del marks["nine in ten"]
     turns, rounds, minutes = (summary.estimate(name) for name in ("turns", "rounds", "minutes"))
     means = [f"{phrases.with_interval(turns, False)} turns"]
-    means += [f"{wording.value(rounds, False)} rounds"] * (rounds.value != turns.value)
-    means += [f"an estimated {wording.value(minutes, False)} minutes"] * bool(minutes.value)
+    if rounds.value != turns.value:
+        means.append(f"{wording.value(rounds, False)} rounds")
+    if minutes.value:
+        means.append(f"an estimated {wording.value(minutes, False)} minutes")
     note = f"Share of games by length. The average is {phrases.listed(means, last='or')}."
-    note += " A timeout counts as far as it got." * bool(summary.outcome_count("timeout"))
+    if summary.outcome_count("timeout"):
+        note += " A timeout counts as far as it got."
     chart = Histogram(layers, "Turns in the game", marks)
     return Panel("length", titles.length(summary), note, chart, key=True)
 
@@ -160,7 +186,7 @@ def _replays(summary: Summary, about: About) -> Panel:
         names |= {"win": "A typical win for seat 1", "loss": "A typical loss for seat 1"}
     parts = []
     for outcome, index in summary.examples().items():
-        parts.append(prose([f"{names[outcome]} is game {index}."], common.WIDTH, style.LABEL))
+        parts.append(Text([f"{names[outcome]} is game {index}."]))
         if about.replay:
-            parts.append(prose([f"{about.replay} --index {index}"], common.WIDTH, style.CODE))
+            parts.append(Text([f"{about.replay} --index {index}"], is_code=True))
     return Panel("", "Games to replay, turn by turn", "", Stack(parts))

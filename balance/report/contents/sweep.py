@@ -10,15 +10,20 @@ from balance.analysis import wording
 from balance.analysis.comparison import Comparison, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.engine.schema import Statistic
-from balance.report.charts import scales, style
-from balance.report.charts.chart import Chart
-from balance.report.charts.grid import Grid, GridRow
-from balance.report.charts.groups import multiples
-from balance.report.charts.legend import Ramp
-from balance.report.charts.plots import Curve, Curves
-from balance.report.charts.scales import Scale
+from balance.report import scales
+from balance.report.charts import (
+    MOST_CURVES,
+    Chart,
+    Curve,
+    Curves,
+    HeatMap,
+    HeatRow,
+    Multiples,
+    Ramp,
+)
 from balance.report.contents import common, side_effects
 from balance.report.outline import FULL, HALF, Panel, Section
+from balance.report.scales import Scale
 from balance.report.words import comparison as words
 from balance.report.words import phrases
 from balance.report.words.phrases import setting_text
@@ -108,7 +113,7 @@ def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
         chart, precision = _heat_maps(sweep, statistic)
         span = span if len(sweep.axes) == 2 and len(values) <= _NARROW else FULL
         yield Panel(name, title, note + precision, chart, span, key=is_main)
-        few_lines = len(sweep.axes) == 2 and len(sweep.labels(1)) <= len(style.LINES)
+        few_lines = len(sweep.axes) == 2 and len(sweep.labels(1)) <= MOST_CURVES
         if is_main and few_lines and _is_numeric(values):
             note = f"The same, as a curve for each value of {list(sweep.axes)[1]}, with 95% bands."
             yield Panel("win_rate_curves", title, note, _curves(sweep, statistic))
@@ -169,12 +174,12 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
     for rest in shown:
         values = [[sweep.estimate(name, x, y, *rest).value for x in xs] for y in ys]
         rows = [
-            GridRow(y, row, [text(value) if with_figures else "" for value in row])
+            HeatRow(y, row, [text(value) if with_figures else "" for value in row])
             for y, row in zip(ys, values, strict=True)
         ]
         where = phrases.settings_text(dict(zip(further, rest, strict=True)))
-        maps.append((where, Grid(rows, xs, scale, across, down, _TALLEST)))
+        maps.append((where, HeatMap(rows, xs, scale, across, down, _TALLEST)))
     note = f" Good to ±{unit * margin:.2g}{' points' * is_rate}." * bool(margin)
-    ramp = Ramp(style.COOL, text(scale.low), text(scale.high))
-    stack = multiples([ramp], maps, 2 if further and len(xs) <= 2 * _NARROW else 1)
+    ramp = Ramp("cool", text(scale.low), text(scale.high))
+    stack = Multiples([ramp], maps, 2 if further and len(xs) <= 2 * _NARROW else 1)
     return stack, note + common.left_out(len(combinations), len(shown))

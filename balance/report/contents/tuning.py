@@ -5,33 +5,69 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.errors import plural
+from balance.report import palette, scales
 from balance.report.about import About
-from balance.report.charts import scales, style
-from balance.report.charts.legend import Legend, patch
-from balance.report.charts.rows import Mark, Row, Rows
-from balance.report.charts.text import table
+from balance.report.charts import (
+    Bar,
+    Bars,
+    Mark,
+    Table,
+    Text,
+)
 from balance.report.contents import common
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import phrases
 from balance.report.words import tuning as words
 
-_KEY = Legend(
-    [("before", patch(style.GREY)), ("tuned", patch(style.BLUE)), ("target", patch(style.BAND))]
-)
+_KEY = [("before", palette.GREY), ("tuned", palette.BLUE), ("target", palette.BAND)]
 
 
 def outline(tuning: Tuning, about: About) -> Outline:
-    found, missed = words.tuning_findings(tuning), not tuning.best.reached
-    lead = [*common.lead((), found[:missed]), *common.lead(found[missed:], about.warnings)]
+    scenario = tuning.baseline.scenario
+    who = phrases.who_plays(scenario)
     searched = f"{plural(tuning.tried, 'setting')} tried in {tuning.games_searched:,} games"
-    sections = [
-        Section("The change", list(_changes(tuning))),
-        Section("Against the targets", list(_targets(tuning))),
-        Section("Other ways", list(_others(tuning))),
-        common.closing(about),
+    return Outline(
+        title=scenario.game.title,
+        kind="Tuning report",
+        footer=f"{phrases.run_line(tuning.baseline)}, for the final check · {searched}",
+        heading=f"{scenario.game.title}: tuned for {who}, seed {tuning.seed}",
+        findings=words.tuning_findings(tuning),
+        failed=not tuning.best.reached,
+        sections=[
+            Section("The change", list(_changes(tuning))),
+            Section("Against the targets", list(_targets(tuning))),
+            Section("Other ways", list(_others(tuning))),
+            Section("All the results", _measured(tuning), may_be_cut=True),
+            common.closing(about),
+        ],
+    )
+
+
+def _measured(tuning: Tuning) -> list[Panel]:
+    rows = [
+        [
+            name if check is candidate.checks[0] else "",
+            f"{check.target.measure} {check.scenario}".strip(),
+            check.target.wanted,
+            wording.value(check.before, check.target.is_rate),
+            wording.value(check.got, check.target.is_rate),
+            wording.interval(check.got, check.target.is_rate),
+            "met" if check.met else "missed",
+        ]
+        for name, candidate in tuning.candidates()
+        for check in candidate.checks
     ]
-    footer = f"{phrases.run_line(tuning.baseline)}, for the final check · {searched}"
-    return Outline(tuning.baseline.scenario.game.title, "Tuning report", footer, lead, sections)
+    table = Table(["", "Measure", "Wanted", "Before", "After", "95% interval", ""], rows)
+    fresh = tuning.baseline
+    remarks = [
+        f"Searched {tuning.tried:,} settings in {tuning.games_searched:,} games, then measured "
+        f"each of these in {fresh.games:,} games of seed {fresh.seed}."
+    ]
+    if not tuning.best.reached:
+        remarks.append(f"Wider ranges might do it. These were tried: {' '.join(tuning.ranges)}")
+    if tuning.flags:
+        remarks.append(f"To play it: {tuning.flags}")
+    return [common.brief(table), common.brief(Text(remarks))]
 
 
 def _changes(tuning: Tuning) -> Iterator[Panel]:
@@ -45,8 +81,9 @@ def _changes(tuning: Tuning) -> Iterator[Panel]:
         )
     if rows:
         title = f"{plural(len(rows), 'setting')} to change"
-        title += ", to come as near as was found" * (not tuning.best.reached)
-        chart = table(("What", "Setting", "Before", "Tuned", "Change"), rows, common.WIDTH)
+        if not tuning.best.reached:
+            title += ", to come as near as was found"
+        chart = Table(("What", "Setting", "Before", "Tuned", "Change"), rows)
         yield Panel("changes", title, "", chart, key=True)
 
 
@@ -65,14 +102,15 @@ def _targets(tuning: Tuning) -> Iterator[Panel]:
             if is_rate
             else scales.Scale(low, high, title=name)
         )
-        chart = Rows(rows, scale, True, None, ("before", "tuned", "wanted", ""), _KEY)
+        chart = Bars(rows, scale, True, None, ("before", "tuned", "wanted", ""), _KEY)
         result = "on target" if met == len(checks) else "off target"
-        result += f" in {len(checks) - met} of {len(checks)} cases" * (0 < met < len(checks))
+        if 0 < met < len(checks):
+            result += f" in {len(checks) - met} of {len(checks)} cases"
         note = f"Measured on fresh games. {common.INTERVALS}{common.left_out(len(checks))}"
         yield Panel(family, f"{name}: {result}", note, chart, key=True)
 
 
-def _row(tuning: Tuning, check: Check) -> Row:
+def _row(tuning: Tuning, check: Check) -> Bar:
     target, summary = check.target, tuning.baseline
     position = (
         summary.statistic(target.measure).label
@@ -81,9 +119,9 @@ def _row(tuning: Tuning, check: Check) -> Row:
     )
     label = ", ".join(filter(None, [position, check.scenario])) or words.measure_name(tuning, check)
     figures = [wording.value(each, target.is_rate) for each in (check.before, check.got)]
-    return Row(
+    return Bar(
         label,
-        [Mark(check.before, style.GREY), Mark(check.got, style.BLUE)],
+        [Mark(check.before, palette.GREY), Mark(check.got, palette.BLUE)],
         [*figures, target.wanted, "met" if check.met else "missed"],
         strong=not check.met,
         band=(target.low, target.high),
@@ -104,10 +142,10 @@ def _others(tuning: Tuning) -> Iterator[Panel]:
 
     if tuning.set_ups:
         rows = [(scenario, *cells(each)) for scenario, each in tuning.set_ups.items()]
-        chart = table(("With", "Further change", "Result", "Targets"), rows, common.WIDTH)
+        chart = Table(("With", "Further change", "Result", "Targets"), rows)
         title = "No one game found meets the targets everywhere, so change the set-up too"
         yield Panel("set_ups", title, "", chart, key=True)
     if others := tuning.alternatives:
-        chart = table(("Change", "Result", "Targets"), list(map(cells, others)), common.WIDTH)
+        chart = Table(("Change", "Result", "Targets"), list(map(cells, others)))
         title = f"{plural(sum(each.reached for each in others), 'other change')} would also do"
         yield Panel("alternatives", title, "", chart, key=True)

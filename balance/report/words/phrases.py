@@ -124,3 +124,9 @@ def setting_text(value: Any) -> str:
 
 def settings_text(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={setting_text(value)}" for key, value in values.items())
+
+
+def who_plays(scenario: Description) -> str:
+    """`greedy against hunter`."""
+    others = [player.label for player in scenario.sides.values()]
+    return " against ".join([scenario.strategy_label, *others])

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.report.charts import lettering, style
-from balance.report.charts.area import Area
-from balance.report.charts.chart import Chart, Listing
+from balance.report.paper import lettering, style
+from balance.report.paper.area import Area
+from balance.report.paper.drawable import Drawable, Listing
 
 _GAP = 5.0
 BETWEEN = 12.0
 
 
 @dataclass(frozen=True)
-class Stack(Listing):
+class Pile(Listing):
     """One above another."""
 
-    rows: Sequence[Chart]
+    rows: Sequence[Drawable]
 
     def height(self, width: float) -> float:
         return sum(chart.height(width) + _GAP for chart in self.rows) - _GAP
@@ -28,10 +28,10 @@ class Stack(Listing):
 
 
 @dataclass(frozen=True)
-class Abreast(Chart):
+class Abreast(Drawable):
     """Named charts side by side, in a row that has so many places."""
 
-    charts: Sequence[tuple[str, Chart]]
+    charts: Sequence[tuple[str, Drawable]]
     places: int
 
     def _each(self, width: float) -> float:
@@ -41,7 +41,8 @@ class Abreast(Chart):
         return [lettering.wrap(name, self._each(width), style.LABEL, 3) for name, _ in self.charts]
 
     def _top(self, width: float) -> float:
-        lines = max(map(len, self._names(width))) * any(name for name, _ in self.charts)
+        is_named = any(name for name, _ in self.charts)
+        lines = max(map(len, self._names(width))) if is_named else 0
         return lines * style.LABEL.leading + 2
 
     def height(self, width: float) -> float:
@@ -57,21 +58,23 @@ class Abreast(Chart):
             chart.draw(area.part(x, top, each, chart.height(each)))
 
 
-def multiples(keys: Sequence[Chart], charts: Sequence[tuple[str, Chart]], places: int) -> Stack:
+def multiples(
+    keys: Sequence[Drawable], charts: Sequence[tuple[str, Drawable]], places: int
+) -> Pile:
     """Small multiples under their keys, which stay on a page with the first of them."""
     first, *rest = (
         Abreast(charts[at : at + places], places) for at in range(0, len(charts), places)
     )
-    return Stack([Stack([*keys, first]), *rest])
+    return Pile([Pile([*keys, first]), *rest])
 
 
 @dataclass(frozen=True)
-class Beside(Chart):
+class Beside(Drawable):
     """A chart of a fixed width, with another in the room to its right."""
 
-    first: Chart
+    first: Drawable
     first_width: float
-    second: Chart
+    second: Drawable
 
     def _rest(self, width: float) -> float:
         return width - self.first_width - BETWEEN

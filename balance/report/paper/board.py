@@ -4,16 +4,17 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.path import Path
 
 from balance.core.drawing import Cell, Drawing, Edge, Piece
-from balance.report.charts import lettering, style
-from balance.report.charts.area import Area, Point
-from balance.report.charts.chart import Chart
-from balance.report.charts.legend import SWATCH, Legend, Swatch, ink_on, patch
+from balance.report import charts, palette
+from balance.report.paper import lettering, style
+from balance.report.paper.area import Area, Point
+from balance.report.paper.drawable import Drawable
+from balance.report.paper.legend import SWATCH, Legend, Swatch, ink_on, patch
 from balance.report.words import boards
 
 _COORDINATE = replace(style.NOTE, size=5.5)
@@ -21,7 +22,7 @@ _RIM = 11.0
 """Room for the coordinates."""
 _LEAST_APART = 13.0
 _TILES = {
-    "floor": style.WHITE,
+    "floor": palette.WHITE,
     "room": "#e9edf2",
     "wall": "#3b4654",
     "start": "#c9def2",
@@ -30,30 +31,22 @@ _TILES = {
 _SQUARE = Path([(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85), (0, 0)], closed=True)
 _CARD = Path([(-0.45, -0.62), (0.45, -0.62), (0.45, 0.62), (-0.45, 0.62), (0, 0)], closed=True)
 _PIECES = {
-    "hidden": (_CARD, style.GREY, "none", ""),
-    "item": (_SQUARE, style.WHITE, style.INK, style.INK),
-    "monster": (Path.unit_regular_polygon(6), style.ORANGE, "none", style.INK),
-    "player": (Path.unit_circle(), style.BLUE, "none", style.WHITE),
+    "hidden": (_CARD, palette.GREY, "none", ""),
+    "item": (_SQUARE, palette.WHITE, palette.INK, palette.INK),
+    "monster": (Path.unit_regular_polygon(6), palette.ORANGE, "none", palette.INK),
+    "player": (Path.unit_circle(), palette.BLUE, "none", palette.WHITE),
 }
 """Shape, fill, outline and the symbol's colour. A face-down card needs no symbol."""
 _STROKES: dict[str, list[tuple[str, float, Sequence[tuple[float, float]]]]] = {
-    "wall": [(style.INK, 1.0, ((0, 1),))],
-    "door": [(style.INK, 1.0, ((0, 0.24), (0.76, 1))), (style.WHITE, 1.0, ((0.24, 0.76),))],
-    "window": [(style.BLUE, 1.5, ((0, 1),)), (style.WHITE, 0.7, ((0.12, 0.88),))],
-    "sealed": [(style.RUST, 2.6, ((0.05, 0.25), (0.4, 0.6), (0.75, 0.95)))],
+    "wall": [(palette.INK, 1.0, ((0, 1),))],
+    "door": [(palette.INK, 1.0, ((0, 0.24), (0.76, 1))), (palette.WHITE, 1.0, ((0.24, 0.76),))],
+    "window": [(palette.BLUE, 1.5, ((0, 1),)), (palette.WHITE, 0.7, ((0.12, 0.88),))],
+    "sealed": [(palette.RUST, 2.6, ((0.05, 0.25), (0.4, 0.6), (0.75, 0.95)))],
 }
 """For each kind of edge: colours, relative weights, and the parts of the edge that are drawn."""
 
 
-@dataclass(frozen=True)
-class Board(Chart):
-    drawing: Drawing
-    largest_cell: float = 30.0
-    tallest: float = 470.0
-    heat: np.ndarray | None = None
-    """`[y, x]`, as shares."""
-    hottest: float = 1.0
-
+class PaperBoard(charts.Board, Drawable):
     def _cell(self, width: float) -> float:
         across, down = (width - _RIM) / self.drawing.width, self.tallest / self.drawing.height
         return min(across, down, self.largest_cell)
@@ -81,7 +74,7 @@ class Board(Chart):
         if self.heat is not None and size >= 19 and not labelled:
             for (y, x), share in np.ndenumerate(self.heat):
                 kind = replace(style.NOTE, size=6.5, colour=ink_on(share / self.hottest))
-                text = f"{share:.0%}" * bool(share >= 0.005)
+                text = f"{share:.0%}" if share >= 0.005 else ""
                 board.text((x + 0.5) * size, (y + 0.5) * size, text, kind, "center")
 
     def _draw_tiles(self, board: Area, size: float) -> None:
@@ -92,12 +85,12 @@ class Board(Chart):
         if self.heat is not None:
             for x, y in (cell for cell in fills if kinds[cell] != "wall"):
                 share = self.heat[y, x]
-                fills[x, y] = style.WARM(share / self.hottest) if share else style.WHITE
-        tinted = {cell: fill for cell, fill in fills.items() if fill != style.WHITE}
+                fills[x, y] = style.WARM(share / self.hottest) if share else palette.WHITE
+        tinted = {cell: fill for cell, fill in fills.items() if fill != palette.WHITE}
         board.boxes([(x * size, y * size, size, size) for x, y in tinted], list(tinted.values()))
         board.lines(
             [[(x * size, y * size) for x, y in line] for line in _rulings(set(fills))],
-            style.GREY,
+            palette.GREY,
             0.3,
         )
 
@@ -165,14 +158,16 @@ def _draw_pieces(area: Area, pieces: Sequence[Piece], size: float) -> None:
             if p.kind == kind
         ]
         area.shapes(shape, [centre for centre, _ in placed], 0.46 * size, fill, outline)
-        for (x, y), symbol in placed if ink else ():
+        if not ink:
+            continue
+        for (x, y), symbol in placed:
             unit = max(lettering.width(symbol, replace(style.STRONG, size=1)), 0.1)
             letters = style.Type(round(min(0.52 * size, 0.72 * size / unit), 1), ink, "bold")
             area.text(x, y, symbol, letters, "center")
 
 
 def key_to(drawings: Sequence[Drawing], shaded: bool = False) -> Legend:
-    """What is on the boards. Shading hides their pieces, and their tiles except the walls."""
+    """See `BoardKey`."""
 
     def edge(kind: str) -> Swatch:
         across = (kind, (0, SWATCH / 2), (SWATCH, SWATCH / 2))

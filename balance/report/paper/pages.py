@@ -1,4 +1,4 @@
-"""Lays an outline out: as pages, as one overview, or as separate figures."""
+"""Places a document's frames: as pages, as one overview, or as separate figures."""
 
 from __future__ import annotations
 
@@ -8,23 +8,22 @@ from dataclasses import dataclass, replace
 
 from matplotlib.figure import Figure
 
-from balance.report import export
-from balance.report.charts import style
-from balance.report.charts.area import Area
-from balance.report.charts.lettering import wrap
-from balance.report.charts.text import Remark
-from balance.report.outline import (
-    FULL,
+from balance.report import palette
+from balance.report.outline import FULL, HALF
+from balance.report.paper import export, style
+from balance.report.paper.area import Area
+from balance.report.paper.document import (
     GUTTER,
-    HALF,
     MARGIN,
     PAGE_HEIGHT,
     PAGE_WIDTH,
-    Outline,
-    Panel,
-    Section,
+    Chapter,
+    Document,
+    Frame,
     width_of,
 )
+from balance.report.paper.lettering import wrap
+from balance.report.paper.text import PaperRemark
 
 _WIDTH = width_of(FULL)
 _GAP = 17.0
@@ -47,30 +46,34 @@ class Sheet(Figure):
 
 @dataclass(frozen=True)
 class Band:
-    """Panels side by side, under their section's heading if they are its first."""
+    """Frames side by side, under their chapter's heading if they are its first."""
 
-    panels: Sequence[Panel]
+    frames: Sequence[Frame]
     heading: str = ""
+
+    @property
+    def _under_heading(self) -> float:
+        return _HEADING if self.heading else 0.0
 
     @property
     def head(self) -> float:
         """Down to the top of the charts, which line up."""
-        lines = max(sum(kind.leading for _, kind in _caption(panel)) for panel in self.panels)
-        return _HEADING * bool(self.heading) + lines + 7 * bool(lines)
+        lines = max(sum(kind.leading for _, kind in _caption(frame)) for frame in self.frames)
+        return self._under_heading + (lines + 7 if lines else 0)
 
     @property
     def height(self) -> float:
-        return self.head + max(p.chart.height(width_of(p.span)) for p in self.panels)
+        return self.head + max(p.chart.height(width_of(p.span)) for p in self.frames)
 
     def split(self, room: float) -> tuple[Band, Band] | None:
         """As much as fits, and the rest; None if it cannot be divided so."""
-        parts = [(p, p.chart.split(width_of(p.span), room - self.head)) for p in self.panels]
+        parts = [(p, p.chart.split(width_of(p.span), room - self.head)) for p in self.frames]
         if any(first is None for _, (first, _) in parts):
             return None
-        firsts = [replace(panel, chart=first) for panel, (first, _) in parts if first]
+        firsts = [replace(frame, chart=first) for frame, (first, _) in parts if first]
         rests = [
-            replace(panel, chart=rest, note="Continued." * bool(panel.title))
-            for panel, (_, rest) in parts
+            replace(frame, chart=rest, note="Continued." if frame.title else "")
+            for frame, (_, rest) in parts
             if rest
         ]
         return (Band(firsts, self.heading), Band(rests)) if rests else None
@@ -78,53 +81,53 @@ class Band:
     def draw(self, area: Area) -> None:
         if self.heading:
             area.paragraph(0, 0, wrap(self.heading, area.width, style.HEADING, 1), style.HEADING)
-            area.lines([((0, 19), (area.width, 19))], style.RULE)
+            area.lines([((0, 19), (area.width, 19))], palette.RULE)
         x = 0.0
-        for panel in self.panels:
-            y, width = _HEADING * bool(self.heading), width_of(panel.span)
-            for line, kind in _caption(panel):
+        for frame in self.frames:
+            y, width = self._under_heading, width_of(frame.span)
+            for line, kind in _caption(frame):
                 y = area.paragraph(x, y, [line], kind)
-            panel.chart.draw(area.part(x, self.head, width, panel.chart.height(width)))
+            frame.chart.draw(area.part(x, self.head, width, frame.chart.height(width)))
             x += width + GUTTER
 
 
-def _caption(panel: Panel) -> list[tuple[str, style.Type]]:
-    parts = ((panel.title, style.FINDING), (panel.note, style.NOTE))
-    width = width_of(panel.span)
+def _caption(frame: Frame) -> list[tuple[str, style.Type]]:
+    parts = ((frame.title, style.FINDING), (frame.note, style.NOTE))
+    width = width_of(frame.span)
     return [(line, kind) for text, kind in parts if text for line in wrap(text, width, kind, 5)]
 
 
-def _bands(panels: Iterable[Panel], heading: str = "") -> list[Band]:
-    """In order, except that a narrow panel moves up beside an earlier one, or fills its row."""
-    rows: list[list[Panel]] = []
-    for panel in panels:
-        row = next((r for r in rows if sum(p.span for p in r) + panel.span <= FULL), None)
+def _bands(frames: Iterable[Frame], heading: str = "") -> list[Band]:
+    """In order, except that a narrow frame moves up beside an earlier one, or fills its row."""
+    rows: list[list[Frame]] = []
+    for frame in frames:
+        row = next((r for r in rows if sum(p.span for p in r) + frame.span <= FULL), None)
         if row is None:
-            rows.append([panel])
+            rows.append([frame])
         else:
-            row.append(panel)
+            row.append(frame)
     for row in rows:
         if len(row) == 1 and row[0].chart.stretches:
             row[0] = replace(row[0], span=FULL)
-    return [Band(row, heading * (at == 0)) for at, row in enumerate(rows)]
+    return [Band(row, "" if at else heading) for at, row in enumerate(rows)]
 
 
-def _title(outline: Outline) -> list[str]:
-    return wrap(outline.title, _WIDTH, style.TITLE, 3)
+def _title(document: Document) -> list[str]:
+    return wrap(document.title, _WIDTH, style.TITLE, 3)
 
 
-def _masthead_height(outline: Outline) -> float:
-    return style.KICKER.leading + style.TITLE.leading * len(_title(outline)) + 14
+def _masthead_height(document: Document) -> float:
+    return style.KICKER.leading + style.TITLE.leading * len(_title(document)) + 14
 
 
-def _draw_masthead(area: Area, outline: Outline) -> None:
-    y = area.paragraph(0, 0, [outline.kind], style.KICKER)
-    area.paragraph(0, y, _title(outline), style.TITLE)
+def _draw_masthead(area: Area, document: Document) -> None:
+    y = area.paragraph(0, 0, [document.kind], style.KICKER)
+    area.paragraph(0, y, _title(document), style.TITLE)
 
 
-def _foot(outline: Outline, width: float) -> list[str]:
-    name = wrap(outline.title, width, style.FOOT, 1)[0]
-    return wrap(f"{name} · {outline.footer}", width, style.FOOT, 5)
+def _foot(document: Document, width: float) -> list[str]:
+    name = wrap(document.title, width, style.FOOT, 1)[0]
+    return wrap(f"{name} · {document.footer}", width, style.FOOT, 5)
 
 
 def _sheet(width: float, height: float, margin: float) -> Area:
@@ -138,16 +141,16 @@ def _draw_bands(area: Area, y: float, bands: Sequence[Band]) -> None:
         y += band.height + _GAP
 
 
-def _paginate(outline: Outline, room: float) -> list[list[Band]]:
+def _paginate(document: Document, room: float) -> list[list[Band]]:
     laid: list[list[Band]] = [[]]
-    left = room - _masthead_height(outline)
-    for section in (Section("", outline.lead), *outline.sections):
-        waiting = _bands(section.panels, section.heading)
+    left = room - _masthead_height(document)
+    for chapter in (Chapter("", document.lead), *document.chapters):
+        waiting = _bands(chapter.frames, chapter.heading)
         whole = sum(band.height + _GAP for band in waiting) - _GAP
         if (
             laid[-1]
             and whole > left
-            and (left < _WORTH_STARTING or (section.together and whole <= room))
+            and (left < _WORTH_STARTING or (chapter.together and whole <= room))
         ):
             laid, left = [*laid, []], room
         while waiting:
@@ -166,58 +169,61 @@ def _paginate(outline: Outline, room: float) -> list[list[Band]]:
 
 
 @style.styled()
-def pages(outline: Outline) -> list[Figure]:
-    foot = _foot(outline, _WIDTH - _PAGE_NUMBER)
+def pages(document: Document) -> list[Figure]:
+    foot = _foot(document, _WIDTH - _PAGE_NUMBER)
     room = PAGE_HEIGHT - 2 * MARGIN - style.FOOT.leading * len(foot)
-    laid, sheets = _paginate(outline, room), []
+    laid, sheets = _paginate(document, room), []
     for number, bands in enumerate(laid, 1):
         area = _sheet(PAGE_WIDTH, PAGE_HEIGHT, MARGIN)
         if number == 1:
-            _draw_masthead(area, outline)
-        _draw_bands(area, _masthead_height(outline) * (number == 1), bands)
+            _draw_masthead(area, document)
+        _draw_bands(area, _masthead_height(document) if number == 1 else 0, bands)
         area.paragraph(0, room + 14, foot, style.FOOT)
         area.paragraph(_WIDTH, room + 14, [f"{number} of {len(laid)}"], style.FOOT, "right")
         sheets.append(area.figure)
     return sheets
 
 
-def _shortened(panel: Panel) -> Panel:
-    first, rest = panel.chart.split(width_of(panel.span), _TALLEST_IN_OVERVIEW)
+def _shortened(frame: Frame) -> Frame:
+    first, rest = frame.chart.split(width_of(frame.span), _TALLEST_IN_OVERVIEW)
     if first and rest:
-        return replace(panel, chart=first, note=f"{panel.note} The PDF has the rest.".strip())
-    return panel
+        return replace(frame, chart=first, note=f"{frame.note} The PDF has the rest.".strip())
+    return frame
 
 
 @style.styled()
-def overview(outline: Outline) -> Figure:
+def overview(document: Document) -> Figure:
     """The lead and the key figures, on a sheet as long as they need."""
-    keys = [replace(p, span=HALF) if p.halved else p for p in outline.panels() if p.key]
-    if outline.overview_note:
-        keys.append(Panel("", "", "", Remark(outline.overview_note)))
-    bands = _bands(map(_shortened, (*outline.lead, *keys)))
-    foot, top = _foot(outline, _WIDTH), _masthead_height(outline)
+    keys = [replace(p, span=HALF) if p.halved else p for p in document.frames() if p.key]
+    if document.overview_note:
+        keys.append(Frame(PaperRemark(document.overview_note)))
+    bands = _bands([*document.lead, *map(_shortened, keys)])
+    foot, top = _foot(document, _WIDTH), _masthead_height(document)
     bottom = top + sum(band.height + _GAP for band in bands)
     margin = 2 * _FIGURE_MARGIN
     height = bottom + style.FOOT.leading * len(foot)
     area = _sheet(_WIDTH + 2 * margin, height + 2 * margin, margin)
-    _draw_masthead(area, outline)
+    _draw_masthead(area, document)
     _draw_bands(area, top, bands)
     area.paragraph(0, bottom, foot, style.FOOT)
     return area.figure
 
 
 @style.styled()
-def figures(outline: Outline) -> dict[str, Figure]:
+def figures(document: Document) -> dict[str, Figure]:
     found: dict[str, Figure] = {}
-    for panel in outline.panels():
-        if panel.name:
-            band, width = Band([panel]), width_of(panel.span)
-            foot = _foot(outline, width)
+    frames = list(document.frames())
+    if document.cautions:
+        frames.append(Frame(document.cautions, "warnings", "Warnings and notes"))
+    for frame in frames:
+        if frame.name:
+            band, width = Band([frame]), width_of(frame.span)
+            foot = _foot(document, width)
             height = band.height + 10 + style.FOOT.leading * len(foot)
             area = _sheet(width + 2 * _FIGURE_MARGIN, height + 2 * _FIGURE_MARGIN, _FIGURE_MARGIN)
             band.draw(area)
             area.paragraph(0, band.height + 10, foot, style.FOOT)
-            found[_unused(panel.name, found)] = area.figure
+            found[_unused(frame.name, found)] = area.figure
     return found
 
 

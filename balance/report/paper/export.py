@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from balance.report.charts.style import styled
+from balance.report.paper.style import styled
 
 _DOTS_AN_INCH = 170
 

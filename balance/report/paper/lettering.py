@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font, LoadFlags
 
-from balance.report.charts.style import Type
+from balance.report.paper.style import Type
 
 _EM = 100
 _UNITS_A_POINT = 65536
@@ -17,7 +17,7 @@ _MISSING = "\N{REPLACEMENT CHARACTER}"
 
 
 def _file(family: str, weight: str) -> Path:
-    name = family.replace(" ", "") + "-Bold" * (weight == "bold")
+    name = family.replace(" ", "") + ("-Bold" if weight == "bold" else "")
     return Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf")
 
 
@@ -84,7 +84,7 @@ def wrap(text: str, room: float, kind: Type, most: int = 0, indent: float = 0.0)
     """Lines no wider than `room`, the first less its `indent`; with `most`, no more than that."""
     lines: list[str] = []
     while True:
-        space = room - indent * (not lines)
+        space = room if lines else room - indent
         if len(lines) + 1 == most:
             return [*lines, shorten(text.replace("\n", " "), space, kind)]
         line = text.partition("\n")[0]

@@ -1,4 +1,4 @@
-"""The one visual style. Colours that meet differ in lightness too, so they survive grey print."""
+"""The look of paper: its type, its lines and matplotlib's settings."""
 
 import contextlib
 from collections.abc import Iterator
@@ -8,20 +8,7 @@ from typing import Any
 import matplotlib
 from matplotlib.colors import LinearSegmentedColormap
 
-INK = "#1c2530"
-MUTED = "#596573"
-GREY = "#aab3bd"
-RULE = "#d5dae0"
-WASH = "#f1f3f6"
-WHITE = "#ffffff"
-BLUE = "#1b5a96"
-SKY = "#a9c9e8"
-MARKED = "#4f9bd9"
-"""A bar that stands out. Orange would say that it is a loss."""
-BAND = "#d3e4f4"
-ORANGE = "#dd7a16"
-RUST = "#9c4507"
-CREAM = "#fdf0df"
+from balance.report.palette import BLUE, GREY, INK, MARKED, MUTED, ORANGE, RULE, RUST, SKY
 
 LINES = ((BLUE, "-"), (ORANGE, "--"), (INK, ":"), (MARKED, "-."), (RUST, "--"), (GREY, "-"))
 """A colour and a dash for each curve of a chart, which is also labelled directly."""

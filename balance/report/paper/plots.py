@@ -1,17 +1,18 @@
 """Charts on two axes: columns, histograms and curves."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from balance.analysis.estimates import Estimate
-from balance.report.charts import lettering, scales, style
-from balance.report.charts.area import Area
-from balance.report.charts.chart import Chart
-from balance.report.charts.legend import Legend, patch
-from balance.report.charts.scales import Scale
+from balance.report import charts, palette, scales
+from balance.report.paper import lettering, style
+from balance.report.paper.area import Area
+from balance.report.paper.axes import frame, set_x, thinned, ticks_of
+from balance.report.paper.drawable import Drawable
+from balance.report.paper.legend import Legend, patch
+from balance.report.scales import Scale
 
 _SMALL = replace(style.LABEL, size=6.5)
 _MOST_BINS = 60
@@ -21,21 +22,7 @@ def _height(width: float) -> float:
     return 135.0 if width > 300 else 122.0
 
 
-@dataclass(frozen=True)
-class Column:
-    label: str
-    estimate: Estimate
-    text: str
-    strong: bool = False
-
-
-@dataclass(frozen=True)
-class Columns(Chart):
-    """Bars along an ordered axis, such as the levels."""
-
-    columns: Sequence[Column]
-    is_rate: bool
-    title: str
+class PaperUprights(charts.Uprights, Drawable):
     stretches = True
 
     def height(self, width: float) -> float:
@@ -44,13 +31,13 @@ class Columns(Chart):
     def draw(self, area: Area) -> None:
         found = [column.estimate for column in self.columns]
         y = scales.level([end for each in found for end in each[:3]], self.is_rate)
-        axes, inner = scales.frame(area, y, top=8, right=2)
+        axes, inner = frame(area, y, top=8, right=2)
         x, step = Scale(-0.5, len(found) - 0.5, title=self.title), inner.width / len(found)
-        scales.set_x(axes, x, scales.thinned([c.label for c in self.columns], step), inner.width)
-        colours = [style.MARKED if column.strong else style.SKY for column in self.columns]
+        set_x(axes, x, thinned([c.label for c in self.columns], step), inner.width)
+        colours = [palette.MARKED if column.strong else palette.SKY for column in self.columns]
         places, (values, lows, highs) = range(len(found)), np.array(found)[:, :3].T
         axes.bar(places, np.nan_to_num(values), min(0.74, 34 / step), color=colours, linewidth=0)
-        axes.vlines(places, lows, highs, color=style.INK, linewidth=0.9)
+        axes.vlines(places, lows, highs, color=palette.INK, linewidth=0.9)
         if lettering.widest([column.text for column in self.columns], _SMALL) + 2 < step:
             axes.grid(False)
             for at, column in enumerate(self.columns):
@@ -60,26 +47,9 @@ class Columns(Chart):
                 )
 
 
-@dataclass(frozen=True)
-class Counts:
-    """One layer of a histogram."""
+class PaperHistogram(charts.Histogram, Drawable):
+    """A long thin tail is gathered into one bar apart."""
 
-    name: str
-    colour: str
-    values: np.ndarray
-    counts: np.ndarray
-    may_stand_apart: bool = False
-    """Whether it is put with the tail, however large, rather than squash the other layers."""
-
-
-@dataclass(frozen=True)
-class Histogram(Chart):
-    """Shares of whole numbers, stacked. A long thin tail is gathered into one bar apart."""
-
-    layers: Sequence[Counts]
-    title: str
-    marks: Mapping[str, float] = field(default_factory=dict)
-    """One or two named values, in rising order."""
     stretches = True
 
     @property
@@ -113,19 +83,19 @@ class Histogram(Chart):
         shares = [np.histogram(e.values, bins, weights=e.counts)[0] / total for e in self.layers]
         tail = edges[-1] + max(1.5 * size, 0.07 * (edges[-1] - edges[0]))
         self._legend.draw(area)
-        top = self._legend.height(area.width) + 9 * bool(self.marks)
-        axes, inner = scales.frame(area, scales.level(np.sum(shares, 0), True), top, right=14)
-        title = self.title + f", in steps of {size:,.0f}" * bool(size > 1)
+        top = self._legend.height(area.width) + (9 if self.marks else 0)
+        axes, inner = frame(area, scales.level(np.sum(shares, 0), True), top, right=14)
+        title = f"{self.title}, in steps of {size:,.0f}" if size > 1 else self.title
         spare = max(6 - len(edges), 0) * size / 2
         end = tail + size if has_tail else edges[-1]
         x = Scale(edges[0] - spare, end + spare, title=title, whole=True)
-        ticks = x.ticks(inner.width)
+        ticks = ticks_of(x, inner.width)
         if has_tail:
             label = f"{edges[-1] + 0.5:,.0f}+"
             clear = (lettering.width(label, style.NOTE) + 3) / inner.width
             ticks = {at: t for at, t in ticks.items() if x.place(tail) - x.place(at) > clear}
             ticks[tail] = label
-        scales.set_x(axes, x, ticks, inner.width)
+        set_x(axes, x, ticks, inner.width)
         middles, base = np.append(edges[:-1] + size / 2, tail), np.zeros(len(edges))
         for layer, part in zip(self.layers, shares, strict=True):
             some = part > 0
@@ -140,7 +110,7 @@ class Histogram(Chart):
         widths = [lettering.width(name, _SMALL) + 6 for name in self.marks]
         middles = spread(places, widths, inner.width)
         for name, place, middle in zip(self.marks, places, middles, strict=True):
-            inner.lines([((place, -3), (place, inner.height))], style.MUTED, 0.7)
+            inner.lines([((place, -3), (place, inner.height))], palette.MUTED, 0.7)
             inner.text(middle, -9, name, _SMALL, "center")
 
 
@@ -158,34 +128,19 @@ def spread(wanted: Sequence[float], sizes: Sequence[float], room: float) -> list
     return middles
 
 
-@dataclass(frozen=True)
-class Curve:
-    label: str
-    xs: Sequence[float]
-    estimates: Sequence[Sequence[float]]
-    """A value, and the two ends of its interval, for each x."""
+class PaperCurves(charts.Curves, Drawable):
+    """Each line is named at its end."""
 
-
-@dataclass(frozen=True)
-class Curves(Chart):
-    """Up to six lines with their bands, each named at its end."""
-
-    curves: Sequence[Curve]
-    x: Scale
-    y: Scale
-    steps: bool = False
-    ringed: tuple[float, float] | None = None
-    """A point to single out, such as the baseline."""
     stretches = True
 
     def height(self, width: float) -> float:
-        return _height(width) + 35 * (width > 300)
+        return _height(width) + (35 if width > 300 else 0)
 
     def draw(self, area: Area) -> None:
         names = [lettering.shorten(c.label, 0.3 * area.width, style.LABEL) for c in self.curves]
-        right = lettering.widest(names, style.LABEL) + 34 * any(names)
-        axes, inner = scales.frame(area, self.y, right=max(right, 14))
-        scales.set_x(axes, self.x, self.x.ticks(inner.width), inner.width)
+        right = lettering.widest(names, style.LABEL) + (34 if any(names) else 0)
+        axes, inner = frame(area, self.y, right=max(right, 14))
+        set_x(axes, self.x, ticks_of(self.x, inner.width), inner.width)
         ends = []
         for curve, (colour, dash) in zip(self.curves, style.LINES, strict=False):
             values, lows, highs = np.array([each[:3] for each in curve.estimates], float).T
@@ -198,11 +153,11 @@ class Curves(Chart):
             last = [self.y.low, *values[np.isfinite(values)]][-1]
             ends.append(inner.height * (1 - self.y.place(last)))
         if self.ringed:
-            axes.scatter(*self.ringed, 60, "none", edgecolors=style.INK, zorder=4, clip_on=False)
+            axes.scatter(*self.ringed, 60, "none", edgecolors=palette.INK, zorder=4, clip_on=False)
         middles = spread(ends, [style.LABEL.leading] * len(ends), inner.height)
         for name, end, middle, line in zip(names, ends, middles, style.LINES, strict=False):
             if name:
                 beside = inner.part(inner.width, 0, right, inner.height)
-                beside.lines([((3, end), (10, middle))], style.GREY)
+                beside.lines([((3, end), (10, middle))], palette.GREY)
                 beside.lines([((12, middle), (29, middle))], line[0], 1.3, line[1])
                 beside.text(33, middle, name, style.LABEL)

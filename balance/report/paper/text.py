@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 
 from matplotlib.path import Path
 
-from balance.report.charts import lettering, style
-from balance.report.charts.area import Area
-from balance.report.charts.chart import Chart, Listing
-from balance.report.charts.style import Type
+from balance.report import charts, palette
+from balance.report.paper import lettering, style
+from balance.report.paper.area import Area
+from balance.report.paper.drawable import Drawable, Listing
+from balance.report.paper.style import Type
 
 _INDENT = 11.0
 _COLUMN_GAP = 12.0
 _PADDING = 2.0
 _MOST_LINES_A_CELL = 56
+_BOXES = {"warning": (palette.CREAM, palette.ORANGE), "note": (palette.WASH, palette.GREY)}
+"""The fill and the edge."""
 
 
 @dataclass(frozen=True)
@@ -31,20 +34,20 @@ class Line:
 class Prose(Listing):
     rows: Sequence[Line]
     look: str = "plain"
-    """Or `bullets`, or `warning` for a tinted box."""
+    """Or `bullets`, or `warning` or `note` for a tinted box."""
 
     @property
     def _padding(self) -> float:
-        return 7.0 * (self.look == "warning")
+        return 7.0 if self.look in _BOXES else 0.0
 
     def height(self, width: float) -> float:
         return sum(line.above + line.kind.leading for line in self.rows) + 2 * self._padding
 
     def draw(self, area: Area) -> None:
-        if self.look == "warning":
+        if self.look in _BOXES:
             boxes = [(0, 0, area.width, area.height), (0, 0, 3, area.height)]
-            area.boxes(boxes, [style.CREAM, style.ORANGE])
-        x, y, dots = _INDENT * (self.look != "plain"), self._padding, []
+            area.boxes(boxes, _BOXES[self.look])
+        x, y, dots = 0.0 if self.look == "plain" else _INDENT, self._padding, []
         for line in self.rows:
             y += line.above
             bold = replace(line.kind, weight="bold")
@@ -52,14 +55,14 @@ class Prose(Listing):
                 dots.append((2.5, y + line.kind.leading / 2 + 0.5))
             area.paragraph(x, y, [line.lead], bold)
             y = area.paragraph(x + lettering.width(line.lead, bold), y, [line.text], line.kind)
-        area.shapes(Path.unit_circle(), dots, 1.7, style.BLUE)
+        area.shapes(Path.unit_circle(), dots, 1.7, palette.BLUE)
 
 
 def prose(
     paragraphs: Iterable[str], width: float, kind: Type = style.BODY, look: str = "plain"
 ) -> Prose:
     """Wrapped to a width. In a warning, a few words before a colon are bold."""
-    room = width - _INDENT * {"plain": 0, "bullets": 1, "warning": 2}[look]
+    room = width - _INDENT * {"plain": 0, "bullets": 1, "warning": 2, "note": 2}[look]
     rows: list[Line] = []
     for paragraph in paragraphs:
         lead, colon, rest = paragraph.partition(": ")
@@ -67,16 +70,13 @@ def prose(
         if look != "warning" or not rest or indent > room / 2:
             lead, colon, rest, indent = "", "", paragraph, 0.0
         first, *others = lettering.wrap(rest, room, kind, indent=indent)
-        rows.append(Line(first, kind, 0.4 * kind.size * bool(rows), lead + colon, opens=True))
+        above = 0.4 * kind.size if rows else 0.0
+        rows.append(Line(first, kind, above, lead + colon, opens=True))
         rows += [Line(text, kind) for text in others]
     return Prose(rows, look)
 
 
-@dataclass(frozen=True)
-class Remark(Chart):
-    """Says why there is nothing to draw."""
-
-    text: str
+class PaperRemark(charts.Remark, Drawable):
     stretches = True
 
     def _lines(self, width: float) -> list[str]:
@@ -86,16 +86,11 @@ class Remark(Chart):
         return 20 + style.NOTE.leading * len(self._lines(width))
 
     def draw(self, area: Area) -> None:
-        area.boxes([(0, 0, area.width, area.height)], style.WASH)
+        area.boxes([(0, 0, area.width, area.height)], palette.WASH)
         area.paragraph(10, 10, self._lines(area.width), style.NOTE)
 
 
-@dataclass(frozen=True)
-class Headlines(Chart):
-    """A few large figures in a row: each one's name, its value and a line beneath."""
-
-    figures: Sequence[tuple[str, str, str]]
-
+class PaperHeadlines(charts.Headlines, Drawable):
     def height(self, width: float) -> float:
         return 64.0
 
@@ -104,7 +99,7 @@ class Headlines(Chart):
         room = step - 26
         for at, (name, value, detail) in enumerate(self.figures):
             tile = area.part(at * step, 0, step - 8, area.height)
-            tile.boxes([(0, 0, tile.width, tile.height)], style.WASH)
+            tile.boxes([(0, 0, tile.width, tile.height)], palette.WASH)
             size = style.BIG.size * min(room / lettering.width(value, style.BIG), 1)
             tile.text(9, 13, lettering.shorten(name, room, style.LABEL), style.LABEL)
             tile.text(9, 32, value, replace(style.BIG, size=size))
@@ -112,7 +107,7 @@ class Headlines(Chart):
 
 
 @dataclass(frozen=True)
-class Table(Listing):
+class PaperTable(Listing):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     widths: Sequence[float]
@@ -139,23 +134,18 @@ class Table(Listing):
             x = 0.0
             for lines, room, numeric in zip(cells, self.widths, self.numeric, strict=True):
                 align = "right" if numeric else "left"
-                area.paragraph(x + room * numeric, y + _PADDING, lines, kind, align)
+                area.paragraph(x + room if numeric else x, y + _PADDING, lines, kind, align)
                 x += room + _COLUMN_GAP
             y += height
             rules.append(((0.0, y), (x - _COLUMN_GAP, y)))
-        area.lines(rules[1:], style.RULE, 0.4)
-        area.lines(rules[:1], style.MUTED)
+        area.lines(rules[1:], palette.RULE, 0.4)
+        area.lines(rules[:1], palette.MUTED)
 
 
-def table(
-    headings: Sequence[str], rows: Sequence[Sequence[str]], width: float, kind: Type = style.LABEL
-) -> Table:
-    """Columns of figures are set to the right. If room is short, the widest columns wrap."""
+def table(chart: charts.Table, width: float) -> PaperTable:
+    """If room is short, the widest columns wrap."""
+    headings, rows, kind = chart.headings, chart.rows, style.LABEL
     columns = [[row[at] for row in rows] for at in range(len(headings))]
-    numeric = [
-        at > 0 and kind != style.CODE and all(text[:1] in "0123456789+-−–" for text in column)
-        for at, column in enumerate(columns)
-    ]
     needed = [
         max(lettering.widest(column, kind), lettering.widest(heading.split(), style.NOTE))
         for heading, column in zip(headings, columns, strict=True)
@@ -165,4 +155,5 @@ def table(
     for done, at in enumerate(sorted(range(len(needed)), key=needed.__getitem__)):
         widths[at] = min(needed[at], room / (len(needed) - done))
         room -= widths[at]
-    return Table(headings, rows, [each + room / len(widths) for each in widths], numeric, kind)
+    widths = [each + room / len(widths) for each in widths]
+    return PaperTable(headings, rows, widths, chart.numeric(), kind)

@@ -14,8 +14,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
-from balance.report.charts.lettering import font_of, printable
-from balance.report.charts.style import Type
+from balance.report.paper.lettering import font_of, printable
+from balance.report.paper.style import Type
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]

@@ -1,17 +1,15 @@
-"""A row for each thing: its name, a bar or a dot with its interval, and its figures."""
+"""`Bars` on paper."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from matplotlib.axes import Axes
 
-from balance.analysis.estimates import Estimate
-from balance.report.charts import lettering, scales, style
-from balance.report.charts.area import Area
-from balance.report.charts.chart import Listing
-from balance.report.charts.legend import Legend
-from balance.report.charts.scales import Scale
+from balance.report import charts, palette
+from balance.report.paper import lettering, style
+from balance.report.paper.area import Area
+from balance.report.paper.axes import UNDER_AXIS, set_x, ticks_of
+from balance.report.paper.drawable import Listing
+from balance.report.paper.legend import Legend, patch
 
 _GAP = 8.0
 _LEAST_PLOT = 95.0
@@ -19,35 +17,12 @@ _THICKNESS = 8.5
 _PAIRED_THICKNESS = 5.5
 
 
-@dataclass(frozen=True)
-class Mark:
-    estimate: Estimate
-    colour: str = style.SKY
-
-
-@dataclass(frozen=True)
-class Row:
-    label: str
-    marks: Sequence[Mark]
-    figures: Sequence[str]
-    details: Sequence[str] = ()
-    """Further columns, such as the interval, which are left out where room is short."""
-    strong: bool = False
-    band: tuple[float, float] | None = None
-    """A range to shade, such as a target."""
-
-
-@dataclass(frozen=True)
-class Rows(Listing):
-    rows: Sequence[Row]
-    scale: Scale
-    """Its axis is drawn only if it has a title."""
-    dots: bool = False
-    reference: float | None = None
-    headings: Sequence[str] = ()
-    """Over the figures and the details."""
-    legend: Legend = field(default_factory=Legend)
+class PaperBars(charts.Bars, Listing):
     stretches = True
+
+    @property
+    def legend(self) -> Legend:
+        return Legend([(name, patch(colour)) for name, colour in self.key])
 
     def _label_width(self, width: float) -> float:
         longest = max(lettering.width(row.label, _kind(row)) for row in self.rows)
@@ -62,16 +37,17 @@ class Rows(Listing):
         return [max(least, len(lines) * style.LABEL.leading + 3) for lines in self._labels(width)]
 
     def _top(self, width: float) -> float:
-        return self.legend.height(width) + 12.0 * bool(self.headings)
+        return self.legend.height(width) + (12.0 if self.headings else 0.0)
 
     def height(self, width: float) -> float:
-        under = scales.UNDER_AXIS * bool(self.scale.title)
+        under = UNDER_AXIS if self.scale.title else 0.0
         return self._top(width) + sum(self._heights(width)) + under
 
     def _columns(self, room: float) -> list[float]:
         """The widths of the columns of text that there is room for."""
         texts = [[*row.figures, *row.details] for row in self.rows]
-        texts += [list(self.headings)] * bool(self.headings)
+        if self.headings:
+            texts.append(list(self.headings))
         widths = [
             lettering.widest(list(column), style.LABEL) + _GAP
             for column in zip(*texts, strict=True)
@@ -98,30 +74,31 @@ class Rows(Listing):
                 )
         if self.scale.title:
             rules = [top + sum(heights[:at]) for at in range(1, len(heights))]
-            area.lines([((0, y), (area.width, y)) for y in rules], style.WASH)
+            area.lines([((0, y), (area.width, y)) for y in rules], palette.WASH)
         self._plot(plot, middles)
 
     def _plot(self, plot: Area, middles: list[float]) -> None:
         axes, scale = plot.axes(), self.scale
         axes.set_ylim(plot.height, 0)
         axes.set_yticks([])
-        scales.set_x(axes, scale, scale.ticks(plot.width) if scale.title else {}, plot.width + 40)
+        set_x(axes, scale, ticks_of(scale, plot.width) if scale.title else {}, plot.width + 40)
         axes.spines["bottom"].set_visible(bool(scale.title))
         axes.grid(axis="x")
         if self.reference is not None:
-            axes.axvline(self.reference, color=style.MUTED, linewidth=0.7, clip_on=False)
+            axes.axvline(self.reference, color=palette.MUTED, linewidth=0.7, clip_on=False)
         placed = []
         for row, middle in zip(self.rows, middles, strict=True):
             if row.band:
                 low, high = max(row.band[0], scale.low), min(row.band[1], scale.high)
-                axes.barh(middle, high - low, 14, low, color=style.BAND, linewidth=0)
+                axes.barh(middle, high - low, 14, low, color=palette.BAND, linewidth=0)
             for at, mark in enumerate(row.marks):
                 y = middle + (at - (len(row.marks) - 1) / 2) * (_PAIRED_THICKNESS + 0.5)
-                placed += [(y, mark)] * mark.estimate.known
+                if mark.estimate.known:
+                    placed.append((y, mark))
         paired = any(len(row.marks) > 1 for row in self.rows)
         self._marks(axes, placed, _PAIRED_THICKNESS if paired else _THICKNESS)
 
-    def _marks(self, axes: Axes, placed: list[tuple[float, Mark]], thickness: float) -> None:
+    def _marks(self, axes: Axes, placed: list[tuple[float, charts.Mark]], thickness: float) -> None:
         ys, values = [y for y, _ in placed], [mark.estimate.value for _, mark in placed]
         colours = [mark.colour for _, mark in placed]
         if self.dots:
@@ -132,8 +109,8 @@ class Rows(Listing):
             (y, *mark.estimate[1:3]) for y, mark in placed if math.isfinite(mark.estimate.low)
         ]
         if bounded:
-            axes.hlines(*zip(*bounded, strict=True), color=style.INK, linewidth=0.9, zorder=3)
+            axes.hlines(*zip(*bounded, strict=True), color=palette.INK, linewidth=0.9, zorder=3)
 
 
-def _kind(row: Row) -> style.Type:
+def _kind(row: charts.Bar) -> style.Type:
     return style.STRONG if row.strong else style.LABEL

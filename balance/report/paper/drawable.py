@@ -1,4 +1,4 @@
-"""What every chart can do."""
+"""What every chart on paper can do."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ import abc
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from balance.report.charts.area import Area
+from balance.report.paper.area import Area
 
 _FEWEST_ROWS = 3
 
 
-class Chart(abc.ABC):
+class Drawable(abc.ABC):
     stretches: ClassVar[bool] = False
     """Whether it looks as well at twice the width that it was meant for."""
 
@@ -21,21 +21,21 @@ class Chart(abc.ABC):
     @abc.abstractmethod
     def draw(self, area: Area) -> None: ...
 
-    def split(self, width: float, room: float) -> tuple[Chart | None, Chart | None]:
+    def split(self, width: float, room: float) -> tuple[Drawable | None, Drawable | None]:
         """The part that fits in a height, and the part that does not."""
         return (self, None) if self.height(width) <= room else (None, self)
 
 
-class Listing(Chart):
+class Listing(Drawable):
     """A dataclass whose `rows` may run on to another page."""
 
     rows: Any
 
-    def _with(self, rows: slice) -> Chart:
+    def _with(self, rows: slice) -> Drawable:
         listing: Any = self
         return replace(listing, rows=self.rows[rows])
 
-    def split(self, width: float, room: float) -> tuple[Chart | None, Chart | None]:
+    def split(self, width: float, room: float) -> tuple[Drawable | None, Drawable | None]:
         fits, too_many = 0, len(self.rows) + 1
         while too_many - fits > 1:
             count = min(2 * fits + 16, (fits + too_many) // 2)

@@ -1,13 +1,13 @@
-"""A heat map: a grid of figures, each cell shaded by its own."""
+"""A `HeatMap` on paper."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from balance.report.charts import legend, lettering, scales, style
-from balance.report.charts.area import Area
-from balance.report.charts.chart import Chart
-from balance.report.charts.scales import Scale
+from balance.report import charts, palette
+from balance.report.paper import legend, lettering, style
+from balance.report.paper.area import Area
+from balance.report.paper.axes import thinned
+from balance.report.paper.drawable import Drawable
 
 _FIGURE = replace(style.LABEL, size=6.5)
 _WIDEST_CELL = 64.0
@@ -18,22 +18,7 @@ _SLANTED = 90.0
 """The longest that a column's name may be, when it has to stand upright."""
 
 
-@dataclass(frozen=True)
-class GridRow:
-    label: str
-    values: Sequence[float]
-    texts: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Grid(Chart):
-    rows: Sequence[GridRow]
-    columns: Sequence[str]
-    scale: Scale
-    """Of the colours."""
-    column_title: str = ""
-    row_title: str = ""
-    tallest: float = 540.0
+class PaperHeatMap(charts.HeatMap, Drawable):
     stretches = True
 
     @property
@@ -50,7 +35,7 @@ class Grid(Chart):
     def _headings(self, step: float) -> tuple[dict[float, list[str]], bool]:
         """Each named column's lines, and whether they stand upright."""
         if all(name.lstrip("-").replace(".", "").isdigit() for name in self.columns):
-            return {at: [name] for at, name in scales.thinned(self.columns, step).items()}, False
+            return {at: [name] for at, name in thinned(self.columns, step).items()}, False
         words = [word for name in self.columns for word in name.split()]
         if step >= 45 or lettering.widest(words, style.NOTE) + 3 <= step:
             wrapped = (lettering.wrap(name, step - 3, style.NOTE, 4) for name in self.columns)
@@ -71,7 +56,7 @@ class Grid(Chart):
     def draw(self, area: Area) -> None:
         left, step = self._left(area.width), self._step(area.width)
         row_title = [lettering.shorten(self.row_title, area.width, style.NOTE)]
-        top = area.paragraph(0, 0, row_title * bool(self.row_title), style.NOTE)
+        top = area.paragraph(0, 0, row_title if self.row_title else [], style.NOTE)
         cells = area.part(left, top, step * len(self.columns), self._row * len(self.rows))
         self._draw_cells(cells, step)
         for at, row in list(enumerate(self.rows))[:: math.ceil(style.LABEL.leading / self._row)]:
@@ -93,7 +78,10 @@ class Grid(Chart):
         depths = [[self.scale.place(value) for value in row.values] for row in self.rows]
         axes = cells.axes()
         axes.set_axis_off()
-        look = {"edgecolors": style.WHITE if min(step, self._row) > 6 else "none", "linewidth": 0.6}
+        look = {
+            "edgecolors": palette.WHITE if min(step, self._row) > 6 else "none",
+            "linewidth": 0.6,
+        }
         axes.pcolormesh(depths, cmap=style.COOL, vmin=0, vmax=1, **look)  # type: ignore[arg-type]
         axes.invert_yaxis()
         texts = [text for row in self.rows for text in row.texts]

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from matplotlib.colors import Colormap
-
-from balance.report.charts import lettering, style
-from balance.report.charts.area import Area
-from balance.report.charts.chart import Chart
+from balance.report import charts, palette
+from balance.report.paper import lettering, style
+from balance.report.paper.area import Area
+from balance.report.paper.drawable import Drawable
 
 Swatch = Callable[[Area], None]
 """Fills a small square."""
@@ -22,13 +21,13 @@ def patch(colour: str) -> Swatch:
 
 
 @dataclass(frozen=True)
-class Legend(Chart):
+class Legend(Drawable):
     entries: Sequence[tuple[str, Swatch]] = ()
 
     def _placed(self, width: float) -> list[tuple[float, float, str, Swatch]]:
         entries = list(self.entries[:_MOST_ENTRIES])
         if more := len(self.entries) - len(entries):
-            entries.append((f"and {more:,} more", patch(style.WHITE)))
+            entries.append((f"and {more:,} more", patch(palette.WHITE)))
         placed, x, y = [], 0.0, 0.0
         for name, swatch in entries:
             shown = lettering.shorten(name, min(width - SWATCH - 3, 150), style.NOTE)
@@ -48,25 +47,19 @@ class Legend(Chart):
             area.text(x + SWATCH + 3, y + SWATCH / 2, name, style.NOTE)
 
 
-@dataclass(frozen=True)
-class Ramp(Chart):
-    """A colour scale between its two ends."""
-
-    colours: Colormap
-    low: str
-    high: str
-
+class PaperRamp(charts.Ramp, Drawable):
     def height(self, width: float) -> float:
         return SWATCH
 
     def draw(self, area: Area) -> None:
         start, step = lettering.width(self.low, style.NOTE) + 4, 3.0
         boxes = [(start + at * step, 2.0, (_STEPS - at) * step, 7.0) for at in range(_STEPS)]
-        area.boxes(boxes, [self.colours(at / (_STEPS - 1)) for at in range(_STEPS)])
+        colours = style.WARM if self.colours == "warm" else style.COOL
+        area.boxes(boxes, [colours(at / (_STEPS - 1)) for at in range(_STEPS)])
         area.text(0, SWATCH / 2, self.low, style.NOTE)
         area.text(start + _STEPS * step + 4, SWATCH / 2, self.high, style.NOTE)
 
 
 def ink_on(depth: float) -> str:
     """The colour of text that reads on a colour scale at this depth, from 0 to 1."""
-    return style.WHITE if depth > 0.6 else style.INK
+    return palette.WHITE if depth > 0.6 else palette.INK

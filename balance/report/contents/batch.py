@@ -1,0 +1,86 @@
+"""The report on a batch: one table of its runs, and then what each run's own overview has."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from balance.analysis import wording
+from balance.analysis.comparison import WIN_RATE, Variant
+from balance.errors import plural
+from balance.report.charts import Table, Text
+from balance.report.contents.common import brief
+from balance.report.outline import Outline, Panel, Section
+
+NO_RESULT = "no result"
+_MOST_ROWS = 12
+"""For one run. The result's table, the CSV and the JSON have them all."""
+_HEADER = ("Run", "Scenario", "Strategy", "Games", "Wins", "95% interval", "Change", "Verdict")
+
+
+@dataclass(frozen=True)
+class BatchLine:
+    """One scenario of one run."""
+
+    label: str
+    variant: Variant
+    verdict: str
+    brief_verdict: str
+
+
+def outline(
+    title: str, folder: Path, lines: Mapping[str, Sequence[BatchLine]], own: Mapping[str, Outline]
+) -> Outline:
+    """Both are by the run's name. A run with no result has no lines, and a summary no outlines."""
+    table = Table(_HEADER, [row for name in lines for row in _rows(name, lines[name])])
+    summary = [
+        Panel("summary", "", "", table, key=True, brief=True),
+        brief(Text([f"For one run in full: balance report {folder / 'NAME'}"])),
+    ]
+    runs = plural(len(lines), "run")
+    return Outline(
+        title=title,
+        kind="Batch report",
+        footer=f"{runs}, each with its own strategy and seed",
+        heading=f"{title}: {runs}",
+        sections=[Section("Summary", summary), *(_section(name, own[name]) for name in own)],
+    )
+
+
+def _section(name: str, own: Outline) -> Section:
+    """Its warnings and notes are with the batch's."""
+    opening = [Panel("", "", "", Text(own.findings))]
+    if own.headlines:
+        opening.insert(0, Panel("", "", "", own.headlines))
+    opening[0] = replace(opening[0], note=f"{own.title} · {own.footer}")
+    figures = [
+        replace(
+            panel,
+            name=panel.name and f"{name} {panel.name}",
+            note=f"{panel.note} Run: {name}. {own.footer}.".strip(),
+            key=False,
+        )
+        for panel in own.panels()
+        if panel.key
+    ]
+    return Section(name, [*opening, *figures])
+
+
+def _rows(name: str, lines: Sequence[BatchLine]) -> Iterator[list[str]]:
+    blanks = [""] * (len(_HEADER) - 3)
+    if not lines:
+        yield [name, "", *blanks, NO_RESULT]
+    for at, line in enumerate(lines[:_MOST_ROWS]):
+        variant, summary = line.variant, line.variant.summary
+        won = summary.estimate(WIN_RATE)
+        yield [
+            "" if at else name,
+            line.label,
+            summary.scenario.strategy_label,
+            f"{summary.games:,}",
+            wording.value(won, True),
+            wording.interval(won, True),
+            "" if variant.is_baseline else wording.change(variant.difference(), True),
+            line.brief_verdict,
+        ]
+    if len(lines) > _MOST_ROWS:
+        yield ["", f"and {len(lines) - _MOST_ROWS:,} more", *blanks, ""]

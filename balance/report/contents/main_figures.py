@@ -1,0 +1,66 @@
+"""The tables of one scenario's main figures."""
+
+from balance.analysis import wording
+from balance.analysis.summary import Summary
+from balance.engine.schema import OUTCOMES, Statistic
+from balance.report.charts import Table
+
+
+def tables(summary: Summary) -> list[Table]:
+    return [_outcome_table(summary), _length_table(summary), *_headline_tables(summary)]
+
+
+def _figures(summary: Summary, statistic: Statistic) -> list[str]:
+    estimate = summary.estimate(statistic.name)
+    return [show(estimate, statistic.is_rate) for show in (wording.value, wording.interval)]
+
+
+def _outcome_table(summary: Summary) -> Table:
+    shown = [summary.statistic(f"{outcome}_rate") for outcome in OUTCOMES]
+    if summary.scenario.game.competitive:
+        shown = summary.family("win_rate_by_seat") + shown[2:]
+    elif not summary.outcome_count("tie"):
+        shown.remove(summary.statistic("tie_rate"))
+    rows = [
+        [
+            f"{each.label} wins" if each.label else each.title,
+            f"{summary.sums(each.name).x:,}",
+            *_figures(summary, each),
+        ]
+        for each in shown
+    ]
+    return Table(["Outcome", "Games", "Rate", "95% interval"], rows)
+
+
+def _length_table(summary: Summary) -> Table:
+    names = ["turns", "minutes"]
+    if summary.scenario.seats > 1:
+        names.insert(1, "rounds")
+    rows = [
+        [summary.statistic(name).title, *_figures(summary, summary.statistic(name))]
+        + [wording.number(summary.quantile(name, share), 0) for share in (0.5, 0.9)]
+        for name in names
+    ]
+    return Table(["Length", "Mean", "95% interval", "Median", "9 in 10 within"], rows)
+
+
+def _headline_tables(summary: Summary) -> list[Table]:
+    """The single figures in one table, then a table for each set of labels that measures share."""
+    singles, families = [], {}
+    for each in summary.schema.statistics:
+        if each.measure.headline and not each.label:
+            singles.append([each.title, *_figures(summary, each)])
+        elif each.measure.headline and each.family not in summary.schema.positions:
+            families[each.family] = summary.family(each.family)
+    side_by_side: dict[tuple[str, ...], list[list[Statistic]]] = {}
+    for members in families.values():
+        side_by_side.setdefault(tuple(each.label for each in members), []).append(members)
+    found = [Table(["Measure", "Mean", "95% interval"], singles)] if singles else []
+    for labels, group in side_by_side.items():
+        header = ["", *(word for members in group for word in (members[0].title, "95% interval"))]
+        rows = [
+            [label, *(text for members in group for text in _figures(summary, members[at]))]
+            for at, label in enumerate(labels)
+        ]
+        found.append(Table(header, rows))
+    return found
