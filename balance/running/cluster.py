@@ -2,40 +2,32 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import json
-import logging
 import time
-import uuid
-import warnings
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from concurrent.futures import wait
 
 from balance.engine.playing import GameFailed
 from balance.errors import InputError, RunError
 from balance.running import provenance, worker
+from balance.running.connection import Connection
+from balance.running.dispatch import Dispatcher
 from balance.running.job import Job, Part, Span
 from balance.running.saved.stored_job import StoredJob
 
-_CONNECT_SECONDS = 3
 _FIRST_WORKER_SECONDS = 3
 _ANSWER_SECONDS = 20
-_CLOSE_SECONDS = 0.4
-_DESERTED_SECONDS = 60
-"""How long a run waits after its last worker has gone, in case one is being restarted."""
-_LOOK_EVERY_SECONDS = 2.0
-_POLL_SECONDS = 0.01
+_TRIAL_SECONDS = 5
+_POLL_SECONDS = 0.1
 _TASK_SECONDS = 0.3
 """Quick spans are sent several at a time, as each task costs Dask some milliseconds."""
 _MOST_SPANS_A_TASK = 64
 _AHEAD = 3
 
-# Sent as text to the built-in `eval`, so that the scheduler, which unpacks every task, needs only
-# Dask, and so that a worker without this package can say so.
 _WORKER = f"__import__('importlib').import_module('{worker.__name__}')"
-_ASK_BUILD, _ASK_TO_PLAY = f"{_WORKER}.build(game)", f"{_WORKER}.play_order(order)"
+_ASK_BUILD = f"__import__('distributed').__version__, {_WORKER}.build(game)"
+_ASK_TO_PLAY = f"{_WORKER}.play_order(order)"
 
 
 def check_can_travel(stored: StoredJob) -> None:
@@ -48,161 +40,98 @@ def check_can_travel(stored: StoredJob) -> None:
             )
 
 
-@contextlib.contextmanager
-def _hushed() -> Iterator[None]:
-    """Dask logs tracebacks for the failures that are explained here in a sentence."""
-    logger = logging.getLogger("distributed.client")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
-
-
 class Cluster:
     """A connection to a scheduler whose workers have all been checked."""
 
     def __init__(self, address: str, stored: StoredJob) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InputError(
-                "--scheduler needs Dask, which is not installed: "
-                'pip install "tabletop-balance[cluster]"'
-            ) from None
-        self._address, self._dask = address, distributed
-        self._game = stored.data["game"]["name"]
+        self._address, self._connection = address, Connection(address)
         self._spans_a_task = 1
-        self._closing = contextlib.ExitStack()
         try:
-            self._closing.enter_context(_hushed())
-            self._client = self._connect()
-            self._closing.callback(self._client.close, timeout=_CLOSE_SECONDS)
-            self._threads = self._wait_for_workers()
-            self._check_workers()
+            with self._connection.explained(InputError):
+                workers = self._wait_for_workers()
+                silent = self._check_workers(workers, stored.data["game"]["name"])
+                if self._connection.other_versions:
+                    self._try_a_task(workers.keys() - silent)
+                self._dispatcher = Dispatcher(self._connection, workers)
+                for each in silent:
+                    self._dispatcher.set_aside(each, "does not answer")
         except BaseException:
             self.close()
             raise
-        self._seen = self._looked = time.monotonic()
 
-    def _connect(self) -> Any:
-        remedy = "Give the address that `dask scheduler` printed, such as tcp://HOST:8786."
-        if not self._address.strip():  # Dask would start a cluster of its own
-            raise InputError(f"--scheduler is empty. {remedy}")
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # about versions of libraries that we do not use
-                return self._dask.Client(
-                    self._address, timeout=_CONNECT_SECONDS, set_as_default=False
-                )
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            cause = "" if isinstance(error, OSError) else f" ({error})"
-            raise InputError(
-                f"no Dask scheduler answers at {self._address}{cause}. {remedy}"
-            ) from None
-
-    def _count_threads(self) -> int:
-        return sum(self._client.nthreads(callback_timeout=_ANSWER_SECONDS).values())
-
-    def _wait_for_workers(self) -> int:
+    def _wait_for_workers(self) -> dict[str, int]:
         deadline = time.monotonic() + _FIRST_WORKER_SECONDS
-        while not (threads := self._count_threads()):
+        while not (workers := self._connection.workers()):
             if time.monotonic() > deadline:
-                raise InputError(
+                message = (
                     f"the scheduler at {self._address} has no workers. "
                     f"Start one on each machine: dask worker {self._address}"
                 )
-            time.sleep(_POLL_SECONDS * 10)
-        return threads
+                raise InputError(self._connection.with_versions(message))
+            time.sleep(_POLL_SECONDS)
+        return workers
 
-    def _check_workers(self) -> None:
-        own, names = worker.build(self._game), {"game": self._game}
-        try:
-            answers = self._client.run(
-                eval, _ASK_BUILD, names, on_error="return", callback_timeout=_ANSWER_SECONDS
-            )
-        except TimeoutError:
-            raise InputError(f"a worker of {self._address} does not answer: restart it") from None
+    def _check_workers(self, workers: Mapping[str, int], game: str) -> list[str]:
+        """Refuse a worker that would play otherwise, and return those that do not answer."""
+        asked = {each: self._connection.ask(each, _ASK_BUILD, {"game": game}) for each in workers}
+        own, silent = worker.build(game), []
+        wait(asked.values(), _ANSWER_SECONDS)
         remedy = "Install the same release of balance and of Python as here, and restart it."
-        for address, answer in answers.items():
+        for address, question in asked.items():
+            if not question.done():
+                silent.append(address)
+                continue
+            answer = question.result()
             if isinstance(answer, OSError):  # it has just gone, and the scheduler will notice
                 continue
             if isinstance(answer, Exception):
                 raise InputError(f"the worker {address} cannot load balance ({answer}). {remedy}")
-            if others := [name for name in own if answer.get(name) != own[name]]:
+            version, build = answer
+            self._connection.note_version(f"the worker {address}", version)
+            if others := [name for name in own if build.get(name) != own[name]]:
                 raise InputError(
                     f"the worker {address} has other sources than this machine "
                     f"({', '.join(others)}). {remedy}"
                 )
+        if len(silent) == len(workers):
+            raise InputError(f"no worker of {self._address} answers: restart {', '.join(silent)}")
+        return silent
+
+    def _try_a_task(self, workers: set[str]) -> None:
+        """Among versions of Dask that do not mix, the first task fails, or ends its worker."""
+        trials = [self._connection.submit_trial(each) for each in workers]
+        deadline = time.monotonic() + _TRIAL_SECONDS  # after that, they may only be busy
+        while not all(trial.done() for trial in trials) and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        has_failed = any(trial.status in ("error", "cancelled") for trial in trials)
+        if has_failed or workers - self._connection.workers().keys():
+            message = f"the cluster at {self._address} cannot take a task"
+            raise InputError(self._connection.with_versions(message))
 
     def close(self) -> None:
-        with contextlib.suppress(OSError, RuntimeError):
-            self._closing.close()
+        self._connection.close()
 
     def play(
         self, job: Job, stored: StoredJob, spans: Iterable[Span]
     ) -> Generator[Part, None, None]:
         """Dask drops the tasks that are left when the iterator is closed."""
-        tasks = self._submit(_Orders(job, stored), iter(spans))
-        queued: deque[Any] = deque()
+        orders, left, tasks = _Orders(job, stored), iter(spans), self._dispatcher
         try:
             while True:
-                while len(queued) < self._threads * _AHEAD and (task := next(tasks, None)):
-                    queued.append(task)
-                if not queued:
+                while len(tasks) < tasks.threads * _AHEAD:
+                    if not (some := list(itertools.islice(left, self._spans_a_task))):
+                        break
+                    order = worker.order(orders.shared, orders.scenarios(some), some, tasks.threads)
+                    tasks.send(_ASK_TO_PLAY, {"order": order})
+                if not tasks:
                     return
-                reply = self._result(queued[0])
-                queued.popleft()
+                reply = tasks.next_result()
                 yield from reply.parts
                 self._raise_problem(job, reply)
                 fitting = _TASK_SECONDS * len(reply.parts) / max(reply.seconds, 1e-6)
                 self._spans_a_task = max(1, min(round(fitting), _MOST_SPANS_A_TASK))
         finally:
-            queued.clear()
-
-    def _submit(self, orders: _Orders, spans: Iterator[Span]) -> Iterator[Any]:
-        for number in itertools.count():
-            if not (some := list(itertools.islice(spans, self._spans_a_task))):
-                return
-            order = worker.order(orders.shared, orders.scenarios(some), some, self._threads)
-            key = f"balance-{uuid.uuid4().hex}"
-            with self._explained():
-                future = self._client.submit(
-                    eval, _ASK_TO_PLAY, {"order": order}, key=key, priority=-number
-                )
-            yield future
-
-    def _result(self, future: Any) -> worker.Reply:
-        with self._explained():
-            self._look_at_workers()
-            while not future.done():  # a timeout on `result` would also cut the download short
-                time.sleep(_POLL_SECONDS)
-                self._look_at_workers()
-            return future.result()
-
-    def _look_at_workers(self) -> None:
-        """Use those that have joined, and give up if there have been none for a while."""
-        if (now := time.monotonic()) < self._looked + _LOOK_EVERY_SECONDS:
-            return
-        if threads := self._count_threads():
-            self._threads, self._seen = threads, now
-        elif self._seen == self._looked:
-            logging.getLogger("balance").warning("Every worker has gone: waiting for one to join.")
-        elif now > self._seen + _DESERTED_SECONDS:
-            raise RunError(f"the scheduler at {self._address} has no workers left")
-        self._looked = now
-
-    @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        """Dask fails in many ways, and passes on whatever a worker raised."""
-        try:
-            yield
-        except RunError:
-            raise
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise RunError(f"the cluster at {self._address} failed ({cause})") from None
+            tasks.clear()
 
     def _raise_problem(self, job: Job, reply: worker.Reply) -> None:
         if reply.failed_game:

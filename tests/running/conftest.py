@@ -1,6 +1,9 @@
+import contextlib
+
 import pytest
 
 from balance.engine.playing import Engine
+from tests.running.local_cluster import Cluster
 
 
 @pytest.fixture
@@ -19,3 +22,9 @@ def played(monkeypatch):
 @pytest.fixture
 def out(tmp_path):
     return tmp_path / "мой run"
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)

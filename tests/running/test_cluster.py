@@ -1,11 +1,7 @@
-"""A real scheduler and real workers, started here on the loopback address."""
+"""Runs on a real cluster, and the clusters that are refused."""
 
-import contextlib
-import json
-import os
 import shutil
 import socket
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -16,51 +12,10 @@ import pytest
 import balance
 from balance import InputError, RunError
 from balance.running import cluster as cluster_module
+from balance.running import connection
 from tests.running.support import BOLD, PIG, chunk_files, figures, wait_until
 
-distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.xdist_group("cluster")
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-class Cluster:
-    """Its processes have a folder of their own, so they cannot find a test's files by name."""
-
-    def __init__(self, folder, stack):
-        self.folder, self._stack, self.workers = folder, stack, []
-        file = folder / "scheduler.json"
-        scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", file)
-        wait_until(lambda: file.exists() and file.read_bytes().strip().endswith(b"}"), scheduler)
-        self.address = json.loads(file.read_bytes())["address"]
-        self.client = stack.enter_context(distributed.Client(self.address, set_as_default=False))
-
-    def _start(self, *arguments, first_on_path=None):
-        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-        if first_on_path:
-            environment["PYTHONPATH"] = str(first_on_path)
-        command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(command, cwd=self.folder, env=environment, **quiet)
-        self._stack.callback(process.wait)
-        self._stack.callback(process.kill)
-        return process
-
-    def keep(self, count, **options):
-        """Start or kill workers until there are this many."""
-        self.workers = [each for each in self.workers if each.poll() is None]
-        while len(self.workers) > count:
-            self.workers.pop().kill()
-        own = ["--nthreads", "1", "--no-nanny", "--local-directory", self.folder]
-        while len(self.workers) < count:
-            self.workers.append(self._start("worker", self.address, *own, **options))
-        wait_until(lambda: len(self.client.nthreads()) == count, *self.workers)
-        return self.address
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    with contextlib.ExitStack() as stack:
-        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
 
 
 def test_a_scheduler_without_workers_is_refused(cluster, monkeypatch):
@@ -162,7 +117,7 @@ def nowhere():
 
 
 def test_an_unreachable_scheduler_is_refused(nowhere, monkeypatch):
-    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 0.3)
     with pytest.raises(InputError, match=f"no Dask scheduler answers at {nowhere}"):
         balance.simulate(PIG, scheduler=nowhere)
 
