@@ -24,9 +24,12 @@ def figures(result):
 
 
 def snapshot(folder):
-    """Every file's content and time of change."""
+    """Every file's content and time of change, but for the lock's time: filelock may touch it."""
     files = (path for path in folder.rglob("*") if path.is_file())
-    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+    return {
+        path: (path.read_bytes(), None if path.name == ".lock" else path.stat().st_mtime_ns)
+        for path in files
+    }
 
 
 def chunk_files(folder):
