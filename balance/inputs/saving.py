@@ -1,7 +1,7 @@
-"""`--save`: settings as a rules file or a deck sheet. A sheet is read back before it is kept."""
+"""`--save`: settings as a rules file or a deck sheet."""
 
-import os
-import tempfile
+import contextlib
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,19 +10,16 @@ from balance.core.strategy import PLAYERS
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.files import StrPath
-from balance.inputs.changes import differences, published, settings_data
-from balance.inputs.keys import side_of
+from balance.inputs.changes import change, differences, published
+from balance.inputs.files import is_file, read_bytes
+from balance.inputs.keys import side_of, value_of
 from balance.inputs.names import listed, slug, split_key
-from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
-from balance.inputs.sheets.cells import write_figure
-from balance.inputs.sheets.copying import edited_copy
-from balance.inputs.sheets.delimited import write_delimited
-from balance.inputs.sheets.grid import Value
-from balance.inputs.sheets.opening import split_tab
+from balance.inputs.sheets.cards import card_shape
+from balance.inputs.sheets.opening import is_workbook, split_tab
+from balance.inputs.sheets.writing import USE_RULES, copied_sheet, new_sheet
 
 _RULES = ".toml"
 _SHEETS = (".csv", ".tsv", ".xlsx")
-_USE_RULES = "Save as a rules file (.toml) instead."
 
 
 def rules_text(scenario: Scenario, *, ascii_only: bool = False) -> str:
@@ -62,10 +59,28 @@ def check_save(
         return
     card_shape(scenario.game)
     if others := [key for key in keys if slug(split_key(key)[0]) not in ("deck", "cards")]:
-        raise InputError(f"{path}: a deck sheet cannot hold {listed(others)}. {_USE_RULES}")
-    if _can_copy(like, suffix):
-        assert like is not None
-        CardSheet(like, scenario.game, settings_data(scenario)["cards"])
+        raise InputError(f"{path}: a deck sheet cannot hold {listed(others)}. {USE_RULES}")
+    if like is not None and _can_copy(like, suffix):
+        _try_copies(scenario, path, keys, like)
+
+
+def _try_copies(scenario: Scenario, path: StrPath, keys: list[str], like: StrPath) -> None:
+    """Refuses a sheet that cannot be copied whether `keys` rise or fall; warns if only one way."""
+    refusals = []
+    for step in (1, -1):
+        varied = scenario
+        for key in keys:
+            with contextlib.suppress(InputError):
+                if type(value := value_of(scenario, key)) in (int, float):
+                    varied = change(varied, {key: value + step})
+        try:
+            copied_sheet(varied, path, like, scenario)
+        except InputError as error:
+            refusals.append(error)
+    if len(refusals) == 2:
+        raise refusals[0]
+    for refusal in refusals:
+        _note(f"Some answers could not be saved: {refusal}")
 
 
 def save(
@@ -88,69 +103,38 @@ def save(
     if suffix == _RULES:
         files.write(path, rules_text(scenario).encode("utf-8"), output_of(force))
         return
-    data, before = settings_data(scenario), settings_data(since)["cards"]
-    original = settings_data(published(scenario))["cards"]
-    tab = None
-    if like is not None and _can_copy(like, suffix):
-        content = edited_copy(
-            CardSheet(like, scenario.game, before), data["deck"], data["cards"], original
-        )
-        tab = split_tab(like)[1]
-    elif suffix == ".xlsx":
-        from balance.inputs.sheets.workbook import write_workbook
-
-        content = write_workbook(_rows(scenario, original))
+    if like is not None and _can_copy(like, suffix) and not _has_gone(like, path):
+        content, notes = copied_sheet(scenario, path, like, since)
     else:
-        content = write_delimited(_rows(scenario, original), "," if suffix == ".csv" else "\t")
-    _read_back(scenario, before, content, path, tab)
+        content, notes = new_sheet(scenario, path, since), _not_a_copy(like)
     files.write(path, content, output_of(force))
+    for note in notes:
+        _note(f"{path}: {note}")
 
 
-def _can_copy(like: StrPath | None, suffix: str) -> bool:
-    return like is not None and Path(split_tab(like)[0]).suffix.lower() == suffix
+def _note(text: str) -> None:
+    logging.getLogger("balance").warning("%s", text)
 
 
-def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list[Value]]:
-    """A header and a row for each card, with ids and aliases only if the names will not do."""
-    data = settings_data(scenario)
-    cards: dict[str, CardData] = data["cards"]
-    names = {key: card["name"] or key for key, card in cards.items()}
-    original = {key: published_cards.get(key, {}) for key in cards}
-    needs_ids = len(set(map(slug, names.values()))) < len(names) or any(
-        card["name"] != original[key]["name"] if original[key] else slug(names[key]) != key
-        for key, card in cards.items()
-    )
-    figures = [name for name in card_shape(scenario.game).fields if name not in ("name", "aliases")]
-    if any(card["aliases"] != original[key].get("aliases", []) for key, card in cards.items()):
-        figures.append("aliases")
-    rows: list[list[Value]] = [[*(["id", "name"] if needs_ids else ["card"]), "count", *figures]]
-    for key, card in cards.items():
-        cells = (write_figure(card.get(name)) for name in figures)
-        rows.append([*[key] * needs_ids, names[key], data["deck"].get(key, 0), *cells])
-    return rows
+def _can_copy(like: StrPath, suffix: str) -> bool:
+    file = split_tab(like)[0]
+    if Path(file).suffix.lower() != suffix:
+        return False
+    # What a file holds need not be what its name says.
+    return not is_file(file) or is_workbook(read_bytes(file)) == (suffix == ".xlsx")
 
 
-def _read_back(
-    scenario: Scenario, before: dict[str, CardData], content: bytes, path: StrPath, tab: str | None
-) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        trial = Path(folder, Path(path).name)
-        trial.write_bytes(content)
-        try:
-            read = CardSheet(f"{trial}#{tab}" if tab else trial, scenario.game, before).cards
-        except InputError as error:
-            cause = str(error).replace(folder + os.sep, "")
-            raise InputError(f"{path} would not read back ({cause}). {_USE_RULES}") from None
-    data = settings_data(scenario)
-    cards = before | {key: each.card for key, each in read.items()}
-    for key in cards | data["cards"]:
-        count = read[key].count if key in read else 0
-        same = _named(key, cards.get(key)) == _named(key, data["cards"].get(key))
-        if not same or count != data["deck"].get(key, 0):
-            raise InputError(
-                f"{path}: a deck sheet cannot hold the change to '{key}'. {_USE_RULES}"
-            )
+def _has_gone(like: StrPath, path: StrPath) -> bool:
+    """A file that `path` would replace may be the sheet itself, seen from another folder."""
+    return not is_file(split_tab(like)[0]) and not is_file(path)
 
 
-def _named(key: str, card: CardData | None) -> CardData | None:
-    return card and card | {"name": slug(card["name"] or key)}
+def _not_a_copy(like: StrPath | None) -> list[str]:
+    if like is None:
+        return []
+    file = split_tab(like)[0]
+    cause = "is in another format" if is_file(file) else "is no longer there"
+    return [
+        f"This is a new sheet and not a copy of {file}, which {cause}. It has only the cards, "
+        "their counts and their figures."
+    ]

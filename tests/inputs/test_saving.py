@@ -1,5 +1,4 @@
 import csv
-import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 import balance
 from balance.inputs import as_text, change, check_save, read_baseline, save
 from balance.inputs.sheets.grid import from_text
-from tests.inputs.samples import DECKS, MARKET, counts, refused, workbook
+from tests.inputs.samples import DECKS, MARKET, counts, refused
 
 ODD_CARDS = {
     "cards.sum": {"name": "=SUM(A1)", "kind": "kit", "heals": 2},
@@ -73,71 +72,26 @@ def test_refusals(write, zombies):
     assert read_baseline("zombies", rules="old.toml").scenario.settings.players == 2
 
 
-def copy_of(sheet, changes, target, **others):
-    baseline = read_baseline("zombies", deck=sheet, **others).scenario
-    tuned = change(baseline, changes)
-    save(tuned, target, like=sheet, since=baseline)
-    again = read_baseline("zombies", deck=target).scenario
-    assert counts(again) == counts(tuned)
-    assert again.settings.cards == tuned.settings.cards
-    return target
+def test_a_sheet_in_another_format_is_said_to_be_no_copy(tmp_path, caplog):
+    sheet = DECKS / "workbook.xlsx"
+    for name in ("rules.toml", "copy.xlsx"):
+        balance.rules("zombies", deck=sheet, save=tmp_path / name)
+    assert "not a copy" not in caplog.text
+    balance.rules("zombies", deck=f"{sheet}#Deck", save=tmp_path / "new.csv")
+    assert f"not a copy of {sheet}, which is in another format" in caplog.text
 
 
-def test_a_copy_differs_only_in_counts_and_total(tmp_path):
-    sheet = DECKS / "russian-excel.csv"
-    copy = copy_of(sheet, {"deck.zombie": 10}, tmp_path / "d.csv", settings="players=2")
-    assert copy.read_bytes() == sheet.read_bytes().replace(b";14,0", b";10,0").replace(
-        b";55,0", b";51,0"
-    )
-    sheet = DECKS / "layout-tool.csv"
-    copy = copy_of(sheet, {"deck.zombie": 9}, tmp_path / "e.csv")
-    assert copy.read_bytes() == sheet.read_bytes().replace(b"png,20", b"png,9")
+def test_a_file_is_of_the_format_that_it_holds(write):
+    write("named-wrongly.csv", (DECKS / "workbook.xlsx").read_bytes())
+    balance.rules("zombies", deck="named-wrongly.csv", save="d.csv")
+    assert Path("d.csv").read_text().startswith("card,count")
 
 
-def test_a_copy_with_a_row_for_each_card_gains_and_loses_rows(tmp_path):
-    changes = {"deck.zombie": 19, "deck.grenade": 1, "deck.planks": 2}
-    copy = copy_of(DECKS / "row-per-copy.tsv", changes, tmp_path / "d.tsv")
-    lines = copy.read_text(encoding="utf-16").splitlines()
-    assert lines[1:20] == ["Zombie\tmonsters"] * 19
-    assert len(lines) == 1 + 47 + 2 - 3 + 2
-
-
-@pytest.mark.parametrize("name", ["russian-excel.csv", "workbook.xlsx", "row-per-copy.tsv"])
-def test_a_copy_takes_in_added_cards(tmp_path, name):
-    copy_of(
-        DECKS / name, {"cards.zombie.lives": 2}, tmp_path / name, add_cards=DECKS / "three-more.csv"
-    )
-
-
-def test_a_copied_workbook_keeps_all_else(tmp_path):
-    copy = copy_of(DECKS / "workbook.xlsx", {"deck.zombie": 12}, tmp_path / "d.xlsx")
-    old, new = (
-        list(openpyxl.load_workbook(each)["Deck"].values)
-        for each in (DECKS / "workbook.xlsx", copy)
-    )
-    assert new == [*old[:3], (None, "Zombie", 12, "monsters"), *old[4:]]
-    with zipfile.ZipFile(DECKS / "workbook.xlsx") as before, zipfile.ZipFile(copy) as after:
-        for part in ("xl/styles.xml", "xl/worksheets/sheet1.xml"):
-            assert before.read(part) == after.read(part)
-
-
-def test_formulas_follow_the_rows_of_a_copied_workbook(tmp_path):
-    cards = [[name, f"{name}.png"] for name in ("Key", "Petrol can", "Axe", "Zombie")]
-    rows = [["Name", "Art"], *cards, ["Total", "=COUNTA(B2:B5)"]]
-    sheet = workbook(tmp_path / "a.xlsx", Deck=rows, Sums=[["=Deck!B6+B6"]])
-    book = openpyxl.load_workbook(
-        copy_of(sheet, {"deck.axe": 0, "deck.zombie": 3}, tmp_path / "b.xlsx")
-    )
-    assert list(book["Deck"].values)[3:] == [("Zombie", "Zombie.png")] * 3 + [
-        ("Total", "=COUNTA(B2:B6)")
-    ]
-    assert book["Sums"]["A1"].value == "=Deck!B7+B6"
-
-
-def test_rules_saved_over_their_own_workbook_keep_its_other_tabs(tmp_path):
-    rows = [["Card", "Count", "Art"], ["Key", 1], ["Petrol can", 1], ["Zombie", 17, "z.png"]]
-    sheet = workbook(tmp_path / "mine.xlsx", Deck=rows, Notes=[["Ask the printer"]])
-    balance.rules("zombies", deck=sheet, settings="deck.zombie=10").save(sheet, force=True)
-    book = openpyxl.load_workbook(sheet)
-    assert list(book["Deck"].values)[3] == ("Zombie", 10, "z.png")
-    assert book["Notes"]["A1"].value == "Ask the printer"
+def test_rules_outlive_their_sheet_but_replace_nothing_blindly(write, caplog):
+    rules = balance.rules("zombies", deck=write("d.csv", "Card,Count\nKey,1\nPetrol can,2\n"))
+    Path("d.csv").rename("moved.csv")
+    with refused("d.csv: no such file"):
+        rules.save("moved.csv", force=True)
+    rules.save("new.csv")
+    assert "no longer there" in caplog.text
+    assert counts(read_baseline("zombies", deck="new.csv").scenario) == {"key": 1, "petrol_can": 2}

@@ -44,15 +44,15 @@ class Columns:
     @property
     def name(self) -> int | None:
         """Has the name to be shown, in a sheet that has ids too."""
-        names = (each for each in self.other_names if _word(self.header[each]) == "name")
-        return next(names, None) if _word(self.header[self.card]) in _NAMES[:3] else None
+        names = (each for each in self.other_names if heading_word(self.header[each]) == "name")
+        return next(names, None) if heading_word(self.header[self.card]) in _NAMES[:3] else None
 
     def title(self, column: int) -> str:
         heading = " ".join(self.header[column].split())
         return f"'{heading}'" if heading else column_letters(column)
 
 
-def _word(heading: str) -> str:
+def heading_word(heading: str) -> str:
     bare = re.sub(r"\(.*\)|\[.*\]|,\s*шт\.?", "", heading[:200]).strip() or heading[:200]
     return slug(bare).replace("_", "")
 
@@ -61,7 +61,7 @@ def find_columns(grid: Grid, fields: Collection[str], known: Known) -> Columns |
     """The columns under the row that is most like a header, if any is."""
     best, best_merit, best_place = None, (False, False), -2
     for place, row in enumerate(grid.rows[:_DEEPEST_HEADER]):
-        words = [_word(cell) for cell in row.cells]
+        words = [heading_word(cell) for cell in row.cells]
         merit = (any(word in _COUNTS for word in words), any(word in _NAMES for word in words))
         # Of two in a row that are as good, the first is a title such as "Cards".
         if any(merit) and (merit > best_merit or (merit == best_merit and place == best_place + 1)):
@@ -76,8 +76,8 @@ def _columns(
     header: SheetRow, below: list[SheetRow], fields: Collection[str], known: Known
 ) -> Columns | None:
     filled = sorted({n for row in (header, *below) for n, cell in enumerate(row.cells) if cell})
-    words = {column: _word(header[column]) for column in filled}
-    by_word = {_word(name): name for name in fields}
+    words = {column: heading_word(header[column]) for column in filled}
+    by_word = {heading_word(name): name for name in fields}
     figures = {by_word[word]: column for column, word in words.items() if word in by_word}
     free = {column: word for column, word in words.items() if word not in by_word}
     counts = [column for column, word in free.items() if word in _COUNTS]
@@ -126,7 +126,9 @@ def check_headings(grid: Grid, columns: Columns) -> None:
     """Refuses a heading that we use and that the sheet has twice."""
     header = columns.header
     for column in (columns.card, *columns.figures.values()):
-        same = slug if column == columns.card else _word  # "Name (EN)" may stand by "Name (RU)".
+        same = (
+            slug if column == columns.card else heading_word
+        )  # "Name (EN)" may stand by "Name (RU)".
         twins = [
             n for n, cell in enumerate(header.cells) if cell and same(cell) == same(header[column])
         ]
@@ -142,9 +144,9 @@ def check_headings(grid: Grid, columns: Columns) -> None:
 def is_like_count(heading: str) -> bool:
     """Whether a heading is a slip for a count's, or has one among its words."""
     words = slug(heading).split("_")
-    jumbled = any(sorted(_word(heading)) == sorted(each) for each in _COUNTS[:4])
+    jumbled = any(sorted(heading_word(heading)) == sorted(each) for each in _COUNTS[:4])
     return (
         jumbled
-        or bool(near_name(_word(heading), _COUNTS))
+        or bool(near_name(heading_word(heading), _COUNTS))
         or any(same_name(word, _COUNTS) for word in words)
     )

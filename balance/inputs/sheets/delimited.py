@@ -8,9 +8,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from balance.errors import InputError
 from balance.inputs.files import Text
-from balance.inputs.sheets.grid import Edits, Grid, SheetRow, Value, as_text, from_text
+from balance.inputs.sheets.grid import Block, Edits, Grid, SheetRow, Value, as_text, from_text
 
 _DELIMITERS = "\t,;|"
 _SAMPLE = 20_000
@@ -66,25 +65,52 @@ def _cell(value: Value, delimiter: str) -> str:
     return '"' + text.replace('"', '""') + '"' if quoted else text
 
 
-def edit_delimited(source: Text, grid: Grid, edits: Edits) -> bytes:
-    """The same file, to the byte, but for `edits`."""
-    text, pieces, at = source.text, [], 0
-    usual_end = found[0] if (found := _LINE_END.search(text, grid.rows[0].spans[-1][1])) else "\n"
-    for row in grid.rows:
-        start, end = row.spans[0][0], row.spans[-1][1]
-        cells = _changed([text[a:b] for a, b in row.spans], edits.cells.get(row.number, {}), grid)
-        lines = [] if row.number in edits.dropped else [cells]
+class TextEditor:
+    """Makes a copy of a CSV or TSV file that is the same to the byte, but for the edits."""
+
+    def __init__(self, source: Text, grid: Grid, block: Block) -> None:
+        self.source, self.grid, self.block = source, grid, block
+        self.notes: list[str] = []
+
+    def taken_columns(self) -> set[int]:
+        return set()
+
+    def needed_rows(self, dropped: set[int]) -> dict[int, str]:
+        return {}
+
+    def edited(self, edits: Edits) -> bytes:
+        text, grid, pieces, at = self.source.text, self.grid, [], 0
+        found = _LINE_END.search(text, grid.rows[0].spans[-1][1])
+        usual_end = found[0] if found else "\n"
+        for row in grid.rows:
+            start, end = row.spans[0][0], row.spans[-1][1]
+            lines = self._lines(row, edits)
+            pieces += [text[at:start], usual_end.join(map(grid.delimiter.join, lines))]
+            at = found.end() if not lines and (found := _LINE_END.match(text, end)) else end
+        return self._encoded("".join([*pieces, text[at:]]))
+
+    def _lines(self, row: SheetRow, edits: Edits) -> list[list[str]]:
+        """What becomes of one row: itself, edited or gone, and any that are added after it."""
+        cells = [self.source.text[start:end] for start, end in row.spans]
+        cells = _changed(cells, edits.cells.get(row.number, {}), self.grid)
+        own = {*self.block.columns, *edits.headings}
+        lines = []
+        if row.number in edits.emptied:
+            lines.append(["" if column in own else cell for column, cell in enumerate(cells)])
+        elif row.number not in edits.dropped:
+            lines.append(cells)
         for new in edits.after.get(row.number, ()):
-            lines.append(_changed(cells if new.is_copy else [""] * len(cells), new.cells, grid))
-        pieces += [text[at:start], usual_end.join(map(grid.delimiter.join, lines))]
-        at = found.end() if not lines and (found := _LINE_END.match(text, end)) else end
-    try:
-        return source.mark + "".join([*pieces, text[at:]]).encode(source.encoding)
-    except UnicodeEncodeError as error:
-        raise InputError(
-            f"{grid.name} is in {source.encoding}, which has no '{error.object[error.start]}'. "
-            "Save it as UTF-8 first."
-        ) from None
+            kept = [cell if new.is_copy and n in own else "" for n, cell in enumerate(cells)]
+            lines.append(_changed(kept, new.cells, self.grid))
+        return lines
+
+    def _encoded(self, text: str) -> bytes:
+        try:
+            return self.source.mark + text.encode(self.source.encoding)
+        except UnicodeEncodeError as error:
+            lacking = error.object[error.start]
+            self.notes.append(f"It is in UTF-8, since {self.source.encoding} has no '{lacking}'.")
+            return text.encode("utf-8-sig")
 
 
 def _changed(cells: list[str], values: Mapping[int, Value], grid: Grid) -> list[str]:

@@ -52,7 +52,9 @@ class SheetRow:
     def place(self) -> str:
         if not self.line:
             return f"row {self.number}"
-        return f"line {self.line}" + f" (row {self.number})" * (self.line != self.number)
+        if self.line == self.number:
+            return f"line {self.line}"
+        return f"line {self.line} (row {self.number})"
 
 
 @dataclass
@@ -75,6 +77,25 @@ class Grid:
         return InputError(f"{self.name}, {row.place}: {cause}")
 
 
+@dataclass(frozen=True)
+class Block:
+    """Where in its sheet a list of cards lies."""
+
+    header: int
+    rows: frozenset[int]
+    """Those that are cards."""
+    columns: frozenset[int]
+    """Those that are about each row's card, and not something else that stands beside the list."""
+    read: frozenset[int]
+    """The columns that make the deck."""
+    totals: frozenset[int]
+    captions: frozenset[tuple[int, int]]
+    """The cells among the names that are no card's, by row and column."""
+
+    def holds(self, cell: tuple[int, int]) -> bool:
+        return cell[0] in self.rows and cell[1] in self.columns
+
+
 class NewRow(NamedTuple):
     cells: dict[int, Value]
     is_copy: bool
@@ -88,8 +109,10 @@ class Edits:
     cells: dict[int, dict[int, Value]] = field(default_factory=dict)
     dropped: set[int] = field(default_factory=set)
     after: dict[int, list[NewRow]] = field(default_factory=dict)
-    results: dict[tuple[int, int], int] = field(default_factory=dict)
-    """The new results of formulas that stay, by row and column."""
+    emptied: set[int] = field(default_factory=set)
+    """The rows that lose their card, but stay for the sake of something else."""
+    headings: dict[int, str] = field(default_factory=dict)
+    """Those of the new columns."""
 
     def put(self, row: SheetRow, column: int, value: Value) -> None:
         self.cells.setdefault(row.number, {})[column] = value

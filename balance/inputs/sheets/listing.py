@@ -59,7 +59,7 @@ def read_listing(path: StrPath, fields: Collection[str], known: Known) -> Listin
         if row.number < columns.header.number:
             if known(row[columns.card]) and is_number(row[columns.count]):
                 raise grid.refusal(row, "this card is above the header row. Move it below.")
-        elif _headings(row) == _headings(columns.header):
+        elif headings_of(row) == headings_of(columns.header):
             continue
         elif len(row[columns.card]) > LONGEST_NAME:
             raise grid.refusal(row, f"a card's name is limited to {LONGEST_NAME:,} letters")
@@ -78,7 +78,7 @@ def read_listing(path: StrPath, fields: Collection[str], known: Known) -> Listin
     return listing
 
 
-def _headings(row: SheetRow) -> list[tuple[int, str]]:
+def headings_of(row: SheetRow) -> list[tuple[int, str]]:
     return [(column, cell.casefold()) for column, cell in enumerate(row.cells) if cell]
 
 
@@ -112,7 +112,10 @@ def _is_total(row: SheetRow, sheet: Opened, known: Known) -> bool:
         described = any(row[each] and not is_number(row[each]) for each in columns.ignored)
         return bool(_PART_TOTAL.fullmatch(labels[0])) and not described
     is_sum = re.match(r"=\s*(SUM|SUBTOTAL)\(", row.formulas.get(columns.count, ""), re.I)
-    is_last = row is sheet.grid.rows[-1] and is_number(row[columns.count])
+    awaits_result = (
+        columns.count in row.formulas and columns.count in row.faults and not row[columns.count]
+    )
+    is_last = row is sheet.grid.rows[-1] and (is_number(row[columns.count]) or awaits_result)
     return bool(is_sum or is_last or any(map(_PART_TOTAL.fullmatch, labels)))
 
 

@@ -38,12 +38,16 @@ def split_tab(path: StrPath) -> tuple[str, str | None]:
     return (text, None) if cut is None else (text[:cut], text[cut + 1 :])
 
 
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
 def open_sheet(path: StrPath, fields: Collection[str], known: Known) -> Opened:
     refuse_address(path)
     file, tab = split_tab(path)
     content = read_bytes(file)
     _refuse_other_formats(file, content)
-    if content.startswith(b"PK\x03\x04"):
+    if is_workbook(content):
         from balance.inputs.sheets.workbook import read_workbook
 
         text, grids = None, read_workbook(content, file)

@@ -1,0 +1,146 @@
+"""A deck as a new sheet, or as a copy of the designer's. Either is read back and checked."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
+from balance.files import StrPath
+from balance.inputs.changes import published, settings_data
+from balance.inputs.names import listed, slug
+from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
+from balance.inputs.sheets.cells import write_figure
+from balance.inputs.sheets.copying import Copy, edited_copy
+from balance.inputs.sheets.deck import check_whole_deck
+from balance.inputs.sheets.delimited import write_delimited
+from balance.inputs.sheets.grid import Value
+from balance.inputs.sheets.opening import split_tab
+
+USE_RULES = "Save as a rules file (.toml) instead."
+
+
+def _cards(scenario: Scenario) -> dict[str, CardData]:
+    return settings_data(scenario)["cards"]
+
+
+def new_sheet(scenario: Scenario, path: StrPath, since: Scenario) -> bytes:
+    suffix, rows = Path(path).suffix.lower(), _rows(scenario, _cards(published(scenario)))
+    if suffix == ".xlsx":
+        from balance.inputs.sheets.workbook import write_workbook
+
+        content = write_workbook(rows)
+    else:
+        content = write_delimited(rows, "," if suffix == ".csv" else "\t")
+    _check_cards(scenario, _read_back(content, path, None, since), _cards(since), path)
+    return content
+
+
+def copied_sheet(scenario: Scenario, path: StrPath, like: StrPath, since: Scenario) -> Copy:
+    """A card with no copies is listed only if it is in `like`, or has changed `since`."""
+    start, data = published(scenario), settings_data(scenario)
+    deck, original, unlisted = data["deck"], _cards(start), _cards(since)
+    sheet = _read_original(like, scenario, original)
+    cards = {
+        key: card
+        for key, card in data["cards"].items()
+        if key in sheet.cards or deck.get(key) or card != unlisted.get(key)
+    }
+    attempts, notes = [(start, False)], []
+    if not sheet.columns.counts:
+        attempts.append((start, True))
+        unused = {key: card for key, card in cards.items() if not deck.get(key)}
+        if lost := [key for key, card in unused.items() if card != original.get(key)]:
+            notes.append(f"With no copies, there is no row for the figures of {listed(lost)}.")
+        unlisted = unlisted | unused
+    if _cards(since) != original:
+        attempts.append((since, False))
+    refusals = []
+    for over, ones in attempts:
+        copy = edited_copy(sheet, deck, cards, original, ones=ones)
+        try:
+            read = _read_back(copy.content, path, split_tab(like)[1], over)
+            _check_cards(scenario, read, unlisted, path)
+        except InputError as error:
+            refusals.append(error)
+            continue
+        _check_needed_cards(scenario, read, path, sheet.grid.name)
+        if over is not start:
+            notes.append("It cannot hold every change to the cards: play it with the same changes.")
+        return Copy(copy.content, copy.notes + notes)
+    raise refusals[0]
+
+
+def _check_needed_cards(scenario: Scenario, read: CardSheet, path: StrPath, like: str) -> None:
+    try:
+        check_whole_deck(scenario.settings, read, None)
+    except InputError:
+        raise InputError(
+            f"{path} would have no row for a card that a deck sheet must list, even with no "
+            f"copies. Give {like} a column 'count', and a row for each such card."
+        ) from None
+
+
+def _read_original(like: StrPath, scenario: Scenario, original: dict[str, CardData]) -> CardSheet:
+    """Against the published cards; or the present ones, if it leans on those of a rules file."""
+    cards, readings, refusals = _cards(scenario), [], []
+    for known in (original, cards | original, cards):
+        try:
+            readings.append(CardSheet(like, scenario.game, known))
+        except InputError as error:
+            refusals.append(error)
+            continue
+        if readings[-1].cards.keys() <= cards.keys():
+            return readings[-1]
+    if not readings:
+        raise refusals[0]
+    return readings[0]
+
+
+def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list[Value]]:
+    """A header and a row for each card, with ids and aliases only if the names will not do."""
+    data = settings_data(scenario)
+    cards: dict[str, CardData] = data["cards"]
+    names = {key: card["name"] or key for key, card in cards.items()}
+    original = {key: published_cards.get(key, {}) for key in cards}
+    needs_ids = len(set(map(slug, names.values()))) < len(names) or any(
+        card["name"] != original[key]["name"] if original[key] else slug(names[key]) != key
+        for key, card in cards.items()
+    )
+    figures = [name for name in card_shape(scenario.game).fields if name not in ("name", "aliases")]
+    if any(card["aliases"] != original[key].get("aliases", []) for key, card in cards.items()):
+        figures.append("aliases")
+    rows: list[list[Value]] = [[*(["id", "name"] if needs_ids else ["card"]), "count", *figures]]
+    for key, card in cards.items():
+        cells = (write_figure(card.get(name)) for name in figures)
+        labels = [key, names[key]] if needs_ids else [names[key]]
+        rows.append([*labels, data["deck"].get(key, 0), *cells])
+    return rows
+
+
+def _read_back(content: bytes, path: StrPath, tab: str | None, over: Scenario) -> CardSheet:
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Path(folder, Path(path).name)
+        trial.write_bytes(content)
+        try:
+            return CardSheet(f"{trial}#{tab}" if tab else trial, over.game, _cards(over))
+        except InputError as error:
+            cause = str(error).replace(folder + os.sep, "")
+            raise InputError(f"{path} would not read back ({cause}). {USE_RULES}") from None
+
+
+def _check_cards(
+    scenario: Scenario, read: CardSheet, unlisted: dict[str, CardData], path: StrPath
+) -> None:
+    """Refuses a sheet that is not this deck. A card that it does not list is as in `unlisted`."""
+    data = settings_data(scenario)
+    cards = unlisted | {key: each.card for key, each in read.cards.items()}
+    for key in cards | data["cards"]:
+        count = read.cards[key].count if key in read.cards else 0
+        same = _named(key, cards.get(key)) == _named(key, data["cards"].get(key))
+        if not same or count != data["deck"].get(key, 0):
+            raise InputError(f"{path}: a deck sheet cannot hold the change to '{key}'. {USE_RULES}")
+
+
+def _named(key: str, card: CardData | None) -> CardData | None:
+    return card and card | {"name": slug(card["name"] or key)}
