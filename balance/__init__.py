@@ -1,12 +1,89 @@
 """Monte Carlo balance analysis for tabletop game designers.
 
-The names below are the public API. Each is imported on first use, which keeps the command quick.
+The names below are the public API. Type checkers and editors see them as imports; when a program
+runs, each is imported on first use, which keeps the command quick.
 """
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from balance.core.cards import NO_CARD, Deck, draw, put, reshuffle, shuffle
+    from balance.core.chance import below, chance, roll, spin
+    from balance.core.game import Game
+    from balance.core.match import LOSS, TIE, TIMEOUT, WIN, Decision, next_turn
+    from balance.core.measures import ABSENT, Category, Cells, Chance, Number, Stage, Time
+    from balance.core.settings import Card, Section, Settings, setting, with_deck
+    from balance.core.strategy import Param, Strategy
+    from balance.errors import BalanceError, InputError, RunError
+    from balance.experiments.batch import batch
+    from balance.experiments.compare import compare, ladder, sweep
+    from balance.experiments.conformance import check
+    from balance.experiments.describe import rules, strategies
+    from balance.experiments.impact import impact
+    from balance.experiments.load import load
+    from balance.experiments.replay import replay
+    from balance.experiments.scaffold import new
+    from balance.experiments.simulate import simulate
+    from balance.experiments.solve import solve
+    from balance.experiments.tune import tune
+    from balance.native.primitives import tell
+    from balance.native.records import Record, row
 
 __version__ = "0.1.0"
+__all__ = [
+    "ABSENT",
+    "LOSS",
+    "NO_CARD",
+    "TIE",
+    "TIMEOUT",
+    "WIN",
+    "BalanceError",
+    "Card",
+    "Category",
+    "Cells",
+    "Chance",
+    "Decision",
+    "Deck",
+    "Game",
+    "InputError",
+    "Number",
+    "Param",
+    "Record",
+    "RunError",
+    "Section",
+    "Settings",
+    "Stage",
+    "Strategy",
+    "Time",
+    "batch",
+    "below",
+    "chance",
+    "check",
+    "compare",
+    "draw",
+    "impact",
+    "ladder",
+    "load",
+    "new",
+    "next_turn",
+    "put",
+    "replay",
+    "reshuffle",
+    "roll",
+    "row",
+    "rules",
+    "setting",
+    "shuffle",
+    "simulate",
+    "solve",
+    "spin",
+    "strategies",
+    "sweep",
+    "tell",
+    "tune",
+    "with_deck",
+]
 
 _HOMES = {
     "experiments.simulate": "simulate",
@@ -31,15 +108,18 @@ _HOMES = {
     "core.measures": "Number Chance Time Stage Category Cells ABSENT",
     "core.strategy": "Strategy Param",
 }
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
-__all__ = sorted(_HOME_OF)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOME_OF:
-        raise AttributeError(f"module 'balance' has no attribute '{name}'")
-    value = globals()[name] = getattr(importlib.import_module(f"balance.{_HOME_OF[name]}"), name)
-    return value
+def _load(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names.split():
+            globals()[name] = getattr(importlib.import_module(f"balance.{home}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'balance' has no attribute '{name}'")
+
+
+if not TYPE_CHECKING:  # or a checker would take any misspelt name for a public one
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

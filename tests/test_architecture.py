@@ -1,6 +1,8 @@
 """The package's layers, and what each may import."""
 
 import ast
+import graphlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +13,9 @@ import balance
 from balance import games, kit
 
 PACKAGE = Path(balance.__file__).parent
-LAYERS = "native core engine games inputs running analysis report experiments cli".split()
+LAYERS = (
+    "errors files native core engine games inputs running analysis report experiments cli".split()
+)
 
 
 def imports(path):
@@ -33,11 +37,49 @@ def offenders(paths, *forbidden):
 @pytest.mark.parametrize("layer", LAYERS[:-1])
 def test_a_package_imports_only_from_those_before_it(layer):
     later = [f"balance.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]]
-    assert offenders((PACKAGE / layer).rglob("*.py"), *later) == []
+    assert (
+        offenders([*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")], *later) == []
+    )
 
 
 def test_every_package_is_a_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+    packages = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
+    modules = {path.stem for path in PACKAGE.glob("[!_]*.py")}
+    assert packages | modules == {*LAYERS, "kit"}
+
+
+def module_name(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Even inside a function, or for types alone. The package's root only lends names."""
+    paths = {module_name(path): path for path in PACKAGE.rglob("*.py")}
+    del paths["balance"]
+    graph = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in imports(path)}
+        for module, path in paths.items()
+    }
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) > len(paths)
+
+
+def test_only_paper_uses_matplotlib():
+    others = [path for path in PACKAGE.rglob("*.py") if path.parent.name != "paper"]
+    assert offenders(others, "matplotlib") == [
+        (PACKAGE / "experiments" / "result.py", "matplotlib.figure.Figure")  # as a type
+    ]
+
+
+def test_only_one_module_writes_files():
+    writing = re.compile(
+        r"""\.write_(text|bytes)\(|open\(.*["'][wax]b?["']|os\.(replace|rename)\(|expanduser\("""
+    )
+    writers = [
+        path for path in PACKAGE.rglob("*.py") if writing.search(path.read_text(encoding="utf-8"))
+    ]
+    assert writers == [PACKAGE / "files.py"]
 
 
 def test_games_import_neither_pandas_nor_matplotlib():
@@ -71,6 +113,15 @@ def test_the_built_in_strategies_take_from_the_core_only_what_is_public():
 
 def test_every_public_name_can_be_imported():
     assert all(getattr(balance, name) is not None for name in balance.__all__)
+
+
+def test_type_checkers_are_shown_the_names_that_programs_get():
+    shown = [name for name in imports(PACKAGE / "__init__.py") if name.startswith("balance.")]
+    loaded = [
+        f"balance.{home}.{name}" for home, names in balance._HOMES.items() for name in names.split()
+    ]
+    assert sorted(shown) == sorted(loaded)
+    assert sorted(name.rpartition(".")[2] for name in shown) == sorted(balance.__all__)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from balance import files
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.files import StrPath
@@ -121,7 +122,7 @@ def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list
 def _read_back(content: bytes, path: StrPath, tab: str | None, over: Scenario) -> CardSheet:
     with tempfile.TemporaryDirectory() as folder:
         trial = Path(folder, Path(path).name)
-        trial.write_bytes(content)
+        files.write(trial, content)
         try:
             return CardSheet(f"{trial}#{tab}" if tab else trial, over.game, _cards(over))
         except InputError as error:
