@@ -22,7 +22,8 @@ findings = [
     *worth.findings,
     "## A 55-card deck that `greedy` wins 65% to 75% of the time",
     *tuned.findings,
-    *["[The deck, as a sheet](zombies-deck.csv)."] * tuned.reached,
 ]
+if tuned.reached:
+    findings.append("[The deck, as a sheet](zombies-deck.csv).")
 key = next(iter(worth.figures().values()))
 publish("zombies-deck", "The zombie deck", findings, key, [worth, tuned])

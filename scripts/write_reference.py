@@ -75,7 +75,7 @@ def measure_rows(name: str) -> Iterator[list[str]]:
             f"`{family}`",
             members[0].title,
             kind,
-            ", ".join(parts[:2]) + ", …" * (len(parts) > 2),
+            ", ".join(parts if len(parts) <= 2 else [*parts[:2], "…"]),
         ]
 
 
@@ -106,7 +106,7 @@ def settings_page() -> Iterator[str]:
             ["Strategy", "Side", "How it plays"],
             (
                 [
-                    f"`{each['name']}`" + " (default)" * each["default"],
+                    f"`{each['name']}`" + (" (default)" if each["default"] else ""),
                     each["side"],
                     each["description"],
                 ]

@@ -151,8 +151,8 @@ def _fairness_gained(variant: Variant) -> Estimate:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """The result of `compare`, `sweep`, `impact` or `ladder`."""
+class Compared:
+    """The scenarios of `compare`, `sweep`, `impact` or `ladder`, each against its baseline."""
 
     kind: Kind
     variants: Sequence[Variant]

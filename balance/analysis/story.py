@@ -12,7 +12,7 @@ from balance.core.measures import ABSENT
 from balance.engine.playing import Log
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, WINNER
-from balance.errors import RunError
+from balance.errors import RunError, plural
 
 _BEGIN_TURN, _DECIDE = "begin_turn", "decide"
 _ENDINGS = {"win": "A win", "loss": "A loss", "tie": "A tie", "timeout": "A timeout"}
@@ -103,4 +103,4 @@ def _ending(scenario: Scenario, log: Log, turns: int) -> tuple[str, str]:
     outcome = OUTCOMES[code]
     seat_won = scenario.game.competitive and winner != ABSENT
     result = f"Seat {winner + 1} wins" if seat_won else _ENDINGS[outcome]
-    return outcome, f"{result} after {turns:,} turn{'s' * (turns != 1)}."
+    return outcome, f"{result} after {plural(turns, 'turn')}."

@@ -50,7 +50,8 @@ def change(estimate: Estimate, is_rate: bool) -> str:
     """A difference, with its sign: `+1.2 points` for a rate."""
     if not estimate.known:
         return NOTHING
-    return _signed(estimate.value, estimate, is_rate) + " points" * is_rate
+    signed = _signed(estimate.value, estimate, is_rate)
+    return f"{signed} points" if is_rate else signed
 
 
 def change_interval(estimate: Estimate, is_rate: bool) -> str:

@@ -106,8 +106,8 @@ class Game:
             given = getattr(self, name)
             if not isinstance(given, Sequence) or not all(isinstance(each, cls) for each in given):
                 self._refuse(f"`{name}` must be a list, with a {cls.__name__}(...) for each")
-        for each in self.strategies if self.decisions else ():
-            if not (each.decisions or each.base or each.params):
+        for each in self.strategies:
+            if self.decisions and not (each.decisions or each.base or each.params):
                 self._refuse(f"strategy '{each.name}' makes no decision: give it decision=function")
         if not callable(self.play):
             self._refuse("`play` must be a function, with no ()")
@@ -146,9 +146,8 @@ class Game:
             return {str(seat): f"Seat {seat}" for seat in range(1, settings.seat_count() + 1)}
         if name == "card" and isinstance(settings, DeckSettings):
             return settings.card_names()
-        hint = suggestion(
-            name, ["seat", *["card"] * isinstance(settings, DeckSettings), *self.axes]
-        )
+        built_in = ["seat", "card"] if isinstance(settings, DeckSettings) else ["seat"]
+        hint = suggestion(name, [*built_in, *self.axes])
         raise InputError(f"game '{self.name}' has no axis '{name}'. {hint}")
 
     @functools.cached_property

@@ -10,7 +10,7 @@ from balance.core.game import Game
 from balance.core.settings import MOST_SEATS, MOST_TURNS, Settings
 from balance.core.strategy import PLAYERS, Player
 from balance.engine.schema import Schema, schema_of
-from balance.errors import InputError
+from balance.errors import InputError, plural
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Scenario:
             raise InputError(f"the turn limit must be from 1 to {MOST_TURNS:,}, not {turns:,}")
         if len(self.players) not in (1, seats):
             raise InputError(
-                f"{len(self.players)} strategies for {seats} seat{'s' * (seats > 1)}: "
+                f"{len(self.players)} strategies for {plural(seats, 'seat')}: "
                 "give one for all, or one for each"
             )
 

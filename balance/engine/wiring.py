@@ -91,9 +91,11 @@ class Wiring:
             measure = column.measure
             at = end if measure.axis else layout.fields[measure.name].offset // _WORD
             starts.setdefault(measure.name, at)
-            end += measure.axis is not None
+            if measure.axis is not None:
+                end += 1
             low, high = self._range(column)
-            sources.append(Source(at=at, blank=ABSENT * measure.optional, low=low, high=high))
+            blank = ABSENT if measure.optional else 0
+            sources.append(Source(at=at, blank=blank, low=low, high=high))
         for cells in schema.cells:
             starts[cells.name] = end
             end += self._boards * MOST_CELLS

@@ -116,7 +116,10 @@ def _check_across_kept(baseline: Entry, variant: Entry) -> None:
     same_kind = [p.strategy for p in baseline.scenario.players] == [
         p.strategy for p in variant.scenario.players
     ]
-    for key in undone - ({"strategy"} if same_kind else set()):
+    if same_kind:
+        undone.discard("strategy")
+    if undone:
+        key = min(undone)
         raise InputError(
             f"the variant '{variant.label}' sets {key}, which --across sets too: drop one of them"
         )
@@ -141,8 +144,8 @@ def plan_sweep(
     axes, more = axes_of(baseline, vary), axes_of(baseline, across)
     if not axes:
         raise InputError("sweep needs something to vary, such as --vary players=2..5")
-    for key in axes.keys() & more.keys():
-        raise InputError(f"{key} is in both --vary and --across: give it once")
+    if twice := axes.keys() & more.keys():
+        raise InputError(f"{min(twice)} is in both --vary and --across: give it once")
     axes |= more
     entries = [
         Entry(label_of(point), changed(baseline, point), role=GridPoint(plain(point)))

@@ -52,7 +52,7 @@ class Comparison(Result):
     def __init__(self, played: Played) -> None:
         super().__init__(played.plan.notes)
         self._played, plan, first = played, played.plan, played.summaries[0]
-        self._comparison = comparison.Comparison(plan.kind, played.variants, plan.details)
+        self._comparison = comparison.Compared(plan.kind, played.variants, plan.details)
         self.game, self.seed = first.scenario.game.name, first.seed
         self.compute_seconds = played.totals.seconds
 

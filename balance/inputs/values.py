@@ -124,8 +124,14 @@ def wanted(shape: Shape) -> str:
     forms = [shown(word) for word in shape.words]
     if shape.scalars & {int, float}:
         forms.append(("a number" if float in shape.scalars else "a whole number") + span(shape))
-    forms += ["true", "false"] * (bool in shape.scalars) + ["text"] * (str in shape.scalars)
-    forms += ["a list"] * (shape.item is not None) + ["a table of settings"] * shape.is_table
+    if bool in shape.scalars:
+        forms += ["true", "false"]
+    if str in shape.scalars:
+        forms.append("text")
+    if shape.item is not None:
+        forms.append("a list")
+    if shape.is_table:
+        forms.append("a table of settings")
     return " or ".join(filter(None, [", ".join(forms[:-1]), *forms[-1:]]))
 
 

@@ -35,7 +35,7 @@ class Section:
     together: bool = False
     """Whether it takes a new page rather than run on to one."""
     may_be_cut: bool = False
-    """Whether paper may leave out the end of its tables, as `--csv` has every row."""
+    """Whether paper may leave out the end of its tables, which a summary shows whole."""
 
 
 @dataclass(frozen=True)

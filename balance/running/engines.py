@@ -34,6 +34,7 @@ class Engines:
         """Compile everything, and let each game and strategy refuse its settings."""
         engines = map(self, range(len(self._scenarios)))
         by_code = {engine.users_functions: engine for engine in engines}
-        for engine in by_code.values() if self._compile else ():
-            check_once(engine)
+        if self._compile:
+            for engine in by_code.values():
+                check_once(engine)
         prepare_to_tally()

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import replace
 
 from balance import report
-from balance.analysis.comparison import Comparison
+from balance.analysis.comparison import Compared
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.story import Story, Turn
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
@@ -40,14 +40,14 @@ def sixteen_seats():
 def hundred_variants():
     variants = [(f"{AWKWARD * (n < 3)} {n}", 2 * n, None) for n in range(100)]
     race = scenario(RACE)
-    return outlines.of_comparison(Comparison("compare", group(200, 99, variants, of=race)), ABOUT)
+    return outlines.of_comparison(Compared("compare", group(200, 99, variants, of=race)), ABOUT)
 
 
 def impact_across():
     steps = [step(f"{AWKWARD} {n}", by, 500 + 40 * n * by) for n in range(3) for by in (1, -1)]
     steps.append(step("Key", -1, 0, scenario(broken=True)))
     groups = [group(1000, wins, steps, {AWKWARD: wins}) for wins in (500, 700)]
-    return outlines.of_comparison(Comparison("impact", [*groups[0], *groups[1]]), ABOUT)
+    return outlines.of_comparison(Compared("impact", [*groups[0], *groups[1]]), ABOUT)
 
 
 def _sweep(**axes):

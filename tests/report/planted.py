@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.analysis.comparison import Comparison, Variant
+from balance.analysis.comparison import Compared, Variant
 from balance.analysis.plans import GridPoint, Step
 from balance.analysis.summary import Summary
 from balance.core.drawing import Drawing, Edge, Piece, Tile
@@ -161,7 +161,7 @@ def group(games, baseline_wins, variants, across=None, of=None, comparisons=1):
 def sweep(games, points):
     """`points` pairs each point of the grid with its wins."""
     variants = [(str(point), count, GridPoint(point)) for point, count in points]
-    return Comparison("sweep", group(games, games // 2, variants))
+    return Compared("sweep", group(games, games // 2, variants))
 
 
 def step(name, by, count, *own):

@@ -1,7 +1,7 @@
 """The sentences and figures of comparisons, tunings, solutions and replays."""
 
 from balance import report
-from balance.analysis.comparison import Comparison
+from balance.analysis.comparison import Compared
 from balance.analysis.estimates import Estimate
 from balance.analysis.plans import ImpactDetails, Rung
 from balance.analysis.story import Story, Turn
@@ -30,7 +30,7 @@ def lead(document):
 
 def test_compare_says_harder_easier_or_not_seen():
     variants = [("more", 4000, None), ("fewer", 5500, None), ("same", 5001, None)]
-    text = said(Comparison("compare", group(GAMES, 5000, variants)))
+    text = said(Compared("compare", group(GAMES, 5000, variants)))
     assert "with the bold strategy, the players win 50.0% (49.0% to 51.0%)" in text
     assert "“more” is harder: 40.0% wins, a change of -10.0 points" in text
     assert "“fewer” is easier: 55.0% wins, a change of +5.0 points" in text
@@ -41,16 +41,14 @@ def test_compare_says_harder_easier_or_not_seen():
 def test_a_variant_played_by_another_strategy_says_so():
     variants = [("other", 4000, None, scenario(strategies=["shy"]))]
     assert "“other” (the shy strategy) is harder" in said(
-        Comparison("compare", group(GAMES, 5000, variants))
+        Compared("compare", group(GAMES, 5000, variants))
     )
 
 
 def test_the_tornado_is_ranked_and_leaves_the_unwinnable_apart():
     steps = [step("Rat", 1, 4900), step("Rat", -1, 5100), step("Ogre", 1, 3000)]
     steps += [step("Key", 1, 5500), step("Key", -1, 0, scenario(broken=True))]
-    impact = Comparison(
-        "impact", group(GAMES, 5000, steps), ImpactDetails("deck.Key", ["deck.Rat"])
-    )
+    impact = Compared("impact", group(GAMES, 5000, steps), ImpactDetails("deck.Key", ["deck.Rat"]))
     found = panels(impact)
     assert found["impact"].title == "Ogre +1 matters most: -20.0 points"
     assert [(row.label, *row.figures) for row in found["impact"].chart.rows] == [
@@ -64,7 +62,7 @@ def test_the_tornado_is_ranked_and_leaves_the_unwinnable_apart():
 
 def test_a_near_tie_has_no_winner():
     steps = [step("Ogre", 1, 4000), step("Troll", 1, 4010)]
-    title = panels(Comparison("impact", group(GAMES, 5000, steps)))["impact"].title
+    title = panels(Compared("impact", group(GAMES, 5000, steps)))["impact"].title
     assert title == "2 of 2 changes clearly matter, by up to 10.0 points"
 
 
@@ -73,7 +71,7 @@ def test_groups_that_disagree_are_flagged():
         group(GAMES, 5000, [("axe", axe, None), ("rat", 4000, None)], {"players": players})
         for players, axe in ((2, 6000), (4, 4000))
     ]
-    comparison = Comparison("compare", [*groups[0], *groups[1]])
+    comparison = Compared("compare", [*groups[0], *groups[1]])
     assert "easier with players=2; harder with players=4" in said(comparison)
     assert panels(comparison)["across"].title == "The groups disagree on axe"
 
@@ -98,7 +96,7 @@ def test_a_heat_map_puts_each_point_in_its_own_cell():
 
 def test_a_ladder_says_what_skill_is_worth():
     rungs = [("shy", 1000, Rung()), ("sly", 9000, Rung())]
-    text = said(Comparison("ladder", group(GAMES, 5000, rungs)))
+    text = said(Compared("ladder", group(GAMES, 5000, rungs)))
     assert "Skill is worth 80.0 points" in text
     assert "from 10.0% with shy to 90.0% with sly" in text
 

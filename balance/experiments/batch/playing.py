@@ -13,7 +13,7 @@ from balance import files
 from balance.engine.playing import GameFailed
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
-from balance.experiments.batch.study import PLANS, Run, Study, read_study
+from balance.experiments.batch.study import PLANS, Study, StudyRun, read_study
 from balance.experiments.experiment import Experiment
 from balance.experiments.request import File, Outputs, several
 from balance.running.job import Job
@@ -78,7 +78,7 @@ class _Rehearsal(Runner):
         raise _Ready
 
 
-def _checked(file: File, run: Run, folder: Path, given: Mapping[str, Any]) -> Experiment[Any]:
+def _checked(file: File, run: StudyRun, folder: Path, given: Mapping[str, Any]) -> Experiment[Any]:
     """Its input read, its code compiled, and its folder and any cluster found fit."""
     options = {**run.options, **given, "out": folder / run.name}
     files.ledger().part = f"the run '{run.name}'"

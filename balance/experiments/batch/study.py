@@ -43,7 +43,7 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 
 
 @dataclass(frozen=True)
-class Run:
+class StudyRun:
     name: str
     command: str
     options: Mapping[str, Any]
@@ -53,7 +53,7 @@ class Run:
 class Study:
     title: str
     out: str
-    runs: list[Run]
+    runs: list[StudyRun]
 
 
 def options_of(command: str) -> list[str]:
@@ -70,7 +70,7 @@ def read_study(file: File) -> Study:
         tables = _tables(listed)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    runs: list[Run] = []
+    runs: list[StudyRun] = []
     for number, table in enumerate(tables, 1):
         try:
             runs.append(_run(number, _tidied(table), defaults, runs))
@@ -119,8 +119,8 @@ def _defaults(top: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(section, dict):
         raise InputError("write the shared options under [defaults], in single brackets")
     section = _tidied(section)
-    for key in top.keys() & section.keys():
-        raise InputError(f"{key} is both at the top and under [defaults]: keep one")
+    if twice := top.keys() & section.keys():
+        raise InputError(f"{min(twice)} is both at the top and under [defaults]: keep one")
     known = {"command", *(option for command in PLANS for option in options_of(command))}
     for key in top | section:
         if key in (*OUTPUTS, "name"):
@@ -142,7 +142,9 @@ def _tables(listed: Any) -> list[dict[str, Any]]:
     return listed
 
 
-def _run(number: int, own: dict[str, Any], defaults: Mapping[str, Any], earlier: list[Run]) -> Run:
+def _run(
+    number: int, own: dict[str, Any], defaults: Mapping[str, Any], earlier: list[StudyRun]
+) -> StudyRun:
     command = own.pop("command", defaults.get("command", "simulate")).lower()
     if command not in PLANS:
         raise InputError(f"a batch has no command '{command}'. {suggestion(command, PLANS)}")
@@ -156,7 +158,7 @@ def _run(number: int, own: dict[str, Any], defaults: Mapping[str, Any], earlier:
         raise InputError('say which game, here or at the top of the file: game = "zombies"')
     name = unicodedata.normalize("NFC", name)  # a Mac may store an accent apart from its letter
     _check_name(name, earlier)
-    return Run(name, command, options)
+    return StudyRun(name, command, options)
 
 
 def _unknown(key: str, command: str, known: list[str]) -> str:
@@ -168,7 +170,7 @@ def _unknown(key: str, command: str, known: list[str]) -> str:
     return f"no option '{key}'. {hint} A setting of the game goes in `set`: set.{key} = …"
 
 
-def _check_name(name: str, earlier: list[Run]) -> None:
+def _check_name(name: str, earlier: list[StudyRun]) -> None:
     if not _FOLDER_NAME.fullmatch(name) or _DEVICES.fullmatch(name):
         raise InputError(
             "its name is also its folder's, so make it of up to 80 letters, digits, spaces and "

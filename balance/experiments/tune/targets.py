@@ -54,9 +54,10 @@ def _target(statistic: Statistic, band: str) -> Target:
         raise InputError(f"say what {name} should be: {name}=VALUE or {name}=LOW..HIGH")
     try:
         low, high = inputs.parse_range(band)
-        for end in filter(str.strip, band.split("..")) if is_rate else ():
-            inputs.parse_rate(end)
-        if "%" in band and not is_rate:
+        if is_rate:
+            for end in filter(str.strip, band.split("..")):
+                inputs.parse_rate(end)
+        elif "%" in band:
             raise InputError("it is not a rate, so leave out the %")
     except InputError as error:
         raise InputError(f"the target for {name}: {error}") from None

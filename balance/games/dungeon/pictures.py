@@ -26,7 +26,7 @@ def boards(settings: DungeonSettings) -> list[Drawing]:
 def _naming(levels: list[str]) -> str:
     if len(levels) > _MOST_LEVELS_NAMED:
         return f"{len(levels)} levels, from level {levels[0]}"
-    return f"level{'s' * (len(levels) > 1)} {', '.join(levels)}"
+    return f"{'levels' if len(levels) > 1 else 'level'} {', '.join(levels)}"
 
 
 def _bare(settings: DungeonSettings, name: str, title: str, caption: str = "") -> Drawing:

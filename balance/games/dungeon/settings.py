@@ -199,7 +199,7 @@ class DungeonSettings(Settings):
         if self.max_turns < len(self.level_numbers()):
             return f"max_turns is {self.max_turns}, and every level takes at least one turn"
         hero, best_die = self.hero, max(self.dice.numbers)
-        reach = hero.range + best_die * (hero.hero_class == "ranger")
+        reach = hero.range + best_die if hero.hero_class == "ranger" else hero.range
         if reach < min(self.step_cost.straight, self.step_cost.diagonal):
             return f"with range {hero.range} the hero cannot strike even a neighbouring cell"
         for rewards, number in enumerate(self.level_numbers()):

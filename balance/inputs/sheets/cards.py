@@ -111,7 +111,7 @@ class CardSheet:
             said = [each for each in said if figures_of(each[1])] or said[:1]
         (first, card), *others = [(entry, self._laid(key, entry, given)) for entry, given in said]
         for entry, other in others:
-            names = ["name"] * (slug(card["name"]) != slug(other["name"]))
+            names = ["name"] if slug(card["name"]) != slug(other["name"]) else []
             names += [n for n in figures_of(card | other) if card.get(n) != other.get(n)]
             if names:
                 raise self.grid.refusal(
@@ -171,11 +171,9 @@ class CardSheet:
                 entry.name, [card.get("name") or key for key, card in self.before.items()]
             )
         if missing:
-            words = self.shape.fields[missing[0]].words
-            needs = (
-                f"a column {listed(map(repr, missing))}"
-                + f" ({listed(map(str, words))})" * bool(words)
-            )
+            needs = f"a column {listed(map(repr, missing))}"
+            if words := self.shape.fields[missing[0]].words:
+                needs += f" ({listed(map(str, words))})"
         else:
             needs = f"one of the columns {listed(figures_of(self.shape.fields))}"
         return self.grid.refusal(

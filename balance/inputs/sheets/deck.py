@@ -58,12 +58,14 @@ def _summary(
 ) -> str:
     copies = plural(sum(each.count for each in sheet.cards.values()), "card")
     kinds = plural(sum(bool(each.count) for each in sheet.cards.values()), "kind")
-    read = f"{copies} of {kinds}" + ", one for each row" * (not sheet.columns.counts)
+    read = f"{copies} of {kinds}"
+    if not sheet.columns.counts:
+        read += ", one for each row"
     if adding:
         read = f"adds {read}, making {sum(after.values())}"
     changes = [
         f"{_name(key, cards)} {before.get(key, 0)} → {count}"
-        + " (not listed)" * (key not in sheet.cards)
+        + ("" if key in sheet.cards else " (not listed)")
         for key, count in after.items()
         if count != before.get(key, 0)
     ]

@@ -238,4 +238,4 @@ def _added_up(row: SheetRow, total: float, listing: Listing) -> list[Entry]:
 
 def aside_notes(listing: Listing) -> list[str]:
     rows = [f"{row.place} ('{next(filter(None, row.cells), '')[:30]}')" for row in listing.asides]
-    return [f"Passed over, having no count: {listed(rows, 6)}."] * bool(rows)
+    return [f"Passed over, having no count: {listed(rows, 6)}."] if rows else []

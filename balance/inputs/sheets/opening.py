@@ -124,5 +124,7 @@ def _likely(
     if not likely:
         tabs = listed(repr(grid.tab) for grid in grids)
         raise InputError(f"{file}: none of its tabs ({tabs}) has {_NEEDS_HEADER}")
-    passed = [repr(g.tab) + " (hidden)" * g.hidden for g, _ in headed if g is not likely[0]]
-    return likely[0], [f"Tabs not read: {listed(passed)}."] * bool(passed)
+    passed = [
+        f"{g.tab!r} (hidden)" if g.hidden else repr(g.tab) for g, _ in headed if g is not likely[0]
+    ]
+    return likely[0], [f"Tabs not read: {listed(passed)}."] if passed else []

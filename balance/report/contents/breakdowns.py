@@ -19,7 +19,7 @@ from balance.report.contents import common
 from balance.report.outline import FULL, HALF, Panel
 from balance.report.scales import Scale
 from balance.report.words import contrast, phrases, titles
-from balance.report.words.contrast import Reading
+from balance.report.words.contrast import Measured
 
 # What half the page's width has room for.
 _MOST_COLUMNS = 16
@@ -28,7 +28,7 @@ _LONGEST_LABEL = 30
 _MOST_IN_A_GRID = 50
 
 
-def _is_ordered(found: Sequence[Reading], axis: str) -> bool:
+def _is_ordered(found: Sequence[Measured], axis: str) -> bool:
     """Whether the positions are numbered steps, such as levels, and so belong along an x axis."""
     numbered = all(each.id.isdigit() for each in found)
     return numbered and len(found) > 2 and axis not in ("seat", "card", "")
@@ -42,7 +42,7 @@ def _brief(value: float, is_rate: bool) -> str:
     return wording.number(value, int(abs(value) < 10))
 
 
-def _along(found: Sequence[Reading], axis: str, strong: Sequence[Reading]) -> tuple[Chart, int]:
+def _along(found: Sequence[Measured], axis: str, strong: Sequence[Measured]) -> tuple[Chart, int]:
     """A chart of readings, and its span."""
     is_rate = found[0].is_rate
     if _is_ordered(found, axis):
@@ -57,14 +57,14 @@ def _along(found: Sequence[Reading], axis: str, strong: Sequence[Reading]) -> tu
     return bars, HALF if max(map(len, labels)) <= _LONGEST_LABEL else FULL
 
 
-def _leading(found: Sequence[Reading]) -> list[Reading]:
+def _leading(found: Sequence[Measured]) -> list[Measured]:
     first = contrast.leader(found)
     return [first] if first and len(contrast.ranked(found)) > 1 else []
 
 
-def _naming(intro: str, found: Sequence[Reading]) -> str:
+def _naming(intro: str, found: Sequence[Measured]) -> str:
     names = phrases.listed((f"“{each.label}”" for each in found), most=3)
-    return f" {intro} {names}." * bool(found)
+    return f" {intro} {names}." if found else ""
 
 
 def reach(summary: Summary, stage: Stage) -> Panel:
@@ -88,7 +88,9 @@ def across(summary: Summary, measure: Measure) -> Panel:
     chart, span = _along(shown, axis, spikes or _leading(shown))
     what = "The chance" if isinstance(measure, Chance) else "The average"
     note = f"{measure.title}." if is_curve else f"{what} for each {axis.replace('_', ' ')}."
-    note += f" {common.INTERVALS}{common.left_out(len(shown)) * (not _is_ordered(found, axis))}"
+    note += f" {common.INTERVALS}"
+    if not _is_ordered(found, axis):
+        note += common.left_out(len(shown))
     if any(each.estimate.known and math.isnan(each.estimate.low) for each in found):
         note += " A bar without one rests on too few games to have one."
     note += _naming("No figure for", [each for each in found if not each.estimate.known])
@@ -96,7 +98,7 @@ def across(summary: Summary, measure: Measure) -> Panel:
     return Panel(measure.name, title, note, chart, FULL if is_curve else span, is_key, span == HALF)
 
 
-def _worth_a_row(summary: Summary, axis: str, found: Sequence[Reading]) -> list[Reading]:
+def _worth_a_row(summary: Summary, axis: str, found: Sequence[Measured]) -> list[Measured]:
     """Not those never measured, nor cards that are defined but not in the deck."""
     known = [each for each in found if each.estimate.known]
     if axis == "card" and isinstance(deck := summary.scenario.settings().get("deck"), Mapping):
@@ -121,14 +123,14 @@ def category(summary: Summary, measure: Category) -> Iterator[Panel]:
         yield from _mix(summary, measure, {found.index(each): each.label for each in seen})
 
 
-def _share(column: Column, counts: Mapping[int, int], code: int, comparisons: int) -> Reading:
+def _share(column: Column, counts: Mapping[int, int], code: int, comparisons: int) -> Measured:
     total = int(sum(counts.values()))
     rate = int(counts.get(code, 0)) / total
     plain, cautious = (
         Estimate(rate, *estimates.wilson(rate, total, estimates.z_score(each)), total)
         for each in (1, comparisons)
     )
-    return Reading(column.id, column.label, True, plain, cautious, _brief(rate, True))
+    return Measured(column.id, column.label, True, plain, cautious, _brief(rate, True))
 
 
 def _mix(summary: Summary, measure: Category, options: Mapping[int, str]) -> Iterator[Panel]:
@@ -144,13 +146,13 @@ def _mix(summary: Summary, measure: Category, options: Mapping[int, str]) -> Ite
         for code, name in list(options.items())[:_MOST_IN_A_GRID]
     ]
     rows = [
-        HeatRow(name, [e.value for e in found], [e.text * bool(e.value) for e in found])
+        HeatRow(name, [e.value for e in found], [e.text if e.value else "" for e in found])
         for name, found in shares
     ]
     ordered = _is_ordered(shares[0][1], axis)
     headings = [each.id if ordered else each.label for each in shares[0][1]]
     darkest = max(value for row in rows for value in row.values)
-    grid = HeatMap(rows, headings, Scale(0, darkest), phrases.capital(axis) * ordered)
+    grid = HeatMap(rows, headings, Scale(0, darkest), phrases.capital(axis) if ordered else "")
     widest = max(each.estimate.half_width for _, found in shares for each in found)
     note = (
         f"{measure.title}, as shares of each {axis}'s column, darkest at "

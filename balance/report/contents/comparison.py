@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis.comparison import Comparison, Variant
+from balance.analysis.comparison import Compared, Variant
 from balance.errors import plural
 from balance.report.about import About
 from balance.report.charts import (
@@ -26,7 +26,7 @@ _MOST_RATES = 16
 _MOST_KEYS = 12
 
 
-def outline(comparison: Comparison, about: About, whole: bool) -> Outline:
+def outline(comparison: Compared, about: About, whole: bool) -> Outline:
     summaries = [each.summary for each in comparison.variants]
     title, games = summaries[0].scenario.game.title, plural(summaries[0].games, "game")
     sections = [Section("All the results", list(results.panels(comparison)), may_be_cut=True)]
@@ -43,7 +43,7 @@ def outline(comparison: Comparison, about: About, whole: bool) -> Outline:
     )
 
 
-def _groups(comparison: Comparison) -> Iterator[Section]:
+def _groups(comparison: Compared) -> Iterator[Section]:
     kind, groups = comparison.kind, comparison.groups
     most, alone = common.MOST_ROWS // min(len(groups), _MOST_GROUPS), len(groups) == 1
     if not alone and kind != "ladder":
@@ -100,7 +100,7 @@ def _unwinnable(variants: Sequence[Variant]) -> Iterator[Panel]:
         yield Panel("unwinnable", title, note, chart)
 
 
-def _meanings(comparison: Comparison) -> Iterator[Section]:
+def _meanings(comparison: Compared) -> Iterator[Section]:
     """What is behind the labels that do not say, such as a file's name."""
     if comparison.kind != "compare":
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import wording
-from balance.analysis.comparison import Comparison, Variant
+from balance.analysis.comparison import Compared, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.report import palette, scales
 from balance.report.charts import (
@@ -119,14 +119,14 @@ def _pair(pair: dict[int, Variant], steps: Sequence[int]) -> Bar:
     return Bar(name, marks, figures, strong=any(each.direction for each in pair.values()))
 
 
-def across(comparison: Comparison) -> Iterator[Panel]:
+def across(comparison: Compared) -> Iterator[Panel]:
     """Each change in every group, the changes on which they disagree first."""
     changes: dict[str, list[Variant]] = {}
     for each in words.changed(comparison.variants):
         changes.setdefault(each.label, []).append(each)
     if not changes:
         return
-    disputed = [k for k, own in changes.items() if Comparison(comparison.kind, own).disagreements()]
+    disputed = [k for k, own in changes.items() if Compared(comparison.kind, own).disagreements()]
     order = sorted(changes, key=lambda label: (label not in disputed, -_size(*changes[label])))
     shown = [each for label in order[:MOST_ACROSS] for each in changes[label]][: common.MOST_ROWS]
     rows = [

@@ -107,5 +107,7 @@ def _table(summary: Summary, measures: Sequence[Measure]) -> Panel:
         ]
         rows.append((measure.title, shown, wording.interval(estimate, is_rate), *spread))
     headings = ("Measure", "Average or chance", "95% interval", "Median", "Nine in ten, at most")
-    title = f"{rows[0][0]}: {rows[0][1]}" + f", and {len(rows) - 1:,} more" * (len(rows) > 1)
+    title = f"{rows[0][0]}: {rows[0][1]}"
+    if len(rows) > 1:
+        title += f", and {len(rows) - 1:,} more"
     return Panel("other_measures", title, "", Table(headings, rows))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from balance.analysis import wording
-from balance.analysis.comparison import WIN_RATE, Comparison, Variant, fairness, main_statistics
+from balance.analysis.comparison import WIN_RATE, Compared, Variant, fairness, main_statistics
 from balance.analysis.plans import Kind
 from balance.engine.schema import Statistic
 from balance.report.charts import Table, Text
@@ -12,7 +12,7 @@ from balance.report.outline import Panel
 from balance.report.words import phrases
 
 
-def panels(comparison: Comparison) -> Iterator[Panel]:
+def panels(comparison: Compared) -> Iterator[Panel]:
     for name, group in comparison.groups.items():
         baseline = f"Baseline: {phrases.who_plays(group[0].summary.scenario)}"
         yield from _group(comparison.kind, group, f"With {name}. {baseline}" if name else baseline)

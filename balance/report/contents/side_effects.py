@@ -31,12 +31,9 @@ def main_statistics(variants: Sequence[Variant]) -> list[Statistic]:
     """Length, the game's headline measures, and timeouts if there were any."""
     summary = variants[0].summary
     headline = [s for s in summary.schema.statistics if s.measure.headline and not s.label]
-    stalls = any(each.summary.outcome_count("timeout") for each in variants)
-    names = [
-        "turns",
-        *(each.name for each in headline[:_MOST_HEADLINES]),
-        *["timeout_rate"] * stalls,
-    ]
+    names = ["turns", *(each.name for each in headline[:_MOST_HEADLINES])]
+    if any(each.summary.outcome_count("timeout") for each in variants):
+        names.append("timeout_rate")
     return [summary.statistic(name) for name in names]
 
 
@@ -71,7 +68,7 @@ def _change(variants: Sequence[Variant], statistic: Statistic, comparisons: int)
     before = wording.value(baseline.estimate(name), is_rate)
     note = f"Against the baseline's {before}. Grey bars could be chance."
     note += common.left_out(len(variants), len(rows))
-    chart = change_chart(rows, is_rate, "Change" + ", points" * is_rate)
+    chart = change_chart(rows, is_rate, "Change, points" if is_rate else "Change")
     return Panel(name, title, note, chart, HALF)
 
 

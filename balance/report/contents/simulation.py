@@ -42,11 +42,11 @@ def outline(summary: Summary, about: About, whole: bool) -> Outline:
     scenario = summary.scenario
     played = f"{plural(summary.games, 'game')}, {phrases.who_plays(scenario)}, seed {summary.seed}"
     panels = [common.brief(table) for table in main_figures.tables(summary)]
-    if about.replay:
+    if about.replay and not whole:  # which ends with their commands
         examples = ", ".join(f"a {outcome} {at}" for outcome, at in summary.examples().items())
         typical = f"Typical games, for `balance replay` with --index: {examples}."
         panels.append(common.brief(Text([typical])))
-    sections = [Section("The main figures", panels)]
+    sections = [Section("The main figures", panels, may_be_cut=True)]
     if whole:
         sections = [
             *_sections(summary),

@@ -45,7 +45,7 @@ def outline(title: str, solution: Solution, about: About) -> Outline:
         heading=f"{title}: a {finding}",
         findings=solution.notes,
         sections=[
-            Section("", [headlines, *_tables(solution)]),
+            Section("", [headlines, *_tables(solution)], may_be_cut=True),
             common.closing(about, simulated=False),
         ],
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.analysis import wording
-from balance.analysis.comparison import Comparison, Variant
+from balance.analysis.comparison import Compared, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.engine.schema import Statistic
 from balance.report import scales
@@ -62,7 +62,7 @@ def _is_numeric(values: Sequence[Any]) -> bool:
     return len(values) > 1 and all(type(value) in (int, float) for value in values)
 
 
-def _read(comparison: Comparison) -> _Sweep:
+def _read(comparison: Compared) -> _Sweep:
     places = [({**v.point, **v.across}, v) for v in words.swept(comparison.variants)]
     axes = {
         key: list({setting_text(place[key]): place[key] for place, _ in places}.values())
@@ -76,7 +76,7 @@ def _read(comparison: Comparison) -> _Sweep:
     return _Sweep({key: axes[key] for key in keys}, points)
 
 
-def sections(comparison: Comparison) -> Iterator[Section]:
+def sections(comparison: Compared) -> Iterator[Section]:
     sweep, summary = _read(comparison), comparison.variants[0].summary
     yield Section("Win rate", list(_figures(sweep, summary.statistic("win_rate"))))
     others = side_effects.main_statistics(comparison.variants)
@@ -119,7 +119,9 @@ def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
             yield Panel("win_rate_curves", title, note, _curves(sweep, statistic))
     elif _is_numeric(values):
         curves = _curves(sweep, statistic)
-        note += " The band is the 95% interval" + "; the ring, the baseline" * bool(curves.ringed)
+        note += " The band is the 95% interval"
+        if curves.ringed:
+            note += "; the ring, the baseline"
         yield Panel(name, title, f"{note}.", curves, span, key=is_main or name == "turns")
     else:
         found = [sweep.estimate(name, label) for label in sweep.labels(0)]
@@ -179,7 +181,8 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
         ]
         where = phrases.settings_text(dict(zip(further, rest, strict=True)))
         maps.append((where, HeatMap(rows, xs, scale, across, down, _TALLEST)))
-    note = f" Good to ±{unit * margin:.2g}{' points' * is_rate}." * bool(margin)
+    precision = f"{unit * margin:.2g} points" if is_rate else f"{margin:.2g}"
+    note = f" Good to ±{precision}." if margin else ""
     ramp = Ramp("cool", text(scale.low), text(scale.high))
     stack = Multiples([ramp], maps, 2 if further and len(xs) <= 2 * _NARROW else 1)
     return stack, note + common.left_out(len(combinations), len(shown))

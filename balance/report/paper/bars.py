@@ -8,7 +8,7 @@ from balance.report import charts, palette
 from balance.report.paper import lettering, style
 from balance.report.paper.area import Area
 from balance.report.paper.axes import UNDER_AXIS, set_x, ticks_of
-from balance.report.paper.drawable import Listing
+from balance.report.paper.drawable import Divisible
 from balance.report.paper.legend import Legend, patch
 
 _GAP = 8.0
@@ -17,7 +17,7 @@ _THICKNESS = 8.5
 _PAIRED_THICKNESS = 5.5
 
 
-class PaperBars(charts.Bars, Listing):
+class PaperBars(charts.Bars, Divisible):
     stretches = True
 
     @property

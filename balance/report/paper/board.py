@@ -177,7 +177,8 @@ def key_to(drawings: Sequence[Drawing], shaded: bool = False) -> Legend:
     edges = {each.kind for drawing in drawings for each in drawing.edges}
     entries: list[tuple[str, Swatch]] = [
         (p.label, functools.partial(_draw_pieces, pieces=[replace(p, cell=(0, 0))], size=SWATCH))
-        for p in ([] if shaded else boards.piece_key(drawings))
+        for p in boards.piece_key(drawings)
+        if not shaded
     ]
     shown = tiles & {"wall"} if shaded else tiles
     entries += [(name, patch(_TILES[k])) for k, name in boards.TILE_NAMES.items() if k in shown]

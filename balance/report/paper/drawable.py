@@ -26,7 +26,7 @@ class Drawable(abc.ABC):
         return (self, None) if self.height(width) <= room else (None, self)
 
 
-class Listing(Drawable):
+class Divisible(Drawable):
     """A dataclass whose `rows` may run on to another page."""
 
     rows: Any

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from balance.report.paper import lettering, style
 from balance.report.paper.area import Area
-from balance.report.paper.drawable import Drawable, Listing
+from balance.report.paper.drawable import Divisible, Drawable
 
 _GAP = 5.0
 BETWEEN = 12.0
 
 
 @dataclass(frozen=True)
-class Pile(Listing):
+class Pile(Divisible):
     """One above another."""
 
     rows: Sequence[Drawable]

@@ -85,7 +85,7 @@ def _cut(panels: Sequence[Panel]) -> Iterator[Panel]:
         if rows:
             yield replace(panel, chart=replace(panel.chart, rows=rows))
     if left_out:
-        remark = f"Left out: {plural(left_out, 'more row')}. --csv writes every scenario."
+        remark = f"Left out: {plural(left_out, 'more row')}, which the printed summary has."
         yield Panel("", "", "", charts.Remark(remark))
 
 

@@ -8,7 +8,7 @@ from matplotlib.path import Path
 from balance.report import charts, palette
 from balance.report.paper import lettering, style
 from balance.report.paper.area import Area
-from balance.report.paper.drawable import Drawable, Listing
+from balance.report.paper.drawable import Divisible, Drawable
 from balance.report.paper.style import Type
 
 _INDENT = 11.0
@@ -31,7 +31,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Prose(Listing):
+class Prose(Divisible):
     rows: Sequence[Line]
     look: str = "plain"
     """Or `bullets`, or `warning` or `note` for a tinted box."""
@@ -107,7 +107,7 @@ class PaperHeadlines(charts.Headlines, Drawable):
 
 
 @dataclass(frozen=True)
-class PaperTable(Listing):
+class PaperTable(Divisible):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     widths: Sequence[float]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
-from balance.analysis.comparison import Comparison, Variant
+from balance.analysis.comparison import Compared, Variant
 from balance.analysis.estimates import Estimate
 from balance.analysis.plans import ImpactDetails
 from balance.analysis.worth import worth
@@ -16,7 +16,7 @@ _MOST_TOLD = 5
 """Variants, groups or disagreements that get a sentence each."""
 
 
-def comparison_findings(comparison: Comparison) -> list[str]:
+def comparison_findings(comparison: Compared) -> list[str]:
     groups = list(comparison.groups.items())
     tell = {"sweep": _sweep, "impact": _impact, "ladder": _ladder}.get(comparison.kind, _compare)
     sentences = []
@@ -68,7 +68,7 @@ def biggest(variants: Sequence[Variant]) -> str:
     if not any(each.direction for each in variants):
         return "No single change clearly matters"
     first, *rest = sorted(
-        variants, key=lambda each: -abs(each.effect().value) * bool(each.direction)
+        variants, key=lambda each: -abs(each.effect().value) if each.direction else 0
     )
     effect = first.effect()
     least = min(abs(effect.low), abs(effect.high))
@@ -106,7 +106,7 @@ def course(variants: Sequence[Variant], statistic: Statistic, what: str) -> str:
     ends = [pick(found, key=lambda each: each.value) for pick in (min, max)]
     least, most = phrases.values(ends, statistic.is_rate)
     if least == most:
-        return f"{what}: {least}" + " throughout" * (len(found) > 1)
+        return f"{what}: {least} throughout" if len(found) > 1 else f"{what}: {least}"
     unsure = "" if vary(variants, statistic.name) else ", which could be chance"
     return f"{what}: from {least} to {most}{unsure}"
 
@@ -145,7 +145,7 @@ def tally(variants: Sequence[Variant]) -> str:
     return listed(
         f"{count:,} {'is' if count == 1 else 'are'} {word}"
         if word
-        else f"{count:,} show{'s' * (count == 1)} no clear difference"
+        else f"{count:,} {'shows' if count == 1 else 'show'} no clear difference"
         for word, count in counts.items()
     )
 
@@ -232,5 +232,5 @@ def _timeouts(variants: Sequence[Variant]) -> str:
     worst = max(winnable or stalled, key=lambda each: each.summary.estimate("timeout_rate").value)
     rate = wording.value(worst.summary.estimate("timeout_rate"), True)
     where = f"“{worst.label}”" + (f" with {worst.group}" if worst.group else "")
-    among = " (of those that can be won)" * (0 < len(winnable) < len(stalled))
+    among = " (of those that can be won)" if 0 < len(winnable) < len(stalled) else ""
     return f"{count}, most often{among} in {where}: {rate} of its games."

@@ -23,7 +23,7 @@ _SPIKE_JUMP = 2.0
 
 
 @dataclass(frozen=True)
-class Reading:
+class Measured:
     """One figure among several."""
 
     id: str
@@ -38,7 +38,7 @@ class Reading:
     def value(self) -> float:
         return self.estimate.value
 
-    def exceeds(self, other: "Reading", by: float | None = None) -> bool:
+    def exceeds(self, other: "Measured", by: float | None = None) -> bool:
         """Whether it is surely the greater, and by enough to matter."""
         if not self.is_rate and min(self.estimate.count, other.estimate.count) < _FEWEST_VALUES:
             return False
@@ -48,13 +48,13 @@ class Reading:
         return self.cautious.low > other.cautious.high and self.value - other.value >= by
 
 
-def readings(summary: Summary, family: str) -> list[Reading]:
+def readings(summary: Summary, family: str) -> list[Measured]:
     """A measure along its axis, in order, with the positions that were never measured."""
     statistics = summary.family(family)
     found = [summary.estimate(each.name) for each in statistics]
     texts = phrases.values(found, any(each.is_rate for each in statistics))
     return [
-        Reading(
+        Measured(
             each.name.partition(".")[2],
             each.label,
             each.is_rate,
@@ -66,30 +66,32 @@ def readings(summary: Summary, family: str) -> list[Reading]:
     ]
 
 
-def ranked(found: Sequence[Reading]) -> list[Reading]:
+def ranked(found: Sequence[Measured]) -> list[Measured]:
     """Those that were measured, highest first."""
     return sorted((each for each in found if each.estimate.known), key=lambda each: -each.value)
 
 
-def leader(found: Sequence[Reading]) -> Reading | None:
+def leader(found: Sequence[Measured]) -> Measured | None:
     """The one that exceeds every other, if there is one."""
     order = ranked(found)
     return order[0] if order and all(order[0].exceeds(other) for other in order[1:]) else None
 
 
-def widest_gap(found: Sequence[Reading], by: float | None = None) -> tuple[Reading, Reading] | None:
+def widest_gap(
+    found: Sequence[Measured], by: float | None = None
+) -> tuple[Measured, Measured] | None:
     """The higher and the lower of the pair that surely differ most."""
     pairs = [(high, low) for high in found for low in found if high.exceeds(low, by)]
     return max(pairs, key=lambda pair: pair[0].value - pair[1].value, default=None)
 
 
-def spikes(found: Sequence[Reading]) -> list[tuple[Reading, Reading]]:
+def spikes(found: Sequence[Measured]) -> list[tuple[Measured, Measured]]:
     """Each stage where the chance of dying jumps, with the neighbour that shows it.
 
     It is half as deadly again as each neighbour, or the deadliest yet and twice the one before.
     """
 
-    def towers(stage: Reading, others: Sequence[Reading], times: float) -> bool:
+    def towers(stage: Measured, others: Sequence[Measured], times: float) -> bool:
         return all(stage.exceeds(o, _SPIKE_GAP) and stage.value >= times * o.value for o in others)
 
     result = []
@@ -107,7 +109,7 @@ def with_role(summary: Summary, role: str, kind: type[Measure]) -> list[Measure]
     return [measure for measure in summary.with_role(role) if isinstance(measure, kind)]
 
 
-def says_more_than_outcome(summary: Summary, endings: Sequence[Reading]) -> bool:
+def says_more_than_outcome(summary: Summary, endings: Sequence[Measured]) -> bool:
     """Whether a game's endings are more than its wins, losses and timeouts under other names."""
     outcomes = [summary.estimate(f"{outcome}_rate").value for outcome in OUTCOMES]
     return sorted(filter(None, outcomes)) != sorted(each.value for each in endings if each.value)

@@ -56,8 +56,11 @@ def run_line(*summaries: Summary) -> str:
     """The strategy, games and seed, for the foot of every page."""
     scenarios = [summary.scenario for summary in summaries]
     fewest, most = (pick(summary.games for summary in summaries) for pick in (min, max))
-    games = f"{fewest:,} to " * (fewest < most) + plural(most, "game")
-    games += " each" * (len(summaries) > 1)
+    games = plural(most, "game")
+    if fewest < most:
+        games = f"{fewest:,} to {games}"
+    if len(summaries) > 1:
+        games += " each"
     strategy = "".join(_strategies(scenarios, "and")) + sides(scenarios)
     return f"Strategy {strategy} · {games} · seed {summaries[0].seed}"
 

@@ -22,7 +22,9 @@ def _wins(summary: Summary) -> Iterator[str]:
     if scenario.game.competitive:
         seats = contrast.readings(summary, "win_rate_by_seat")
         rest = listed(f"{seat.label} wins {seat.text}" for seat in seats[1:])
-        won = f"{seats[0].label} wins {with_interval(rate)} of {games}" + f"; {rest}" * bool(rest)
+        won = f"{seats[0].label} wins {with_interval(rate)} of {games}"
+        if rest:
+            won += f"; {rest}"
     elif summary.outcome_count("win"):
         won = f"the game is won {wording.value(rate, True)} of the time"
         won += f" ({wording.interval(rate, True)}, from {games})"
@@ -44,7 +46,8 @@ def _undecided(summary: Summary) -> str:
 def _length(summary: Summary) -> Iterator[str]:
     def length(at: float) -> str:
         turns, minutes = (summary.quantile(name, at) for name in ("turns", "minutes"))
-        return counted(turns, "turn") + f" ({phrases.minutes(minutes)})" * bool(seconds)
+        lasts = counted(turns, "turn")
+        return f"{lasts} ({phrases.minutes(minutes)})" if seconds else lasts
 
     seconds = summary.scenario.seconds_per_turn
     sentence = f"A typical game lasts {length(0.5)}"
@@ -52,9 +55,9 @@ def _length(summary: Summary) -> Iterator[str]:
         sentence = f"A typical game is cut off by the limit, after {length(0.5)}"
     elif contrast.finish(summary, 0.9) and length(0.9) != length(0.5):
         sentence += f", and nine in ten are over within {length(0.9)}"
-    yield f"{sentence}." + f" Minutes are an estimate, at {seconds:g} seconds a turn." * bool(
-        seconds
-    )
+    if seconds:
+        sentence += f". Minutes are an estimate, at {seconds:g} seconds a turn"
+    yield f"{sentence}."
 
 
 def _stages(summary: Summary) -> Iterator[str]:
@@ -63,9 +66,8 @@ def _stages(summary: Summary) -> Iterator[str]:
         halfway = [each for each in reach if each.value >= 0.5]
         parts = [f"{each.text} of games reach {each.label}" for each in halfway[-1:]]
         if len(halfway) < len(reach):
-            parts.append(
-                f"{reach[-1].text}{' of games' * (not parts)} reach the last, {reach[-1].label}"
-            )
+            last = reach[-1].text if parts else f"{reach[-1].text} of games"
+            parts.append(f"{last} reach the last, {reach[-1].label}")
         if len(reach) > 1:
             yield f"{', and '.join(parts)}."
     for measure in contrast.with_role(summary, "stage_death", Chance):

@@ -8,7 +8,7 @@ from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Measure, Number, Stage, Time
 from balance.report.words import contrast
-from balance.report.words.contrast import Reading
+from balance.report.words.contrast import Measured
 from balance.report.words.phrases import counted, listed, share
 
 _COUNTS_A_CELL = 10
@@ -35,8 +35,10 @@ def length(summary: Summary) -> str:
         return "Most games are cut off by the limit on turns"
     if summary.games == 1:
         return f"The one game took {counted(median, 'turn')}"
-    tail = f", and nine in ten within {long:,}" * (long > median and contrast.finish(summary, 0.9))
-    return f"Half of games end within {counted(median, 'turn')}{tail}"
+    title = f"Half of games end within {counted(median, 'turn')}"
+    if long > median and contrast.finish(summary, 0.9):
+        title += f", and nine in ten within {long:,}"
+    return title
 
 
 def reach(summary: Summary, stage: Stage) -> str:
@@ -48,7 +50,7 @@ def reach(summary: Summary, stage: Stage) -> str:
     return listed([*parts, f"{found[-1].text} reach {found[-1].label}"])
 
 
-def across(measure: Measure, found: Sequence[Reading]) -> str:
+def across(measure: Measure, found: Sequence[Measured]) -> str:
     """A measure along its axis."""
     order = contrast.ranked(found)
     if not order:
@@ -69,7 +71,7 @@ def across(measure: Measure, found: Sequence[Reading]) -> str:
     return f"{measure.title}: no {measure.axis} stands out"
 
 
-def category(measure: Category, found: Sequence[Reading]) -> str:
+def category(measure: Category, found: Sequence[Measured]) -> str:
     if not contrast.ranked(found):
         return f"{measure.title}: never came up"
     if not (first := contrast.leader(found)):
@@ -79,7 +81,7 @@ def category(measure: Category, found: Sequence[Reading]) -> str:
     return f"{measure.title}: most often “{first.label}” ({first.text})"
 
 
-def mix(measure: Category, options: Mapping[str, Sequence[Reading]]) -> str:
+def mix(measure: Category, options: Mapping[str, Sequence[Measured]]) -> str:
     """A category along an axis, given each option's share at every position."""
     gaps = {name: gap for name, found in options.items() if (gap := contrast.widest_gap(found))}
     if not gaps:

@@ -69,7 +69,9 @@ def _check(tuning: Tuning, check: Check) -> str:
     target, got, name = check.target, check.got, target_name(tuning, check)
     if not got.known:
         return f"{name} never came up, so it could not be measured; wanted {target.wanted}."
-    before = f", and was {wording.value(check.before, target.is_rate)}" * bool(tuning.best.changes)
+    before = ""
+    if tuning.best.changes:
+        before = f", and was {wording.value(check.before, target.is_rate)}"
     result = "met" if check.met else "missed"
     if check.met and (target.miss(got.low) or target.miss(got.high)):
         result = "met, though its interval reaches outside that"

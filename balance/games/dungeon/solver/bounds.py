@@ -59,7 +59,9 @@ def solve(settings: DungeonSettings, seconds: float) -> Solution:
 def _quick_bounds(scheduler: Scheduler, found: Findings) -> None:
     rules = scheduler.rules
     _upper_bound(scheduler, found, _CHEAP)
-    for heals in () if found.plan else (0, HEALS):
+    if found.plan:
+        return
+    for heals in (0, HEALS):
         route = routes.following(rules, routes.USUAL_ORDER, heals)
         _adopt(scheduler, found, solve_route(scheduler, route, HASTY))
 

@@ -75,8 +75,10 @@ class Campaign:
             for (skills, health), games in earlier.items():
                 solved = self.solved[number, skills]
                 turns[games] += solved.turns[health, games]
+                if number == rules.last_level:
+                    continue
                 exits = np.maximum(solved.exits[health, games], 1)
-                for left in set(exits.tolist()) if number < rules.last_level else ():
+                for left in set(exits.tolist()):
                     _, reward = self.best_reward(number, skills, left)
                     entry = healed(rules, left) if reward == HEAL else left
                     group = groups.setdefault((routes.after(rules, skills, reward), entry), [])

@@ -69,7 +69,7 @@ def _order_notes(order: list[str]) -> list[str]:
     if not order:
         return []
     runs = [(name, len(list(run))) for name, run in itertools.groupby(order)]
-    listed = ", ".join(name + f" ×{times}" * (times > 1) for name, times in runs)
+    listed = ", ".join(f"{name} ×{times}" if times > 1 else name for name, times in runs)
     return [f"A hero who stays unhurt takes rewards in the order {listed}. A hurt one may heal."]
 
 
