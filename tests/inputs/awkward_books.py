@@ -250,6 +250,16 @@ def groups_titles_and_captions(book):
     tab(book, "Deck", [*rows, ['="Most: "&MAX(B4:B5)']])
 
 
+def calculate_by_hand(part, text):
+    return text.replace("<calcPr ", '<calcPr calcMode="manual" ')
+
+
+@case({"deck.zombie": 10}, {"Print!A1": 20}, patch=calculate_by_hand)
+def manual_calculation(book):
+    tab(book, "Deck", [["Card", "Count"], *COUNTED])
+    tab(book, "Print", column("=Deck!B2*2"))
+
+
 @case({"deck.zombie": 10}, {"Deck!B7": 18})
 def total_with_no_label(book):
     tab(book, "Deck", [["Card", "Count"], *COUNTED, [None, "=B2+B3+B4+B5+B6"]])

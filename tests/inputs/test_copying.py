@@ -172,14 +172,23 @@ def test_numbered_copies_are_not_left_to_be_taken_for_counts(write, caplog):
     assert "new column 'count'" in caplog.text
 
 
-def test_a_copy_that_could_not_be_a_deck_is_refused(write):
-    with refused("column 'count'"):
-        saved(write("d.csv", "Card\nKey\nPetrol can\nZombie\n"), {"deck.key": 0})
+def test_a_card_that_must_be_listed_keeps_a_row_with_no_copies(write):
+    sheet = write("d.csv", "Card\nKey\nKey\nPetrol can\nZombie\n")
+    assert saved(sheet, {"deck.key": 0, "deck.zombie": 2}) == (
+        "Card,count\nKey,0\nPetrol can,1\nZombie,1\nZombie,1\n"
+    )
 
 
 def test_formulas_made_into_values_are_named(tmp_path, caplog):
     copy_of(BOOKS / "count-from-count.xlsx", {"deck.zombie": 9}, tmp_path / "d.xlsx")
     assert "now their values: Deck!B3." in caplog.text
+
+
+def test_a_cell_that_repeats_a_dropped_one_takes_its_value(tmp_path):
+    rows = [["Card", "Art"], ["Axe", "item.png"], ["Key", "=B2"], ["Petrol can", "=B3"]]
+    copy = copy_of(workbook(tmp_path / "a.xlsx", Deck=rows), {"deck.axe": 0}, tmp_path / "b.xlsx")
+    kept = list(openpyxl.load_workbook(copy)["Deck"].values)[1:]
+    assert kept == [("Key", "item.png"), ("Petrol can", "=B2")]
 
 
 def test_addresses_that_cannot_follow_the_rows_are_named(tmp_path, caplog):
@@ -247,4 +256,4 @@ def test_new_columns_go_beside_the_cards_if_there_is_room(tmp_path, caplog):
         assert "no room" not in caplog.text
         copy = copy_of(sheet, BRUTE, tmp_path / f"{gap}-copy.xlsx")
         assert openpyxl.load_workbook(copy)["Deck"][f"{start}1"].value == "kind"
-    assert "begin at F" in caplog.text
+    assert "from F on" in caplog.text

@@ -1,6 +1,6 @@
 """Works out the fewest edits that make a designer's own sheet hold another deck."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple, Protocol
 
 from balance.errors import InputError
@@ -36,22 +36,26 @@ class Editor(Protocol):
 
 
 def edited_copy(
-    sheet: CardSheet, deck: Mapping[str, int], cards: Cards, published: Cards, *, ones: bool = False
+    sheet: CardSheet,
+    deck: Mapping[str, int],
+    cards: Cards,
+    published: Cards,
+    counted: Collection[str] | None = None,
 ) -> Copy:
     """A copy of `sheet` that lists `cards`, and makes them when it is laid over `published`.
 
-    A card that it has and `cards` has not loses its rows. With `ones`, a sheet that has a row for
-    each copy is given a column of counts that says so.
+    A card that it has and `cards` has not loses its rows. Given `counted`, a sheet with a row for
+    each copy gains a column of counts: 1, or 0 for the cards named, which keep a row.
     """
     opened, block = sheet.listing.sheet, block_of(sheet.listing)
     if opened.text:
         editor = TextEditor(opened.text, sheet.grid, block)
-        return _Plan(sheet, block, editor, published).copy(deck, cards, ones)
+        return _Plan(sheet, block, editor, published).copy(deck, cards, counted)
     from balance.inputs.sheets.xlsx.editing import WorkbookEditor, refusing
 
     with refusing(sheet.grid.name):
         book = WorkbookEditor(opened.content, sheet.grid, block)
-        return _Plan(sheet, block, book, published).copy(deck, cards, ones)
+        return _Plan(sheet, block, book, published).copy(deck, cards, counted)
 
 
 class _Plan:
@@ -71,8 +75,9 @@ class _Plan:
             if filled(entry.row) - block.columns
         }
 
-    def copy(self, deck: Mapping[str, int], cards: Cards, ones: bool) -> Copy:
+    def copy(self, deck: Mapping[str, int], cards: Cards, counted: Collection[str] | None) -> Copy:
         listed_before = self.sheet.cards
+        deck = {**deck, **dict.fromkeys(listed_before.keys() & (counted or ()), 1)}
         new = [key for key in cards if key not in listed_before]
         if not self.columns.counts:
             new = [key for key in new if deck.get(key)]
@@ -92,8 +97,8 @@ class _Plan:
                 self._change_rows(found, deck.get(key, 0), wanted)
         for key in new:
             self._add(key, deck.get(key, 0), cards[key])
-        if ones:
-            self._add_ones()
+        if counted is not None:
+            self._add_counts(listed_before.keys() & counted)
         self._keep_needed_rows()
         self._update_totals()
         if self.edits == Edits():
@@ -107,8 +112,8 @@ class _Plan:
         if {column, column + 1} & self.taken:
             column = max(self.taken) + 2
             self.notes.append(
-                f"Its new columns begin at {column_letters(column)}, as there is no room beside "
-                "the cards. Move them there before you sort the list."
+                f"There is no room beside the cards for the new columns from "
+                f"{column_letters(column)} on. Move them there before you sort the list."
             )
         self.edits.headings[column] = heading
         for row in headers(self.sheet.listing):
@@ -219,19 +224,27 @@ class _Plan:
         if self.name_column is not None:
             cells |= {self.name_column: name, self.id_column: key}
         last = self.entries[-1].row.number
-        rows = [NewRow(cells, False)] * (1 if self.columns.counts else count)
-        self.edits.after.setdefault(last, []).extend(rows)
+        copies = 1 if self.columns.counts else count
+        self.edits.after.setdefault(last, []).extend([NewRow(cells, False)] * copies)
         self.counts[last] += count
 
-    def _add_ones(self) -> None:
+    def _add_counts(self, unused: set[str]) -> None:
         column = self._new_column("count")
-        for entry in self.entries:
-            self.edits.put(entry.row, column, 1)
+        for key, found in self.sheet.cards.items():
+            for entry in found.entries:
+                self.edits.put(entry.row, column, 0 if key in unused else 1)
+                if key in unused:
+                    self.counts[entry.row.number] = 0
         for rows in self.edits.after.values():
             for row in rows:
                 row.cells[column] = 1
+        if unused:
+            cause = f"it must list {listed(sorted(unused))} even with no copies"
+        else:
+            cause = "another column of numbers could be taken for that"
         self.notes.append(
-            "It has a new column 'count', so that no other column of numbers is taken for that."
+            f"It has a new column 'count', since {cause}. To count the cards, add that column up: "
+            "a row need no longer be one copy."
         )
 
     def _keep_needed_rows(self) -> None:

@@ -4,6 +4,7 @@ The `csv` module is not used for reading: it cannot say where a cell lies, which
 needs, and it lets one stray quote swallow the rows below.
 """
 
+import dataclasses
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -69,6 +70,10 @@ class TextEditor:
     """Makes a copy of a CSV or TSV file that is the same to the byte, but for the edits."""
 
     def __init__(self, source: Text, grid: Grid, block: Block) -> None:
+        if grid.name.lower().endswith(".csv") and grid.delimiter not in source.text:
+            # It has one column, and the delimiter that it was read with is only a guess.
+            unused = (each for each in ",;" if each not in source.text)
+            grid = dataclasses.replace(grid, delimiter=next(unused, grid.delimiter))
         self.source, self.grid, self.block = source, grid, block
         self.notes: list[str] = []
 

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from balance import files
+from balance.core.settings import DeckSettings
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.files import StrPath
@@ -42,23 +43,26 @@ def copied_sheet(scenario: Scenario, path: StrPath, like: StrPath, since: Scenar
     start, data = published(scenario), settings_data(scenario)
     deck, original, unlisted = data["deck"], _cards(start), _cards(since)
     sheet = _read_original(like, scenario, original)
+    needed = _needed_without_copies(scenario)
     cards = {
         key: card
         for key, card in data["cards"].items()
-        if key in sheet.cards or deck.get(key) or card != unlisted.get(key)
+        if key in sheet.cards or key in needed or deck.get(key) or card != unlisted.get(key)
     }
-    attempts, notes = [(start, False)], []
+    # What it is read back over, and the cards counted as 0 if it is given a column of counts.
+    attempts: list[tuple[Scenario, list[str] | None]] = [(start, None)]
+    notes = []
     if not sheet.columns.counts:
-        attempts.append((start, True))
+        attempts = [(start, needed)] if needed else [(start, None), (start, [])]
         unused = {key: card for key, card in cards.items() if not deck.get(key)}
         if lost := [key for key, card in unused.items() if card != original.get(key)]:
             notes.append(f"With no copies, there is no row for the figures of {listed(lost)}.")
         unlisted = unlisted | unused
     if _cards(since) != original:
-        attempts.append((since, False))
+        attempts.append((since, attempts[0][1]))
     refusals = []
-    for over, ones in attempts:
-        copy = edited_copy(sheet, deck, cards, original, ones=ones)
+    for over, counted in attempts:
+        copy = edited_copy(sheet, deck, cards, original, counted)
         try:
             read = _read_back(copy.content, path, split_tab(like)[1], over)
             _check_cards(scenario, read, unlisted, path)
@@ -70,6 +74,14 @@ def copied_sheet(scenario: Scenario, path: StrPath, like: StrPath, since: Scenar
             notes.append("It cannot hold every change to the cards: play it with the same changes.")
         return Copy(copy.content, copy.notes + notes)
     raise refusals[0]
+
+
+def _needed_without_copies(scenario: Scenario) -> list[str]:
+    """The cards that a deck sheet must list, though this deck has none."""
+    settings = scenario.settings
+    assert isinstance(settings, DeckSettings)
+    present = {key: count for key, count in settings.deck.items() if count}
+    return settings.model_copy(update={"deck": present}).missing_cards()
 
 
 def _check_needed_cards(scenario: Scenario, read: CardSheet, path: StrPath, like: str) -> None:

@@ -246,3 +246,12 @@ class Book:
         for node in children(self.root, "calcPr"):
             if "calcId" in node.attrib:
                 node.set("calcId", "0")
+
+    def calculate_by_itself(self) -> bool:
+        """Turns manual calculation off, and says whether it was on."""
+        manual = [
+            each for each in children(self.root, "calcPr") if each.get("calcMode") == "manual"
+        ]
+        for node in manual:
+            del node.attrib["calcMode"]
+        return bool(manual)

@@ -18,6 +18,7 @@ from balance.inputs.sheets.xlsx.references import WHOLE_TAB, Area, Cell, Referen
 from balance.inputs.sheets.xlsx.rows import move_rows
 from balance.inputs.sheets.xlsx.staleness import Staleness
 from balance.inputs.sheets.xlsx.values import (
+    copy_value,
     forget_formula,
     forget_result,
     has_result,
@@ -122,6 +123,8 @@ class WorkbookEditor:
             if other is not tab:
                 other.share_again()
         book.ask_to_calculate()
+        if stale.formulas and book.calculate_by_itself():
+            self.notes.append("It now calculates automatically, or its formulas would show 0.")
         return book.package.content()
 
     def _cells_to_empty(self, edits: Edits) -> set[Cell]:
@@ -140,7 +143,9 @@ class WorkbookEditor:
         for formula in list(self.tab.formulas.values()):
             cell = self._repeated_cell(formula)
             if cell and cell[0] in edits.dropped | edits.emptied:
+                assert formula.cell
                 self._freeze(formula)
+                copy_value(self.tab.cell(cell), self.tab.cells[formula.cell])
         stale = Staleness(moves, self._is_read)
         stale.change(self.tab, changed)
         return stale

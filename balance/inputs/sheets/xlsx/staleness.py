@@ -8,6 +8,14 @@ from balance.inputs.sheets.xlsx.moves import Moves
 from balance.inputs.sheets.xlsx.references import Area, Cell
 from balance.inputs.sheets.xlsx.sources import Sources, sources_of
 
+_Line = tuple[Tab, int | None, int | None]
+
+
+def _line_of(tab: Tab, area: Area) -> _Line:
+    if len(area.rows) == 1:
+        return tab, area.top, None
+    return tab, None, area.left if len(area.columns) == 1 else None
+
 
 class Staleness:
     """It errs towards stale. Cells are given as they are before any rows move."""
@@ -18,12 +26,11 @@ class Staleness:
         self.formulas: set[Formula] = set()
         self.sources = {each: sources_of(self._book, each) for each in self._book.cell_formulas()}
         self._changed: dict[Tab, set[Cell]] = defaultdict(set)
-        # By tab, and by row for the many areas that lie in one.
-        self._readers: dict[tuple[Tab, int | None], dict[Area, list[Formula]]] = defaultdict(dict)
+        # By tab; and by row or by column, for the many areas that lie in one.
+        self._readers: dict[_Line, dict[Area, list[Formula]]] = defaultdict(dict)
         for formula, sources in self.sources.items():
             for tab, area in sources.areas:
-                row = area.top if len(area.rows) == 1 else None
-                self._readers[tab, row].setdefault(area, []).append(formula)
+                self._readers[_line_of(tab, area)].setdefault(area, []).append(formula)
         for formula, sources in self.sources.items():
             if sources.unbounded or self._is_moved(formula, sources):
                 self._spread(self._spoil(formula))
@@ -71,7 +78,8 @@ class Staleness:
         while waiting:
             tab, cell = waiting.pop()
             self._changed[tab].add(cell)
-            for readers in self._readers[tab, cell[0]], self._readers[tab, None]:
+            for line in (tab, cell[0], None), (tab, None, cell[1]), (tab, None, None):
+                readers = self._readers[line]
                 for area in [each for each in readers if each.holds(cell)]:
                     for formula in readers.pop(area):
                         waiting += self._spoil(formula)

@@ -1,5 +1,6 @@
 """One cell's XML: its formula, its stored result, and giving it a value."""
 
+import copy
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
@@ -43,6 +44,13 @@ def forget_formula(cell: Element) -> None:
     cell.attrib.pop("cm", None)
     if cell.get("t") == "str":
         write(cell, "".join(node.text or "" for node in children(cell, "v")))
+
+
+def copy_value(source: Element, cell: Element) -> None:
+    forget_result(cell)
+    cell.extend(map(copy.deepcopy, children(source, "v", "is")))
+    if "t" in source.attrib:
+        cell.set("t", source.attrib["t"])
 
 
 def write(cell: Element, value: Value) -> None:
