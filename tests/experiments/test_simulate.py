@@ -102,7 +102,7 @@ def test_names_stay_text_in_a_terminal_a_notebook_and_a_csv(tmp_path):
         ({"threads": 0}, "threads must be from 1"),
         ({"precision": 0}, "half-width"),
         ({"report": "x.docx"}, "docx"),
-        ({"csv": "x.xlsx"}, "ending in .csv"),
+        ({"csv": "x.xls"}, "ends in .csv or .xlsx"),
         ({"csv": "."}, "is a folder"),
     ],
 )
