@@ -28,7 +28,7 @@ from pydantic import ValidationError
 from balance.engine.repeatable import check_top_level
 from balance.errors import BalanceError, InputError
 from balance.files import Ledger, StrPath, ledger, named
-from balance.inputs.files import decode, read_bytes
+from balance.inputs.text_files import decode, read_bytes
 
 _NEVER_LOCAL = sys.stdlib_module_names | {"balance", "numba", "numpy", "pydantic"}
 _LOCK = threading.RLock()

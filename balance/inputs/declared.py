@@ -15,8 +15,8 @@ from balance.engine.bases import lineage
 from balance.errors import InputError, suggestion
 from balance.files import StrPath
 from balance.inputs.code import load_file, names_read, typed_path
-from balance.inputs.files import is_file, refuse_address
 from balance.inputs.names import listed, near_name, same_name
+from balance.inputs.text_files import is_file, refuse_address
 from balance.native.records import Record
 
 _EXTRAS = ("PARAMS", "Memory", "BASE")

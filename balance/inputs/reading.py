@@ -15,12 +15,12 @@ from balance.files import StrPath, ledger
 from balance.inputs.changes import as_published, differences
 from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
-from balance.inputs.files import is_file, no_such_file, refuse_address
 from balance.inputs.names import same_name
 from balance.inputs.rules_file import Announce, lay_rules
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
 from balance.inputs.sheets.opening import split_tab
 from balance.inputs.strategies import read_players
+from balance.inputs.text_files import is_file, no_such_file, refuse_address
 from balance.inputs.typed import split_assignment, split_settings
 from balance.inputs.values import shown
 

@@ -14,11 +14,11 @@ from balance.errors import InputError, plural
 from balance.files import StrPath
 from balance.inputs.changes import described, differing
 from balance.inputs.draft import Draft
-from balance.inputs.files import decode, is_file, read_bytes
 from balance.inputs.keys import side_of
 from balance.inputs.names import KeyPath, listed, slug, split_key
 from balance.inputs.sheets.grid import SHEET_SUFFIXES
 from balance.inputs.strategies import leave_file, run_file
+from balance.inputs.text_files import decode, is_file, read_bytes
 from balance.inputs.values import NONE, shown
 
 FORMAT = 1

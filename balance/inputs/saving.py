@@ -11,12 +11,12 @@ from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.files import StrPath
 from balance.inputs.changes import change, differences, published
-from balance.inputs.files import is_file, read_bytes
 from balance.inputs.keys import side_of, value_of
 from balance.inputs.names import listed, slug, split_key
 from balance.inputs.sheets.cards import card_shape
 from balance.inputs.sheets.opening import is_workbook, split_tab
 from balance.inputs.sheets.writing import USE_RULES, copied_sheet, new_sheet
+from balance.inputs.text_files import is_file, read_bytes
 
 _RULES = ".toml"
 _SHEETS = (".csv", ".tsv", ".xlsx")

@@ -14,8 +14,8 @@ from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
 from balance.inputs.code import load_file
 from balance.inputs.declared import strategy_from
-from balance.inputs.files import is_file, read_bytes
 from balance.inputs.names import same_name
+from balance.inputs.text_files import is_file, read_bytes
 from balance.inputs.typed import unquoted
 from balance.inputs.values import plain
 

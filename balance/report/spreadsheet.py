@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import logging
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 MOST_GAMES_IN_A_WORKBOOK = 2**20 - 1
 """Excel's limit on rows, less the header."""
+_QUICK_ENOUGH = 20_000
 _TAB, _CREATOR = "Results", "balance"
 _OTHER_FORMATS = (".xls", ".toml", ".py", ".pdf", ".png")
 
@@ -90,6 +92,10 @@ def write_games(schema: Schema, games: int, chunks: Iterable[Chunk], path: StrPa
     _check_form(path)
     check_room(path, games)
     if is_workbook(path):
+        if games > _QUICK_ENOUGH:
+            logging.getLogger("balance").warning(
+                "Writing %s rows as a workbook, which is slow; a .csv file is quick.", f"{games:,}"
+            )
         tables = (game_table(schema, chunk) for chunk in chunks)
         rows = (row for table in tables for row in zip(*table.to_pydict().values(), strict=True))
         _write_workbook(list(game_columns(schema)), rows, path)

@@ -16,9 +16,9 @@ from balance.experiments.impact import plan_impact
 from balance.experiments.request import File, Options, several
 from balance.experiments.simulate import plan_simulate
 from balance.experiments.tune import plan_tune
-from balance.inputs.files import decode, read_bytes
 from balance.inputs.reading import assignments
 from balance.inputs.rules_file import parse_toml
+from balance.inputs.text_files import decode, read_bytes
 
 PLANS: dict[str, Callable[..., Experiment[Any]]] = {
     "simulate": plan_simulate,

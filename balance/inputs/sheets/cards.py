@@ -18,7 +18,7 @@ from balance.inputs.shapes import Shape
 from balance.inputs.sheets.cells import is_blank, is_number, read_figure
 from balance.inputs.sheets.listing import (
     LONGEST_NAME,
-    Entry,
+    CardRow,
     Listing,
     read_listing,
     refuse_possible_counts,
@@ -33,7 +33,7 @@ class Listed:
     """One card of a sheet, with all its rows."""
 
     card: CardData
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[CardRow] = field(default_factory=list)
 
     @property
     def count(self) -> int:
@@ -68,7 +68,7 @@ class CardSheet:
         self.grid, self.columns = self.listing.sheet.grid, self.listing.sheet.columns
         refuse_possible_counts(self.listing)
         self._refuse_slips()
-        by_card: dict[str, list[Entry]] = {}
+        by_card: dict[str, list[CardRow]] = {}
         for entry in self.listing.entries:
             by_card.setdefault(self.known(entry.name) or slug(entry.name), []).append(entry)
         self.cards = {key: Listed(self._card(key, rows), rows) for key, rows in by_card.items()}
@@ -103,7 +103,7 @@ class CardSheet:
             ):
                 raise self.grid.refusal(row, f"'{name}' has no count. Did you mean '{near}'?")
 
-    def _card(self, key: str, entries: list[Entry]) -> CardData:
+    def _card(self, key: str, entries: list[CardRow]) -> CardData:
         """The card that its rows describe. They must agree."""
         said = [(entry, self._given(entry, key)) for entry in entries]
         if key not in self.before:
@@ -122,7 +122,7 @@ class CardSheet:
                 )
         return card
 
-    def _given(self, entry: Entry, key: str) -> CardData:
+    def _given(self, entry: CardRow, key: str) -> CardData:
         given: CardData = {}
         name = tidy(entry.row[self.columns.name])
         if name and not same_name(
@@ -138,7 +138,7 @@ class CardSheet:
                 raise self.grid.refusal(entry.row, f"{figure} of '{entry.name}' {error}") from None
         return given
 
-    def _laid(self, key: str, entry: Entry, given: CardData) -> CardData:
+    def _laid(self, key: str, entry: CardRow, given: CardData) -> CardData:
         """The card that one row makes. A blank cell leaves a figure as it is."""
         required = [name for name, shape in self.shape.fields.items() if shape.required]
         old = self.before.get(key)
@@ -156,7 +156,7 @@ class CardSheet:
             kept = {name: old[name] for name in ("name", "aliases", *required) if name in old}
             return self._checked(entry, kept | given)
 
-    def _checked(self, entry: Entry, card: CardData) -> CardData:
+    def _checked(self, entry: CardRow, card: CardData) -> CardData:
         assert self.shape.model
         try:
             return plain(self.shape.model.model_validate(card))
@@ -164,7 +164,7 @@ class CardSheet:
             cause = explain(error, self.shape, card, {})
             raise self.grid.refusal(entry.row, f"'{entry.name}': {cause}") from None
 
-    def _unknown(self, entry: Entry, missing: list[str]) -> InputError:
+    def _unknown(self, entry: CardRow, missing: list[str]) -> InputError:
         hint = suggestion(entry.name, self._names())
         if not hint.startswith("Did"):
             hint = suggestion(

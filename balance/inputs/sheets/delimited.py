@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from balance.inputs.files import Text
 from balance.inputs.sheets.grid import Block, Edits, Grid, SheetRow, Value, as_text, from_text
+from balance.inputs.text_files import DecodedText
 
 _DELIMITERS = "\t,;|"
 _SAMPLE = 20_000
@@ -69,7 +69,7 @@ def _cell(value: Value, delimiter: str) -> str:
 class TextEditor:
     """Makes a copy of a CSV or TSV file that is the same to the byte, but for the edits."""
 
-    def __init__(self, source: Text, grid: Grid, block: Block) -> None:
+    def __init__(self, source: DecodedText, grid: Grid, block: Block) -> None:
         if grid.name.lower().endswith(".csv") and grid.delimiter not in source.text:
             # It has one column, and the delimiter that it was read with is only a guess.
             unused = (each for each in ",;" if each not in source.text)

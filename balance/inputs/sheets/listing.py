@@ -25,7 +25,7 @@ _PART_TOTAL = re.compile(rf"({_TOTAL_WORD})_.*|.*_({_TOTAL_WORD})")
 
 
 @dataclass
-class Entry:
+class CardRow:
     """A row that is a card."""
 
     row: SheetRow
@@ -37,14 +37,14 @@ class Entry:
 class Total:
     row: SheetRow
     column: int
-    of: list[Entry]
+    of: list[CardRow]
     """The rows that it adds up."""
 
 
 @dataclass
 class Listing:
     sheet: Opened
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[CardRow] = field(default_factory=list)
     totals: list[Total] = field(default_factory=list)
     asides: list[SheetRow] = field(default_factory=list)
     """Rows with neither a count nor figures, such as a group's heading."""
@@ -119,7 +119,7 @@ def _is_total(row: SheetRow, sheet: Opened, known: Known) -> bool:
     return bool(is_sum or is_last or any(map(_PART_TOTAL.fullmatch, labels)))
 
 
-def _entry(row: SheetRow, sheet: Opened, known: Known) -> Entry | None:
+def _entry(row: SheetRow, sheet: Opened, known: Known) -> CardRow | None:
     grid, columns = sheet.grid, sheet.columns
     used = [columns.card, *columns.counts, *columns.figures.values()]
     for column in used:
@@ -136,10 +136,10 @@ def _entry(row: SheetRow, sheet: Opened, known: Known) -> Entry | None:
     ):
         return None
     if not columns.counts:
-        return Entry(row, name, 1)
+        return CardRow(row, name, 1)
     if not has_count and (known(name) or has_figures):
         raise grid.refusal(row, f"'{name}' has no count. Write 0 to leave it out of the deck.")
-    return Entry(row, name, _count(row, name, sheet)) if has_count else None
+    return CardRow(row, name, _count(row, name, sheet)) if has_count else None
 
 
 def _check_shape(row: SheetRow, sheet: Opened, known: Known, last_used: int) -> None:
@@ -221,7 +221,7 @@ def _check_total(row: SheetRow, listing: Listing) -> None:
             raise grid.refusal(row, f"it names no card. If it is a total: {cause}.")
 
 
-def _added_up(row: SheetRow, total: float, listing: Listing) -> list[Entry]:
+def _added_up(row: SheetRow, total: float, listing: Listing) -> list[CardRow]:
     """The rows whose counts make `total`: all of them, or else a group that ends just above."""
     entries = listing.entries
     if total == sum(entry.count for entry in entries):

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from balance.errors import InputError, suggestion
 from balance.files import StrPath
-from balance.inputs.files import Text, decode, is_file, read_bytes, refuse_address
 from balance.inputs.names import listed, same_name
 from balance.inputs.sheets.columns import Columns, Known, check_headings, find_columns
 from balance.inputs.sheets.delimited import read_delimited
 from balance.inputs.sheets.grid import MOST_ROWS, Grid
+from balance.inputs.text_files import DecodedText, decode, is_file, read_bytes, refuse_address
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _NEEDS_HEADER = "a header row with a column called 'card' or 'name', and usually one called 'count'"
@@ -20,7 +20,7 @@ _NEEDS_HEADER = "a header row with a column called 'card' or 'name', and usually
 @dataclass
 class Opened:
     content: bytes
-    text: Text | None
+    text: DecodedText | None
     """None for a workbook."""
     grid: Grid
     columns: Columns

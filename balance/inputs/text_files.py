@@ -1,4 +1,4 @@
-"""Reading users' files, whatever program saved them."""
+"""Reading users' files as bytes and as text, whatever program saved them."""
 
 import codecs
 import os
@@ -22,7 +22,7 @@ _MARKS = (
 
 
 @dataclass(frozen=True)
-class Text:
+class DecodedText:
     """A file's text, with what is needed to write it again as it was."""
 
     text: str
@@ -74,7 +74,7 @@ def read_bytes(path: StrPath) -> bytes:
     return content
 
 
-def decode(content: bytes, path: StrPath) -> Text:
+def decode(content: bytes, path: StrPath) -> DecodedText:
     mark, encoding = next((pair for pair in _MARKS if content.startswith(pair[0])), (b"", ""))
     body = content[len(mark) :]
     encoding = encoding or _unmarked_encoding(body)
@@ -88,7 +88,7 @@ def decode(content: bytes, path: StrPath) -> Text:
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
     if re.search(r"[\0-\x08]", text):
         raise InputError(f"{path}: not a text file")
-    return Text(text, encoding, mark)
+    return DecodedText(text, encoding, mark)
 
 
 def _unmarked_encoding(body: bytes) -> str:
