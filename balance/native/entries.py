@@ -26,14 +26,14 @@ _lock = threading.RLock()
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryPoint:
     """Loaded machine code: its address, and the Python function that calls it."""
 
     address: int
     call: Callable[..., Any]
 
 
-_loaded: dict[str, Entry] = {}
+_loaded: dict[str, EntryPoint] = {}
 
 
 def is_users(code: CodeType) -> bool:
@@ -47,7 +47,7 @@ def compiled(function: F, *, checked: bool = False) -> F:
     Arguments are positional: records, C-ordered NumPy arrays and numbers. `checked` makes a bad
     index, an overflowing field or a division by zero an exception, in every function reached.
     """
-    by_arguments: dict[tuple[Any, ...], Entry] = {}
+    by_arguments: dict[tuple[Any, ...], EntryPoint] = {}
 
     @functools.wraps(function)
     def call(*values: Any) -> Any:
@@ -81,7 +81,7 @@ def _address(function: Any, argument: RecordArgument, checked: bool) -> int:
 
 def _entry(
     function: FunctionType, arguments: tuple[Any, ...], checked: bool, named: Any = None
-) -> Entry:
+) -> EntryPoint:
     from balance.native import machine
 
     described = (_toolchain(), machine.identity(), fingerprint(function), arguments, checked)
@@ -89,14 +89,14 @@ def _entry(
     with _lock:
         if key not in _loaded:
             if kept := store.fetch(key):
-                _loaded[key] = Entry(*machine.load(kept))
+                _loaded[key] = EntryPoint(*machine.load(kept))
             else:
                 _announce()
                 from balance.native import compiler
 
                 code = compiler.build(function, arguments, checked, key, named or function)
                 store.keep(key, machine.serialize(code))
-                _loaded[key] = Entry(*machine.activate(code))
+                _loaded[key] = EntryPoint(*machine.activate(code))
         return _loaded[key]
 
 

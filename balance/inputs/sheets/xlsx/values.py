@@ -54,7 +54,7 @@ def copy_value(source: Element, cell: Element) -> None:
 
 
 def write(cell: Element, value: Value) -> None:
-    """Gives the cell a value in its old style. DecodedText is never taken for a formula."""
+    """Gives the cell a value in its old style. Text is never taken for a formula."""
     forget_result(cell)
     forget_formula(cell)
     if isinstance(value, bool):
