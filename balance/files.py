@@ -14,6 +14,7 @@ import os
 import re
 import shutil
 import sys
+import sysconfig
 import tempfile
 import time
 import uuid
@@ -95,6 +96,19 @@ class Ledger:
         """A folder in which a run is to be saved."""
         self._runs.add(_real(folder))
 
+    def inputs(self, folder: Path) -> list[str]:
+        """The user's own files among those read, as paths from a saved run's folder."""
+        installed = [Path(sysconfig.get_path(each)) for each in ("stdlib", "purelib", "platlib")]
+        others = [*map(_real, [*installed, Path(__file__).parent, Cache("").folder, folder])]
+        found = []
+        for path in sorted(set(map(_real, self.read))):
+            if path.suffix and path.is_file() and not any(map(path.is_relative_to, others)):
+                try:
+                    found.append(Path(os.path.relpath(path, _real(folder))).as_posix())
+                except ValueError:  # on another drive
+                    found.append(path.as_posix())
+        return found
+
     def claim(self, path: StrPath, output: Output, option: str) -> None:
         """Check a file that `option` is to write later, and let nothing else write it."""
         self.check(path, output)
@@ -126,7 +140,16 @@ class Ledger:
                 f"{path} cannot be written: {obstacle}. Choose another name or folder."
             )
         if output is Output.NEW and named(path).exists():
-            raise InputError(f"{path} already exists. Choose another name, or add --force.")
+            raise InputError(f"{path} already exists. {self._way_to_replace(path)}")
+
+    def _way_to_replace(self, path: StrPath) -> str:
+        force = "put force = true in this run" if self.part else "add --force"
+        if named(path).suffix.lower() != ".xlsx" or _is_among(named(path), self._sources):
+            return f"Choose another name, or {force}."
+        return (
+            f"Choose another name, or {force} to replace all of it. To change only its cards, and "
+            "keep its other tabs, give it with --deck as well."
+        )
 
     def _refuse_loss(self, typed: str, place: Path, output: Output) -> None:
         if run := self._run_holding(place):
@@ -260,6 +283,21 @@ def writing(path: StrPath, output: Output = Output.RESULT) -> Iterator[IO[bytes]
 def write(path: StrPath, content: bytes, output: Output = Output.RESULT) -> None:
     with writing(path, output) as stream:
         stream.write(content)
+
+
+def peek(path: StrPath, most_bytes: int = -1) -> bytes:
+    """What an output would replace, read without making it an input. Empty if there is nothing."""
+    with Ledger().in_force(), contextlib.suppress(OSError):
+        if named(path).is_file():
+            with named(path).open("rb") as stream:
+                return stream.read(most_bytes)
+    return b""
+
+
+def remove(path: StrPath) -> None:
+    """Delete an earlier output that no longer holds."""
+    ledger().check(path)
+    named(path).unlink(missing_ok=True)
 
 
 @contextlib.contextmanager

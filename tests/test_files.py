@@ -1,5 +1,6 @@
 """Nothing that a designer brought is lost, and a cache removes only what it wrote."""
 
+import json
 import os
 import shutil
 import time
@@ -231,12 +232,41 @@ def test_text_in_a_workbook_stays_text(cli):
     assert [cell.data_type for cell in cells] == ["s"]
 
 
-def test_a_workbook_of_results_never_replaces_the_designers(cli, refused):
+def test_a_workbook_of_results_that_the_designer_has_added_to_is_kept(cli, refused):
     cli(f"simulate pig.py {FEW} --csv games.xlsx")
     book = openpyxl.load_workbook("games.xlsx")
-    book.create_sheet("My sums")
+    book.active["M1"] = "=AVERAGE(D:D)"
     book.save("games.xlsx")
     refused(f"simulate pig.py {FEW} --csv games.xlsx", "would be lost")
+
+
+@pytest.mark.parametrize("name", ["deck.xlsx", "deck.xlsm", "deck.ods", "deck"])
+def test_a_table_never_replaces_a_workbook_that_was_not_read(cli, refused, name):
+    cli("rules salvage.py --save deck.xlsx")
+    Path("deck.xlsx").rename(name)
+    refused(f"simulate pig.py {FEW} --csv {name}", "would be lost")
+
+
+def test_a_saved_run_remembers_its_inputs(cli, refused):
+    Path("at.csv").write_text("9", encoding="utf-8")
+    source = Path("salvage.py").read_text(encoding="utf-8")
+    Path("mine.py").write_text(f"{source}\nopen('at.csv').close()\n", encoding="utf-8")
+    cli(f"compare mine.py --variant salvage.csv {FEW} --out runs/a")
+    listed = json.loads(Path("runs/a/_manifest.json").read_bytes())["inputs"]
+    assert listed == ["../../at.csv", "../../mine.py", "../../salvage.csv"]
+    for name in ("salvage.csv", "at.csv"):
+        refused(f"report runs/a --csv {name}", "this run's inputs")
+
+
+def test_warnings_that_no_longer_hold_do_not_stay_among_the_figures(cli):
+    warnings = Path("figures/warnings.png")
+    cli("simulate salvage.py -n 9 --report figures")
+    assert warnings.exists()
+    cli("simulate salvage.py -n 5000 --report figures")
+    assert not warnings.exists()
+    warnings.write_bytes(b"the designer's art")
+    cli("simulate salvage.py -n 5000 --report figures")
+    assert warnings.read_bytes() == b"the designer's art"
 
 
 @pytest.mark.parametrize("length", ["-n 1048576", "--precision 0.01"])

@@ -32,6 +32,7 @@ def rules(
     if save is not None:
         request.claim_save(save, force)
         result.save(save, force=force)
+        request.note(f"Wrote {save}")
     result._write(request.outputs)
     return result
 
@@ -55,7 +56,7 @@ class Rules(Result):
     def save(self, path: File, *, force: bool = False) -> None:
         """As a rules file (`.toml`), or a sheet (`.csv`, `.tsv`, `.xlsx`) that copies `deck`."""
         with self._ledger.in_force():
-            inputs.save(self._scenario, path, force=force, like=self._request.deck)
+            self._notes += inputs.save(self._scenario, path, force=force, like=self._request.deck)
 
     @property
     def table(self) -> pd.DataFrame:

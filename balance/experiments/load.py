@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from balance.experiments.simulate import Simulation
 from balance.experiments.tune import Tuned
 from balance.experiments.variants import Comparison
 from balance.files import MANIFEST
+from balance.inputs.sheets.opening import split_tab
 from balance.running.saved.archive import open_run
 from balance.running.saved.folder import BATCH, Manifest, read_manifest
 
@@ -46,10 +48,19 @@ def load(folder: File) -> Any:
 
 def _result(path: Path, manifest: Manifest) -> Result:
     totals = open_run(path, manifest)
+    files.ledger().read.update(_inputs(path, manifest))
     kind = totals.plan["kind"]
     if kind not in _RESULTS:
         raise InputError(f"{path} holds a '{kind}' run: upgrade balance to open it")
     return _RESULTS[kind](Played(totals))
+
+
+def _inputs(path: Path, manifest: Manifest) -> list[Path]:
+    """The files that a run was made from. If it does not list them, its command names some."""
+    if "inputs" in manifest:
+        return [path.absolute() / each for each in manifest["inputs"]]
+    words = re.findall(r"""'([^']+)'|"([^"]+)"|(\S+)""", manifest["plan"]["command"])
+    return [files.named(split_tab("".join(word))[0]).absolute() for word in words]
 
 
 def _batch_run(folder: Path, name: str, command: str) -> BatchRun:

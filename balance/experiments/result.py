@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 import dataclasses
+import logging
 import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -26,7 +27,7 @@ class Result(abc.ABC):
     """Printed, or shown in a notebook, a result gives the summary that its command prints."""
 
     def __init__(self, notes: Sequence[str] = ()) -> None:
-        self._notes = notes
+        self._notes = list(notes)
         self._ledger = files.ledger()
         """Kept, so that what is written later cannot replace the command's inputs either."""
 
@@ -76,6 +77,12 @@ class Result(abc.ABC):
         from balance.report import paper
 
         return paper.figures(self._outline(whole=True))
+
+    def _note(self, *notes: str) -> None:
+        """Tell the user now, and keep it for the reports."""
+        for text in notes:
+            logging.getLogger("balance").warning("%s", text)
+        self._notes += notes
 
     def _write(self, outputs: Outputs) -> None:
         if outputs.csv is not None:

@@ -78,6 +78,8 @@ def lay_rules(draft: Draft, path: StrPath, announce: Announce | None) -> list[st
         if seated[side] != draft.seated[side]
     ]
     summary = f"{plural(len(changes), 'change')}: {listed(changes)}" if changes else "no changes"
+    if not text.strip():
+        summary = "the file is empty, so it changes nothing"
     return [f"{path}: {summary}.", *left, *_left_out(draft, before, path)]
 
 

@@ -90,11 +90,11 @@ def save(
     force: bool = False,
     like: StrPath | None = None,
     since: Scenario | None = None,
-) -> None:
+) -> list[str]:
     """Writes the settings, or the deck: as a copy of the sheet `like`, if that is in this format.
 
     A sheet is refused if anything but the deck and its cards differs from `since`, which is the
-    published game by default. Who plays is no setting, and is not saved.
+    published game by default. Who plays is no setting, and is not saved. Returns the notes logged.
     """
     suffix, since = Path(path).suffix.lower(), since or published(scenario)
     changed = differences(since, scenario)
@@ -102,14 +102,16 @@ def save(
     check_save(scenario, path, keys, force=force)
     if suffix == _RULES:
         files.write(path, rules_text(scenario).encode("utf-8"), output_of(force))
-        return
+        return []
     if like is not None and _can_copy(like, suffix) and not _has_gone(like, path):
         content, notes = copied_sheet(scenario, path, like, since)
     else:
         content, notes = new_sheet(scenario, path, since), _not_a_copy(like)
     files.write(path, content, output_of(force))
+    notes = [f"{path}: {note}" for note in notes]
     for note in notes:
-        _note(f"{path}: {note}")
+        _note(note)
+    return notes
 
 
 def _note(text: str) -> None:

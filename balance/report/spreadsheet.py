@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import datetime
 import io
 import logging
 import math
-import warnings
+import re
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +24,9 @@ if TYPE_CHECKING:
 MOST_GAMES_IN_A_WORKBOOK = 2**20 - 1
 """Excel's limit on rows, less the header."""
 _QUICK_ENOUGH = 20_000
-_TAB, _CREATOR = "Results", "balance"
+_NEVER_SAVED = datetime.datetime(2000, 1, 1, 0, 0, 1)
+"""Our workbooks' time of last change, which any program that saves one replaces."""
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _OTHER_FORMATS = (".xls", ".toml", ".py", ".pdf", ".png")
 
 
@@ -46,28 +50,25 @@ def check_room(path: StrPath, games: int | None) -> None:
 
 
 def _check_form(path: StrPath) -> None:
-    place = files.named(path)
-    if place.suffix.lower() in _OTHER_FORMATS:
+    if files.named(path).suffix.lower() in _OTHER_FORMATS:
         raise InputError(f"{path}: give this table a name that ends in .csv or .xlsx")
-    if is_workbook(path) and place.is_file() and _is_a_users_workbook(place):
+    if _is_a_users_workbook(path):
         raise InputError(
-            f"{path} is a workbook that holds more than balance's results, and would be lost: "
-            "choose another name, or move it"
+            f"{path} is a workbook that balance did not write, or that has been saved since, and "
+            "it would be lost: choose another name, or move it"
         )
 
 
-def _is_a_users_workbook(place: StrPath) -> bool:
-    import openpyxl
-
-    # This look must not make it one of the command's inputs.
-    with files.Ledger().in_force(), open(place, "rb") as stream:
-        content = io.BytesIO(stream.read())
+def _is_a_users_workbook(path: StrPath) -> bool:
+    """In any spreadsheet's own format, whatever its name."""
+    if not files.peek(path, len(_OLD_EXCEL)).startswith((_ZIP, _OLD_EXCEL)):
+        return False
     try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(content, read_only=True)
-    except Exception:  # openpyxl raises nearly anything, for a workbook with a password too
-        return bool(content.getvalue())
-    return (book.properties.creator, book.sheetnames) != (_CREATOR, [_TAB])
+        with zipfile.ZipFile(io.BytesIO(files.peek(path))) as archive:
+            properties = archive.read("docProps/core.xml").decode()
+    except (zipfile.BadZipFile, KeyError, ValueError):
+        return True
+    return not re.search(f":modified[^>]*>{_NEVER_SAVED.isoformat()}", properties)
 
 
 def write_frame(frame: pd.DataFrame, path: StrPath) -> None:
@@ -118,10 +119,11 @@ def _write_workbook(header: Sequence[str], rows: Iterable[Sequence[Any]], path: 
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.utils import get_column_letter
+    from openpyxl.writer.excel import ExcelWriter
 
     book = openpyxl.Workbook(write_only=True)
-    book.properties.creator = _CREATOR
-    tab = book.create_sheet(_TAB)
+    book.properties.creator, book.properties.modified = "balance", _NEVER_SAVED
+    tab = book.create_sheet("Results")
     tab.freeze_panes = "A2"
     for column, name in enumerate(header, 1):
         tab.column_dimensions[get_column_letter(column)].width = max(len(name) + 2, 12)
@@ -141,4 +143,5 @@ def _write_workbook(header: Sequence[str], rows: Iterable[Sequence[Any]], path: 
     for row in rows:
         tab.append(list(cells(row)))
     with files.writing(path) as stream:
-        book.save(stream)
+        # `book.save` would set the time of last change.
+        ExcelWriter(book, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED)).save()

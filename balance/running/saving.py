@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.errors import InputError
-from balance.files import STEPS, TOTALS
+from balance.files import STEPS, TOTALS, ledger
 from balance.running.job import Job, Part, Play, Span
 from balance.running.provenance import digest
 from balance.running.saved import chunkfile, tallyfile
@@ -47,7 +47,8 @@ class Saver:
         def check(manifest: Manifest) -> None:
             saved = manifest["search"]
             if (saved or {}).get("command", {}) != self._command and (saved or self._search):
-                self._refuse(manifest, "was made by another command, or with other options")
+                reason = "was made by another command, with other options, or from other files"
+                self._refuse(manifest, reason)
             if bool(saved) != bool(self._search):
                 self._refuse(manifest, "was made by another command")
             if is_first_step:
@@ -98,7 +99,10 @@ class Saver:
         )
 
     def write_manifest(self, content: Mapping[str, Any]) -> None:
-        self.manifest = self.folder.write_manifest({**content, "search": self._search})
+        inputs = ledger().inputs(self.folder.path)
+        self.manifest = self.folder.write_manifest(
+            {**content, "search": self._search, "inputs": inputs}
+        )
 
     def saved_step(
         self, job: Job, stored: StoredJob, step: str

@@ -100,3 +100,9 @@ def test_other_code_is_refused_and_nothing_changes(runs, name, change, message):
 def test_another_function_of_the_same_name_is_refused(runs):
     with pytest.raises(InputError, match="now go otherwise"):
         balance.simulate("pig.py", strategy=holding(8), games=100, out=runs / "object", **SHORT)
+
+
+def test_a_report_never_replaces_a_file_that_the_runs_command_names(runs):
+    Path("table.csv").symlink_to("holding.py")
+    with pytest.raises(InputError, match="this run's inputs"):
+        balance.load(runs / "file").to_csv("table.csv")

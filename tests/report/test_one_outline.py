@@ -130,3 +130,9 @@ def test_control_characters_never_reach_the_terminal(cli, line):
     ran = cli(line)
     assert "owned" in ran.out + ran.err
     assert re.findall(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", ran.out + ran.err) == []
+
+
+def test_a_note_on_what_was_saved_is_on_paper(cli):
+    ran = cli("rules salvage.py --deck salvage.csv --save deck.xlsx --report report.pdf")
+    assert ran.err.count("not a copy of salvage.csv") == ran.err.count("Wrote deck.xlsx") == 1
+    assert "not a copy of salvage.csv" in pdf_text("report.pdf")

@@ -84,7 +84,8 @@ def _checked(file: File, run: StudyRun, folder: Path, given: Mapping[str, Any]) 
     files.ledger().part = f"the run '{run.name}'"
     try:
         if _has_saved_its_answer(options):
-            del options["save"]
+            kept = f"{options.pop('save')} is there from before, and is left as it is."
+            logging.getLogger("balance").warning("%s: %s", run.name, kept)
         experiment = PLANS[run.command](**options)
         real = experiment.request.runner()
         rehearsal = _Rehearsal(

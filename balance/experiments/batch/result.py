@@ -67,7 +67,7 @@ class Batch(Result):
 
     def __init__(self, title: str, folder: Path, runs: Sequence[BatchRun]) -> None:
         results = [run for run in runs if run.result is not None]
-        super().__init__([f"{run.name}: {note}" for run in results for note in run.result._notes])
+        super().__init__(_notes(results))
         self._title, self._folder, self._runs = title, folder, runs
         self.runs = {run.name: run.result for run in results}
         self.reached = len(self.runs) == len(runs) and all(
@@ -98,6 +98,15 @@ class Batch(Result):
         lines = {run.name: run.lines for run in self._runs}
         own = {name: each._outline(whole) for name, each in self.runs.items()} if whole else {}
         return contents.outline(self._title, self._folder, lines, own)
+
+
+def _notes(runs: Sequence[BatchRun]) -> list[str]:
+    """Each once, after the names of the runs that have it."""
+    having: dict[str, list[str]] = {}
+    for run in runs:
+        for note in run.result._notes:
+            having.setdefault(note, []).append(run.name)
+    return [f"{', '.join(names)}: {note}" for note, names in having.items()]
 
 
 def _warnings(run: BatchRun) -> list[str]:

@@ -119,9 +119,10 @@ def plan_tune(
         tuned = Tuned(played)
         if save is not None and tuned.reached:
             tuned.save(save, force=force)
-            request.note(f"Wrote {save}", *_not_saved(request.baseline, save))
+            request.note(f"Wrote {save}")
+            tuned._note(*_not_saved(request.baseline, save))
         elif save is not None:
-            request.note(f"{save} was not written, since a target was missed.")
+            tuned._note(f"{save} was not written, since a target was missed.")
         return tuned
 
     values = {knob.key: knob.values for knob in space.knobs}

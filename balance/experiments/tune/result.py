@@ -49,7 +49,8 @@ class Tuned(Result):
             )
         before, after = self._untuned_and_tuned()
         with self._ledger.in_force():
-            inputs.save(after, path, force=force, like=self._details.sheet, since=before)
+            like = self._details.sheet
+            self._notes += inputs.save(after, path, force=force, like=like, since=before)
 
     def _untuned_and_tuned(self) -> tuple[Scenario, Scenario]:
         """Without the `--across` values, which belong to no one game."""

@@ -26,5 +26,9 @@ def save(outline: Outline, path: files.StrPath) -> None:
     elif form == "png":
         files.write(path, export.png(pages.overview(lay_out(outline))))
     else:
-        for name, figure in figures(outline).items():
+        drawn = figures(outline)
+        for name, figure in drawn.items():
             files.write(files.named(path) / f"{name}.png", export.png(figure))
+        outdated = files.named(path) / f"{pages.WARNINGS}.png"
+        if pages.WARNINGS not in drawn and export.is_our_png(files.peek(outdated)):
+            files.remove(outdated)

@@ -25,3 +25,7 @@ def png(sheet: Figure) -> bytes:
     with styled():
         sheet.savefig(content, format="png", dpi=_DOTS_AN_INCH, metadata={"Software": "balance"})
     return content.getvalue()
+
+
+def is_our_png(content: bytes) -> bool:
+    return b"tEXtSoftware\0balance" in content

@@ -25,6 +25,8 @@ from balance.report.paper.document import (
 from balance.report.paper.lettering import wrap
 from balance.report.paper.text import PaperRemark
 
+WARNINGS = "warnings"
+"""The name of the figure that holds the warnings and notes."""
 _WIDTH = width_of(FULL)
 _GAP = 17.0
 _HEADING = 29.0
@@ -214,7 +216,7 @@ def figures(document: Document) -> dict[str, Figure]:
     found: dict[str, Figure] = {}
     frames = list(document.frames())
     if document.cautions:
-        frames.append(Frame(document.cautions, "warnings", "Warnings and notes"))
+        frames.append(Frame(document.cautions, WARNINGS, "Warnings and notes"))
     for frame in frames:
         if frame.name:
             band, width = Band([frame]), width_of(frame.span)

@@ -26,7 +26,8 @@ _DIFFERENCES = {
     "sources": "was played by other source code for the game or a strategy",
     "engine": "was played by version {saved} of balance's engine, not {now}",
     "measures": "records other measures",
-    "kernels": "was played by code that read other values, or under another version of Python",
+    "kernels": "was played by code that read other values, such as from a data file that has "
+    "changed since, or under another version of Python",
     "games": "searched with {saved} games at a time, not {now}",
 }
 
