@@ -20,7 +20,8 @@ from balance.native.primitives import (
     shift_down,
     shift_up,
 )
-from balance.native.records import Row, field, table
+from balance.native.records import field, table
+from balance.native.rows import Row
 
 __all__ = [
     "END",

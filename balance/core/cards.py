@@ -4,7 +4,8 @@ import numpy as np
 
 from balance.core.chance import Stream, below, random_bits
 from balance.native.primitives import inline, mix, scale
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 MOST_CARDS = 1000
 NO_CARD = -1

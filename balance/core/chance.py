@@ -7,7 +7,8 @@ variants of a game roll the same dice in the same turn, however differently they
 import hashlib
 
 from balance.native.primitives import inline, mix, scale
-from balance.native.records import Record, Row
+from balance.native.records import Record
+from balance.native.rows import Row
 
 _CHANCE_STEPS = 1 << 53
 

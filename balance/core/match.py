@@ -12,7 +12,8 @@ from balance.core.settings import MOST_SEATS
 from balance.core.strategy import PLAYERS
 from balance.errors import InputError
 from balance.native.primitives import Call, Listener, inline, invoke, tell
-from balance.native.records import Record, Row, link, record_class, row, table
+from balance.native.records import Record, link, record_class, row, table
+from balance.native.rows import Row
 
 S = TypeVar("S")
 H = TypeVar("H")

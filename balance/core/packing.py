@@ -14,8 +14,9 @@ from balance.core.cards import CardRules
 from balance.core.chance import name_key
 from balance.core.settings import DeckSettings, Settings
 from balance.errors import InputError
-from balance.native.records import Record, kind_of, record_class, table
-from balance.native.storage import Word
+from balance.native.records import Record, record_class, table
+from balance.native.rows import kind_of
+from balance.native.words import Word
 
 
 @functools.cache

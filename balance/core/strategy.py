@@ -12,7 +12,7 @@ import numpy as np
 
 from balance.errors import InputError, suggestion
 from balance.native.records import Record, row
-from balance.native.storage import Word
+from balance.native.words import Word
 
 PLAYERS = "players"
 """The side that `--strategy` chooses for."""

@@ -15,7 +15,7 @@ from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
 from balance.core.strategy import MISTAKES, Param, Player, Strategy
 from balance.errors import InputError, suggestion
-from balance.native.records import Record, link, record_class
+from balance.native.records import Record, laid_over, link, record_class
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ def _memory(strategy: Strategy, inherited: type[Record]) -> type[Record]:
     for name, kind in own.items():
         if name in taken and taken[name].kind.key != kind.key:
             raise InputError(f"strategy '{strategy.name}': its base has a memory field '{name}'")
-    return record_class(strategy.memory.__name__, own, inherited)
+    return laid_over(inherited, strategy.memory)
 
 
 def choose(game: Game, strategy: Strategy, values: Mapping[str, Any], path: str = "") -> Player:

@@ -15,7 +15,8 @@ from balance.core.match import (
 from balance.core.measures import ABSENT
 from balance.engine.schema import OUTCOMES, OWN_MEASURES
 from balance.native.primitives import Call, clear, invoke, mix
-from balance.native.records import Record, Row, link, table
+from balance.native.records import Record, link, table
+from balance.native.rows import Row
 
 _OUTCOME, _WINNER, _TURNS, _ROUNDS = range(len(OWN_MEASURES))
 _WON, _LOST, _TIED, _TIMED_OUT = range(len(OUTCOMES))

@@ -18,7 +18,8 @@ from balance.errors import RunError
 from balance.native.callbacks import Callbacks
 from balance.native.fingerprint import fingerprint
 from balance.native.primitives import signed
-from balance.native.records import Access, Record, Row
+from balance.native.records import Access, Record
+from balance.native.rows import Row
 from balance.native.storage import Block
 
 _play_games = native.compiled(play_games)

@@ -17,7 +17,8 @@ from balance.engine.bases import Lineage, lineage, packed_params
 from balance.engine.loop import Run, Source
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
-from balance.native.records import Access, Record, Row, row
+from balance.native.records import Access, Record, row
+from balance.native.rows import Row
 from balance.native.storage import Block
 
 Binder = Callable[[Any, type[Record], Access], Any]

@@ -8,7 +8,7 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonTypeInference
 
 from balance.native.memory import RecordType, check_assignment, refuse
-from balance.native.storage import Word
+from balance.native.words import Word
 
 _COMPARISONS = (operator.eq, operator.ne, operator.contains)
 

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from balance.native.records import Record, Row
+from balance.native.records import Record
+from balance.native.rows import Row
 
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}

@@ -27,7 +27,8 @@ from numba.extending import (
 )
 
 from balance.errors import suggestion
-from balance.native.records import Access, Field, Fixed, Layout, Link, Table
+from balance.native.records import Access, Field, Layout, Link
+from balance.native.rows import Fixed, Table
 from balance.native.storage import Kind, Scalar
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)

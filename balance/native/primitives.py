@@ -8,7 +8,8 @@ import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 F = TypeVar("F", bound=Callable[..., Any])
 Memory = TypeVar("Memory", bound=Record | Row[Any])

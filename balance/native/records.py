@@ -1,84 +1,33 @@
 """Records: fixed blocks of memory with named fields, the same to Python and to compiled code.
 
     class Seat(Record):
-        lives: int
+        lives: int = 3
         cell: int = field(np.int16)         # stored narrow, read as an ordinary integer
         hand: Row[int] = row(np.int8, 20)
 
-`Seat()` is all zeros, in compiled code too, where it lasts until the function that made it returns.
+A field with no default starts at zero, as its first word or member, or as None.
 In Python, and in checked compiled code, an index outside `0..len - 1`, a value too large for its
 field and a write through a read-only link are all errors.
 """
 
 from __future__ import annotations
 
-import hashlib
 import struct
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar, overload
-
-import numpy as np
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from balance.errors import suggestion
-from balance.native.storage import Block, Kind, Scalar
-
-T = TypeVar("T")
+from balance.native.rows import Fixed, Table, kind_of
+from balance.native.storage import Block, Kind, Scalar, digest_of, round_up
 
 Access = Literal["write", "read", "constant"]
 """`read` cannot be written here; `constant` is written by nobody while games are played."""
 
 _POINTER = struct.Struct("Q")
-_SPAN = struct.Struct("Qq")
-
-
-class Fixed(Kind):
-    """A row of fixed length, stored in place."""
-
-    def __init__(self, element: Kind, length: int) -> None:
-        self.element, self.length = element, length
-        self.key = f"{element.key}[{length}]"
-        self.size, self.align = element.size * length, element.align
-        self.has_pointers = element.has_pointers
-
-    def read(self, block: Block, offset: int, writable: bool) -> Row[Any]:
-        return Row(self.element, block, offset, self.length, writable)
-
-    def write(self, block: Block, offset: int, value: Any) -> None:
-        self.read(block, offset, True).assign(value)
-
-
-class Table(Kind):
-    """A row whose length is set from Python, stored elsewhere."""
-
-    size = _SPAN.size
-    has_pointers = True
-
-    def __init__(self, element: Kind) -> None:
-        self.element = element
-        self.key = f"{element.key}[]"
-
-    def read(self, block: Block, offset: int, writable: bool) -> Row[Any]:
-        target = block.targets[offset] if offset in block.targets else Row.zeros(self.element, 0)
-        return Row(self.element, target._block, target._offset, len(target), writable)
-
-    def write(self, block: Block, offset: int, value: Any) -> None:
-        target = value if isinstance(value, Row) else self._hold(value)
-        if target._element.key != self.element.key:
-            raise TypeError(f"a table of {self.element.key} cannot hold {target._element.key}")
-        block.targets[offset] = target
-        _SPAN.pack_into(block.bytes, offset, target._address, len(target))
-
-    def _hold(self, values: Any) -> Row[Any]:
-        """A row over `values` themselves if they are an array of the right type, or else a copy."""
-        count = len(values)
-        shared = isinstance(values, np.ndarray) and values.flags.c_contiguous
-        if shared and (values.dtype, values.shape[1:]) == _as_numpy(self.element):
-            return Row.over(self.element, Block(values), 0, count)
-        held = Row.zeros(self.element, count)
-        held.assign(values)
-        return held
+_MOST_BYTES = 1 << 32
 
 
 class Link(Kind):
@@ -122,17 +71,45 @@ class Field:
 class Layout(Kind):
     """The fields of one record class, in order."""
 
-    def __init__(self, cls: type[Record], kinds: Mapping[str, Kind]) -> None:
-        self.cls = cls
+    def __init__(
+        self, cls: type[Record], kinds: Mapping[str, Kind], defaults: Mapping[str, Any]
+    ) -> None:
+        self.cls, self.defaults = cls, defaults
         self.fields: dict[str, Field] = {}
         end, self.align = 0, max((kind.align for kind in kinds.values()), default=1)
         for name, kind in kinds.items():
-            self.fields[name] = Field(name, _round_up(end, kind.align), kind)
+            self.fields[name] = Field(name, round_up(end, kind.align), kind)
             end = self.fields[name].offset + kind.size
-        self.size = _round_up(end, self.align)
+        self.size = round_up(end, self.align)
         self.has_pointers = any(kind.has_pointers for kind in kinds.values())
-        described = " ".join(f"{name}:{kind.key}" for name, kind in kinds.items())
-        self.key = f"{cls.__name__}_{hashlib.sha256(described.encode()).hexdigest()[:16]}"
+        if self.size > _MOST_BYTES:
+            raise TypeError(
+                f"{cls.__name__} would take {self.size / 1e9:,.0f} GB of memory, and a record may "
+                f"take {_MOST_BYTES >> 30}: make its rows shorter"
+            )
+        self.start = self._start()
+        described = [(name, kind.key) for name, kind in kinds.items()]
+        self.key = f"{cls.__name__}_{digest_of((described, self.start))}"
+
+    def _start(self) -> bytes | None:
+        fields = self.fields.values()
+        if not self.defaults and not any(field.kind.start for field in fields):
+            return None
+        block = Block.zeros(self.size)
+        for field in fields:
+            if field.kind.start:
+                block.bytes[field.offset : field.offset + field.kind.size] = field.kind.start
+            if field.name in self.defaults:
+                self._write_default(block, field)
+        return bytes(block.bytes[: self.size])
+
+    def _write_default(self, block: Block, field: Field) -> None:
+        default = self.defaults[field.name]
+        try:
+            field.kind.write(block, field.offset, default)
+        except (TypeError, ValueError, OverflowError, AttributeError) as error:
+            name = f"{self.cls.__name__}.{field.name}"
+            raise TypeError(f"{name} cannot start as {default!r}: {error}") from None
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         record = object.__new__(self.cls)
@@ -149,37 +126,35 @@ class Layout(Kind):
                 block.targets[offset + at - start] = target
 
 
-def _round_up(size: int, step: int) -> int:
-    return -(-size // step) * step
-
-
 class _RecordClass(type):
     """Turns a class body's annotations and `row(...)` values into a layout."""
 
     def __new__(mcs, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> type:
         cls: Any = super().__new__(mcs, name, bases, {"__slots__": (), **body})
-        kinds = {
-            field.name: field.kind
-            for base in bases
-            if hasattr(base, "_layout")
-            for field in base._layout.fields.values()
-        }
-        body = {key: kind_of(v) if isinstance(v, _RecordClass) else v for key, v in body.items()}
+        inherited = [base._layout for base in bases if hasattr(base, "_layout")]
+        kinds = {key: field.kind for each in inherited for key, field in each.fields.items()}
+        defaults = {key: value for each in inherited for key, value in each.defaults.items()}
         hints = {key: hint for key, hint in cls.__annotations__.items() if key[0] != "_"}
-        for key in [*hints, *(key for key in body if isinstance(body[key], Kind))]:
-            if key in body and not isinstance(body[key], Kind):
-                raise TypeError(f"{name}.{key} cannot have a default: every field starts at 0")
-            if key == "view":
-                raise TypeError(f"{name}: numba does not allow a field to be called 'view'")
-            kinds[key] = body[key] if key in body else kind_of(_resolve(hints[key], cls))
-        cls._layout = Layout(cls, kinds)
+        for key in dict.fromkeys([*hints, *body]):
+            given = body.get(key)
+            if isinstance(given, Kind | _RecordClass):
+                kinds[key] = kind_of(given)
+                defaults.pop(key, None)
+                continue
+            if key in hints:
+                kinds[key] = kind_of(_resolve(hints[key], cls))
+            if key in kinds and key in body:
+                defaults[key] = given
+        if "view" in kinds:
+            raise TypeError(f"{name}: a field cannot be called 'view': choose another name")
+        cls._layout = Layout(cls, kinds, defaults)
         for field in cls._layout.fields.values():
             setattr(cls, field.name, field)
         return cls
 
 
 class Record(metaclass=_RecordClass):
-    """Subclass this and annotate the fields. Every field starts at zero."""
+    """Subclass this and annotate the fields. It may have defaults, methods and properties."""
 
     __slots__ = ("_block", "_offset", "_writable")
     _layout: ClassVar[Layout]
@@ -189,8 +164,17 @@ class Record(metaclass=_RecordClass):
 
     def __init__(self, **values: Any) -> None:
         self._block, self._offset, self._writable = Block.zeros(self._layout.size), 0, True
+        if self._layout.start:
+            self._bytes[:] = self._layout.start
         for name, value in values.items():
             setattr(self, name, value)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the two are the same record, however they were reached."""
+        return type(other) is type(self) and other._address == self._address
+
+    def __hash__(self) -> int:
+        return hash(self._address)
 
     @property
     def _address(self) -> int:
@@ -207,87 +191,14 @@ class Record(metaclass=_RecordClass):
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
+            if isinstance(getattr(type(self), name, None), property):
+                return object.__getattribute__(self, name)  # for the error that it raised
             hint = suggestion(name, self._layout.fields)
             raise AttributeError(f"{type(self).__name__} has no field '{name}'. {hint}")
 
     def __repr__(self) -> str:
         shown = [name for name, f in self._layout.fields.items() if not isinstance(f.kind, Link)]
         return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
-
-
-class Row(Generic[T]):
-    """A list of fixed length inside a record. A slice shares the row's memory."""
-
-    __slots__ = ("_block", "_element", "_length", "_offset", "_writable")
-
-    def __init__(
-        self, element: Kind, block: Block, offset: int, length: int, writable: bool
-    ) -> None:
-        self._element, self._block, self._offset = element, block, offset
-        self._length, self._writable = length, writable
-
-    @classmethod
-    def over(cls, element: Any, block: Block, offset: int, length: int) -> Row[Any]:
-        return cls(kind_of(element), block, offset, length, True)
-
-    @classmethod
-    def zeros(cls, element: Any, length: int) -> Row[Any]:
-        """A new row, to be filled and then assigned to a `table`."""
-        return cls.over(element, Block.zeros(length * kind_of(element).size), 0, length)
-
-    @property
-    def _address(self) -> int:
-        return self._block.address + self._offset
-
-    @property
-    def _bytes(self) -> memoryview:
-        return self._block.bytes[self._offset : self._offset + self._length * self._element.size]
-
-    @property
-    def array(self) -> np.ndarray:
-        """A row of numbers as a NumPy array over the same memory. Not for compiled code."""
-        dtype, shape = _as_numpy(self._element)
-        memory = self._bytes if self._writable else self._bytes.toreadonly()
-        return np.frombuffer(memory, dtype).reshape(self._length, *shape)
-
-    def assign(self, values: Any) -> None:
-        """Overwrite the first `len(values)` elements. Not for compiled code."""
-        for index, value in enumerate(
-            values.tolist() if isinstance(values, np.ndarray) else values
-        ):
-            self[index] = value
-
-    def _at(self, index: int) -> int:
-        if not 0 <= index < self._length:
-            raise IndexError(f"index {index} is outside 0..{self._length - 1}")
-        return self._offset + int(index) * self._element.size
-
-    @overload
-    def __getitem__(self, index: int) -> T: ...
-    @overload
-    def __getitem__(self, index: slice) -> Row[T]: ...
-    def __getitem__(self, index: int | slice) -> T | Row[T]:
-        if not isinstance(index, slice):
-            return self._element.read(self._block, self._at(index), self._writable)
-        if index.step is not None:
-            raise IndexError("a row cannot be sliced with a step")
-        start, stop, _ = index.indices(self._length)
-        offset = self._offset + start * self._element.size
-        return Row(self._element, self._block, offset, max(stop - start, 0), self._writable)
-
-    def __setitem__(self, index: int, value: T) -> None:
-        if not self._writable:
-            raise TypeError("this row is read-only here")
-        self._element.write(self._block, self._at(index), value)
-
-    def __len__(self) -> int:
-        return self._length
-
-    def __iter__(self) -> Iterator[T]:
-        return (self[index] for index in range(self._length))
-
-    def __repr__(self) -> str:
-        return repr(list(self)) if self._length <= 64 else f"<row of {self._length}>"
 
 
 def field(dtype: Any) -> Any:
@@ -318,20 +229,26 @@ def record_class(name: str, fields: Mapping[str, Any], base: type[Record] = Reco
     return _RecordClass(name, (base,), {key: kind_of(kind) for key, kind in fields.items()})
 
 
-def kind_of(declared: Any) -> Kind:
-    if isinstance(declared, Kind):
-        return declared
-    return declared._layout if isinstance(declared, _RecordClass) else Scalar(declared)  # type: ignore[attr-defined]
+def laid_over(base: type[Record], cls: type[Record]) -> Any:
+    """A class like `cls`, whose memory begins with the fields of `base`."""
+    layout = cls._layout
+    kinds = {name: field.kind for name, field in layout.fields.items()}
+    body = {"__annotations__": kinds, **layout.defaults, **methods_of(cls)}
+    return _RecordClass(cls.__name__, (base,), body)
+
+
+def methods_of(cls: type[Record]) -> dict[str, Any]:
+    """The methods and properties that the authors of a class and its bases gave it."""
+    return {
+        name: value
+        for each in reversed(cls.__mro__)
+        if each not in Record.__mro__ and each.__module__ != "typing"
+        for name, value in vars(each).items()
+        if isinstance(value, FunctionType | property | staticmethod | classmethod)
+    }
 
 
 def _resolve(hint: Any, cls: type) -> Any:
     if not isinstance(hint, str):
         return hint
     return eval(hint, vars(sys.modules[cls.__module__]) if cls.__module__ in sys.modules else {})
-
-
-def _as_numpy(kind: Kind) -> tuple[np.dtype | None, tuple[int, ...]]:
-    if isinstance(kind, Fixed):
-        dtype, shape = _as_numpy(kind.element)
-        return dtype, (kind.length, *shape)
-    return (kind.dtype if isinstance(kind, Scalar) else None), ()

@@ -1,17 +1,17 @@
-"""Blocks of memory, and how a single number or word is kept in one."""
+"""Blocks of memory, and how a single value is kept in one."""
 
 from __future__ import annotations
 
 import hashlib
 import struct
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from balance.errors import suggestion
-
 _FORMATS = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I"}
 _FORMATS |= {"i8": "q", "f4": "f", "f8": "d"}
+_POSITION = struct.Struct("q")
 
 
 class Block:
@@ -35,6 +35,8 @@ class Kind:
     size: int
     align = 8
     has_pointers = False
+    start: bytes | None = None
+    """What a new one holds, unless that is all zeros."""
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         raise NotImplementedError
@@ -52,7 +54,8 @@ class Scalar(Kind):
         self.key = self.dtype.str[1:]
         if self.key not in _FORMATS:
             raise TypeError(
-                f"a record cannot hold {dtype!r}: use int, float, bool, a Record, or row(int, 6)"
+                f"a record cannot hold {dtype!r}: use int, float, bool, an Enum, a Literal, "
+                "a Record, or row(int, 6)"
             )
         self.size = self.align = self.dtype.itemsize
         self.packing = struct.Struct(_FORMATS[self.key])
@@ -61,6 +64,8 @@ class Scalar(Kind):
         return self.packing.unpack_from(block.bytes, offset)[0]
 
     def write(self, block: Block, offset: int, value: Any) -> None:
+        if self.key == "b1" and (value is None or isinstance(value, str)):
+            raise TypeError(f"a field of {self.dtype} cannot take {value!r}")
         try:
             block.bytes[offset : offset + self.size] = self.packing.pack(value)
         except struct.error:
@@ -69,31 +74,53 @@ class Scalar(Kind):
             raise OverflowError(f"{value!r} does not fit a field of {self.dtype}") from None
 
 
-class Word(Scalar):
-    """One of a few words, held as its position. It can be compared with either."""
+class OneOf(Kind):
+    """One of a few constants, such as an `Enum`'s members. It starts as the first."""
 
-    def __init__(self, words: tuple[str, ...]) -> None:
-        super().__init__(int)
-        self.words = words
-        self.key = f"word_{hashlib.sha256(repr(words).encode()).hexdigest()[:16]}"
+    size = _POSITION.size
 
-    def position(self, word: str) -> int:
-        if word not in self.words:
-            raise ValueError(f"this is never '{word}'. {suggestion(word, self.words)}")
-        return self.words.index(word)
+    def __init__(self, values: Iterable[Any]) -> None:
+        self.values = tuple(values)
+        if not self.values:
+            raise TypeError("a record cannot hold an Enum that has no members")
+        self.key = f"one_of_{digest_of(self.values)}"
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
-        value = _WordValue(super().read(block, offset, writable))
-        value.kind = self
-        return value
+        return self.values[_POSITION.unpack_from(block.bytes, offset)[0]]
+
+    def write(self, block: Block, offset: int, value: Any) -> None:
+        if value not in self.values:
+            raise ValueError(f"{value!r} is not among the values that this field can hold")
+        _POSITION.pack_into(block.bytes, offset, self.values.index(value))
 
 
-class _WordValue(int):
-    kind: Word
-    __hash__ = int.__hash__
+class Maybe(Kind):
+    """A value or None, which it starts as. A word that says which comes first."""
 
-    def __eq__(self, other: object) -> bool:
-        return int(self) == (self.kind.position(other) if isinstance(other, str) else other)
+    VALUE_AT = _POSITION.size
 
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+    def __init__(self, inner: Kind) -> None:
+        self.inner = inner
+        self.key = f"maybe_{inner.key}"
+        self.size = self.VALUE_AT + round_up(inner.size, self.align)
+        self.has_pointers = inner.has_pointers
+
+    def read(self, block: Block, offset: int, writable: bool) -> Any:
+        if _POSITION.unpack_from(block.bytes, offset)[0]:
+            return self.inner.read(block, offset + self.VALUE_AT, writable)
+        return None
+
+    def write(self, block: Block, offset: int, value: Any) -> None:
+        if value is None:
+            block.bytes[offset : offset + self.size] = bytes(self.size)
+        else:
+            self.inner.write(block, offset + self.VALUE_AT, value)
+            _POSITION.pack_into(block.bytes, offset, 1)
+
+
+def round_up(size: int, step: int) -> int:
+    return -(-size // step) * step
+
+
+def digest_of(value: Any) -> str:
+    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:16]

@@ -4,7 +4,8 @@ import numpy as np
 
 from balance.core.measures import ABSENT, LARGEST_VALUE
 from balance.native.primitives import highest_bit, inline
-from balance.native.records import Record, Row, table
+from balance.native.records import Record, table
+from balance.native.rows import Row
 
 _EXACT_BITS = 12
 EXACT_BELOW = 1 << _EXACT_BITS

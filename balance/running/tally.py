@@ -11,7 +11,7 @@ import numpy as np
 from balance.engine.playing import Chunk
 from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, TURNS, Schema
 from balance.native import compiled
-from balance.native.records import Row
+from balance.native.rows import Row
 from balance.running import reducing
 from balance.running.reducing import CROSS, SUMS, Counting, Recipe, Summing, Terms
 

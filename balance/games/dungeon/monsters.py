@@ -5,7 +5,7 @@ from balance.games.dungeon.rules import NO_CELL, Level, Monster, Position
 from balance.games.dungeon.sections import MOST_MONSTERS
 from balance.games.dungeon.ways import can_hit, in_sight
 from balance.native.primitives import bit, bits, copy, count_bits, inline, lowest_bit, shift_up
-from balance.native.records import Row
+from balance.native.rows import Row
 
 _COSTS = 1024
 """More than any cost, so that several can be ranked as the digits of one number."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from balance.games.dungeon.board import MOST_CELLS
 from balance.games.dungeon.sections import MOST_MONSTERS
-from balance.native.records import Record, Row, field, row, table
+from balance.native.records import Record, field, row, table
+from balance.native.rows import Row
 
 SPEED, ATTACK, DEFENCE, RANGE, HEAL = range(5)
 """The four skills, which index `skills` and `points`; with `HEAL`, the five rewards."""

@@ -1,7 +1,8 @@
 """What is on the table. Nothing is hidden; `rules` explains cells, monsters and masks."""
 
 from balance.games.dungeon.rules import DICE, SKILLS, Position
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 
 class State(Record):

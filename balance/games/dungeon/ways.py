@@ -4,7 +4,8 @@ from balance.games.dungeon.board import FAR
 from balance.games.dungeon.rules import NO_LINE, Board
 from balance.games.dungeon.sections import MOST_STEP_COST
 from balance.native.primitives import bit, bits, inline, shift_down, shift_up
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 _REMEMBERED = MOST_STEP_COST + 1
 

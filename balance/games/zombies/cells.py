@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from balance.games.zombies.sections import MOST_SIDE
 from balance.native.primitives import bit, count_bits, inline, lowest_bit, shift_down
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 NOTHING = -1
 """No cell, card, seat or opening; as a choice, to pass."""

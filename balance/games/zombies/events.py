@@ -39,7 +39,7 @@ from balance.games.zombies.endings import ENDINGS, EVERYONE_ESCAPED, SOME_ESCAPE
 from balance.games.zombies.rules import SWORDS
 from balance.games.zombies.settings import Settings
 from balance.native.primitives import bits
-from balance.native.records import Row
+from balance.native.rows import Row
 
 _SYMBOLS = ("the runner", "the teeth", "the swords", "the crosshair")
 

@@ -18,7 +18,7 @@ from balance.games.zombies.rules import (
 from balance.games.zombies.state import Sight, View, Walk
 from balance.games.zombies.ways import bare_distance, closest_by_lot, narrow, on_board, sealed
 from balance.native.primitives import bit, bits, inline, lowest_bit
-from balance.native.records import Row
+from balance.native.rows import Row
 
 
 def survivors(view: Sight) -> Iterator[int]:

@@ -11,7 +11,8 @@ import numpy as np
 from balance.games.zombies.cells import SMALL, WORDS, CellSet
 from balance.games.zombies.settings import MOST_KINDS_OF_CARD
 from balance.native.primitives import inline
-from balance.native.records import Record, Row, field, row, table
+from balance.native.records import Record, field, row, table
+from balance.native.rows import Row
 
 P = ParamSpec("P")
 T = TypeVar("T")

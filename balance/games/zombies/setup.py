@@ -10,7 +10,8 @@ from balance.games.zombies.helpers import is_among
 from balance.games.zombies.rules import FIRST_FRIEND, Rules, SpreadRules
 from balance.games.zombies.state import Play
 from balance.native.primitives import bit, bits, copy, inline, mix, scale, tell
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 
 class _Taken(Record):

@@ -14,7 +14,8 @@ from balance.games.zombies.cells import MOST_CELLS, CellSet
 from balance.games.zombies.rules import Rules
 from balance.games.zombies.sections import HIGHEST_SPIN, MOST_EXTRA_STEPS
 from balance.games.zombies.settings import MOST_KINDS_OF_CARD, MOST_PLAYERS
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 LONGEST_WALK = HIGHEST_SPIN + MOST_EXTRA_STEPS
 """Of a survivor."""

@@ -7,7 +7,8 @@ from balance.games.zombies.rules import DIRECTIONS, Rules, by_size
 from balance.games.zombies.state import LONGEST_WALK, State, Walk
 from balance.games.zombies.ways import bare_distance, sealed, take_step
 from balance.native.primitives import bit, bits, clear, copy, inline, shift_up
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 
 @by_size

@@ -16,7 +16,8 @@ import numpy as np
 from balance.games.dungeon.hero import ASSIGNMENTS
 from balance.games.dungeon.rules import DICE, MOST_POINTS
 from balance.native.primitives import inline
-from balance.native.records import Record, Row, table
+from balance.native.records import Record, table
+from balance.native.rows import Row
 
 Worth = TypeVar("Worth", int, float)
 _ORDERS = len(ASSIGNMENTS)

@@ -30,7 +30,8 @@ from balance.games.dungeon.solver.turns import (
     reply_to,
 )
 from balance.native.primitives import bits, inline, mix
-from balance.native.records import Record, Row, field, table
+from balance.native.records import Record, field, table
+from balance.native.rows import Row
 from balance.native.storage import Block
 
 PURSE_BITS = 9

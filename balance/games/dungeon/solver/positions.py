@@ -5,7 +5,8 @@ import numpy as np
 from balance.games.dungeon.rules import Level, Position
 from balance.games.dungeon.solver.turns import rank
 from balance.native.primitives import bit, bits, clear, inline, mix, scale
-from balance.native.records import Record, Row, table
+from balance.native.records import Record, table
+from balance.native.rows import Row
 
 CLEARED = 0
 """The key, and the number, of every position with no monster left."""

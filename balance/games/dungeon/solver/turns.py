@@ -23,7 +23,8 @@ from balance.native.primitives import (
     shift_down,
     shift_up,
 )
-from balance.native.records import Record, Row, field, row
+from balance.native.records import Record, field, row
+from balance.native.rows import Row
 
 MOST_STAGES = 256
 NO_STAGE = -1

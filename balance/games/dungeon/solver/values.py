@@ -13,7 +13,8 @@ from balance.games.dungeon.solver.dice import Dice, best_of_roll, spread_upwards
 from balance.games.dungeon.solver.graph import PURSE_BITS, Graph, purse_of
 from balance.games.dungeon.solver.positions import CLEARED
 from balance.native.primitives import inline
-from balance.native.records import Record, Row, table
+from balance.native.records import Record, table
+from balance.native.rows import Row
 
 SURE = 1 << 30
 

@@ -15,7 +15,8 @@ from balance.games.dungeon.solver.turns import NO_STAGE, Stage, Turns, find_turn
 from balance.games.dungeon.strategies import plans
 from balance.games.dungeon.ways import can_hit, walk_cost
 from balance.native.primitives import bit, bits, copy, inline
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 WORST = -1e300
 

@@ -6,7 +6,8 @@ from balance.games.dungeon.board import FAR, MOST_CELLS
 from balance.games.dungeon.monsters import attackers, move_monsters, placing_of, summed_attack
 from balance.games.dungeon.rules import Level, Position
 from balance.native.primitives import bits, copy, inline, mix, scale
-from balance.native.records import Record, Row, field, row
+from balance.native.records import Record, field, row
+from balance.native.rows import Row
 
 _OUTLOOKS = 8192
 

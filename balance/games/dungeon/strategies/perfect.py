@@ -22,7 +22,8 @@ from balance.games.dungeon.solver.turns import Replies, Stage, Turns, follow, re
 from balance.games.dungeon.strategies import plans
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.native.primitives import bits, inline
-from balance.native.records import Record, Row, row, table
+from balance.native.records import Record, row, table
+from balance.native.rows import Row
 
 _TIE_BREAK = 1e-6
 """Scales what decides between equal values to well under the least difference in them, 1."""

@@ -10,7 +10,8 @@ import numpy as np
 from balance.games.dungeon.decisions import Seen
 from balance.games.dungeon.rules import MOST_POINTS
 from balance.native.primitives import inline
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 MOST_ACTS = 2 * MOST_POINTS
 """Each walk and each strike costs at least one point."""

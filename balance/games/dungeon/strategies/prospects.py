@@ -34,7 +34,8 @@ from balance.games.dungeon.solver.turns import (
 from balance.games.dungeon.strategies.choosing import WORST
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
 from balance.native.primitives import bit, bits, inline, mix, scale, shift_up
-from balance.native.records import Record, Row, row, table
+from balance.native.records import Record, row, table
+from balance.native.rows import Row
 
 _PROSPECTS = 1 << 18
 _HALE_HERO, _HALE_MONSTER = 3, 3

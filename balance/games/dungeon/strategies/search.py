@@ -16,7 +16,8 @@ from balance.games.dungeon.rules import ATTACK, DEFENCE, DICE, RANGE, SKILLS, SP
 from balance.games.dungeon.strategies.foresight import replies
 from balance.games.dungeon.ways import Flood, hitting_cells, spread, start_flood
 from balance.native.primitives import bit, bits, copy, inline, lowest_bit, shift_down
-from balance.native.records import Record, Row, row
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 STRIKE = 100
 """The worth of one strike, against which the rest are set."""

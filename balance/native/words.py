@@ -1,0 +1,83 @@
+"""The words of a `Literal`: each is held as its position, and stands for the word as well."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from typing import Any
+
+from balance.errors import suggestion
+from balance.native.storage import Block, Scalar, digest_of
+
+TEXT_KEYS: ContextVar[frozenset[str]] = ContextVar("text_keys", default=frozenset())
+"""The text keys of the dicts and sets that the code being run can reach.
+
+A value has one hash, so a word can find either the key "red" or the key 0, and not both.
+"""
+
+
+class Word(Scalar):
+    """One of a few words. It can be compared with, and set to, a word or a position."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        super().__init__(int)
+        self.words = words
+        self.key = f"word_{digest_of(words)}"
+        self._values = [WordValue(position) for position in range(len(words))]
+        for value in self._values:
+            value.kind = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Word, (self.words,)
+
+    def position(self, word: str) -> int:
+        if word not in self.words:
+            raise ValueError(f"this is never '{word}'. {suggestion(word, self.words)}")
+        return self.words.index(word)
+
+    def overlaps(self, other: Word) -> bool:
+        """Words of two lists that have any in common are matched by their text."""
+        return not set(self.words).isdisjoint(other.words)
+
+    def position_of(self, value: Any) -> Any:
+        """What `value` stands for here. A number stands for itself."""
+        if isinstance(value, WordValue) and self.overlaps(value.kind):
+            return self.position(value.word)
+        return self.position(value) if isinstance(value, str) else value
+
+    def read(self, block: Block, offset: int, writable: bool) -> Any:
+        return self._values[super().read(block, offset, writable)]
+
+    def write(self, block: Block, offset: int, value: Any) -> None:
+        position = self.position_of(value)
+        if not 0 <= position < len(self.words):
+            raise ValueError(f"{position} is not the position of any of {', '.join(self.words)}")
+        super().write(block, offset, position)
+
+
+class WordValue(int):
+    """What plain Python reads from a `Word`."""
+
+    kind: Word
+
+    @property
+    def word(self) -> str:
+        return self.kind.words[self]
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, WordValue) and self.kind.overlaps(other.kind):
+            return self.word == other.word
+        if isinstance(other, str):
+            return self.word == other if other in TEXT_KEYS.get() else self._is(other)
+        return int(self) == other
+
+    def _is(self, word: str) -> bool:
+        return int(self) == self.kind.position(word)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.word) if self.word in TEXT_KEYS.get() else int(self)
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self), spec) if spec.endswith("d") else format(self.word, spec)
