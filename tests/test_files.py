@@ -1,5 +1,6 @@
 """Nothing that a designer brought is lost, and a cache removes only what it wrote."""
 
+import datetime
 import json
 import os
 import shutil
@@ -236,6 +237,7 @@ def test_a_workbook_of_results_that_the_designer_has_added_to_is_kept(cli, refus
     cli(f"simulate pig.py {FEW} --csv games.xlsx")
     book = openpyxl.load_workbook("games.xlsx")
     book.active["M1"] = "=AVERAGE(D:D)"
+    book.properties.modified = datetime.datetime(2020, 1, 1)  # old openpyxl leaves it as it was
     book.save("games.xlsx")
     refused(f"simulate pig.py {FEW} --csv games.xlsx", "would be lost")
 
