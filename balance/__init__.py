@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from balance.core.cards import NO_CARD, Deck, draw, put, reshuffle, shuffle
     from balance.core.chance import below, chance, roll, spin
+    from balance.core.decision import Decision
     from balance.core.game import Game
-    from balance.core.match import LOSS, TIE, TIMEOUT, WIN, Decision, next_turn
+    from balance.core.match import LOSS, TIE, TIMEOUT, WIN, next_turn
     from balance.core.measures import ABSENT, Category, Cells, Chance, Number, Stage, Time
     from balance.core.settings import Card, Section, Settings, setting, with_deck
     from balance.core.strategy import Param, Strategy
@@ -101,7 +102,8 @@ _HOMES = {
     "core.game": "Game",
     "native.records": "Record row",
     "core.settings": "Settings Section Card setting with_deck",
-    "core.match": "Decision next_turn WIN LOSS TIE TIMEOUT",
+    "core.decision": "Decision",
+    "core.match": "next_turn WIN LOSS TIE TIMEOUT",
     "native.primitives": "tell",
     "core.chance": "roll below chance spin",
     "core.cards": "Deck shuffle draw put reshuffle NO_CARD",

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from balance.core import packing
+from balance.core.decision import Decision, slots_field
 from balance.core.drawing import Drawing
-from balance.core.match import Decision, Empty, Match, View, slots_field
+from balance.core.match import Empty, Match, View
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure
 from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution

@@ -1,18 +1,15 @@
-"""One game in progress: the record that a kernel plays on, its turns and its decisions."""
+"""One game in progress: the record that a kernel plays on, and its turns."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
-from balance.core.chance import Stream, below, chance, rekey
+from balance.core.chance import Stream, rekey
 from balance.core.settings import MOST_SEATS
-from balance.core.strategy import PLAYERS
-from balance.errors import InputError
-from balance.native.primitives import Call, Listener, inline, invoke, tell
-from balance.native.records import Record, link, record_class, row, table
+from balance.native.primitives import Listener, inline, tell
+from balance.native.records import Record, link, row
 from balance.native.rows import Row
 
 S = TypeVar("S")
@@ -27,14 +24,6 @@ None is 0 or 1, so that a `play` which returns True or False is refused rather t
 
 NOBODY = -1
 MOST_DECISIONS_IN_A_TURN = 1_000_000
-
-
-class IllegalChoice(Exception):
-    """A strategy chose what the rules forbid."""
-
-
-class EndlessTurn(Exception):
-    """A turn went on asking for decisions, so the turn limit could never end the game."""
 
 
 class SeatChanged(Exception):
@@ -62,15 +51,6 @@ class View(Record, Generic[S, R]):
         memory: Any
         cache: Any
         tables: Any
-
-
-class Slot(Record):
-    """How one seat makes one decision."""
-
-    decide: Call
-    at_random: Call
-    mistakes: float
-    slips: Stream = link(Stream)
 
 
 class Match(Record, Generic[S, H, R]):
@@ -125,85 +105,3 @@ def next_turn(game: Match[Any, Any, Any]) -> bool:
     rekey(game.dice, seat, own_turn)
     tell(game, "begin_turn", game.turns, game.seat, game.round)
     return True
-
-
-def _any_choice(view: Any, choice: int) -> bool:
-    return True
-
-
-class Decision:
-    """A kind of choice in a game. The kernel asks for one with `decision(game, seat)`.
-
-    The answer is a number in `choices` (a count, or a range) for which `legal(view, choice)` holds;
-    anything else stops the run. What is on offer must be plain from the public state.
-    """
-
-    def __init__(
-        self,
-        name: str,
-        description: str,
-        choices: int | range = 2,
-        legal: Callable[[Any, int], bool] = _any_choice,
-        side: str = PLAYERS,
-    ) -> None:
-        self.name, self.description, self.legal, self.side = name, description, legal, side
-        if not isinstance(choices, int | range) or getattr(choices, "step", 1) != 1:
-            raise InputError(f"decision '{name}': `choices` is how many there are, or a range")
-        self.choices = range(choices) if isinstance(choices, int) else choices
-        self.py_func = _unlisted
-        self.at_random = _random_choice(self.choices.start, self.choices.stop, legal)
-
-    def place(self, position: int, count: int) -> None:
-        """Learn this decision's position among the game's `count`."""
-        self.py_func = _asker(position, count, self.choices.start, self.choices.stop, self.legal)
-
-    def __call__(self, game: Match[Any, Any, Any], seat: int) -> int:
-        return self.py_func(game, seat)
-
-
-def _unlisted(game: Any, seat: int) -> int:
-    raise LookupError("a Decision is used that is not among the game's `decisions`")
-
-
-def _asker(
-    position: int, count: int, low: int, stop: int, legal: Callable[[Any, int], bool]
-) -> Any:
-    @inline
-    def ask(game: Any, seat: int) -> int:
-        slot = game.slots[seat * count + position]
-        game.decisions += 1
-        if game.decisions > game.deadline:
-            raise EndlessTurn
-        game.asking = seat * count + position
-        slot.clock.round = game.round
-        slipped = slot.mistakes > 0 and chance(slot.slips, slot.mistakes)
-        choice = invoke(slot.at_random if slipped else slot.decide)
-        if not (low <= choice < stop and legal(slot.shown, choice)):
-            game.choice = choice
-            raise IllegalChoice
-        game.asking = NOBODY
-        tell(game, "decide", position, seat, choice)
-        return choice
-
-    return ask
-
-
-def _random_choice(low: int, stop: int, legal: Callable[[Any, int], bool]) -> Any:
-    def any_of_all(view: Any) -> int:
-        return low + below(view.random, stop - low)
-
-    def any_legal(view: Any) -> int:
-        chosen, seen = low, 0
-        for choice in range(low, stop):
-            if legal(view, choice):
-                seen += 1
-                if below(view.random, seen) == 0:
-                    chosen = choice
-        return chosen
-
-    return any_of_all if legal is _any_choice else any_legal
-
-
-def slots_field(view: type[Record]) -> Any:
-    """The `slots` of a game whose strategies' views all begin as `view` does."""
-    return table(record_class("Slot", {"shown": link(view, "read"), "clock": link(View)}, Slot))

@@ -4,15 +4,8 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from balance.core.match import (
-    LOSS,
-    MOST_DECISIONS_IN_A_TURN,
-    NOBODY,
-    WIN,
-    EndlessTurn,
-    IllegalChoice,
-    SeatChanged,
-)
+from balance.core.decision import EndlessTurn, IllegalChoice
+from balance.core.match import LOSS, MOST_DECISIONS_IN_A_TURN, NOBODY, WIN, SeatChanged
 from balance.engine.loop import MeasureOutOfRange, Run, UnknownOutcome
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES

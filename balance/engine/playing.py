@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,8 @@ class Chunk:
     cells: dict[str, np.ndarray]
     """For each `Cells` measure, its counts as `[board, cell]`."""
     decisions: int = 0
+    slips: Mapping[str, int] = field(default_factory=dict)
+    """Each warning about the author's code, as a sentence, with the games in which it arose."""
 
     @property
     def games(self) -> int:

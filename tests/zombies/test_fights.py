@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance.core.match import IllegalChoice
+from balance.core.decision import IllegalChoice
 from balance.games.zombies import NOTHING, fight_odds
 
 from .table import CROSSHAIR, RUNNER, SWORDS, TEETH, Table, corridor

@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance.core.match import IllegalChoice
+from balance.core.decision import IllegalChoice
 
 from .table import RUNNER, SWORDS, TEETH, Table, corridor, xs
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance.core.match import IllegalChoice
+from balance.core.decision import IllegalChoice
 from balance.games.zombies import NOTHING, can_seal, is_sealed
 
 from .table import CROSSHAIR, RUNNER, SWORDS, TEETH, Table

@@ -17,7 +17,8 @@
 
 from typing import TypeAlias
 
-from balance.core.match import Decision, View
+from balance.core.decision import Decision
+from balance.core.match import View
 from balance.games.dungeon.board import FAR, MOST_CELLS
 from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, monster_at, raised
 from balance.games.dungeon.rules import ATTACK, DICE, HEAL, NO_DIE, RANGE, REWARDS, SPEED, Rules

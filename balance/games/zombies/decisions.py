@@ -10,7 +10,7 @@ An eaten player's turn:  monster_break, or else monster, monster_move, victim an
 One marked * is asked again and again, until the answer is NOTHING or nothing is left to ask about.
 """
 
-from balance.core.match import Decision
+from balance.core.decision import Decision
 from balance.games.zombies.cells import MOST_CELLS, NOTHING, has
 from balance.games.zombies.helpers import can_seal, is_among, is_armed, is_sealed, monster_at
 from balance.games.zombies.rules import GRENADE, KIT
