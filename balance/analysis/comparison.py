@@ -9,6 +9,7 @@ from typing import Any
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
 from balance.analysis.summary import Summary
+from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion, Doubt, Verdict
 from balance.engine.schema import Statistic
 
@@ -158,6 +159,8 @@ class Compared:
     variants: Sequence[Variant]
     """The baseline first. With `--across`, each group in turn, led by its own baseline."""
     details: Details | None = None
+    unplayable: Sequence[Unplayable] = ()
+    """Those that failed, which are not among `variants`."""
 
     @property
     def groups(self) -> dict[str, list[Variant]]:

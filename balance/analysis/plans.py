@@ -10,7 +10,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
+from balance.analysis.slips import Slip
 from balance.analysis.tuning import Target
+from balance.analysis.unplayable import Unplayable
 
 Kind = Literal["simulate", "compare", "sweep", "impact", "ladder", "tune"]
 Purpose = Literal["tuned", "alternative", "set-up"]
@@ -107,6 +109,9 @@ class TuneDetails(TuneQuestion):
     candidates: Sequence[Proposal]
     tried: int
     games_searched: int
+    unplayable: Sequence[Unplayable] = ()
+    slips: Sequence[Slip] = ()
+    """Those of the search's games."""
 
 
 Details = SweepDetails | ImpactDetails | LadderDetails | TuneDetails
@@ -121,6 +126,8 @@ class Planned:
     """Dotted keys, against the command's own baseline."""
     across: Mapping[str, Any] = field(default_factory=dict)
     details: Role | None = None
+    replay: str = ""
+    """If the rest may go on without it: what replays one of its games, given `--index`."""
 
 
 @dataclass(frozen=True)
@@ -148,9 +155,12 @@ class Plan:
         return _with_details(Plan, {**data, "entries": entries}, details_of)
 
 
+_ONLY_IF_ANY = ("instead_of", "replay", "unplayable", "slips")
+
+
 def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    """No details are stored as an empty table, and no `instead_of` is left out."""
-    stored = {name: value for name, value in fields if (name, value) != ("instead_of", "")}
+    """No details are stored as an empty table, and some fields are left out when empty."""
+    stored = {name: value for name, value in fields if value or name not in _ONLY_IF_ANY}
     if stored.get("details", {}) is None:
         stored["details"] = {}
     return stored
@@ -161,10 +171,18 @@ def _with_details(cls: Any, data: Mapping[str, Any], read: Any) -> Any:
     return cls(**{**data, "details": details})
 
 
-def _tune_details(targets: list[list[Any]], candidates: list[Any], **others: Any) -> TuneDetails:
+def _tune_details(
+    targets: list[list[Any]],
+    candidates: list[Any],
+    unplayable: Sequence[Any] = (),
+    slips: Sequence[Any] = (),
+    **others: Any,
+) -> TuneDetails:
     return TuneDetails(
         targets=[[_target(each) for each in group] for group in targets],
         candidates=[Proposal(**each) for each in candidates],
+        unplayable=[Unplayable(**each) for each in unplayable],
+        slips=[Slip(**each) for each in slips],
         **others,
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +11,9 @@ import numpy as np
 from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.plans import Plan
 from balance.analysis.summary import Summary
+from balance.analysis.unplayable import Unplayable
 from balance.running.description import Description
-from balance.running.job import Totals
+from balance.running.job import Totals, failures_in
 from balance.running.tally import Tally
 
 
@@ -25,31 +26,49 @@ class Played:
         return Plan.restored(self.totals.plan)
 
     @functools.cached_property
-    def summaries(self) -> list[Summary]:
+    def summaries(self) -> dict[int, Summary]:
+        """By position. A scenario that failed has none."""
         totals = self.totals
         return summaries_of(totals.descriptions, totals.schedule.seed, totals.tallies)
 
     @functools.cached_property
-    def variants(self) -> list[Variant]:
-        """Each scenario, with the baseline that it was paired with."""
-        entries, variants = self.plan.entries, []
-        for at, partner in enumerate(self.totals.schedule.baselines):
-            entry, summary, baseline = entries[at], self.summaries[at], self.summaries[partner]
+    def variants(self) -> dict[int, Variant]:
+        """The same scenarios, each with the baseline that it was paired with."""
+        entries, variants = self.plan.entries, {}
+        for at, summary in self.summaries.items():
+            partner = self.totals.schedule.baselines[at]
+            entry, baseline = entries[at], self.summaries[partner]
             # Two strategies from a notebook may share a name, so the games must agree as well.
             same = entry.changes == entries[partner].changes
-            variants.append(
-                Variant(
-                    label=entry.label,
-                    changes=entry.changes,
-                    summary=summary,
-                    baseline=baseline,
-                    across=entry.across,
-                    is_same=same and np.array_equal(summary.tally.sums, baseline.tally.sums),
-                    comparisons=self.plan.comparisons,
-                    role=entry.details,
-                )
+            variants[at] = Variant(
+                label=entry.label,
+                changes=entry.changes,
+                summary=summary,
+                baseline=baseline,
+                across=entry.across,
+                is_same=same and np.array_equal(summary.tally.sums, baseline.tally.sums),
+                comparisons=self.plan.comparisons,
+                role=entry.details,
             )
         return variants
+
+    @functools.cached_property
+    def unplayable(self) -> dict[int, Unplayable]:
+        """The scenarios that failed. A baseline that did stands for its whole group."""
+        schedule, failures, found = self.totals.schedule, failures_in(self.totals.results), {}
+        for at, failure in failures.items():
+            entry, partner = self.plan.entries[at], schedule.baselines[at]
+            if at == partner or partner not in failures:
+                found[at] = Unplayable(
+                    label="the whole group" if at == partner else entry.label,
+                    changes=entry.changes,
+                    across=entry.across,
+                    reason=failure.reason,
+                    seed=schedule.seed,
+                    index=failure.index,
+                    replay=entry.replay and f"{entry.replay} --index {failure.index}",
+                )
+        return found
 
     @property
     def warnings(self) -> list[str]:
@@ -65,20 +84,20 @@ class Played:
 
 
 def summaries_of(
-    descriptions: Sequence[Description], seed: int, tallies: Sequence[Tally]
-) -> list[Summary]:
-    return [Summary(each, seed, tally) for each, tally in zip(descriptions, tallies, strict=True)]
+    descriptions: Sequence[Description], seed: int, tallies: Mapping[int, Tally]
+) -> dict[int, Summary]:
+    return {at: Summary(descriptions[at], seed, tally) for at, tally in tallies.items()}
 
 
-def widest(summaries: Sequence[Summary], baselines: Sequence[int], plan: Plan) -> float:
+def widest(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> float:
     """The greatest half-width among the differences in win rate; with none, of the rates.
 
     What `tune` reports is each candidate's own rate.
     """
     differences = [
-        summary.difference(summaries[partner], WIN_RATE, plan.comparisons)
-        for at, (summary, partner) in enumerate(zip(summaries, baselines, strict=True))
-        if partner != at and plan.kind != "tune"
+        summary.difference(summaries[baselines[at]], WIN_RATE, plan.comparisons)
+        for at, summary in summaries.items()
+        if baselines[at] != at and plan.kind != "tune"
     ]
-    estimates = differences or [summary.estimate(WIN_RATE) for summary in summaries]
+    estimates = differences or [summary.estimate(WIN_RATE) for summary in summaries.values()]
     return max(estimate.half_width for estimate in estimates)

@@ -10,6 +10,7 @@ from balance.analysis import estimates
 from balance.analysis.estimates import UNKNOWN, Estimate, Sums
 from balance.core.measures import Measure
 from balance.engine.schema import OUTCOMES, OWN_MEASURES, Schema, Statistic
+from balance.engine.slips import CUT_OFF
 from balance.errors import InputError, suggestion
 from balance.running.description import Description
 from balance.running.tally import Tally
@@ -32,6 +33,11 @@ class Summary:
     def outcome_count(self, outcome: str) -> int:
         """The games that were a `win`, a `loss`, a `tie` or a `timeout`."""
         return self.sums(f"{outcome}_rate").x
+
+    @property
+    def cut_off(self) -> int:
+        """The games that met the turn limit, but that `play` did not call timeouts."""
+        return self.tally.slips.get(CUT_OFF, 0)
 
     def statistic(self, name: str) -> Statistic:
         if name not in self.schema.positions:

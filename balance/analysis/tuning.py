@@ -9,6 +9,7 @@ from typing import Any
 
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
+from balance.analysis.unplayable import Unplayable
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ class Tuning:
     """What was searched, as `--vary` takes it."""
     flags: str = ""
     """The options that make the change."""
+    unplayable: Sequence[Unplayable] = ()
+    """The settings tried in which a game failed."""
 
     def candidates(self) -> list[tuple[str, Candidate]]:
         """All of them, each with a name for a table."""

@@ -10,6 +10,7 @@ class Conclusion(enum.Enum):
     BASELINE = "baseline"
     SAME = "the same game"
     UNWINNABLE = "cannot be won"
+    UNPLAYABLE = "cannot be played"
     EASIER = "easier"
     HARDER = "harder"
     FAIRER = "fairer"

@@ -19,9 +19,9 @@ from balance.errors import InputError
 from balance.experiments import commandline
 from balance.experiments.request import Request, several
 from balance.experiments.result import Result, as_json
-from balance.running.job import MOST_SCENARIOS, Job, Totals
+from balance.running.job import MOST_SCENARIOS, Job, Totals, failures_in
 from balance.running.runner import Runner
-from balance.running.tally import Tally
+from balance.running.tally import Failure, Tally
 
 R = TypeVar("R", bound=Result)
 
@@ -83,6 +83,10 @@ def job_of(
     baselines = [start for start, group in zip(starts, groups, strict=False) for _ in group]
     scenarios = [entry.scenario for entry in entries]
     seed = request.seed if seed is None else seed
+    may_fail = frozenset(
+        at for at, each in enumerate(entries) if _may_fail(kind, each, request, at == baselines[at])
+    )
+    planned = [_planned(each, request, seed, at in may_fail) for at, each in enumerate(entries)]
     plan = Plan(
         kind=kind,
         command=request.command(kind, flags),
@@ -91,21 +95,48 @@ def job_of(
         precision=request.precision,
         comparisons=comparisons,
         details=details,
-        entries=[_planned(entry, request.baseline) for entry in entries],
+        entries=planned,
     )
 
-    def enough(tallies: Sequence[Tally]) -> bool:
+    def enough(tallies: Mapping[int, Tally]) -> bool:
         summaries = summaries_of(job.descriptions, job.seed, tallies)
         return widest(summaries, baselines, plan) <= (request.precision or 0)
 
-    precise = enough if request.precision else None
-    job = Job(scenarios, seed, request.games, baselines, precise, as_json(plan.stored()))
+    def check_any_is_left(results: Sequence[Tally | Failure]) -> None:
+        failures = failures_in(results)
+        if all(at in failures for at, partner in enumerate(baselines) if at != partner):
+            at, first = next(iter(failures.items()))
+            raise none_playable(first.reason, job.seed, first.index, scenarios[at])
+
+    job = Job(
+        scenarios,
+        seed,
+        request.games,
+        baselines,
+        enough if request.precision else None,
+        as_json(plan.stored()),
+        may_fail=may_fail,
+        on_failure=check_any_is_left,
+    )
     return job
 
 
-def _planned(entry: Entry, baseline: Scenario) -> Planned:
-    changes = inputs.differences(baseline, entry.scenario)
-    return Planned(entry.label, changes, entry.across, entry.role)
+def _may_fail(kind: Kind, entry: Entry, request: Request, leads_group: bool) -> bool:
+    """What the user named must be played, and so must every game that `tune` is to suit."""
+    if leads_group:
+        return kind == "impact" and bool(inputs.differences(request.baseline, entry.scenario))
+    return kind in ("impact", "sweep", "tune")
+
+
+def _planned(entry: Entry, request: Request, seed: int, may_fail: bool) -> Planned:
+    changes = inputs.differences(request.baseline, entry.scenario)
+    replay = request.replay_command(entry.scenario, seed) if may_fail else ""
+    return Planned(entry.label, changes, entry.across, entry.role, replay)
+
+
+def none_playable(reason: str, seed: int, index: int, scenario: Scenario) -> GameFailed:
+    """For a command that is left with nothing to answer, given its first failure."""
+    return GameFailed(f"No variant tried can be played. The first: {reason}", seed, index, scenario)
 
 
 def check_size(scenarios: int) -> None:

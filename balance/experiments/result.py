@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance import __version__, files
 from balance.analysis.played import Played
+from balance.analysis.slips import Slip
 from balance.experiments.request import File, Outputs
 from balance.report import About, Outline, spreadsheet
 from balance.report.html import notebook
@@ -39,6 +40,10 @@ class Result(abc.ABC):
     @property
     @abc.abstractmethod
     def warnings(self) -> list[str]: ...
+
+    def _slips(self) -> list[Slip]:
+        """Those among its warnings, which a batch gathers from all its runs."""
+        return []
 
     @abc.abstractmethod
     def _data(self) -> dict[str, Any]: ...

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from balance import files, report
 from balance.analysis.played import Played
+from balance.analysis.slips import Slip, SlipCount
 from balance.core.measures import Stage
 from balance.engine.schema import OUTCOMES
 from balance.experiments.experiment import (
@@ -126,7 +127,11 @@ class Simulation(Result):
         unmet = self._played.warnings if len(self._totals.tallies) == 1 else []
         if not self.mean_turns:
             unmet.append("No turns were counted: a game should call next_turn(game) for each.")
-        return [*summary.scenario.warnings, *report.cautions(summary), *unmet]
+        slips = report.slip_warnings(self._slips())
+        return [*summary.scenario.warnings, *slips, *report.cautions(summary), *unmet]
+
+    def _slips(self) -> list[Slip]:
+        return SlipCount([self._summary.tally]).slips()
 
     def _data(self) -> dict[str, Any]:
         summary = self._summary

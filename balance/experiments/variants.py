@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from typing import TYPE_CHECKING, Any
 
 from balance import report
 from balance.analysis import comparison
 from balance.analysis.comparison import WIN_RATE, Variant
-from balance.analysis.plans import LadderDetails, SweepDetails
+from balance.analysis.plans import GridPoint, LadderDetails, SweepDetails
 from balance.analysis.played import Played
+from balance.analysis.slips import Slip, SlipCount
+from balance.analysis.unplayable import Unplayable
+from balance.analysis.verdicts import Conclusion
 from balance.experiments.result import Result, about_run
 from balance.experiments.simulate import Simulation
 from balance.report import Outline
@@ -47,26 +51,47 @@ class VariantResult(Simulation):
 
 
 class Comparison(Result):
-    """`variants` has the baseline first; with `across`, each group is led by its own."""
+    """`variants` has the baseline first; with `across`, each group is led by its own.
+
+    One in which a game failed is in `unplayable` instead.
+    """
 
     def __init__(self, played: Played) -> None:
         super().__init__(played.plan.notes)
-        self._played, plan, first = played, played.plan, played.summaries[0]
-        self._comparison = comparison.Compared(plan.kind, played.variants, plan.details)
+        self._played, plan = played, played.plan
+        variants, unplayable = list(played.variants.values()), list(played.unplayable.values())
+        self._comparison = comparison.Compared(plan.kind, variants, plan.details, unplayable)
+        self.unplayable = [dataclasses.asdict(each) for each in unplayable]
+        first = variants[0].summary
         self.game, self.seed = first.scenario.game.name, first.seed
         self.compute_seconds = played.totals.seconds
 
     @functools.cached_property
     def variants(self) -> list[VariantResult]:
         with self._ledger.in_force():
-            return [VariantResult(self._played, at) for at in range(len(self._played.variants))]
+            return [VariantResult(self._played, at) for at in self._played.variants]
 
     @functools.cached_property
     def table(self) -> pd.DataFrame:
-        """One row a scenario, the baseline first, with the values of the keys that were varied."""
+        """One row a scenario, the baseline first, with the values of the keys that were varied.
+
+        Those that cannot be played come last, with a `failure` and its `replay` but no figures.
+        """
         import pandas as pd
 
-        return pd.DataFrame([self._row(variant) for variant in self._comparison.variants])
+        rows = [self._row(variant) for variant in self._comparison.variants]
+        if not self.unplayable:
+            return pd.DataFrame(rows)
+        rows += [self._unplayable_row(at, each) for at, each in self._played.unplayable.items()]
+        return pd.DataFrame(rows).astype({"games": "Int64", "timeouts": "Int64"})
+
+    def _unplayable_row(self, at: int, unplayable: Unplayable) -> dict[str, Any]:
+        row = {"label": unplayable.label, **unplayable.across}
+        if isinstance(role := self._played.plan.entries[at].details, GridPoint):
+            row |= role.point
+        row |= {"strategy": self._played.totals.descriptions[at].strategy_label}
+        row |= {"verdict": Conclusion.UNPLAYABLE.value}
+        return row | {"failure": unplayable.reason, "replay": unplayable.replay}
 
     def _row(self, variant: Variant) -> dict[str, Any]:
         summary, details = variant.summary, self._comparison.details
@@ -116,8 +141,14 @@ class Comparison(Result):
             found[_MOST_WARNINGS:] = [f"And {len(found) - _MOST_WARNINGS:,} more like these."]
         if isinstance(self._comparison.details, LadderDetails):
             found += self._comparison.details.warnings
+        found += report.unplayable_warnings(self._comparison.unplayable)
+        found += report.slip_warnings(self._slips())
         found += report.too_few_games(variants[0].summary)
         return found + self._comparison.disagreements() + self._played.warnings
+
+    def _slips(self) -> list[Slip]:
+        tallies = self._played.totals.tallies.values()
+        return SlipCount(tallies).slips(f"over {len(tallies):,} scenarios")
 
     def _data(self) -> dict[str, Any]:
         return {
@@ -126,6 +157,7 @@ class Comparison(Result):
             "compute_seconds": self.compute_seconds,
             "findings": self.findings,
             "variants": [each._data() | {"warnings": each.warnings} for each in self.variants],
+            "unplayable": self.unplayable,
         }
 
     def _contents(self, whole: bool) -> Outline:

@@ -11,7 +11,7 @@ from balance.report.spreadsheet import claim_table
 from balance.report.text_boards import board_text
 from balance.report.words.comparison import comparison_findings
 from balance.report.words.simulation import findings
-from balance.report.words.trouble import cautions, too_few_games
+from balance.report.words.trouble import cautions, slip_warnings, too_few_games, unplayable_warnings
 from balance.report.words.tuning import tuning_findings
 
 __all__ = [
@@ -23,6 +23,8 @@ __all__ = [
     "claim_table",
     "comparison_findings",
     "findings",
+    "slip_warnings",
     "too_few_games",
     "tuning_findings",
+    "unplayable_warnings",
 ]

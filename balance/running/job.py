@@ -11,7 +11,7 @@ from balance import __version__
 from balance.engine.playing import Chunk
 from balance.engine.scenario import Scenario
 from balance.running.description import Description, describe_all
-from balance.running.tally import Tally
+from balance.running.tally import Failure, Tally
 
 CHUNK_GAMES = 5000
 CHUNK_SCENARIOS = 10
@@ -29,13 +29,20 @@ class Job:
 
     Empty means that all are paired with the first.
     """
-    enough: Callable[[Sequence[Tally]], bool] | None = None
-    """Asked after each range of games, in order, whether the job may stop there."""
+    enough: Callable[[Mapping[int, Tally]], bool] | None = None
+    """Asked after each range of games, in order, whether the job may stop there.
+
+    It is given the tallies of the scenarios that have not failed, by position.
+    """
     plan: Mapping[str, Any] = field(default_factory=dict)
     """The experiment's plan, as it is stored. Only its `kind` and its `command` are read here."""
     chunk_games: int = CHUNK_GAMES
     chunk_scenarios: int = CHUNK_SCENARIOS
     """How many scenarios share a saved file, or a cluster's task."""
+    may_fail: frozenset[int] = frozenset()
+    """The scenarios without which the rest go on. A baseline takes its variants with it."""
+    on_failure: Callable[[Sequence[Tally | Failure]], None] | None = None
+    """Shown the totals so far when one of those fails, before that is saved. It may raise."""
 
     @functools.cached_property
     def descriptions(self) -> list[Description]:
@@ -101,6 +108,10 @@ class Span:
     baselines: tuple[int, ...]
     wants_rows: bool = False
     wants_file: FileForm | None = None
+    may_fail: frozenset[int] = frozenset()
+    """Those of its scenarios and baselines whose failure is handed back, and not raised."""
+    failed: Mapping[int, Failure] = field(default_factory=dict)
+    """Those of them that are known to have failed, and are not to be played."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +119,7 @@ class Part:
     """A span, played."""
 
     span: Span
-    tallies: Sequence[Tally]
+    tallies: Sequence[Tally | Failure]
     seconds: float = 0.0
     """Its share of the run's playing time."""
     chunks: Sequence[Chunk] = ()
@@ -126,7 +137,8 @@ class Totals:
     descriptions: Sequence[Description]
     schedule: Schedule
     plan: Mapping[str, Any]
-    tallies: Sequence[Tally]
+    results: Sequence[Tally | Failure]
+    """One for each scenario."""
     seconds: float
     """Spent playing."""
     chunks: Callable[[int], Iterator[Chunk]]
@@ -138,18 +150,50 @@ class Totals:
     scenarios: Sequence[Scenario] = ()
     """Empty for a run that was loaded: it can be reported on, but not played."""
 
+    @functools.cached_property
+    def tallies(self) -> dict[int, Tally]:
+        return tallies_in(self.results)
+
     @staticmethod
     def of(
-        job: Job, tallies: Sequence[Tally], seconds: float, chunks: Callable[[int], Iterator[Chunk]]
+        job: Job,
+        results: Sequence[Tally | Failure],
+        seconds: float,
+        chunks: Callable[[int], Iterator[Chunk]],
     ) -> Totals:
         described = job.descriptions, job.schedule, job.plan
-        return Totals(*described, tallies, seconds, chunks, scenarios=job.scenarios)
+        return Totals(*described, results, seconds, chunks, scenarios=job.scenarios)
 
 
-def add_part(tallies: list[Tally], part: Part) -> None:
-    """Add to the running totals, which grow to one for each scenario during the first range."""
-    for scenario, tally in zip(part.span.scenarios, part.tallies, strict=True):
-        if scenario == len(tallies):
-            tallies.append(tally)
+def tallies_in(results: Sequence[Tally | Failure]) -> dict[int, Tally]:
+    """Of the scenarios that have not failed, by position."""
+    return {at: each for at, each in enumerate(results) if isinstance(each, Tally)}
+
+
+def failures_in(results: Sequence[Tally | Failure]) -> dict[int, Failure]:
+    return {at: each for at, each in enumerate(results) if isinstance(each, Failure)}
+
+
+def games_in(results: Sequence[Tally | Failure]) -> int:
+    """Those of each scenario that has not failed."""
+    return next((each.games for each in results if isinstance(each, Tally)), 0)
+
+
+def add_part(results: list[Tally | Failure], part: Part) -> bool:
+    """Add to the running totals, which grow to one for each scenario during the first range.
+
+    Parts come in order, so the failure that is kept is that of the earliest game. Returns whether
+    this part brought a new one.
+    """
+    span, has_new_failure = part.span, False
+    for at, partner, new in zip(span.scenarios, span.baselines, part.tallies, strict=True):
+        if partner != at and isinstance(results[partner], Failure):
+            new = results[partner]
+        if at == len(results):
+            results.append(new)
+        elif isinstance(old := results[at], Failure):
+            continue
         else:
-            tallies[scenario] += tally
+            results[at] = new if isinstance(new, Failure) else old + new
+        has_new_failure |= isinstance(new, Failure)
+    return has_new_failure

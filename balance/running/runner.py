@@ -6,18 +6,28 @@ import contextlib
 import functools
 import itertools
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from balance.engine.playing import Chunk
 from balance.errors import InputError
 from balance.files import ledger
 from balance.running.engines import Engines
-from balance.running.job import Job, Part, Play, Span, Totals, add_part
+from balance.running.job import (
+    Job,
+    Part,
+    Play,
+    Span,
+    Totals,
+    add_part,
+    failures_in,
+    games_in,
+    tallies_in,
+)
 from balance.running.saved.stored_job import StoredJob
-from balance.running.tally import Tally
+from balance.running.tally import Failure, Tally
 from balance.running.threads import core_count, play_here, play_on_threads
 
 if TYPE_CHECKING:
@@ -26,6 +36,15 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int | None], contextlib.AbstractContextManager[Callable[[int], None]]]
 """Given the games to be played in all, if known, a context whose value is told of each few done."""
+
+
+class _GivenUp(Exception):
+    def __init__(self, results: Sequence[Tally | Failure]) -> None:
+        self.results = results
+
+
+def _give_up(results: Sequence[Tally | Failure]) -> NoReturn:
+    raise _GivenUp(results)
 
 
 @dataclass
@@ -70,8 +89,29 @@ class Runner:
         tallies, seconds = found or self._add_up(job, self._player(job, engines, stored))
         if saver and stored and not found:
             saver.save_step(job, stored, step, tallies, seconds)
-        chunks = functools.partial(self._play_again, job, engines, stored, tallies[0].games)
+        chunks = functools.partial(self._play_again, job, engines, stored, games_in(tallies))
         return Totals.of(job, tallies, seconds, chunks)
+
+    def play_unless_any_fails(self, job: Job, step: str) -> Totals | dict[int, Failure]:
+        """Play a search's last job, but give it up if one of the scenarios that may fail does.
+
+        It then counts as one more step, called `step`, and another job may take its place.
+        """
+        saver = self._saver
+        stored = StoredJob(job, self.compile) if saver else None
+        found = saver.saved_step(job, stored, step) if saver and stored else None
+        if found:
+            results: Sequence[Tally | Failure] = found[0]
+        else:
+            try:
+                return self.play(replace(job, on_failure=_give_up))
+            except _GivenUp as given_up:
+                results = given_up.results
+        if saver and stored:
+            if not found:
+                saver.save_step(job, stored, step, results, 0.0)
+            saver.discard(stored)
+        return failures_in(results)
 
     def _claim(self, job: Job, step: str, engines: Engines) -> StoredJob | None:
         """Take the folder, if there is one. The job is described only for a folder or a cluster."""
@@ -111,32 +151,33 @@ class Runner:
 
         recording = Recording(saver, job, stored)
         tallies, seconds = self._add_up(job, self._player(job, engines, stored), recording)
-        games = tallies[0].games
+        games = games_in(tallies)
         chunks = functools.partial(recording.archive.chunks, games, again=again)
         return Totals.of(job, tallies, recording.finish(games, seconds), chunks)
 
     def _add_up(
         self, job: Job, play: Play, recording: Recording | None = None
-    ) -> tuple[list[Tally], float]:
+    ) -> tuple[list[Tally | Failure], float]:
         """The tallies, and the seconds that their games took."""
-        spans = job.schedule.all_spans()
+        tallies: list[Tally | Failure] = []
+        spans = (_knowing(span, job, tallies) for span in job.schedule.all_spans())
         work = map(recording.look_up, spans) if recording else spans
-        tallies: list[Tally] = []
         seconds = 0.0
         with (
             self.progress(job.games and job.games * len(job.scenarios)) as advance,
             contextlib.closing(_in_order(work, play)) as parts,
         ):
             for part, taken in parts:
+                if add_part(tallies, part) and job.on_failure:
+                    job.on_failure(tallies)
                 if recording:
                     recording.add(part)
-                add_part(tallies, part)
                 seconds += taken
                 advance(len(part.span.games) * len(part.span.scenarios))
                 if part.span.scenarios.stop == len(job.scenarios):
                     if recording:
                         recording.reach(tallies, seconds)
-                    if job.enough and job.enough(tallies):
+                    if not games_in(tallies) or (job.enough and job.enough(tallies_in(tallies))):
                         break
         return tallies, seconds
 
@@ -164,6 +205,17 @@ def _prepare(engines: Engines) -> None:
     """A game's `prepare` or a strategy's tables may read files that nothing knew of till now."""
     engines.check()
     ledger().check_claims()
+
+
+def _knowing(span: Span, job: Job, results: Sequence[Tally | Failure]) -> Span:
+    """The span, told which of its scenarios may fail, and which have done so by now."""
+    may_fail = job.may_fail.intersection([*span.scenarios, *span.baselines])
+    failed = {
+        at: result
+        for at in may_fail
+        if at < len(results) and isinstance(result := results[at], Failure)
+    }
+    return replace(span, may_fail=may_fail, failed=failed)
 
 
 def _in_order(work: Iterable[Span | Part], play: Play) -> Generator[tuple[Part, float], None, None]:

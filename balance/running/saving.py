@@ -12,14 +12,14 @@ from typing import Any
 
 from balance.errors import InputError
 from balance.files import STEPS, TOTALS, ledger
-from balance.running.job import Job, Part, Play, Span
+from balance.running.job import Job, Part, Play, Span, games_in, tallies_in
 from balance.running.provenance import digest
 from balance.running.saved import chunkfile, tallyfile
-from balance.running.saved.archive import Archive, file_name, read_tallies
+from balance.running.saved.archive import Archive, file_name, files_of_games, read_tallies
 from balance.running.saved.folder import ELSEWHERE, RUN, Folder, Manifest
 from balance.running.saved.identity import Identity, difference, file_difference, is_unversioned
 from balance.running.saved.stored_job import StoredJob
-from balance.running.tally import Tally
+from balance.running.tally import Failure, Tally
 
 _TOTALS_EVERY_SECONDS = 2.0
 _MOST_SHARE_OF_TIME = 0.02
@@ -78,7 +78,8 @@ class Saver:
             return
         played: dict[int, Tally] = {}
         for part in player()(spans):
-            for at, tally in zip(part.span.scenarios, part.tallies, strict=True):
+            for place, tally in tallies_in(part.tallies).items():
+                at = part.span.scenarios[place]
                 played[at] = played[at] + tally if at in played else tally
         if not all(map(Tally.agrees_with, played.values(), saved)):
             self._refuse(self.manifest, "was played by other code: its games now go otherwise")
@@ -89,7 +90,7 @@ class Saver:
         found = None if self._has_confirmed else read_tallies(self.folder.path / _step_name(step))
         if not (found and is_unversioned(found[0]["identity"])):
             return [], []
-        return list(job.schedule.all_spans()), found[1]
+        return list(job.schedule.all_spans()), list(tallies_in(found[1]).values())
 
     def _refuse(self, manifest: Manifest, reason: str) -> None:
         command = manifest.get("plan", {}).get("command")
@@ -106,7 +107,7 @@ class Saver:
 
     def saved_step(
         self, job: Job, stored: StoredJob, step: str
-    ) -> tuple[list[Tally], float] | None:
+    ) -> tuple[list[Tally | Failure], float] | None:
         """A step's tallies and seconds, if they were saved."""
         found = read_tallies(self.folder.path / _step_name(step))
         if not (found and self.manifest):
@@ -119,13 +120,21 @@ class Saver:
         job: Job,
         stored: StoredJob,
         step: str,
-        tallies: Sequence[Tally],
+        tallies: Sequence[Tally | Failure],
         seconds: float,
     ) -> None:
         if self.manifest is None:
             self.write_manifest({})
         facts = {"identity": _step_identity(job, stored), "seconds": seconds}
         self.folder.write(_step_name(step), tallyfile.encode(facts, tallies))
+
+    def discard(self, stored: StoredJob) -> None:
+        """If the folder has games of this last job, go back to the search that led to it."""
+        saved = (self.manifest or {}).get("identity")
+        if saved and not difference(saved, stored.identity):
+            for path in (*files_of_games(self.folder.path), self.folder.path / TOTALS):
+                self.folder.remove(path)
+            self.write_manifest({})
 
 
 def _unconfirmed_chunk(path: Path, manifest: Manifest, job: Job) -> tuple[list[Span], list[Tally]]:
@@ -136,7 +145,8 @@ def _unconfirmed_chunk(path: Path, manifest: Manifest, job: Job) -> tuple[list[S
             if parts := [
                 file.part for file in map(archive.file, job.schedule.spans(games)) if file
             ]:
-                return [part.span for part in parts], [t for part in parts for t in part.tallies]
+                saved = [each for part in parts for each in tallies_in(part.tallies).values()]
+                return [part.span for part in parts], saved
     return [], []
 
 
@@ -161,7 +171,7 @@ class Recording:
         self._extent = max(self._before or 0, self.archive.extent())
         """A job that ends short of this leaves the manifest and the totals to the longer one."""
         self._leads = False
-        self._whole: tuple[Sequence[Tally], float] | None = None
+        self._whole: tuple[Sequence[Tally | Failure], float] | None = None
         self._due = time.monotonic() + _TOTALS_EVERY_SECONDS
 
     def look_up(self, span: Span) -> Part | Span:
@@ -183,9 +193,9 @@ class Recording:
         if part.file:
             self._saver.folder.write(file_name(part.span), part.file)
 
-    def reach(self, tallies: Sequence[Tally], seconds: float) -> None:
+    def reach(self, tallies: Sequence[Tally | Failure], seconds: float) -> None:
         """Note the end of a range of games. The totals spare a reader from adding up every file."""
-        if tallies[0].games % self._job.chunk_games == 0:
+        if games_in(tallies) % self._job.chunk_games == 0:
             self._whole = list(tallies), seconds
         if self._leads and (started := time.monotonic()) >= self._due:
             self._write_totals()

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -70,6 +72,10 @@ class Tally:
     """For each key of `lengths`, the index of the first such game in place of a count."""
     cells: dict[str, np.ndarray]
     decisions: int
+    slips: Mapping[str, int] = field(default_factory=dict)
+    """Each warning about the author's code, with the games in which it arose."""
+    unwatched: int = 0
+    """Games that were saved by a release that did not look for slips."""
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
@@ -81,6 +87,8 @@ class Tally:
             self.examples.merge(other.examples, np.minimum),
             {name: counts + other.cells[name] for name, counts in self.cells.items()},
             self.decisions + other.decisions,
+            Counter(self.slips) + Counter(other.slips),
+            self.unwatched + other.unwatched,
         )
 
     def agrees_with(self, other: Tally) -> bool:
@@ -91,6 +99,15 @@ class Tally:
             (self.values.counts, other.values.counts),
         ]
         return all(np.array_equal(*pair) for pair in pairs)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Takes the place of a scenario's tally, for good, once one of its games has failed."""
+
+    index: int
+    """Of that game."""
+    reason: str
 
 
 def _exact_sum(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -135,6 +152,7 @@ def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = 
         Histograms(keys, firsts + chunk.first),
         {name: counts.copy() for name, counts in chunk.cells.items()},
         chunk.decisions,
+        dict(chunk.slips),
     )
 
 

@@ -8,15 +8,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import NamedTuple
 
-import numpy as np
-
-from balance.engine.playing import Chunk, Engine
+from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
-from balance.engine.schema import Schema
+from balance.running.attempts import Attempts, Rows
 from balance.running.job import Part, Span
-from balance.running.tally import Tally, tally
+from balance.running.tally import Failure, Tally, tally
 
 EngineOf = Callable[[int], Engine]
 
@@ -25,9 +22,7 @@ _AHEAD = 3
 _WAKE_SECONDS = 0.2  # Windows cannot interrupt an endless wait
 
 
-class _Played(NamedTuple):
-    schema: Schema
-    chunk: Chunk
+_Played = Rows | Failure
 
 
 def core_count() -> int:
@@ -43,12 +38,17 @@ class _Assembly:
 
     def __init__(self, span: Span, threads: int) -> None:
         self._span, self._threads, self._lock = span, threads, threading.Lock()
-        self._played: dict[int, tuple[_Played, Tally]] = {}
+        self._played: dict[int, tuple[_Played, Tally | Failure]] = {}
         self._seconds = 0.0
 
     def add(self, at: int, played: _Played, baseline: _Played, seconds: float) -> None:
-        partner = None if baseline is played else (baseline.schema, baseline.chunk)
-        reduced = tally(played.schema, played.chunk, partner)
+        reduced: Tally | Failure
+        if isinstance(baseline, Failure):
+            played = reduced = baseline
+        elif isinstance(played, Failure):
+            reduced = played
+        else:
+            reduced = tally(played.schema, played.chunk, None if baseline is played else baseline)
         with self._lock:
             self._played[at] = played, reduced
             self._seconds += seconds / self._threads
@@ -63,38 +63,35 @@ class _Assembly:
             from balance.running.saved import chunkfile
 
             file = chunkfile.encode(span, span.wants_file, played, tallies, self._seconds)
-        chunks = [each.chunk for each in played] if span.wants_rows else []
+        chunks = (
+            [each.chunk for each in played if isinstance(each, Rows)] if span.wants_rows else []
+        )
         return Part(span, tallies, self._seconds, chunks, file)
-
-
-def _play(engine: Engine, span: Span, stop: np.ndarray | None = None) -> _Played:
-    chunk = engine.play(span.seed, span.games.start, len(span.games), stop)
-    if stop is not None and stop[0]:
-        raise InterruptedError
-    return _Played(engine.scenario.schema, chunk)
 
 
 class Here:
     """Plays on the calling thread, where `print`, Ctrl-C and a debugger work as usual."""
 
     def __init__(self) -> None:
-        self._baseline: dict[tuple[Scenario, int, range], _Played] = {}
+        self._attempts = Attempts()
+        self._baseline: dict[tuple[Scenario, int, range, bool], _Played] = {}
 
     def play(self, span: Span, engine_of: EngineOf, threads: int = 1) -> Part:
         """`threads` are those at work on the whole run, among which its time is shared."""
         assembly = _Assembly(span, threads)
         for at, partner in zip(span.scenarios, span.baselines, strict=True):
             started = time.perf_counter()
-            played = baseline = self._baseline_of(span, engine_of(partner))
-            if at != partner:
-                played = _play(engine_of(at), span)
+            paired = engine_of(partner)
+            played = baseline = self._baseline_of(span, partner, paired)
+            if at != partner and not isinstance(baseline, Failure):
+                played = self._attempts.play(span, at, engine_of(at), paired.scenario)
             assembly.add(at, played, baseline, time.perf_counter() - started)
         return assembly.part
 
-    def _baseline_of(self, span: Span, engine: Engine) -> _Played:
-        key = (engine.scenario, span.seed, span.games)
+    def _baseline_of(self, span: Span, at: int, engine: Engine) -> _Played:
+        key = (engine.scenario, span.seed, span.games, at in span.may_fail)
         if key not in self._baseline:
-            self._baseline = {key: _play(engine, span)}
+            self._baseline = {key: self._attempts.play(span, at, engine, engine.scenario)}
         return self._baseline[key]
 
 
@@ -128,7 +125,7 @@ def play_on_threads(
 class _Pool:
     def __init__(self, engine_of: EngineOf, threads: int) -> None:
         self._engine_of, self._threads = engine_of, threads
-        self._pool, self._stop = ThreadPoolExecutor(threads, "balance"), np.zeros(1, bool)
+        self._pool, self._attempts = ThreadPoolExecutor(threads, "balance"), Attempts()
         self._baseline: dict[tuple[int, range], Future[_Played]] = {}
 
     def submit(self, span: Span) -> Iterator[tuple[Future[_Played], _Assembly | None]]:
@@ -136,13 +133,15 @@ class _Pool:
         assembly = _Assembly(span, self._threads)
         for at, partner in zip(span.scenarios, span.baselines, strict=True):
             key, baseline = (partner, span.games), None
+            engine = paired = self._engine_of(at)
             if at != partner:
+                paired = self._engine_of(partner)
                 if key not in self._baseline:  # it was saved earlier, but its rows are needed
-                    again = self._pool.submit(_play, self._engine_of(partner), span, self._stop)
-                    self._baseline = {key: again}
+                    again = (span, partner, paired, paired.scenario)
+                    self._baseline = {key: self._pool.submit(self._attempts.play, *again)}
                 baseline = self._baseline[key]
             future = self._pool.submit(
-                self._play, span, at, self._engine_of(at), baseline, assembly
+                self._play, span, at, engine, paired.scenario, baseline, assembly
             )
             if at == partner:
                 self._baseline = {key: future}
@@ -153,16 +152,17 @@ class _Pool:
         span: Span,
         at: int,
         engine: Engine,
+        paired: Scenario,
         baseline: Future[_Played] | None,
         assembly: _Assembly,
     ) -> _Played:
         started = time.perf_counter()
-        played = _play(engine, span, self._stop)
+        played = self._attempts.play(span, at, engine, paired)
         seconds = time.perf_counter() - started
         # The baseline was queued first, so it is being played or is done.
         assembly.add(at, played, baseline.result() if baseline else played, seconds)
         return played
 
     def stop(self) -> None:
-        self._stop[0] = True
+        self._attempts.stop()
         self._pool.shutdown(wait=False, cancel_futures=True)

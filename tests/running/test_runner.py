@@ -23,7 +23,7 @@ def scenarios(count):
 
 def play(job, **options):
     with Runner(**options) as runner:
-        return [arrays(tally) for tally in runner.play(job).tallies]
+        return [arrays(tally) for tally in runner.play(job).tallies.values()]
 
 
 def test_threads_and_chunks_cannot_change_a_result():

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from balance import report
 from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.plans import BEST
+from balance.analysis.slips import Slip
+from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion
 from balance.experiments.experiment import label_of
 from balance.experiments.result import Result
@@ -40,10 +43,14 @@ class BatchRun:
         """One for each scenario; of a tune's candidates, only the one chosen."""
         if self.result is None:
             return []
-        variants = self.result._played.variants
+        variants = self.result._played.variants.values()
         if isinstance(self.result, Tuned):
             variants = [each for each in variants if each.is_baseline or each.label == BEST]
         return list(map(self._line, variants))
+
+    @property
+    def unplayable(self) -> list[Unplayable]:
+        return [Unplayable(**each) for each in getattr(self.result, "unplayable", ())]
 
     def _line(self, variant: Variant) -> contents.BatchLine:
         label, verdict, brief = variant.label, "", ""
@@ -84,7 +91,8 @@ class Batch(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return [f"{run.name}: {text}" for run in self._runs for text in _warnings(run)]
+        own = [f"{run.name}: {text}" for run in self._runs for text in _warnings(run)]
+        return [*own, *_slip_warnings(self.runs)]
 
     def _data(self) -> dict[str, Any]:
         runs = [
@@ -110,7 +118,25 @@ def _notes(runs: Sequence[BatchRun]) -> list[str]:
 
 
 def _warnings(run: BatchRun) -> list[str]:
-    return [run.problem] if run.result is None else run.result.warnings
+    """All but its slips, which the runs may share."""
+    if run.result is None:
+        return [run.problem]
+    slips = report.slip_warnings(run.result._slips())
+    return [text for text in run.result.warnings if text not in slips]
+
+
+def _slip_warnings(results: Mapping[str, Result]) -> Iterator[str]:
+    """Each once, after the names of the runs that have it, and counted over those runs."""
+    having: dict[str, dict[str, Slip]] = {}
+    for name, result in results.items():
+        for slip in result._slips():
+            having.setdefault(slip.sentence, {})[name] = slip
+    for sentence, by_run in having.items():
+        slips = list(by_run.values())
+        if len(slips) > 1:
+            games, among = sum(each.games for each in slips), sum(each.among for each in slips)
+            slips = [Slip(sentence, games, among, f"over {len(slips):,} runs")]
+        yield f"{', '.join(by_run)}: {report.slip_warnings(slips)[0]}"
 
 
 def _rows(run: BatchRun) -> Iterator[dict[str, Any]]:
@@ -130,3 +156,6 @@ def _rows(run: BatchRun) -> Iterator[dict[str, Any]]:
         for name, each in estimates.items():
             row |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}
         yield row | {"timeouts": summary.outcome_count("timeout")}
+    for failed in run.unplayable:
+        verdict = Conclusion.UNPLAYABLE.value
+        yield own | {"game": run.result.game, "label": failed.name, "verdict": verdict}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 from balance import files, inputs
@@ -20,7 +20,8 @@ from balance.analysis.plans import (
     TuneQuestion,
 )
 from balance.analysis.played import Played
-from balance.analysis.summary import Summary
+from balance.analysis.unplayable import Unplayable
+from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments import commandline
@@ -32,11 +33,13 @@ from balance.experiments.experiment import (
     baselines_across,
     changed,
     job_of,
+    label_of,
     named_values,
 )
 from balance.experiments.request import DEFAULT_GAMES, File, GameName, Options, Request
 from balance.experiments.result import as_json
 from balance.experiments.tune.evidence import Goal
+from balance.experiments.tune.failures import Failed
 from balance.experiments.tune.result import Tuned
 from balance.experiments.tune.search import Answer, Search
 from balance.experiments.tune.space import Point, Space, read_space
@@ -46,6 +49,8 @@ from balance.running.runner import Runner
 
 _FRESH_SEEDS, _SEARCH_SEEDS = 1_000_000, 2_000_000
 """Added to the seed, so that neither the search nor an earlier run has seen the last games."""
+_MOST_LAST_MEASUREMENTS = 20
+"""An answer that fails in one is dropped, and the search goes on."""
 
 
 @files.command
@@ -107,13 +112,31 @@ def plan_tune(
 
     def play(runner: Runner) -> Totals:
         goals = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
-        answer = _search(request, runner, space, baselines, goals)
-        candidates, groups = _finalists(space, baselines, answer)
-        details = TuneDetails(
-            **vars(asked), candidates=candidates, tried=answer.tried, games_searched=answer.games
-        )
+        search = _search(request, runner, space, baselines, goals)
         seed = request.seed + _FRESH_SEEDS
-        return runner.play(job_of(request, "tune", groups, flags, details=details, seed=seed))
+        for attempt in range(1, _MOST_LAST_MEASUREMENTS + 1):
+            answer = search.run()
+            candidates, groups, points = _finalists(space, baselines, answer)
+            details = TuneDetails(
+                **vars(asked),
+                candidates=candidates,
+                tried=answer.tried,
+                games_searched=answer.games,
+                unplayable=list(_unplayable(request, space, baselines, search.failed)),
+                slips=search.slips.slips("of the search"),
+            )
+            job = job_of(request, "tune", groups, flags, details=details, seed=seed)
+            played = runner.play_unless_any_fails(job, f"given-up-{attempt:03}")
+            if isinstance(played, Totals):
+                return played
+            entries = [entry for group in groups for entry in group]
+            for at, failure in played.items():
+                role, scenario = entries[at].role, entries[at].scenario
+                assert isinstance(role, Finalist)
+                last = Failed(role.group, scenario, seed, failure)
+                search.failed.setdefault(points[role.candidate], last)
+        message = f"{attempt} answers in turn failed on fresh games. The last: {failure.reason}"
+        raise GameFailed(message, seed, failure.index, scenario)
 
     def result(played: Played) -> Tuned:
         tuned = Tuned(played)
@@ -178,24 +201,41 @@ def _flags(flag: str, given: Any) -> list[str]:
 
 def _search(
     request: Request, runner: Runner, space: Space, baselines: list[Entry], goals: list[Goal]
-) -> Answer:
+) -> Search:
     steps = itertools.count(1)
 
-    def play(scenarios: Sequence[Scenario], games: int) -> list[Summary]:
+    def play(scenarios: Sequence[Scenario], games: int, may_fail: frozenset[int]) -> Played:
         step = next(steps)
-        unpaired = range(len(scenarios))
-        job = Job(scenarios, request.seed + _SEARCH_SEEDS + step, games, unpaired)
-        return Played(runner.play(job, step=f"search-{step:03}")).summaries
+        seed, unpaired = request.seed + _SEARCH_SEEDS + step, range(len(scenarios))
+        job = Job(scenarios, seed, games, unpaired, may_fail=may_fail)
+        return Played(runner.play(job, step=f"search-{step:03}"))
 
     scenarios = [baseline.scenario for baseline in baselines]
-    return Search(space, scenarios, goals, request.games or DEFAULT_GAMES, play).run()
+    return Search(space, scenarios, goals, request.games or DEFAULT_GAMES, play)
+
+
+def _unplayable(
+    request: Request, space: Space, baselines: list[Entry], failed: Mapping[Point, Failed]
+) -> Iterator[Unplayable]:
+    for point, each in failed.items():
+        changes, index = space.changes(point), each.failure.index
+        yield Unplayable(
+            label=label_of(changes),
+            changes=changes,
+            across=baselines[each.group].across,
+            reason=each.failure.reason,
+            seed=each.seed,
+            index=index,
+            replay=f"{request.replay_command(each.scenario, each.seed)} --index {index}",
+        )
 
 
 def _finalists(
     space: Space, baselines: list[Entry], answer: Answer
-) -> tuple[list[Proposal], list[list[Entry]]]:
-    """The candidates as the result describes them, and their scenarios by group."""
+) -> tuple[list[Proposal], list[list[Entry]], list[Point]]:
+    """The candidates as the result describes them, their scenarios by group, and their points."""
     candidates: list[Proposal] = []
+    points: list[Point] = []
     groups = [[baseline] for baseline in baselines]
 
     def add(role: Purpose, point: Point, where: Sequence[int], origin: Sequence[Any]) -> None:
@@ -211,6 +251,7 @@ def _finalists(
         words = ", ".join(knob.words(before, after) for knob, before, after in moved)
         changes = {knob.key: after for knob, _, after in moved}
         candidates.append(Proposal(role, changes, words))
+        points.append(point)
 
     present, everywhere = [knob.present for knob in space.knobs], range(len(groups))
     add(BEST, answer.best, everywhere, present)
@@ -219,4 +260,4 @@ def _finalists(
     for group, point in answer.set_ups.items():
         if point != answer.best:
             add(SET_UP, point, [group], space.values(answer.best))
-    return candidates, groups
+    return candidates, groups, points

@@ -40,6 +40,8 @@ class Limits:
     varied_cards: tuple[float, float] | None
     held: Mapping[int, int]
     """Knobs that must stay at a position."""
+    avoided: Collection[tuple[int, int]] = ()
+    """Knobs with a position that they must not take."""
 
 
 def propose(
@@ -56,6 +58,8 @@ def propose(
         solver.addConstr(solver.qsum(knob) == 1)
     for knob_at, position in limits.held.items():
         solver.addConstr(picks[knob_at][position] == 1)
+    for knob_at, position in limits.avoided:
+        solver.addConstr(picks[knob_at][position] == 0)
     for point in barred:
         same = solver.qsum(knob[at] for knob, at in zip(picks, point, strict=True))
         solver.addConstr(same <= len(picks) - 1)

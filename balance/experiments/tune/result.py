@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -9,8 +10,10 @@ from balance import inputs, report
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.plans import ALTERNATIVE, BEST, SET_UP, Finalist, TuneDetails
 from balance.analysis.played import Played
+from balance.analysis.slips import Slip, SlipCount
 from balance.analysis.summary import Summary
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
+from balance.analysis.verdicts import Conclusion
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments.commandline import assignments, join, repeated
@@ -39,6 +42,7 @@ class Tuned(Result):
         self.set_ups = [
             {"scenario": key} | _described(each) for key, each in tuning.set_ups.items()
         ]
+        self.unplayable = [dataclasses.asdict(each) for each in tuning.unplayable]
 
     def save(self, path: File, *, force: bool = False) -> None:
         """The tuned game as a rules file, or as a deck sheet: a copy of `deck`, if given."""
@@ -59,10 +63,10 @@ class Tuned(Result):
 
     @property
     def table(self) -> pd.DataFrame:
-        """One row for each candidate, scenario and target."""
+        """One row for each candidate, scenario and target; then any that cannot be played."""
         import pandas as pd
 
-        return pd.DataFrame(
+        rows = [
             {"candidate": name, "changes": label_of(candidate.changes)}
             | {"scenario": check.scenario, "measure": check.target.measure}
             | {"wanted": check.target.wanted, "before": check.before.value}
@@ -74,7 +78,14 @@ class Tuned(Result):
             }
             for name, candidate in self._tuning.candidates()
             for check in candidate.checks
-        )
+        ]
+        rows += [
+            {"candidate": Conclusion.UNPLAYABLE.value, "changes": each.label}
+            | {"scenario": label_of(each.across), "met": False}
+            | {"failure": each.reason, "replay": each.replay}
+            for each in self._tuning.unplayable
+        ]
+        return pd.DataFrame(rows)
 
     @property
     def findings(self) -> list[str]:
@@ -89,7 +100,15 @@ class Tuned(Result):
             for check in self._tuning.best.checks
             if check.got.high - check.got.low > check.target.high - check.target.low
         )
-        return [*tuned.warnings, *vague, *self._played.warnings]
+        failed = report.unplayable_warnings(self._tuning.unplayable)
+        slips = report.slip_warnings(self._slips())
+        return [*tuned.warnings, *failed, *slips, *vague, *self._played.warnings]
+
+    def _slips(self) -> list[Slip]:
+        """Those of the last measurement, and then any that only the search met."""
+        last = SlipCount(self._played.totals.tallies.values()).slips("of the last measurement")
+        told = {each.sentence for each in last}
+        return last + [each for each in self._details.slips if each.sentence not in told]
 
     def _data(self) -> dict[str, Any]:
         own = ("game", "seed", "changes", "reached", "targets", "alternatives", "set_ups")
@@ -99,6 +118,7 @@ class Tuned(Result):
             "games": fresh.games,
             "fresh_seed": fresh.seed,
             "findings": self.findings,
+            "unplayable": self.unplayable,
         }
 
     def _contents(self, whole: bool) -> Outline:
@@ -133,7 +153,7 @@ def _estimate(summary: Summary, target: Target) -> Estimate:
 
 def _tuning(played: Played, details: TuneDetails) -> Tuning:
     checks: list[list[Check]] = [[] for _ in details.candidates]
-    for variant in played.variants:
+    for variant in played.variants.values():
         if isinstance(finalist := variant.role, Finalist):
             group = label_of(variant.across)
             checks[finalist.candidate] += [
@@ -157,4 +177,5 @@ def _tuning(played: Played, details: TuneDetails) -> Tuning:
         seed=details.seed,
         ranges=details.ranges,
         flags=join(repeated("--set", assignments(by_role[BEST][0].changes))),
+        unplayable=details.unplayable,
     )

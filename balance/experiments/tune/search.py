@@ -12,15 +12,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance import inputs
-from balance.analysis.summary import Summary
+from balance.analysis.played import Played
+from balance.analysis.slips import SlipCount
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
+from balance.experiments.experiment import none_playable
 from balance.experiments.tune.evidence import Evidence, Goal, Standing
+from balance.experiments.tune.failures import Failed, to_avoid
 from balance.experiments.tune.proposal import MISS_COST, OFF_CENTRE_COST, Limits, propose
 from balance.experiments.tune.space import Knob, Point, Space
+from balance.running.tally import Failure
 
-Play = Callable[[Sequence[Scenario], int], Sequence[Summary]]
-"""Plays some scenarios for so many games each, on seeds not used before."""
+Play = Callable[[Sequence[Scenario], int, frozenset[int]], Played]
+"""Plays some scenarios for so many games each, on seeds not used before. Some of them may fail."""
 
 # All in games for each 100 of the last measurement.
 _SCREENING = 4
@@ -71,14 +75,29 @@ class Search:
         self._evidence = Evidence(goals, final_games)
         self._hundredth = max(final_games, _FEWEST_FINAL_GAMES) // 100
         self._refused: dict[Point, InputError] = {}
+        self.failed: dict[Point, Failed] = {}
+        """Never played again, and never an answer. Whoever finds another such may add it."""
+        self.slips = SlipCount()
 
     def run(self) -> Answer:
+        """Run again, it goes on from all that it has played."""
+        if not self._evidence.total_games:
+            self._measure([*self._single_moves()], range(len(self._baselines)), _SCREENING)
+        while True:  # a point may fail after it was chosen, in the search for the others
+            answer = self._answer()
+            chosen = [answer.best, *answer.alternatives, *answer.set_ups.values()]
+            if self.failed.keys().isdisjoint(chosen):
+                return answer
+
+    def _answer(self) -> Answer:
         space, groups = self._space, range(len(self._baselines))
         costs = [knob.costs(knob.present) for knob in space.knobs]
         question = Question(groups, Limits(costs, space.varied_cards, {}))
-        self._measure([*self._single_moves()], groups, _SCREENING)
         best = self._converge(question, _ROUNDS)
         if best is None:
+            if first := next(iter(self.failed.values()), None):
+                failure = first.failure
+                raise none_playable(failure.reason, first.seed, failure.index, first.scenario)
             reason = next(iter(self._refused.values()), "")
             raise InputError(f"none of the settings tried can be played: {reason}")
         others, set_ups = [], {}
@@ -114,10 +133,18 @@ class Search:
             for point in points
             for group, scenario in zip(groups, self._scenarios(point, groups), strict=False)
         ]
+        if not wanted:
+            return
         scenarios = [scenario for *_, scenario in wanted]
-        summaries = self._play(scenarios, hundredths * self._hundredth) if wanted else []
-        for (point, group, _), summary in zip(wanted, summaries, strict=True):
-            self._evidence.add(point, group, summary)
+        changed = [at for at, (point, *_) in enumerate(wanted) if self._space.changes(point)]
+        played = self._play(scenarios, hundredths * self._hundredth, frozenset(changed))
+        for at, (point, group, scenario) in enumerate(wanted):
+            if isinstance(result := played.totals.results[at], Failure):
+                seed = played.totals.schedule.seed
+                self.failed.setdefault(point, Failed(group, scenario, seed, result))
+            else:
+                self._evidence.add(point, group, played.summaries[at])
+                self.slips.add(result)
 
     def _standings(self, point: Point, groups: Sequence[int]) -> list[Standing]:
         return [self._evidence.standing(point, g) for g in self._goals if g.group in groups]
@@ -147,7 +174,8 @@ class Search:
         return [
             point
             for point in self._evidence.points(question.groups)
-            if low <= sum(count[at] for count, at in zip(counts, point, strict=True)) <= high
+            if point not in self.failed
+            and low <= sum(count[at] for count, at in zip(counts, point, strict=True)) <= high
             and all(point[knob] == at for knob, at in limits.held.items())
         ]
 
@@ -178,10 +206,12 @@ class Search:
         aims = [aim for g in goals if (aim := self._evidence.aim(space, g, near, most_games))]
         to_beat = min(self._cost(best, question) if best else np.inf, question.ceiling)
         settled = [point for point in self._allowed(question) if self._is_settled(point, groups)]
+        played = [point for point in self._evidence.points(groups) if point not in self.failed]
+        limits = dataclasses.replace(question.limits, avoided=to_avoid(space, self.failed, played))
         found: list[Point] = []
         for _ in range(_MOST_REFUSALS):
             proposed = propose(
-                space, aims, question.limits, near, [*settled, *self._refused, *found]
+                space, aims, limits, near, [*settled, *self._refused, *self.failed, *found]
             )
             if proposed is None or proposed[1] > to_beat - _WORTH_TRYING:
                 break

@@ -103,7 +103,7 @@ def tornado(variants: Sequence[Variant], most: int, is_key: bool) -> Iterator[Pa
         f" {_intervals(others[0])} Bold names surely matter; figures in brackets could be chance."
     )
     if any(len(pair) < len(steps) for pair in order):
-        note += " A dash was not tried, or cannot be won."
+        note += " A dash was not tried, or cannot be won or played."
     note += common.left_out(len(order), most)
     yield Panel("impact", words.biggest(others), note, chart, key=is_key)
 

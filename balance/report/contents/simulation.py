@@ -65,7 +65,7 @@ def outline(summary: Summary, about: About, whole: bool) -> Outline:
 
 
 def _headlines(summary: Summary) -> Headlines:
-    wins, timeouts = summary.estimate("win_rate"), summary.estimate("timeout_rate")
+    wins = summary.estimate("win_rate")
     turns, minutes = (summary.quantile(name, 0.5) for name in ("turns", "minutes"))
     rounds = phrases.counted(summary.quantile("rounds", 0.5), "round")
     seconds = summary.scenario.seconds_per_turn
@@ -78,13 +78,17 @@ def _headlines(summary: Summary) -> Headlines:
             f"{minutes:,.0f}" if minutes >= 1 else "under 1",
             f"at {seconds:g} seconds a turn",
         ),
-        (
-            "Timeouts",
-            wording.value(timeouts, True) if timeouts.value else "None",
-            f"{summary.outcome_count('timeout'):,} of {summary.games:,}",
-        ),
+        _timeouts(summary),
     ]
     return Headlines(figures if seconds else [*figures[:2], figures[3]])
+
+
+def _timeouts(summary: Summary) -> tuple[str, str, str]:
+    rate, count = summary.estimate("timeout_rate"), summary.outcome_count("timeout")
+    if summary.cut_off:
+        return "Met the turn limit", f"{count + summary.cut_off:,}", f"{count:,} as timeouts"
+    shown = wording.value(rate, True) if count else "None"
+    return "Timeouts", shown, f"{count:,} of {summary.games:,}"
 
 
 def _sections(summary: Summary) -> Iterator[Section]:

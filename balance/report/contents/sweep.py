@@ -9,6 +9,7 @@ from typing import Any
 from balance.analysis import wording
 from balance.analysis.comparison import Compared, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.plans import SweepDetails
 from balance.engine.schema import Statistic
 from balance.report import scales
 from balance.report.charts import (
@@ -45,6 +46,8 @@ class _Sweep:
     """Those that vary, `--across` too; the one to lay along the x axis first."""
     points: Mapping[tuple[str, ...], Variant]
     """By their values as text, since a value may be a list."""
+    has_gaps: bool
+    """Whether some points of the grid could not be played."""
 
     def labels(self, axis: int) -> list[str]:
         return [setting_text(value) for value in list(self.axes.values())[axis]]
@@ -64,16 +67,18 @@ def _is_numeric(values: Sequence[Any]) -> bool:
 
 def _read(comparison: Compared) -> _Sweep:
     places = [({**v.point, **v.across}, v) for v in words.swept(comparison.variants)]
-    axes = {
-        key: list({setting_text(place[key]): place[key] for place, _ in places}.values())
-        for key in places[0][0]
+    asked: Mapping[str, Sequence[Any]] = {
+        key: [place[key] for place, _ in places] for key in places[0][0]
     }
+    if isinstance(comparison.details, SweepDetails):  # with the values that could not be played
+        asked = comparison.details.axes
+    axes = {key: list({setting_text(each): each for each in asked[key]}.values()) for key in asked}
     axes = {key: sorted(values) if _is_numeric(values) else values for key, values in axes.items()}
     keys = [key for key in axes if len(axes[key]) > 1] or list(axes)[:1]
     keys.sort(key=lambda key: -len(axes[key]))
     keys[:2] = sorted(keys[:2], key=lambda key: not _is_numeric(axes[key]))
     points = {tuple(setting_text(place[key]) for key in keys): each for place, each in places}
-    return _Sweep({key: axes[key] for key in keys}, points)
+    return _Sweep({key: axes[key] for key in keys}, points, bool(comparison.unplayable))
 
 
 def sections(comparison: Compared) -> Iterator[Section]:
@@ -107,6 +112,8 @@ def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
     note = "Share of games." if statistic.is_rate else "The average."
     if is_main:
         note = f"With {phrases.who(*(summary.scenario for summary in summaries))}."
+    if sweep.has_gaps:
+        note += " Settings that cannot be played are left blank."
     if not sweep.estimates(name):
         yield common.nothing(name, title, summaries[0])
     elif len(sweep.axes) > 1:

@@ -9,7 +9,7 @@ from balance.analysis.plans import ImpactDetails
 from balance.analysis.worth import worth
 from balance.engine.schema import Statistic
 from balance.errors import plural
-from balance.report.words import phrases
+from balance.report.words import phrases, trouble
 from balance.report.words.phrases import capital, change_with_interval, listed, with_interval
 
 _MOST_TOLD = 5
@@ -35,7 +35,7 @@ def comparison_findings(comparison: Compared) -> list[str]:
         sentences.append(f"The groups disagree on {plural(rest, 'more change')}.")
     if lost := [each.label for each in comparison.variants if each.unwinnable]:
         sentences.append(f"Cannot be won at all: {listed(lost)}.")
-    return [*sentences, _timeouts(comparison.variants)]
+    return [*sentences, *trouble.left_out(comparison.unplayable), *_limits(comparison.variants)]
 
 
 def changed(variants: Sequence[Variant]) -> list[Variant]:
@@ -223,10 +223,19 @@ def _ladder(variants: Sequence[Variant]) -> Iterator[str]:
         yield f"{skill_gap(variants)}. {capital(rate)}{against} runs {span}."
 
 
-def _timeouts(variants: Sequence[Variant]) -> str:
+def _limits(variants: Sequence[Variant]) -> Iterator[str]:
+    """Of the games that met the turn limit."""
     stalled = [each for each in variants if each.summary.outcome_count("timeout")]
-    if not stalled:
-        return "No game timed out."
+    cut = [each.summary.cut_off for each in variants if each.summary.cut_off]
+    if stalled:
+        yield _timeouts(stalled, variants)
+    if cut:
+        yield f"In {len(cut):,} of {plural(len(variants), 'scenario')}, {phrases.cut_off(sum(cut))}"
+    if not stalled and not cut:
+        yield "No game timed out."
+
+
+def _timeouts(stalled: Sequence[Variant], variants: Sequence[Variant]) -> str:
     winnable = [each for each in stalled if not each.unwinnable]
     count = f"Games timed out in {len(stalled):,} of {plural(len(variants), 'scenario')}"
     worst = max(winnable or stalled, key=lambda each: each.summary.estimate("timeout_rate").value)

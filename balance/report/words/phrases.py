@@ -65,6 +65,12 @@ def run_line(*summaries: Summary) -> str:
     return f"Strategy {strategy} · {games} · seed {summaries[0].seed}"
 
 
+def cut_off(games: int) -> str:
+    """Of those that met the turn limit, but that `play` called a win, a loss or a tie."""
+    counted_as = "was not counted as a timeout" if games == 1 else "were not counted as timeouts"
+    return f"{plural(games, 'game')} met the turn limit, but {counted_as}."
+
+
 def win_title(summary: Summary) -> str:
     return "Seat 1's win rate" if summary.scenario.game.competitive else "Win rate"
 

@@ -40,6 +40,8 @@ def _undecided(summary: Summary) -> str:
     ties, timeouts = (summary.estimate(f"{each}_rate") for each in ("tie", "timeout"))
     cut = f"{wording.value(timeouts, True)} of games time out." if timeouts.value else ""
     tied = f"{wording.value(ties, True)} of games are tied. " if ties.value else ""
+    if summary.cut_off:
+        cut = f"{cut} {phrases.cut_off(summary.cut_off)}".strip()
     return tied + (cut or "No game timed out.")
 
 

@@ -1,10 +1,12 @@
-"""What a designer should be warned of in one scenario's results."""
+"""What a designer should be warned of."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from balance.analysis import estimates, wording
+from balance.analysis.slips import Slip
 from balance.analysis.summary import Summary
+from balance.analysis.unplayable import Unplayable
 from balance.core.measures import Chance, Measure, Time
 from balance.errors import plural
 from balance.report.words import contrast
@@ -18,12 +20,39 @@ _EARLY_SHARE = 0.10
 _VAGUE = 0.035
 """A win rate's half-width beyond which there are too few games."""
 _FEWEST_GAMES = 200
+_MOST_UNPLAYABLE = 30
 
 
 def cautions(summary: Summary) -> list[str]:
     """Each begins with what it warns of, then a colon."""
     parts = (too_few_games, _timeouts, _spikes, _unfair_wins, _unfair_deaths, _early_elimination)
     return [sentence for part in parts for sentence in part(summary)]
+
+
+def slip_warnings(slips: Iterable[Slip]) -> list[str]:
+    def told(slip: Slip) -> str:
+        among = f"{plural(slip.among, 'game')} {slip.where}".strip()
+        return f"{slip.sentence} This arose in {slip.games:,} of {among}."
+
+    return list(map(told, slips))
+
+
+def unplayable_warnings(unplayable: Sequence[Unplayable]) -> list[str]:
+    warnings = []
+    for each in unplayable[:_MOST_UNPLAYABLE]:
+        replay = f"\nTo see that game: {each.replay}" if each.replay else ""
+        warnings.append(f"Cannot be played: {each.name}. {each.reason}{replay}")
+    if rest := len(unplayable[_MOST_UNPLAYABLE:]):
+        warnings.append(f"Cannot be played: {rest:,} more, which --csv and --json list in full.")
+    return warnings
+
+
+def left_out(unplayable: Sequence[Unplayable]) -> list[str]:
+    """For the findings, which speak only of the rest."""
+    if not unplayable:
+        return []
+    names = listed(each.name for each in unplayable)
+    return [f"Left out, because a game failed: {names}. The warnings say why."]
 
 
 def too_few_games(summary: Summary) -> Iterator[str]:

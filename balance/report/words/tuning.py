@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from balance.analysis import wording
 from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.errors import plural
-from balance.report.words import phrases
+from balance.report.words import phrases, trouble
 from balance.report.words.phrases import with_interval
 
 _MOST_TOLD = 5
 
 
 def tuning_findings(tuning: Tuning) -> list[str]:
-    return [verdict(tuning), *_checks(tuning), *_set_ups(tuning), *_alternatives(tuning)]
+    found = [verdict(tuning), *_checks(tuning), *_set_ups(tuning), *_alternatives(tuning)]
+    return found + trouble.left_out(tuning.unplayable)
 
 
 def measure_name(tuning: Tuning, check: Check, whole_family: bool = False) -> str:

@@ -16,20 +16,25 @@ from balance.engine.playing import Chunk
 from balance.errors import InputError, RunError
 from balance.files import GAMES, TOTALS
 from balance.running.description import Description
-from balance.running.job import Job, Schedule, Span, Totals, add_part
+from balance.running.job import Job, Schedule, Span, Totals, add_part, games_in
 from balance.running.saved import restore, tallyfile
 from balance.running.saved.chunkfile import ChunkFile
 from balance.running.saved.folder import Manifest
-from balance.running.tally import Tally
+from balance.running.tally import Failure, Tally
 
 _FILE_NAME = re.compile(r"(\d+)-0+\.parquet")
+_ANY_FILE = "[0-9]*-[0-9]*.parquet"
 
 
 def file_name(span: Span) -> str:
     return f"{GAMES}/{span.games.start:012}-{span.scenarios.start:04}.parquet"
 
 
-def read_tallies(path: Path) -> tuple[dict[str, Any], list[Tally]] | None:
+def files_of_games(path: Path) -> list[Path]:
+    return list((path / GAMES).glob(_ANY_FILE))
+
+
+def read_tallies(path: Path) -> tuple[dict[str, Any], list[Tally | Failure]] | None:
     """None if the file is missing or damaged."""
     try:
         return tallyfile.decode(path.read_bytes())
@@ -79,13 +84,13 @@ class Archive:
                     f"again, repeat the run's command: {_command(self.path, self.plan)}"
                 )
 
-    def totals(self, most: int | None) -> tuple[list[Tally], float]:
+    def totals(self, most: int | None) -> tuple[list[Tally | Failure], float]:
         """The tallies of as many games as are whole, up to `most`, and the seconds they took."""
         facts, tallies = read_tallies(self.path / TOTALS) or ({}, [])
-        if facts.get("run") != self.run or (most is not None and tallies[0].games > most):
+        if facts.get("run") != self.run or (most is not None and games_in(tallies) > most):
             facts, tallies = {"seconds": 0.0}, []
         seconds = facts["seconds"]
-        for games in self.schedule.up_to(most).ranges(tallies[0].games if tallies else 0):
+        for games in self.schedule.up_to(most).ranges(games_in(tallies)):
             files = itertools.takewhile(
                 bool, map(self.file, spans := list(self.schedule.spans(games)))
             )
@@ -121,7 +126,8 @@ def open_run(path: Path, manifest: Manifest) -> Totals:
         raise InputError(
             f"{path} holds no whole chunk of games. To play them: {_command(path, plan)}"
         )
-    games, warnings = tallies[0].games, _shortfall(path, manifest, tallies)
+    games = games_in(tallies)
+    warnings = _shortfall(path, manifest, games)
     if games == played:
         seconds = manifest["seconds"]
     chunks = functools.partial(archive.chunks, games)
@@ -129,8 +135,8 @@ def open_run(path: Path, manifest: Manifest) -> Totals:
     return Totals(descriptions, schedule, plan, tallies, seconds, chunks, warnings, version)
 
 
-def _shortfall(path: Path, manifest: Manifest, tallies: Sequence[Tally]) -> list[str]:
-    games, played = tallies[0].games, manifest["games_played"]
+def _shortfall(path: Path, manifest: Manifest, games: int) -> list[str]:
+    played = manifest["games_played"]
     wanted = played or manifest["games"]
     if wanted and games >= wanted:
         return []

@@ -15,9 +15,9 @@ import pyarrow.parquet as pq
 from balance.engine.playing import Chunk
 from balance.engine.schema import Schema
 from balance.running import rows
-from balance.running.job import FileForm, Part, Span
+from balance.running.job import FileForm, Part, Span, games_in, tallies_in
 from balance.running.saved import tallyfile
-from balance.running.tally import Tally
+from balance.running.tally import Failure, Tally
 
 _TALLIES = b"balance.tallies"
 _CHECKSUM = b"balance.checksum"
@@ -40,14 +40,19 @@ def form_of(schemas: Sequence[Schema], run: str) -> FileForm:
 def encode(
     span: Span,
     form: FileForm,
-    played: Sequence[tuple[Schema, Chunk]],
-    tallies: Sequence[Tally],
+    played: Sequence[tuple[Schema, Chunk] | Failure],
+    tallies: Sequence[Tally | Failure],
     seconds: float,
 ) -> bytes:
-    tables = [_table(form, at, *each) for at, each in zip(span.scenarios, played, strict=True)]
-    table, sink = pa.concat_tables(tables), pa.BufferOutputStream()
+    """A scenario that has failed has no rows."""
+    tables = [
+        _table(form, at, *each)
+        for at, each in zip(span.scenarios, played, strict=True)
+        if not isinstance(each, Failure)
+    ]
+    table, sink = pa.concat_tables(tables or [_no_rows(form)]), pa.BufferOutputStream()
     whole = [name for name, kind in form.columns if kind.startswith("int")]
-    facts = _place(form.run, span) | {"seconds": seconds}
+    facts = _place(form.run, span) | {"seconds": seconds, "games": len(span.games)}
     with pq.ParquetWriter(
         sink,
         table.schema,
@@ -72,6 +77,11 @@ def _table(form: FileForm, at: int, schema: Schema, chunk: Chunk) -> pa.Table:
         own[name] if name in own else pa.nulls(chunk.games, rows.arrow_type(kind))
         for name, kind in form.columns
     ]
+    return pa.Table.from_arrays(arrays, [name for name, _ in form.columns])
+
+
+def _no_rows(form: FileForm) -> pa.Table:
+    arrays = [pa.nulls(0, rows.arrow_type(kind)) for _, kind in form.columns]
     return pa.Table.from_arrays(arrays, [name for name, _ in form.columns])
 
 
@@ -106,7 +116,7 @@ class ChunkFile:
         if not found or not _place(run, span).items() <= found[0].items():
             return None
         facts, tallies = found
-        games = range(span.games.start, span.games.start + tallies[0].games)
+        games = range(span.games.start, span.games.start + facts.get("games", games_in(tallies)))
         return ChunkFile(Part(replace(span, games=games), tallies, facts["seconds"]), parquet)
 
     @property
@@ -116,5 +126,6 @@ class ChunkFile:
     def chunk(self, at: int, schema: Schema, games: int) -> Chunk:
         """The rows of one scenario's first `games`. Counts by cell are in the tallies alone."""
         span = self.part.span
-        table = self.parquet.read().slice(span.scenarios.index(at) * len(span.games), games)
+        before = tallies_in(self.part.tallies[: span.scenarios.index(at)])
+        table = self.parquet.read().slice(len(before) * len(span.games), games)
         return Chunk(span.games.start, rows.rows_of(schema, table), {})

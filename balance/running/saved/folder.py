@@ -120,6 +120,12 @@ class Folder:
         self.write(MANIFEST, ("{\n" + ",\n".join(lines) + "\n}\n").encode(), durable=True)
         return manifest
 
+    def remove(self, path: Path) -> None:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise RunError(f"{path} could not be removed: {files.cause_of(error)}") from None
+
     def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
         """Its draft always has one name, so that killed processes cannot litter the folder."""
         target = self.path / name

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from balance.running.reducing import CROSS, SUMS
-from balance.running.tally import Histograms, Tally
+from balance.running.tally import Failure, Histograms, Tally
 
 _NUMBER = np.dtype("<i8")
 _LOW_BITS = 62
@@ -20,22 +20,27 @@ _CELLS = "cells."
 _CHECKSUM_BYTES = 4
 
 
-def encode(facts: Mapping[str, Any], tallies: Sequence[Tally]) -> bytes:
+def encode(facts: Mapping[str, Any], tallies: Sequence[Tally | Failure]) -> bytes:
     """`facts` is plain JSON, which `decode` gives back."""
     sink = pa.BufferOutputStream()
     with pa.CompressedOutputStream(sink, "zstd") as stream:
         stream.write(_line({**facts, "sums": SUMS, "cross": CROSS}))
         for tally in tallies:
+            if isinstance(tally, Failure):
+                stream.write(_line({"failed_game": tally.index, "reason": tally.reason}))
+                continue
             arrays = dict(_arrays(tally))
             shapes = {name: array.shape for name, array in arrays.items()}
-            head = _line({"games": tally.games, "decisions": tally.decisions, "arrays": shapes})
+            counts = {"games": tally.games, "decisions": tally.decisions}
+            slips = {"slips": dict(tally.slips), "unwatched": tally.unwatched}
+            head = _line(counts | slips | {"arrays": shapes})
             numbers = (array.astype(_NUMBER, copy=False).tobytes() for array in arrays.values())
             stream.write(b"".join([head, *numbers]))
     content = sink.getvalue().to_pybytes()
     return content + _checksum(content)
 
 
-def decode(content: bytes) -> tuple[dict[str, Any], list[Tally]] | None:
+def decode(content: bytes) -> tuple[dict[str, Any], list[Tally | Failure]] | None:
     """None if it is damaged."""
     body, checksum = content[:-_CHECKSUM_BYTES], content[-_CHECKSUM_BYTES:]
     if not body or checksum != _checksum(body):
@@ -67,7 +72,12 @@ def _arrays(tally: Tally) -> Iterator[tuple[str, np.ndarray]]:
         yield _CELLS + name, counts
 
 
-def _tally(head: Mapping[str, Any], stream: io.BufferedReader, facts: Mapping[str, Any]) -> Tally:
+def _tally(
+    head: Mapping[str, Any], stream: io.BufferedReader, facts: Mapping[str, Any]
+) -> Tally | Failure:
+    if "failed_game" in head:
+        return Failure(head["failed_game"], head["reason"])
+
     def read(shape: Sequence[int]) -> np.ndarray:
         content = stream.read(math.prod(shape) * _NUMBER.itemsize)
         return np.frombuffer(content, _NUMBER).reshape(shape).astype(np.int64)
@@ -91,4 +101,6 @@ def _tally(head: Mapping[str, Any], stream: io.BufferedReader, facts: Mapping[st
         examples=examples,
         cells={n.removeprefix(_CELLS): a for n, a in arrays.items() if n.startswith(_CELLS)},
         decisions=head["decisions"],
+        slips=head.get("slips", {}),
+        unwatched=head.get("unwatched", head["games"]),
     )
