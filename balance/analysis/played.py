@@ -35,6 +35,7 @@ class Played:
     def variants(self) -> dict[int, Variant]:
         """The same scenarios, each with the baseline that it was paired with."""
         entries, variants = self.plan.entries, {}
+        comparisons = _comparisons(self.summaries, self.totals.schedule.baselines, self.plan)
         for at, summary in self.summaries.items():
             partner = self.totals.schedule.baselines[at]
             entry, baseline = entries[at], self.summaries[partner]
@@ -47,7 +48,7 @@ class Played:
                 baseline=baseline,
                 across=entry.across,
                 is_same=same and np.array_equal(summary.tally.sums, baseline.tally.sums),
-                comparisons=self.plan.comparisons,
+                comparisons=comparisons,
                 role=entry.details,
             )
         return variants
@@ -89,13 +90,22 @@ def summaries_of(
     return {at: Summary(descriptions[at], seed, tally) for at, tally in tallies.items()}
 
 
+def _comparisons(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> int:
+    """How many intervals are made to hold together. A variant that failed has none."""
+    shown = sum(
+        at != baselines[at] and not each.scenario.unwinnable for at, each in summaries.items()
+    )
+    return min(plan.comparisons, shown or 1)
+
+
 def widest(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> float:
     """The greatest half-width among the differences in win rate; with none, of the rates.
 
     What `tune` reports is each candidate's own rate.
     """
+    comparisons = _comparisons(summaries, baselines, plan)
     differences = [
-        summary.difference(summaries[baselines[at]], WIN_RATE, plan.comparisons)
+        summary.difference(summaries[baselines[at]], WIN_RATE, comparisons)
         for at, summary in summaries.items()
         if baselines[at] != at and plan.kind != "tune"
     ]

@@ -148,7 +148,8 @@ class Comparison(Result):
 
     def _slips(self) -> list[Slip]:
         tallies = self._played.totals.tallies.values()
-        return SlipCount(tallies).slips(f"over {len(tallies):,} scenarios")
+        where = f"over {len(tallies):,} scenarios" if len(tallies) > 1 else ""
+        return SlipCount(tallies).slips(where)
 
     def _data(self) -> dict[str, Any]:
         return {

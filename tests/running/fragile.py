@@ -20,7 +20,7 @@ class Settings(balance.with_deck(DECK)):
 
 
 class State(balance.Record):
-    slots: int = row(4)
+    slots = row(int, 4)
 
 
 def play(game):
