@@ -220,7 +220,9 @@ def test_a_sweep_draws_nothing_where_it_failed(tmp_path):
     assert list(curve.xs) == [30, 40, 60]
     assert [math.isnan(each[0]) for each in curve.estimates] == [False, True, False]
     grid = balance.sweep(GAME, {"chance": [10, 30], "table": [2, 9]}, games=50)
-    [(_, heat)] = next(grid._outline(whole=True).panels()).chart.charts
+    maps, lines, *_ = grid._outline(whole=True).panels()
+    assert [each.label for each in lines.chart.curves] == ["table=2"]
+    [(_, heat)] = maps.chart.charts
     assert [[math.isnan(each) for each in row.values] for row in heat.rows] == [
         [False, False],
         [True, True],

@@ -144,6 +144,8 @@ def _curves(sweep: _Sweep, statistic: Statistic) -> Curves:
         Curve(label, xs, [sweep.estimate(statistic.name, x, *line)[:3] for x in sweep.labels(0)])
         for label, line in lines.items()
     ]
+    # With no point at all, a line's name would stand at the foot of the axis, as if it were zero.
+    curves = [each for each in curves if not all(math.isnan(at[0]) for at in each.estimates)]
     ends = [end for curve in curves for estimate in curve.estimates for end in estimate]
     spare = 0.03 * (xs[-1] - xs[0])
     x = Scale(xs[0] - spare, xs[-1] + spare, title=key, whole=all(type(x) is int for x in xs))
