@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import itertools
 import json
+import os
 import time
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import wait
+from typing import Any
 
+from balance import files
 from balance.engine.playing import GameFailed
 from balance.errors import InputError, RunError
 from balance.running import provenance, worker
@@ -147,7 +150,7 @@ class _Orders:
     def __init__(self, job: Job, stored: StoredJob) -> None:
         self._job, self._data = job, stored.data
         game = self._data["game"]
-        shared = {"build": worker.build(game["name"]), "game": game}
+        shared = {"build": worker.build(game["name"]), "game": _placed(game)}
         self.shared = json.dumps(shared | {"settings": self._data["settings"]})
         self._kernels: dict[str, str] = {}
 
@@ -163,8 +166,15 @@ class _Orders:
         return json.dumps(
             {
                 "changes": own["changes"],
-                "players": [strategies[place] for place in own["players"]],
-                "sides": {side: strategies[place] for side, place in own["sides"].items()},
+                "players": [_placed(strategies[place]) for place in own["players"]],
+                "sides": {side: _placed(strategies[place]) for side, place in own["sides"].items()},
                 "kernels": self._kernels[seating],
             }
         )
+
+
+def _placed(code: Mapping[str, Any]) -> Mapping[str, Any]:
+    """With where its file is here, so that every worker's failures and slips name the same one."""
+    if code["origin"] != provenance.FILE:
+        return code
+    return {**code, "place": os.path.abspath(files.named(code["path"]))}

@@ -105,7 +105,7 @@ def _game(shared: str) -> tuple[Game, dict[str, Any]]:
         raise InputError("it has other sources of balance, or another version of Python")
     if about["origin"] == provenance.BUILT_IN:
         return games.built_in(about["name"]), common
-    game = inputs.game_from(inputs.load_sources(about["sources"], about["path"]))
+    game = inputs.game_from(inputs.load_sources(about["sources"], about["place"]))
     # The game's TOML file, if it has one, is not on this machine.
     vars(game)["published_settings"] = inputs.settings_from_data(game, about["published_settings"])
     return game, common
@@ -113,7 +113,7 @@ def _game(shared: str) -> tuple[Game, dict[str, Any]]:
 
 def _player(game: Game, data: Mapping[str, Any]) -> Player:
     if data["origin"] == provenance.FILE:
-        module = inputs.load_sources(data["sources"], data["path"])
+        module = inputs.load_sources(data["sources"], data["place"])
         strategy = inputs.strategy_from(module, game, data["side"])
     else:
         strategy = game.strategy(data["name"], data["side"])

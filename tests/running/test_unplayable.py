@@ -209,10 +209,13 @@ def test_a_file_with_only_failed_scenarios_is_read(out):
 
 
 @pytest.mark.xdist_group("cluster")
-def test_a_cluster_finds_the_same(cluster, out):
-    there = sweep(scheduler=cluster.keep(1), out=out)
-    assert labels(there) == ["chance=40"]
-    assert figures(there) == figures(sweep()) == figures(balance.load(out))
+def test_a_cluster_finds_the_same(cluster, out, monkeypatch):
+    """The game's path is relative, and the worker is in another folder."""
+    monkeypatch.chdir(Path(GAME).parent)
+    ask = functools.partial(balance.sweep, "fragile.py", "chance=30,40", settings=RARELY)
+    there = ask(scheduler=cluster.keep(1), out=out)
+    assert GAME in there.unplayable[0]["reason"]
+    assert figures(there) == figures(ask()) == figures(balance.load(out))
 
 
 def test_a_sweep_draws_nothing_where_it_failed(tmp_path):
