@@ -60,6 +60,8 @@ class _Words(string.Formatter):
         try:
             return self.format(told, *event.values)
         except (IndexError, KeyError, ValueError) as error:
+            if not event.values and "{}" not in told:  # an f-string may have put braces in
+                return told
             raise RunError(
                 f"cannot tell {told!r} with the values {event.values}: {error}"
             ) from None

@@ -139,8 +139,10 @@ def new(name: str, deck: str | None) -> None:
 @options.no_compile
 def check(**given: Any) -> None:
     """Test that a game ends, repeats and measures what it says."""
+    from balance.experiments.conformance import NOTE
+
     for line in balance.check(**{key: value for key, value in given.items() if value}):
-        output.say(f"Passed: {line}")
+        output.say(line if line.startswith(NOTE) else f"Passed: {line}")
 
 
 commands.add_command(saved.report)

@@ -3,12 +3,14 @@
 import numpy as np
 
 from balance.core.chance import Stream, below, random_bits
-from balance.native.primitives import inline, mix, scale
+from balance.native.primitives import inline, mix, none_left, scale, slip
 from balance.native.records import Record, row
 from balance.native.rows import Row
+from balance.native.watch import slip_kind
 
 MOST_CARDS = 1000
 NO_CARD = -1
+_NO_CARD_PUT = slip_kind("NO_CARD, from an empty deck, was put on a pile as if it were a card.")
 
 
 class Deck(Record):
@@ -55,7 +57,7 @@ def shuffle(deck: Deck, cards: Row[CardRules], stream: Stream) -> None:
 def draw(deck: Deck) -> int:
     """Take the top card, or get `NO_CARD` from an empty deck."""
     if deck.size == 0:
-        return NO_CARD
+        return none_left(NO_CARD)
     deck.size -= 1
     return deck.cards[deck.size]
 
@@ -63,6 +65,8 @@ def draw(deck: Deck) -> int:
 @inline
 def put(pile: Deck, card: int) -> None:
     """Lay a card on top of a pile, such as the discards."""
+    if card == NO_CARD:
+        slip(_NO_CARD_PUT)
     pile.cards[pile.size] = card
     pile.size += 1
 

@@ -11,6 +11,7 @@ from balance.core.settings import MOST_SEATS
 from balance.native.primitives import Listener, inline, tell
 from balance.native.records import Record, link, row
 from balance.native.rows import Row
+from balance.native.watch import Kept, slip_kind
 
 S = TypeVar("S")
 H = TypeVar("H")
@@ -24,6 +25,12 @@ None is 0 or 1, so that a `play` which returns True or False is refused rather t
 
 NOBODY = -1
 MOST_DECISIONS_IN_A_TURN = 1_000_000
+_OURS: Any = Kept(
+    slip_kind(
+        "this writes to a counter of `game` that balance keeps, which changes the lengths that are "
+        "reported and may give two turns the same dice. Keep a count of your own in the state."
+    )
+)
 
 
 class SeatChanged(Exception):
@@ -54,28 +61,30 @@ class View(Record, Generic[S, R]):
 
 
 class Match(Record, Generic[S, H, R]):
-    """What a game's `play` is given. `state`, `hidden` and `private` start each game at zero."""
+    """What a game's `play` is given. `state`, `hidden` and `private` start each game afresh."""
 
     listener: Listener
-    seats: int
+    seats: int = _OURS
     seat: int
     """Whose turn it is, from 0. Only `next_turn` changes it."""
     next_seat: int
     """Whose turn comes next: set it for another turn, a skipped one or a new first player."""
-    round: int
+    round: int = _OURS
     """From 1: the most turns that any one seat has begun."""
-    turns: int
+    turns: int = _OURS
     """Turns begun so far, by all the seats together."""
-    turn_limit: int
+    turn_limit: int = _OURS
     setup: Stream
     dice: Stream
-    decisions: int
+    decisions: int = _OURS
     """How many have been made in this chunk of games."""
-    deadline: int
-    asking: int
+    deadline: int = _OURS
+    asking: int = _OURS
     """The slot of the decision being made, or NOBODY."""
-    choice: int
-    seat_given: int
+    choice: int = _OURS
+    seat_given: int = _OURS
+    cut_off: bool
+    """Whether `next_turn` has refused a turn."""
     turns_of: Row[int] = row(np.int32, MOST_SEATS)
     if TYPE_CHECKING:  # added for each game, with its own classes
         state: S
@@ -91,6 +100,7 @@ class Match(Record, Generic[S, H, R]):
 def next_turn(game: Match[Any, Any, Any]) -> bool:
     """Begin the next seat's turn, with its own dice; False once the turn limit is reached."""
     if game.turns >= game.turn_limit:
+        game.cut_off = True
         return False
     if game.seat != game.seat_given:
         raise SeatChanged

@@ -1,55 +1,120 @@
-"""Holds users' compiled code to what it does as plain Python, once for each version of it.
-
-numba reads a variable that was never set, and makes `2 ** -1` zero, without a word. A few games
-played both ways catch such slips before they become a million wrong games.
-"""
+"""Holds users' compiled code to what it does as plain Python, by playing games both ways."""
 
 import contextlib
 import hashlib
 import io
+import itertools
+import logging
 import pickle
 import time
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
+from balance.engine.differences import first_difference
 from balance.engine.playing import Engine, GameFailed
 from balance.native import store
+from balance.native.errors import Endless
 
 SEED = 0
-_GAMES, _SECONDS = 30, 2.0
-_PLAIN_IS_SLOWER = 2000
+_GAMES = 40
+"""In all, shared among as many of a job's scenarios."""
+_SECONDS, _SECONDS_AGAIN = 2.0, 0.3
+"""For a job; and for one whose code has had its turn in this process, as in a search."""
+_PLAIN_IS_SLOWER = 1000
+_MOST_BYTES_WATCHED = 1 << 20
+_TOO_SLOW = (
+    "Your code is too slow as plain Python, so no game of it was compared with the compiled."
+)
+
+_tried: set[str] = set()
 
 
-def check_agreement(engine: Engine, games: int) -> None:
-    """Raise `GameFailed` at the first of these games that plain Python plays otherwise."""
-    scenario, started = engine.scenario, time.perf_counter()
-    rows, plain = engine.play(SEED, 0, games).rows, Engine(scenario, compile_users=False)
-    for index in range(games):
-        if not np.array_equal(plain.play(SEED, index, 1).rows[:, 0], rows[:, index]):
-            raise GameFailed(
-                f"Your code plays game {index} of seed {SEED} one way compiled, and another as "
-                "plain Python. Look for a negative power (2 ** -1), a number beyond 64 bits, or a "
-                "global that it changes; replay that game with and without --no-compile.",
-                SEED,
-                index,
-                scenario,
-            )
-        if time.perf_counter() - started > _SECONDS:
-            return
+def agrees(engine: Engine, plain: Engine, index: int, patience: float | None = None) -> bool:
+    """Play one game both ways, and raise `GameFailed` if they differ, or if plain Python fails.
+
+    False if it could not be compared: compiled code failed, or it is too much for plain Python.
+    """
+    compiled = engine.log(SEED, index, False, patience)
+    if compiled.failure:
+        return False
+    other = plain.log(SEED, index, False, patience)
+    if other.failure and isinstance(other.failure.__cause__, Endless | RecursionError):
+        return False
+    if other.failure:
+        message = f"{other.failure} That is as plain Python; compiled, the game went on."
+        raise GameFailed(message, SEED, index, engine.scenario) from other.failure.__cause__
+    difference = first_difference(engine.scenario, compiled, other)
+    if difference is None:
+        return True
+    if len(compiled.last.state._block.bytes) < _MOST_BYTES_WATCHED:  # each event copies them all
+        logs = engine.log(SEED, index), plain.log(SEED, index)
+        difference = first_difference(engine.scenario, *logs) or difference
+    raise GameFailed(
+        f"Your code plays game {index} of seed {SEED} one way compiled, and another as plain "
+        f"Python. The first difference: {difference}.",
+        SEED,
+        index,
+        engine.scenario,
+    )
 
 
-def check_once(engine: Engine) -> None:
-    """`check_agreement`, unless this code has passed it before or is too slow to run plain."""
-    digests = engine.users_code()
-    key = "agrees-" + hashlib.sha256(repr(digests).encode()).hexdigest()[:40]
-    if not digests or store.fetch(key):
+def spread(count: int) -> list[int]:
+    """The scenarios of a job to compare: all of them, or the first, the last and some between."""
+    if count <= _GAMES:
+        return list(range(count))
+    return [at * (count - 1) // (_GAMES - 1) for at in range(_GAMES)]
+
+
+def check_once(engines: Sequence[Engine]) -> None:
+    """Compare a few games of each, unless this code has passed under these settings before.
+
+    The engines call the same functions. They pass only if each has had a game compared.
+    """
+    code = repr([each.digest for each in engines[0].users_code()])
+    scenarios = [(each.scenario.settings, each.scenario.strategy_label) for each in engines]
+    key = "agrees-" + hashlib.sha256(repr((code, scenarios)).encode()).hexdigest()[:40]
+    if store.fetch(key):
         return
+    is_new = code not in _tried
+    _tried.add(code)
     with contextlib.redirect_stdout(io.StringIO()):  # these games are not the user's
-        started = time.perf_counter()
+        playable = _playable(engines, is_new)
+        compared = _compare(playable, _SECONDS if is_new else _SECONDS_AGAIN)
+    if len(compared) == len(engines):
+        store.keep(key, pickle.dumps(True))
+
+
+def _playable(engines: Sequence[Engine], says_why: bool) -> Iterator[tuple[Engine, Engine]]:
+    """Each engine with its plain twin, round and round, but for those that cannot be compared."""
+    pairs = []
+    for engine in engines:
         try:
-            engine.play(SEED, 0, _GAMES)
+            seconds = min(_seconds_for(engine, index) for index in range(2))
         except GameFailed:  # the run will say so itself, of a game of its own seed
-            return
-        if (time.perf_counter() - started) / _GAMES * _PLAIN_IS_SLOWER < 5 * _SECONDS:
-            check_agreement(engine, _GAMES)
-    store.keep(key, pickle.dumps(True))
+            continue
+        if seconds * _PLAIN_IS_SLOWER > 5 * _SECONDS:
+            if says_why:
+                logging.getLogger("balance").warning(_TOO_SLOW)
+            break
+        pairs.append((engine, engine.as_plain()))
+        yield pairs[-1]
+    yield from itertools.cycle(pairs)
+
+
+def _compare(pairs: Iterator[tuple[Engine, Engine]], seconds: float) -> set[Engine]:
+    """The engines that had a game compared in the time."""
+    compared, ends = set(), time.perf_counter() + seconds
+    for index, (engine, plain) in zip(range(_GAMES), pairs, strict=False):
+        if agrees(engine, plain, index, _SECONDS):
+            compared.add(engine)
+        if time.perf_counter() > ends:
+            break
+    return compared
+
+
+def _seconds_for(engine: Engine, index: int) -> float:
+    """What one game takes, beyond setting up for it."""
+    times = [time.perf_counter()]
+    for count in (0, 1):
+        engine.play(SEED, index, count, patience=_SECONDS / 4)
+        times.append(time.perf_counter())
+    return times[2] - 2 * times[1] + times[0]

@@ -1,22 +1,26 @@
 """Says what went wrong in a game, and whose code it was."""
 
-import traceback
 from collections.abc import Callable
 from typing import Any
 
 from balance.core.decision import EndlessTurn, IllegalChoice
 from balance.core.match import LOSS, MOST_DECISIONS_IN_A_TURN, NOBODY, WIN, SeatChanged
+from balance.engine.bases import lineage
 from balance.engine.loop import MeasureOutOfRange, Run, UnknownOutcome
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES
 from balance.native import is_users
+from balance.native.errors import Endless, Halt, Line, line_of
 from balance.native.primitives import NO_ANSWER
+from balance.native.watchdog import PATIENCE
+
+ENDLESS = (Endless, EndlessTurn, RecursionError)
 
 
 def explain(
-    scenario: Scenario, error: Exception, run: Run, match: Any, traced: Callable[[], str]
+    scenario: Scenario, error: Exception, run: Run, match: Any, traced: Callable[[], BaseException]
 ) -> str:
-    """`traced` describes an exception that the user's own code raised."""
+    """`traced` gives an exception of the user's own code again, with more in its message."""
     game = scenario.game
     who, when = f"The game '{game.name}'", ""
     if match.asking != NOBODY:
@@ -24,29 +28,51 @@ def explain(
         decision = game.decisions[position]
         who = f"The strategy '{scenario.player(decision.side, seat).label}'"
         when = f" for the decision '{decision.name}' (seat {seat + 1}, turn {match.turns})"
+    asked = _at(_asked(scenario, match))
+    where = asked if NO_ANSWER in str(error) else _at(line_of(error)) or asked
     if isinstance(error, IllegalChoice):
-        return f"{who} made the illegal choice {match.choice}{when}"
+        return f"{who} made the illegal choice {match.choice}{when}{asked}"
     if isinstance(error, EndlessTurn):
-        return f"{who} asked for over {MOST_DECISIONS_IN_A_TURN:,} decisions in turn {match.turns}"
+        many = f"over {MOST_DECISIONS_IN_A_TURN:,} decisions"
+        return f"{who} asked for {many} in turn {match.turns}{where}"
     if isinstance(error, SeatChanged):
-        return f"{who} changed game.seat; to choose whose turn is next, set game.next_seat"
+        return f"{who} changed game.seat; to choose whose turn is next, set game.next_seat{where}"
     if isinstance(error, UnknownOutcome):
         returned = {WIN: "WIN", LOSS: "LOSS"}.get(match.choice, match.choice)
         wanted = "WIN, LOSS, TIE or TIMEOUT (or be declared with competitive=True)"
         if game.competitive:
             wanted = "the winning seat from 0, TIE or TIMEOUT"
-        return f"{who} returned {returned}, where it must return {wanted}"
+        return f"{who} returned {returned}, where it must return {wanted}{asked}"
     if isinstance(error, MeasureOutOfRange):
         source = run.sources[run.column]
         name = scenario.schema.columns[len(OWN_MEASURES) + run.column].name
         return f"{who} set '{name}' to {run.values[source.at]}, outside {source.low}..{source.high}"
-    return f"{who} failed{when} with {traced()}"
+    if isinstance(error, Halt):
+        return f"{who} was stopped{when}: {error}{where}"
+    fuller = traced()
+    return f"{who} failed{when} with {type(fuller).__name__}: {fuller}{where}"
 
 
-def with_line(error: BaseException) -> str:
-    """An exception from plain Python, with the last line of the user's that it passed through."""
-    frames = traceback.walk_tb(error.__traceback__)
-    own = [(frame.f_code, line) for frame, line in frames if is_users(frame.f_code)]
-    has_returned = NO_ANSWER in str(error)  # so any line left is its caller's
-    place = f" ({own[-1][0].co_filename}, line {own[-1][1]})" if own and not has_returned else ""
-    return f"{type(error).__name__}: {error}{place}"
+def _at(line: Line | None) -> str:
+    return f" ({line})" if line else ""
+
+
+def _asked(scenario: Scenario, match: Any) -> Line | None:
+    """Where the function begins that was last asked for an answer, if it is a user's."""
+    function = scenario.game.play
+    if match.asking != NOBODY:
+        seat, position = divmod(match.asking, len(scenario.game.decisions))
+        decision = scenario.game.decisions[position]
+        strategy = scenario.player(decision.side, seat).strategy
+        function = (
+            lineage(scenario.game, strategy).maker(decision.name).strategy.decisions[decision.name]
+        )
+    code = getattr(function, "py_func", function).__code__
+    return Line(code.co_filename, code.co_firstlineno) if is_users(code) else None
+
+
+def cure(error: Exception) -> str:
+    """A sentence to follow the explanation, if there is a way round."""
+    if isinstance(error, Endless):
+        return f" If a turn is only slow, set {PATIENCE} to the seconds that it may take."
+    return ""

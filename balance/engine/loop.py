@@ -14,9 +14,11 @@ from balance.core.match import (
 )
 from balance.core.measures import ABSENT
 from balance.engine.schema import OUTCOMES, OWN_MEASURES
-from balance.native.primitives import Call, clear, invoke, mix
+from balance.engine.slips import CUT_OFF_SLIP
+from balance.native.primitives import Call, clear, copy, invoke, mix
 from balance.native.records import Record, link, table
 from balance.native.rows import Row
+from balance.native.watch import Watch, note_slip
 
 _OUTCOME, _WINNER, _TURNS, _ROUNDS = range(len(OWN_MEASURES))
 _WON, _LOST, _TIED, _TIMED_OUT = range(len(OUTCOMES))
@@ -53,10 +55,12 @@ class Run(Record):
     """The game being played."""
     column: int
     """The source found out of range."""
-    stop: Row[bool] = table(bool)
-    """Set from another thread to end the run after the present game."""
-    zeroed: Row[int] = table(np.uint8)
+    watch: Watch = link(Watch)
+    """Its `stop` is set from another thread to end the run."""
+    memory: Row[int] = table(np.uint8)
     """The state, the hidden state and every strategy's memory."""
+    fresh: Row[int] = table(np.uint8)
+    """What they start each game as; empty for all zeros."""
     streams: Row[Stream] = table(Stream)
     values: Row[int] = table(int)
     sources: Row[Source] = table(Source)
@@ -67,9 +71,10 @@ class Run(Record):
 def play_games(run: Run) -> int:
     """Play the range, and return how many games were finished."""
     for row in range(run.count):
-        if run.stop[0]:
+        if run.watch.stop[0]:
             return row
         run.index = run.first + row
+        run.watch.game = run.index + 1
         _set_up(run)
         _record_outcome(run, row, invoke(run.play))
         _record_measures(run, row)
@@ -80,14 +85,17 @@ def _set_up(run: Run) -> None:
     game = run.game
     game.seat = game.seat_given = game.next_seat = game.round = game.turns = 0
     clear(game.turns_of)
-    game.asking = NOBODY
+    game.asking, game.cut_off = NOBODY, False
     game.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
     key = mix(mix(run.seed, 0), run.index)
     start(game.setup, mix(key, _SETUP))
     start(game.dice, mix(key, _DICE))
     for number, stream in enumerate(run.streams):
         start(stream, mix(key, _FIRST_PLAYER_STREAM + number))
-    clear(run.zeroed)
+    if len(run.fresh):
+        copy(run.memory, run.fresh)
+    else:
+        clear(run.memory)
     for source in run.sources:
         run.values[source.at] = source.blank
 
@@ -97,6 +105,8 @@ def _record_outcome(run: Run, row: int, returned: int) -> None:
     if not (is_own or returned in (TIE, TIMEOUT)):
         run.game.choice = returned
         raise UnknownOutcome
+    if run.game.cut_off and returned != TIMEOUT:
+        note_slip(run.watch, CUT_OFF_SLIP, 0)
     winner = 0 if returned == WIN else returned
     outcome = _WON if winner == 0 else _LOST
     if winner < LOSS:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import contextvars
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,21 +13,27 @@ import numpy as np
 
 from balance import native
 from balance.core.game import Event
-from balance.engine import failures
+from balance.engine import failures, slips
+from balance.engine.advice import with_advice
 from balance.engine.loop import Run, play_games
 from balance.engine.repeatable import check_repeatable
 from balance.engine.scenario import Scenario
 from balance.engine.wiring import Wiring
 from balance.errors import RunError
+from balance.native import watch, words
 from balance.native.callbacks import Callbacks
-from balance.native.fingerprint import fingerprint
-from balance.native.primitives import signed
+from balance.native.errors import Endless, Halt, Interrupted, line_of
+from balance.native.fingerprint import Reach, reach
+from balance.native.primitives import UNWORDED, signed
 from balance.native.records import Access, Record
 from balance.native.rows import Row
 from balance.native.storage import Block
+from balance.native.watchdog import interruptibly, watching
 
 _play_games = native.compiled(play_games)
 _GAMES_REPEATED = 20
+_SECONDS_TO_EXPLAIN = 1.0
+_MOST_EVENTS_IN_A_TURN, _SHOWN_OF_AN_ENDLESS_TURN = 20_000, 40
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,8 @@ class Log:
 
     events: list[Event]
     chunk: Chunk | None
+    last: Event
+    """The records as they were left."""
     failure: GameFailed | None = None
 
 
@@ -70,8 +81,9 @@ class Engine:
 
     With `compile=False` everything runs as plain Python, and with `compile_users=False` just what
     users wrote; the results are the same. Users' functions are always compiled with their indices
-    checked, and `checked=True` checks the built-in ones too. Engines made alike for one job may
-    share a dict as `bound`, so that each function is looked into only once.
+    checked, and `checked=True` checks the built-in ones too. With `traced`, users' lines note the
+    games that reach them. Engines made alike for one job may share a dict as `bound`, so that each
+    function is looked into only once.
     """
 
     def __init__(
@@ -81,34 +93,59 @@ class Engine:
         compile: bool = True,
         compile_users: bool = True,
         checked: bool = False,
+        traced: bool = False,
         bound: dict[Any, Any] | None = None,
     ) -> None:
         self._bound = {} if bound is None else bound
-        self.users_functions: tuple[Any, ...] = ()
-        play = getattr(scenario.game.play, "py_func", scenario.game.play)
-        is_users_game = native.is_users(play.__code__)
-        self.scenario, self._checked = scenario, checked or is_users_game
+        self._users: dict[Any, type[Record]] = {}
+        self._play_function = getattr(scenario.game.play, "py_func", scenario.game.play)
+        is_users_game = native.is_users(self._play_function.__code__)
+        self.scenario, self._checked, self._traced = scenario, checked or is_users_game, traced
         self._compile_users = compile and compile_users
         self._compile = self._compile_users if is_users_game else compile
-        self._wiring = Wiring(scenario, self._bind)
+        try:
+            self._wiring = Wiring(scenario, self._bind)
+        except native.CompileError as refusal:
+            raise with_advice(refusal, self.as_plain) from refusal.__cause__
         if self._compile:
             _play_games(Run())  # so that compiling is not timed as playing
+
+    @property
+    def users_functions(self) -> tuple[Any, ...]:
+        """Those that this engine calls itself."""
+        return tuple(self._users)
+
+    def users_code(self) -> list[Reach]:
+        """What each of them reaches."""
+        return [reach(function, [cls._layout]) for function, cls in self._users.items()]
+
+    def as_plain(self) -> Engine:
+        return Engine(self.scenario, compile_users=False)
 
     def _bind(self, function: Any, cls: type[Record], access: Access) -> Any:
         function = getattr(function, "py_func", function)
         wanted = (function, cls, access)
-        if native.is_users(function.__code__) and function not in self.users_functions:
-            self.users_functions += (function,)
+        if native.is_users(function.__code__):
+            self._users[function] = cls
         if wanted not in self._bound:
             self._bound[wanted] = self._find(*wanted)
         return self._bound[wanted]
 
     def _find(self, function: Any, cls: type[Record], access: Access) -> Any:
-        check_repeatable(function)
-        is_users = native.is_users(function.__code__)
+        found = reach(function, [cls._layout]) if self._checked or function in self._users else None
+        check_repeatable(found.functions if found else [])
+        is_users = function in self._users
+        names_a_seat = (
+            is_users and function is self._play_function and self.scenario.game.competitive
+        )
         if not (self._compile_users if is_users else self._compile):
-            return function
-        return native.address_of(function, cls, access, self._checked or is_users)
+            return slips.doubting_truth(function) if names_a_seat else function
+        care = native.Care(
+            checked=self._checked or is_users,
+            traced=self._traced and bool(found and found.functions),
+            truth_slip=slips.TRUTH_AS_WINNER if names_a_seat else 0,
+        )
+        return native.address_of(function, cls, access, care)
 
     def _new_run(self) -> tuple[Run, Any, Callbacks]:
         run, match = self._wiring.new_run()
@@ -118,13 +155,24 @@ class Engine:
                 callbacks.adopt(slot.decide)
         return run, match, callbacks
 
-    def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
-        """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile."""
+    def play(
+        self,
+        seed: int,
+        first: int,
+        count: int,
+        stop: np.ndarray | None = None,
+        patience: float | None = None,
+    ) -> Chunk:
+        """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile.
+
+        `patience` is the seconds that a turn may take, if not the user's own choice.
+        """
         # Compiled functions cannot change a global.
-        before = None if self._compile_users else self.users_code()
-        chunk = self._play(*self._new_run(), seed, first, count, stop)
-        if before and self.users_code() != before:  # harmless if it is only a counter, so look
-            again = self._play(*self._new_run(), seed, first, min(chunk.games, _GAMES_REPEATED))
+        before = None if self._compile_users else self._digests()
+        chunk = self._play(*self._new_run(), seed, range(first, first + count), stop, patience)
+        if before and self._digests() != before:  # harmless if it is only a counter, so look
+            repeated = range(first, first + min(chunk.games, _GAMES_REPEATED))
+            again = self._play(*self._new_run(), seed, repeated, None, patience)
             if not np.array_equal(again.rows, chunk.rows[:, : again.games]):
                 raise RunError(
                     "A game depends on those before it, through a global that your code changes. "
@@ -132,27 +180,45 @@ class Engine:
                 )
         return chunk
 
-    def users_code(self) -> list[str]:
-        """A digest of each of the users' functions that this engine calls, with all it reaches."""
-        return [fingerprint(function) for function in self.users_functions]
+    def _digests(self) -> list[str]:
+        return [each.digest for each in self.users_code()]
 
     def replay(self, seed: int, index: int) -> Log:
         """One game, with its event log on."""
+        log = self.log(seed, index)
+        if all(event.name != UNWORDED for event in log.events):
+            return log
+        worded = self.as_plain().log(seed, index).events
+        return dataclasses.replace(log, events=worded[: len(log.events)])
+
+    def log(
+        self, seed: int, index: int, listens: bool = True, patience: float | None = None
+    ) -> Log:
+        """One game as this engine plays it: compiled, it cannot put an f-string into words."""
         run, match, callbacks = self._new_run()
         events: list[Event] = []
+        turn_starts: dict[int, int] = {}
 
         def hear(name: str, values: tuple[int, ...]) -> None:
-            events.append(Event(name, values, *_snapshot(run, match)))
+            if (
+                len(events) - turn_starts.setdefault(match.turns, len(events))
+                < _MOST_EVENTS_IN_A_TURN
+            ):
+                events.append(Event(name, values, *_snapshot(run, match)))
 
-        match.listener.on = True
+        match.listener.on = listens
         if self._compile:
             callbacks.listen(match.listener, hear)
         else:
             match.listener.hear.bind(hear, match.listener)
+        chunk, failure = None, None
         try:
-            return Log(events, self._play(run, match, callbacks, seed, index, 1))
-        except GameFailed as failure:
-            return Log(events, None, failure)
+            chunk = self._play(run, match, callbacks, seed, range(index, index + 1), None, patience)
+        except GameFailed as raised:
+            failure = raised
+            if isinstance(raised.__cause__, failures.ENDLESS):
+                del events[turn_starts.get(match.turns, len(events)) + _SHOWN_OF_AN_ENDLESS_TURN :]
+        return Log(events, chunk, Event("", (), *_snapshot(run, match)), failure)
 
     def _play(
         self,
@@ -160,50 +226,73 @@ class Engine:
         match: Any,
         callbacks: Callbacks,
         seed: int,
-        first: int,
-        count: int,
-        stop: Any = None,
+        games: range,
+        stop: np.ndarray | None,
+        patience: float | None,
     ) -> Chunk:
         schema = self.scenario.schema
-        rows = np.empty((len(schema.columns), count), np.int32)
-        run.seed, run.first, run.count = signed(seed), first, count
-        run.rows, run.stop = rows.reshape(-1), [False] if stop is None else stop  # type: ignore[assignment]
-        error: BaseException | None = None
+        rows = np.empty((len(schema.columns), len(games)), np.int32)
+        run.seed, run.first, run.count = signed(seed), games.start, len(games)
+        run.rows = rows.reshape(-1)  # type: ignore[assignment]
+
+        def work(stop: np.ndarray | None) -> tuple[int, dict[str, int]]:
+            with self._watching(run, match, stop, patience) as run.watch:
+                try:
+                    played = (_play_games if self._compile else play_games)(run)
+                except Interrupted:
+                    played = run.index - run.first
+                finally:
+                    if callbacks.error:
+                        raise callbacks.error
+                return played, slips.in_words(run.watch)
+
         try:
-            played = (_play_games if self._compile else play_games)(run)
-        except Exception as raised:
-            error = raised
-        if error := callbacks.error or error:
+            if self._compile_users and self._users:
+                played, slipped = interruptibly(work, stop)
+            else:
+                played, slipped = contextvars.copy_context().run(work, stop)
+        except Exception as error:
             if type(error).__name__ == "BdbQuit":  # the user left their debugger
-                raise KeyboardInterrupt
-            if not isinstance(error, Exception):
-                raise error
+                raise KeyboardInterrupt from None
             raise self._failure(error, run, match, seed) from error
         cells = {each.name: getattr(match.measures, each.name).array for each in schema.cells}
-        return Chunk(first, rows[:, :played], cells, match.decisions)
+        return Chunk(games.start, rows[:, :played], cells, match.decisions, slipped)
+
+    def _watching(
+        self, run: Run, match: Any, stop: np.ndarray | None, patience: float | None
+    ) -> contextlib.AbstractContextManager[watch.Watch]:
+        if not self._users:
+            return contextlib.nullcontext(watch.reset(stop, for_users=False))
+        if not self._compile_users:
+            words.TEXT_KEYS.set(frozenset().union(*(each.text_keys for each in self.users_code())))
+        is_plain = not self._compile_users
+        return watching(lambda: (run.index, match.turns), stop, is_plain=is_plain, seconds=patience)
 
     def _failure(self, error: Exception, run: Run, match: Any, seed: int) -> GameFailed:
-        def traced() -> str:
-            return self._trace(error, seed, run.index)
+        def traced() -> BaseException:
+            return self._fuller(error, seed, run.index)
 
         what = failures.explain(self.scenario, error, run, match, traced)
-        return GameFailed(
-            f"{what}, in game {run.index} of seed {seed}.", seed, run.index, self.scenario
-        )
+        message = f"{what}, in game {run.index} of seed {seed}.{failures.cure(error)}"
+        return GameFailed(message, seed, run.index, self.scenario)
 
-    def _trace(self, error: BaseException, seed: int, index: int) -> str:
-        """The exception with the user's line. Compiled code has no lines, so play it plain."""
-        if self._compile_users:
-            try:
-                Engine(self.scenario, compile_users=False).play(seed, index, 1)
-            except GameFailed as again:
-                error = again.__cause__ or error
-        return failures.with_line(error)
+    def _fuller(self, error: Exception, seed: int, index: int) -> BaseException:
+        """Compiled code cannot put values into its messages, so ask plain Python for the same."""
+        if self._compile_users and self._users and not isinstance(error, Halt):
+            failure = self.as_plain().log(seed, index, False, _SECONDS_TO_EXPLAIN).failure
+            cause = failure and failure.__cause__
+            if (
+                cause
+                and not isinstance(cause, Endless)
+                and line_of(error) in (None, line_of(cause))
+            ):
+                return cause
+        return error
 
 
 def _snapshot(run: Run, match: Any) -> tuple[Any, Any, Any]:
     """Copies of the state, the hidden state and the seats' private records."""
-    block = Block(run.zeroed.array.copy() if len(run.zeroed) else np.zeros(1))
+    block = Block(run.memory.array.copy() if len(run.memory) else np.zeros(1))
     state, hidden, private = match.state, match.hidden, match.private
     return (
         type(state)._over(block, state._offset),

@@ -2,36 +2,27 @@
 
 import dis
 import linecache
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from balance.errors import InputError
-from balance.native import is_users
-from balance.native.fingerprint import plain_function
 
 _GENERATORS = ("random", "secrets", "numpy.random")
 
 
-def check_repeatable(function: FunctionType, seen: set[FunctionType] | None = None) -> None:
-    seen = set() if seen is None else seen
-    if function in seen or not is_users(function.__code__):
-        return
-    seen.add(function)
-    for value in _checked(function.__code__, function.__globals__):
-        if called := plain_function(value):
-            check_repeatable(called, seen)
+def check_repeatable(functions: Iterable[FunctionType]) -> None:
+    for function in functions:
+        _check(function.__code__, function.__globals__)
 
 
 def check_top_level(module: ModuleType, source: str) -> None:
     """One shuffle made as a file is loaded would serve for all its games."""
-    _checked(compile(source, module.__file__ or "", "exec"), vars(module))
+    _check(compile(source, module.__file__ or "", "exec"), vars(module))
 
 
-def _checked(code: CodeType, namespace: dict[str, Any]) -> list[Any]:
-    """What the code reads, if no generator is among it."""
-    read = list(_values_read(code, namespace))
-    for line, value in read:
+def _check(code: CodeType, namespace: dict[str, Any]) -> None:
+    for line, value in _values_read(code, namespace):
         if _is_generator(value):
             file = code.co_filename
             raise InputError(
@@ -40,7 +31,6 @@ def _checked(code: CodeType, namespace: dict[str, Any]) -> list[Any]:
                 "Use balance.roll, below or chance: with view.random in a strategy, and with "
                 "game.dice or game.setup in a game."
             )
-    return [value for _, value in read]
 
 
 def _values_read(code: CodeType, namespace: dict[str, Any]) -> Iterator[tuple[int, Any]]:

@@ -121,7 +121,13 @@ class Wiring:
         state, hidden, *memories = (
             c._over(block, at) for c, at in zip(classes, offsets, strict=False)
         )
-        run.zeroed = Row.over(np.uint8, block, 0, offsets[-1])
+        run.memory = Row.over(np.uint8, block, 0, offsets[-1])
+        starts = [cls._layout.start for cls in classes]
+        starts.append((game.private._layout.start or b"") * self.seats)
+        if any(starts):
+            run.fresh = Row.zeros(np.uint8, offsets[-1])
+            for at, start in zip(offsets, starts, strict=False):
+                run.fresh._bytes[at : at + len(start or b"")] = start or b""
         run.streams = Row.zeros(Stream, len(self._minds) * _STREAMS_A_SEAT)
         match = game.match_class(state=state, hidden=hidden, rules=self.rules, cache=game.cache())
         match.private = Row.over(game.private, block, offsets[-2], self.seats)

@@ -5,7 +5,9 @@ The result is kept on disk under a fingerprint of that code and of every constan
 edit can be hidden by the cache. numba's compiler is loaded only when the cache misses.
 """
 
-from balance.native.entries import address_of, compiled, is_users
-from balance.native.errors import CompileError
+from balance.native.arguments import Care
+from balance.native.entries import address_of, compiled
+from balance.native.errors import CompileError, Unfaithful
+from balance.native.places import is_users
 
-__all__ = ["CompileError", "address_of", "compiled", "is_users"]
+__all__ = ["Care", "CompileError", "Unfaithful", "address_of", "compiled", "is_users"]

@@ -1,4 +1,4 @@
-"""What of an entry point's arguments decides its machine code. This does not load numba."""
+"""What decides an entry point's machine code, beside its code. This does not load numba."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -31,3 +31,15 @@ def argument_for(value: Any) -> Any:
         if isinstance(value, number):
             return number[0]
     raise TypeError(f"compiled functions cannot take {type(value).__name__}")
+
+
+@dataclass(frozen=True)
+class Care:
+    """What is checked and noted in an entry point, beyond what its code says."""
+
+    checked: bool = False
+    """Indices and narrow fields everywhere; and in users' code, all that `careful` checks."""
+    traced: bool = False
+    """Whether users' lines note that they were reached."""
+    truth_slip: int = 0
+    """The slip, if any, that it is for the function to return True or False."""

@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
+from balance.native.arguments import Care
 from balance.native.entries import address_of
 from balance.native.primitives import C_FUNCTION, Call, Listener, call_c, whole_number
 from balance.native.records import Record
@@ -59,4 +60,4 @@ class Callbacks:
         pointer = C_FUNCTION(answer)
         self._kept_alive.append(pointer)
         target = _Target(address=ctypes.cast(pointer, ctypes.c_void_p).value)
-        call.bind(address_of(_trampoline, _Target, "read", checked=False), target)
+        call.bind(address_of(_trampoline, _Target, "read", Care()), target)

@@ -8,11 +8,13 @@ from types import FunctionType
 
 import numba
 
+from balance.native.errors import CompileError
+
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|During: .* at (.+) \((\d+)\)')
 _OWN = Path(__file__).parent
 _NOT_THE_AUTHORS = (Path(numba.__file__).parent, _OWN, _OWN.with_name("core"))
 _CAUSES = (
-    (r"balance: (.*)", r"\1"),
+    (r"balance(?: slip)?: (.*)", r"\1"),
     (r"Untyped global name '(\w+)'.*", r"'\1' is of a kind that compiled code cannot use"),
     (r"NameError: (name '\w+' is not defined)", r"\1"),
     (r"Cannot unify (.*?) and (.*?) for '(\w+).*", r"'\3' is sometimes \1 and sometimes \2"),
@@ -21,7 +23,7 @@ _CAUSES = (
 )
 
 
-def diagnose(error: Exception, function: FunctionType) -> str:
+def diagnose(error: Exception, function: FunctionType) -> CompileError:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     file, line = _place(text, function)
     lines = [f"{file}, line {line}: this cannot be compiled: {_cause(text)}"]
@@ -31,7 +33,7 @@ def diagnose(error: Exception, function: FunctionType) -> str:
         "Keep to numbers, tuples, loops and the records' fields, or add --no-compile to run "
         "it as plain Python."
     )
-    return "\n".join(lines)
+    return CompileError("\n".join(lines))
 
 
 def _place(text: str, function: FunctionType) -> tuple[str, int]:

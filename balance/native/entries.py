@@ -8,20 +8,21 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any, TypeVar
 
 import numpy as np
 
 from balance.native import store
-from balance.native.arguments import RecordArgument, argument_for
-from balance.native.fingerprint import fingerprint
+from balance.native.arguments import Care, RecordArgument, argument_for
+from balance.native.fingerprint import reach
+from balance.native.places import is_users
 from balance.native.primitives import whole_number
 from balance.native.records import Access, Record
+from balance.native.watchdog import watching
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parent.parent
 _lock = threading.RLock()
 
 
@@ -36,66 +37,69 @@ class EntryPoint:
 _loaded: dict[str, EntryPoint] = {}
 
 
-def is_users(code: CodeType) -> bool:
-    """Whether code was written outside this package, and so is always compiled checked."""
-    return not Path(code.co_filename).is_relative_to(_PACKAGE)
-
-
 def compiled(function: F, *, checked: bool = False) -> F:
     """`function` as machine code that releases the GIL, compiled at its first call.
 
     Arguments are positional: records, C-ordered NumPy arrays and numbers. `checked` makes a bad
-    index, an overflowing field or a division by zero an exception, in every function reached.
+    index, an overflowing field or a division by zero an exception, in every function reached,
+    and holds users' functions to what they mean in Python.
     """
     by_arguments: dict[tuple[Any, ...], EntryPoint] = {}
+    is_watched = checked or is_users(function.__code__)
 
     @functools.wraps(function)
     def call(*values: Any) -> Any:
         arguments = tuple(map(argument_for, values))
         if arguments not in by_arguments:
-            by_arguments[arguments] = _entry(function, arguments, checked)  # type: ignore[arg-type]
-        return by_arguments[arguments].call(*values)
+            by_arguments[arguments] = _entry(function, arguments, Care(checked))  # type: ignore[arg-type]
+        if not is_watched:
+            return by_arguments[arguments].call(*values)
+        with watching():
+            return by_arguments[arguments].call(*values)
 
     return call  # type: ignore[return-value]
 
 
 @functools.lru_cache(maxsize=1024)
-def _fixed_address(function: FunctionType, argument: RecordArgument, checked: bool) -> int:
-    return _address(function, argument, checked)
+def _fixed_address(function: FunctionType, argument: RecordArgument) -> int:
+    return _address(function, argument, Care())
 
 
-def address_of(function: Any, cls: type[Record], access: Access, checked: bool) -> int:
-    """The address of `function(record) -> int`, for `Call.bind`."""
+def address_of(function: Any, cls: type[Record], access: Access, care: Care) -> int:
+    """The address of `function(record) -> int`, for `Call.bind`. Call it inside `watching`."""
     argument = RecordArgument(cls._layout, access)
-    if checked:  # in a notebook, a helper or a constant may have changed since the last run
-        return _address(function, argument, checked)
-    return _fixed_address(function, argument, checked)
+    if care.checked:  # in a notebook, a helper or a constant may have changed since the last run
+        return _address(function, argument, care)
+    return _fixed_address(function, argument)
 
 
-def _address(function: Any, argument: RecordArgument, checked: bool) -> int:
+def _address(function: Any, argument: RecordArgument, care: Care) -> int:
     def entry(record: Record) -> int:
         return whole_number(function(record))
 
-    return _entry(entry, (argument,), checked, function).address  # type: ignore[arg-type]
+    return _entry(entry, (argument,), care, function).address  # type: ignore[arg-type]
 
 
 def _entry(
-    function: FunctionType, arguments: tuple[Any, ...], checked: bool, named: Any = None
+    function: FunctionType, arguments: tuple[Any, ...], care: Care, named: Any = None
 ) -> EntryPoint:
     from balance.native import machine
 
-    described = (_toolchain(), machine.identity(), fingerprint(function), arguments, checked)
+    found = reach(function, [each.layout for each in arguments if isinstance(each, RecordArgument)])
+    described = (_toolchain(), machine.identity(), found.digest, arguments, care)
     key = hashlib.sha256(repr(described).encode()).hexdigest()[:40]
     with _lock:
         if key not in _loaded:
+            machine.provide(found, care.traced)
             if kept := store.fetch(key):
                 _loaded[key] = EntryPoint(*machine.load(kept))
             else:
                 _announce()
                 from balance.native import compiler
 
-                code = compiler.build(function, arguments, checked, key, named or function)
-                store.keep(key, machine.serialize(code))
+                code = compiler.build(function, arguments, care, key, named or function)
+                if not code.library.has_dynamic_globals:  # such as a C function's address
+                    store.keep(key, machine.serialize(code))
                 _loaded[key] = EntryPoint(*machine.activate(code))
         return _loaded[key]
 

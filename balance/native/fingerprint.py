@@ -1,19 +1,24 @@
-"""What a function can reach: the globals it reads, and a fingerprint of all of them."""
+"""What a function can reach: the code, data and classes that it reads, and a digest of them all."""
 
 import dis
 import enum
+import functools
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from balance.native.records import Record
-from balance.native.rows import Row
+from balance.native import places
+from balance.native.records import Layout, Link, Record, methods_of
+from balance.native.rows import Fixed, Row, Table
+from balance.native.storage import Kind, Maybe, OneOf
 
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
+_BUILDS_KEYS = {number for name, number in dis.opmap.items() if name.endswith(("_MAP", "_SET"))}
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 
 
@@ -36,73 +41,198 @@ def _in_library(module: str) -> bool:
 
 
 def globals_read(function: FunctionType) -> dict[str, Any]:
-    names = (name for code in _codes(function.__code__) for name in _global_names(code))
+    names = global_names(function)
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
 def attributes_read(function: FunctionType, module: ModuleType) -> dict[str, Any]:
     """The attributes of `module` that `function` might read."""
-    names = (name for code in _codes(function.__code__) for name in code.co_names)
+    names = (name for code in places.codes_in(function.__code__) for name in code.co_names)
     return {name: getattr(module, name) for name in names if hasattr(module, name)}
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
-def _global_names(code: CodeType) -> Iterator[str]:
+def global_names(function: FunctionType) -> Iterator[str]:
     # dis.get_instructions would do, but adds a tenth of a second to every start.
-    high, raw = 0, code.co_code
-    for operation, argument in zip(raw[::2], raw[1::2], strict=True):
-        if operation == _LOAD_GLOBAL:
-            yield code.co_names[(high | argument) >> 1]
-        high = (high | argument) << 8 if operation == dis.EXTENDED_ARG else 0
+    for code in places.codes_in(function.__code__):
+        high, raw = 0, code.co_code
+        for operation, argument in zip(raw[::2], raw[1::2], strict=True):
+            if operation == _LOAD_GLOBAL:
+                yield code.co_names[(high | argument) >> 1]
+            high = (high | argument) << 8 if operation == dis.EXTENDED_ARG else 0
+
+
+@dataclass
+class Reach:
+    digest: str = ""
+    """Changes with any code, constant, class or record layout that is reached."""
+    functions: list[FunctionType] = field(default_factory=list)
+    """Those that users wrote."""
+    classes: list[type] = field(default_factory=list)
+    """Enums and named tuples. To numba, two that are written alike are still different types."""
+    arrays: list[np.ndarray] = field(default_factory=list)
+    text_keys: set[str] = field(default_factory=set)
+    """What may be a key of one of the dicts or sets."""
+
+
+def reach(
+    function: FunctionType | None, layouts: Iterable[Layout] = (), *, own_code_only: bool = False
+) -> Reach:
+    """All that `function` reaches, when it is given records of these layouts.
+
+    With `own_code_only`, what it takes from this package counts by name alone and its lines do not
+    count, so that the digest of an author's code is the same under every release.
+    """
+    walk, digest = _Walk(own_code_only), hashlib.sha256()
+    behaviour = [part for layout in layouts for part in behaviour_of(layout)]
+    for part in walk.describe((function, behaviour) if behaviour else function, function):
+        digest.update(part if isinstance(part, bytes) else part.encode(errors="replace"))
+        digest.update(b"\0")
+    walk.found.digest = digest.hexdigest()
+    return walk.found
 
 
 def fingerprint(function: FunctionType, *, own_code_only: bool = False) -> str:
-    """A digest that changes with any code, constant or record layout that `function` reaches.
+    return reach(function, own_code_only=own_code_only).digest
 
-    With `own_code_only`, what it takes from this package counts by name alone, so that the digest
-    of an author's code is the same under every release.
-    """
-    digest = hashlib.sha256()
-    for part in _Walk(own_code_only).describe(function, function):
-        digest.update(part if isinstance(part, bytes) else part.encode(errors="replace"))
-        digest.update(b"\0")
-    return digest.hexdigest()
+
+@functools.lru_cache(maxsize=4096)
+def behaviour_of(kind: Kind) -> tuple[Any, ...]:
+    """The methods and the enums of a record, and of those that can be reached through it."""
+    if isinstance(kind, Layout):
+        methods = methods_of(kind.cls)
+        inner = [part for each in kind.fields.values() for part in behaviour_of(each.kind)]
+        return ((kind.key, methods), *inner) if methods else tuple(inner)
+    if isinstance(kind, Fixed | Table):
+        return behaviour_of(kind.element)
+    if isinstance(kind, Link):
+        return behaviour_of(kind.target)
+    if isinstance(kind, Maybe):
+        return behaviour_of(kind.inner)
+    if isinstance(kind, OneOf) and isinstance(kind.values[0], enum.Enum):
+        return (type(kind.values[0]),)
+    return ()
+
+
+def array_digest(array: np.ndarray) -> str:
+    described = f"{array.dtype}{array.shape}{array.flags.f_contiguous}"
+    return hashlib.sha256(described.encode() + array.tobytes()).hexdigest()
 
 
 class _Walk:
     def __init__(self, own_code_only: bool) -> None:
         self._own_code_only = own_code_only
         self._seen: dict[Any, int] = {}
+        self._within: list[int] = []
+        self.found = Reach()
 
-    def describe(self, value: Any, reader: FunctionType) -> Iterator[str | bytes]:
-        function = plain_function(value)
+    def describe(self, value: Any, reader: Any) -> Iterator[str | bytes]:
         if self._own_code_only and (name := _name_in_package(value)):
             yield name
-        elif function or is_own_module(value):
-            key = function or (value, reader)
-            yield f"#{self._seen.get(key, 'new')}"
-            if key not in self._seen:
-                self._seen[key] = len(self._seen)
-                parts = _parts(function) if function else attributes_read(reader, value)
-                yield from self.describe(parts, function or reader)
+        elif function := plain_function(value):
+            yield from self._once(function, self._function(function))
+        elif is_own_module(value):
+            yield from self._once((value, reader), self._module(value, reader))
+        elif isinstance(value, type):
+            yield from self._once(value, self._class(value, reader))
         elif isinstance(value, CodeType):
-            yield from (value.co_code, value.co_exceptiontable, str(value.co_argcount))
-            names = (value.co_names, value.co_varnames, value.co_freevars)
-            yield from self.describe((value.co_consts, repr(names)), reader)
+            yield from self._code(value, reader)
         elif isinstance(value, tuple | list | dict):
-            yield f"{type(value).__name__}{getattr(value, '_fields', '')}{len(value)}"
-            for item in value.items() if isinstance(value, dict) else value:
-                yield from self.describe(item, reader)
+            yield from self._collection(value, reader)
+        elif isinstance(value, set | frozenset):
+            self.found.text_keys |= {each for each in value if isinstance(each, str)}
+            yield repr(sorted(map(repr, value)))
         elif isinstance(value, np.ndarray):
-            yield from (f"{value.dtype}{value.shape}", value.tobytes())
+            self.found.arrays.append(value)
+            yield array_digest(value)
+        elif isinstance(value, property):
+            yield from self.describe(("property", value.fget, value.fset), reader)
+        elif isinstance(value, staticmethod | classmethod):
+            yield from self.describe((type(value).__name__, value.__func__), reader)
+        elif isinstance(value, enum.Enum):
+            yield from self.describe((type(value), value.name), reader)
         else:
             yield _describe_leaf(value)
+
+    def _once(self, key: Any, parts: Iterator[str | bytes]) -> Iterator[str | bytes]:
+        yield f"#{self._seen.get(key, 'new')}"
+        if key not in self._seen:
+            self._seen[key] = len(self._seen)
+            yield from parts
+
+    def _function(self, function: FunctionType) -> Iterator[str | bytes]:
+        if places.is_users(function.__code__):
+            self.found.functions.append(function)
+            number = places.number_of(function.__code__)
+            if not self._own_code_only:
+                yield str(number)
+        parts = (
+            function.__name__,
+            hasattr(function, "_inline"),
+            function.__code__,
+            function.__defaults__,
+            list((function.__kwdefaults__ or {}).items()),
+            list(closure_read(function).values()),
+            list(globals_read(function).items()),
+        )
+        yield from self.describe(parts, function)
+
+    def _module(self, module: ModuleType, reader: FunctionType) -> Iterator[str | bytes]:
+        yield from self.describe(list(attributes_read(reader, module).items()), reader)
+
+    def _class(self, cls: type, reader: Any) -> Iterator[str | bytes]:
+        if issubclass(cls, Record):
+            yield from self.describe((cls._layout.key, behaviour_of(cls._layout)), reader)
+        elif isinstance(cls, enum.EnumMeta):
+            self.found.classes.append(cls)
+            members: dict[str, Any] = dict(cls.__members__)
+            yield repr([(name, each.value) for name, each in members.items()])
+            yield repr([each.__name__ for each in cls.__mro__])
+        elif is_named_tuple(cls):
+            self.found.classes.append(cls)
+            parts = (cls.__name__, cls._fields, list(cls._field_defaults.items()))  # type: ignore[attr-defined]
+            yield from self.describe(parts, reader)
+        else:
+            yield _describe_leaf(cls)
+
+    def _code(self, code: CodeType, reader: Any) -> Iterator[str | bytes]:
+        yield from (code.co_code, code.co_exceptiontable)
+        if not _BUILDS_KEYS.isdisjoint(code.co_code[::2]):
+            for constant in code.co_consts:
+                keys = constant if isinstance(constant, tuple) else (constant,)
+                self.found.text_keys |= {key for key in keys if isinstance(key, str)}
+        names = (code.co_names, code.co_varnames, code.co_freevars)
+        counts = (code.co_argcount, code.co_kwonlyargcount)
+        yield from self.describe((code.co_consts, repr((names, counts))), reader)
+
+    def _collection(self, value: Any, reader: Any) -> Iterator[str | bytes]:
+        yield f"{type(value).__name__}{len(value)}"
+        if id(value) in self._within:  # it holds itself
+            return
+        self._within.append(id(value))
+        if is_named_tuple(type(value)):
+            yield from self.describe(type(value), reader)
+        if isinstance(value, dict):
+            for key in value:
+                parts = key if isinstance(key, tuple) else (key,)
+                self.found.text_keys |= {part for part in parts if isinstance(part, str)}
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from self.describe(item, reader)
+        self._within.pop()
+
+
+def is_named_tuple(cls: Any) -> bool:
+    return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_field_defaults")
+
+
+def closure_read(function: FunctionType) -> dict[str, Any]:
+    """The values that it takes from the function that made it, where those have been set."""
+    found = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        try:
+            found[name] = cell.cell_contents
+        except ValueError:
+            continue
+    return found
 
 
 def _name_in_package(value: Any) -> str:
@@ -120,24 +250,7 @@ def _name_in_package(value: Any) -> str:
     return name if home.partition(".")[0] == "balance" else ""
 
 
-def _parts(function: FunctionType) -> tuple[Any, ...]:
-    return (
-        function.__name__,
-        hasattr(function, "_inline"),
-        function.__code__,
-        function.__defaults__,
-        [cell.cell_contents for cell in function.__closure__ or ()],
-        globals_read(function),
-    )
-
-
 def _describe_leaf(value: Any) -> str:
-    if isinstance(value, type) and issubclass(value, Record):
-        return value._layout.key
-    if isinstance(value, enum.EnumMeta):
-        return repr(list(value))
-    if isinstance(value, frozenset):
-        return repr(sorted(map(repr, value)))
     if isinstance(value, ModuleType):
         return value.__name__
     if hasattr(value, "__qualname__") and not isinstance(value, Record | Row):

@@ -10,22 +10,19 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from balance.native import primitives
-from balance.native.memory import (
+from balance.native import library, primitives, signals
+from balance.native.calls import refuse
+from balance.native.kinds import (
     BYTE,
     POINTER,
     WHOLE,
     WORD,
     RecordType,
     RowType,
-    fetch,
-    is_checked,
-    put,
-    raise_if,
-    refuse,
-    span,
-    step,
+    in_words,
+    unwrapped,
 )
+from balance.native.memory import fetch, is_checked, put, raise_if, span, step
 from balance.native.primitives import Call, Listener
 from balance.native.records import Layout
 
@@ -33,7 +30,7 @@ INTRINSICS: dict[Any, Any] = {}
 _FALSE = ir.IntType(1)(0)
 
 
-def _body_of(plain: Callable[..., Any]) -> Callable[[Any], Any]:
+def body_of(plain: Callable[..., Any]) -> Callable[[Any], Any]:
     def register(typer: Any) -> Any:
         INTRINSICS[plain] = intrinsic(prefer_literal=True)(typer)
         return typer
@@ -45,15 +42,15 @@ def _on_words(plain: Callable[..., Any], emit: Callable[..., Any], result: Any =
     """Register a function of one or two integers; `emit` takes the context, builder and values."""
 
     def typed(*given: Any) -> Any:
-        if not all(isinstance(kind, WHOLE) for kind in given):
+        if not all(isinstance(unwrapped(kind), WHOLE) for kind in given):
             raise refuse(f"{plain.__name__} takes whole numbers")
         called = signature(result or types.int64, *[types.int64] * len(given))
         return called, lambda context, builder, _, values: emit(context, builder, *values)
 
     if plain.__code__.co_argcount == 1:
-        _body_of(plain)(lambda typing, value: typed(value))
+        body_of(plain)(lambda typing, value: typed(value))
     else:
-        _body_of(plain)(lambda typing, first, second: typed(first, second))
+        body_of(plain)(lambda typing, first, second: typed(first, second))
 
 
 def _mix(context: Any, builder: Any, key: Any, counter: Any) -> Any:
@@ -120,11 +117,11 @@ _on_words(
 )
 
 
-@_body_of(primitives.whole_number)
+@body_of(primitives.whole_number)
 def _whole_number(typing: Any, value: Any) -> Any:
     wanted = primitives.NO_ANSWER
-    if not isinstance(value.type if isinstance(value, types.Optional) else value, WHOLE):
-        raise refuse(f"{wanted}, not {value}")
+    if not isinstance(unwrapped(value), WHOLE):
+        raise refuse(f"{wanted}, not {in_words(value)}", is_slip=True)
 
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
         if isinstance(value, types.Optional):
@@ -137,9 +134,9 @@ def _whole_number(typing: Any, value: Any) -> Any:
 
 def _stored_kind(memory: Any, writing: bool) -> Any:
     if not isinstance(memory, RecordType | RowType):
-        raise refuse(f"expected a record or a row, not {memory}")
+        raise refuse(f"expected a record or a row, not {in_words(memory)}", is_slip=True)
     if writing and memory.access != "write":
-        raise refuse("this is read-only here")
+        raise refuse("this is read-only here", is_slip=True)
     kind = memory.layout if isinstance(memory, RecordType) else memory.element
     if kind.has_pointers:
         raise refuse("a record with tables or links cannot be cleared or copied")
@@ -154,7 +151,7 @@ def _extent(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
     return start, builder.mul(length, WORD(kind.element.size))
 
 
-@_body_of(primitives.clear)
+@body_of(primitives.clear)
 def _clear(typing: Any, target: Any) -> Any:
     _stored_kind(target, writing=True)
 
@@ -165,7 +162,7 @@ def _clear(typing: Any, target: Any) -> Any:
     return signature(types.none, target), emit
 
 
-@_body_of(primitives.copy)
+@body_of(primitives.copy)
 def _copy(typing: Any, target: Any, source: Any) -> Any:
     alike = _stored_kind(target, writing=True).key == _stored_kind(source, writing=False).key
     if not alike or type(target) is not type(source):
@@ -201,7 +198,7 @@ def _emit_call(context: Any, builder: Any, call: Any) -> Any:
     return result
 
 
-@_body_of(primitives.invoke)
+@body_of(primitives.invoke)
 def _invoke(typing: Any, call: Any) -> Any:
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
         return _emit_call(context, builder, values[0])
@@ -209,12 +206,18 @@ def _invoke(typing: Any, call: Any) -> Any:
     return signature(types.int64, call), emit
 
 
-@_body_of(primitives.tell)
+@body_of(primitives.tell)
 def _tell(typing: Any, game: Any, text: Any, *values: Any) -> Any:
     if not isinstance(text, types.StringLiteral):
-        raise refuse('tell takes a fixed text and then numbers: tell(game, "rolls {}", die)')
-    if len(values) > primitives.MOST_TOLD_VALUES or not all(isinstance(v, WHOLE) for v in values):
-        raise refuse(f"tell takes up to {primitives.MOST_TOLD_VALUES} whole numbers")
+        raise refuse('write the text out in the call: tell(game, f"rolls {die}")')
+    if len(values) > primitives.MOST_TOLD_VALUES or not all(
+        isinstance(unwrapped(v), WHOLE) for v in values
+    ):
+        raise refuse(
+            f"tell takes up to {primitives.MOST_TOLD_VALUES} whole numbers: "
+            "for anything else, write an f-string",
+            is_slip=True,
+        )
     if not isinstance(game, RecordType):
         raise refuse("tell takes the game first")
     offset = game.field("listener").offset
@@ -238,21 +241,27 @@ def _tell(typing: Any, game: Any, text: Any, *values: Any) -> Any:
     return signature(types.none, game, text, told), emit
 
 
-@functools.cache
-def constructor(layout: Layout) -> Any:
-    """What a record class becomes in compiled code: a call that makes one on the stack."""
+def _slip(context: Any, builder: Any, kind: Any) -> Any:
+    if is_checked(context):
+        signals.note_slip(context, builder, kind, signals.get(builder, "caller"))
+    return context.get_dummy_value()
 
-    def make(typing: Any) -> Any:
-        if layout.has_pointers:
-            raise refuse(f"{layout.cls.__name__} has tables or links, so only Python can make one")
 
-        def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
-            with builder.goto_entry_block():
-                words = builder.alloca(ir.ArrayType(WORD, layout.size // 8 + 1))
-            record = builder.bitcast(words, POINTER)
-            cgutils.memset(builder, record, WORD(layout.size), 0)
-            return record
+def _none_left(context: Any, builder: Any, value: Any) -> Any:
+    if is_checked(context):
+        signals.set_to(builder, "missed_in", signals.get(builder, "game"))
+    return value
 
-        return signature(RecordType(layout, "write")), emit
 
-    return intrinsic(make)
+_on_words(primitives.slip, _slip, types.none)
+_on_words(primitives.none_left, _none_left)
+
+
+@body_of(library.halt)
+def _halt(typing: Any, error: Any, text: Any) -> Any:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        with builder.if_then(cgutils.true_bit):
+            signals.halt(context, builder, error.exc_class, text.literal_value)
+        return context.get_dummy_value()
+
+    return signature(types.none, error, text), emit

@@ -6,13 +6,21 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import llvmlite
+import llvmlite.binding
 import numba
+import numpy as np
 from numba import _dynfunc
 from numba.core import config
 from numba.core import serialize as pickling
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
+
+from balance.native import places, watch
+from balance.native.fingerprint import Reach, array_digest
+
+_MOST_BYTES_IN_CODE = 64 << 10
+_arrays: dict[str, np.ndarray] = {}
 
 
 class Code(NamedTuple):
@@ -54,3 +62,36 @@ def activate(code: Code) -> tuple[int, Callable[..., Any]]:
         module, own = sys.modules[__name__], code.environments[0]
         call = _dynfunc.make_function(module, "compiled", "", wrapper, own, (code,))
         return library.get_pointer_to_function(code.symbol), call
+
+
+def provide(found: Reach, traced: bool) -> None:
+    """Give names to the memory that this code refers to, as it may hold no address."""
+    for name, address in watch.SYMBOLS.items():
+        llvmlite.binding.add_symbol(name, address)
+    for array in filter(is_large, found.arrays):
+        provide_array(array)
+    if traced:
+        for function in found.functions:
+            name = places.reached_symbol(places.number_of(function.__code__))
+            llvmlite.binding.add_symbol(name, places.reached(function.__code__).ctypes.data)
+
+
+def is_large(array: np.ndarray) -> bool:
+    return array.nbytes > _MOST_BYTES_IN_CODE
+
+
+def packed(array: np.ndarray) -> np.ndarray:
+    """A copy with no gaps, in the order that numba takes the array to have."""
+    return np.array(array, order="F" if array.flags.f_contiguous else "C")
+
+
+def array_symbol(array: np.ndarray) -> str:
+    return f"balance_array_{array_digest(array)[:24]}"
+
+
+def provide_array(array: np.ndarray) -> np.ndarray:
+    name = array_symbol(array)
+    if name not in _arrays:
+        _arrays[name] = packed(array)
+        llvmlite.binding.add_symbol(name, _arrays[name].ctypes.data)
+    return _arrays[name]

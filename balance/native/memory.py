@@ -1,104 +1,37 @@
-"""Records and rows as numba types: bare pointers, with no reference counts and no index wrapping.
+"""The machine code that reads and writes one field or element."""
 
-Every number is widened to 64 bits as it is read, so arithmetic matches plain Python's.
-"""
-
+import enum
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numba import from_dtype
-from numba.core import cgutils, config, errors, types
-from numba.core.imputils import RefType, iternext_impl
-from numba.core.typing import signature
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
-from numba.cpython import slicing
-from numba.extending import (
-    NativeValue,
-    infer_getattr,
-    lower_builtin,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    overload,
-    register_model,
-    unbox,
+from numba.core import cgutils, config, types
+from numba.extending import lower_cast
+
+from balance.native import library
+from balance.native.calls import call, callee, pick, refuse
+from balance.native.constants import Functions, Group, Listed
+from balance.native.kinds import (
+    BYTE,
+    NUMBER,
+    POINTER,
+    TEXT,
+    WHOLE,
+    WORD,
+    RowType,
+    WordType,
+    in_words,
+    unwrapped,
+    value_type,
 )
+from balance.native.records import Access, Layout, Link
+from balance.native.rows import Fixed
+from balance.native.storage import Kind, Maybe, OneOf, Scalar
+from balance.native.words import Word
 
-from balance.errors import suggestion
-from balance.native.records import Access, Field, Layout, Link
-from balance.native.rows import Fixed, Table
-from balance.native.storage import Kind, Scalar
-
-BYTE, WORD = ir.IntType(8), ir.IntType(64)
-POINTER = BYTE.as_pointer()
-WHOLE = (types.Integer, types.Boolean, types.IntEnumMember)
-_WIDE = {"b": types.boolean, "i": types.int64, "u": types.int64, "f": types.float64}
-
-
-def refuse(cause: str) -> Exception:
-    """A typing error whose text `diagnose` shows as it stands."""
-    return errors.TypingError(f"balance: {cause}")
-
-
-class RecordType(types.Type):
-    def __init__(self, layout: Layout, access: Access) -> None:
-        self.layout, self.access = layout, access
-        super().__init__(f"{access}_{layout.key}")
-
-    def field(self, name: str) -> Field:
-        if name not in self.layout.fields:
-            hint = suggestion(name, self.layout.fields)
-            raise refuse(f"{self.layout.cls.__name__} has no field '{name}'. {hint}")
-        return self.layout.fields[name]
-
-
-class RowType(types.IterableType):
-    def __init__(self, element: Kind, access: Access) -> None:
-        self.element, self.access = element, access
-        self.dtype = value_type(element, access)
-        super().__init__(f"{access}_row_{element.key}")
-
-    @property
-    def iterator_type(self) -> "RowIterator":
-        return RowIterator(self)
-
-
-class RowIterator(types.SimpleIteratorType):
-    def __init__(self, row: RowType) -> None:
-        self.row = row
-        super().__init__(f"iter_{row}", row.dtype)
-
-
-@register_model(RecordType)
-class _RecordModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: RecordType) -> None:
-        super().__init__(manager, kind, POINTER)
-
-
-@register_model(RowType)
-class _RowModel(models.StructModel):
-    def __init__(self, manager: Any, kind: RowType) -> None:
-        super().__init__(manager, kind, [("start", types.voidptr), ("length", types.int64)])
-
-
-@register_model(RowIterator)
-class _RowIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, kind: RowIterator) -> None:
-        members = [("row", kind.row), ("index", types.EphemeralPointer(types.int64))]
-        super().__init__(manager, kind, members)
-
-
-def value_type(kind: Kind, access: Access) -> Any:
-    if isinstance(kind, Scalar):
-        return _WIDE[kind.dtype.kind]
-    if isinstance(kind, Fixed | Table):
-        return RowType(kind.element, access)
-    if isinstance(kind, Link):
-        return RecordType(kind.target, kind.access)
-    assert isinstance(kind, Layout)
-    return RecordType(kind, access)
+SEQUENCES = (RowType, types.List, types.BaseTuple, types.Array, types.RangeType)
 
 
 def is_checked(context: Any) -> bool:
@@ -130,189 +63,242 @@ def span(builder: Any, row: Any) -> tuple[Any, Any]:
     return builder.extract_value(row, 0), builder.extract_value(row, 1)
 
 
-def _make_row(builder: Any, start: Any, length: Any) -> Any:
+def make_row(builder: Any, start: Any, length: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [start, length])
 
 
-def _read(context: Any, builder: Any, pointer: Any, kind: Kind, access: Access) -> Any:
+def constant_bytes(context: Any, builder: Any, data: bytes) -> Any:
+    held = cgutils.create_constant_array(BYTE, bytearray(data))
+    variable = context.insert_unique_const(builder.module, "constant", held)
+    variable.align = 8
+    return builder.bitcast(variable, POINTER)
+
+
+def read(context: Any, builder: Any, pointer: Any, kind: Kind, access: Access) -> Any:
     if isinstance(kind, Scalar):
         stored = from_dtype(kind.dtype)
         value = fetch(builder, pointer, context.get_data_type(stored), access == "constant")
         if stored == types.boolean:
             return builder.icmp_unsigned("!=", value, BYTE(0))
+        if isinstance(kind, Word):
+            return value
         return context.cast(builder, value, stored, value_type(kind, access))
     if isinstance(kind, Fixed):
-        return _make_row(builder, pointer, WORD(kind.length))
+        return make_row(builder, pointer, WORD(kind.length))
     if isinstance(kind, Layout):
         return pointer
-    target = fetch(builder, pointer, POINTER, True)  # only Python sets a link or a table
+    if isinstance(kind, OneOf):
+        position = fetch(builder, pointer, WORD)
+        if isinstance(kind, Functions):
+            return position
+        return _constant_at(context, builder, position, value_type(kind, access), kind.values)
+    if isinstance(kind, Maybe):
+        maybe = context.make_helper(builder, value_type(kind, access))
+        maybe.valid = builder.icmp_unsigned("!=", fetch(builder, pointer, WORD), WORD(0))
+        maybe.data = read(
+            context, builder, step(builder, pointer, kind.VALUE_AT), kind.inner, access
+        )
+        return maybe._getvalue()
+    if isinstance(kind, Group):
+        return _read_group(context, builder, pointer, kind, access)
+    if isinstance(kind, Listed):
+        target = builder.gep(pointer, [fetch(builder, pointer, WORD, True)])
+    else:
+        target = fetch(builder, pointer, POINTER, True)  # only Python sets a link or a table
     if isinstance(kind, Link):
         return target
-    return _make_row(builder, target, fetch(builder, step(builder, pointer, 8), WORD, True))
+    return make_row(builder, target, fetch(builder, step(builder, pointer, 8), WORD, True))
 
 
-def _check_write(kind: Kind, access: Access, what: str, value: Any = None) -> None:
+def _read_group(context: Any, builder: Any, pointer: Any, kind: Group, access: Access) -> Any:
+    def part(at: int) -> Any:
+        return read(
+            context, builder, step(builder, pointer, kind.offsets[at]), kind.parts[at], access
+        )
+
+    if isinstance(kind.shown, int):
+        return part(kind.shown)
+    return context.make_tuple(builder, value_type(kind, access), list(map(part, kind.shown)))
+
+
+def _constant_at(context: Any, builder: Any, position: Any, kind: Any, values: Any) -> Any:
+    return pick(builder, position, [context.get_constant_generic(builder, kind, v) for v in values])
+
+
+@lower_cast(WordType, types.UnicodeType)
+def text_of(context: Any, builder: Any, word: WordType, text: Any, position: Any) -> Any:
+    return _constant_at(context, builder, position, types.unicode_type, word.kind.words)
+
+
+def search(context: Any, builder: Any, value: Any, kind: Any, values: Sequence[Any]) -> Any:
+    """Where a number or a text stands among constants, or -1."""
+    found = WORD(-1)
+    for at, each in enumerate(values):
+        constant = context.get_constant_generic(builder, kind, each)
+        same = context.generic_compare(builder, operator.eq, (kind, kind), (value, constant))
+        found = builder.select(same, WORD(at), found)
+    return found
+
+
+def position_or_refusal(word: Word, text: str) -> int:
+    try:
+        return word.position(text)
+    except ValueError as error:
+        raise refuse(str(error), is_slip=True) from None
+
+
+def translated(builder: Any, position: Any, source: Word, wanted: Word) -> Any:
+    """The position of the same word in another list, or -1."""
+    if source.key == wanted.key or not source.overlaps(wanted):
+        return position
+    there = [wanted.words.index(each) if each in wanted.words else -1 for each in source.words]
+    return pick(builder, position, list(map(WORD, there)))
+
+
+def position_in(context: Any, builder: Any, word: Word, value: Any, given: Any) -> Any:
+    """What a text, a word or a number stands for among these words: `Word.position_of`."""
+    if isinstance(given, types.StringLiteral):
+        return WORD(position_or_refusal(word, given.literal_value))
+    if isinstance(given, WordType):
+        position = translated(builder, value, given.kind, word)
+    elif isinstance(given, types.UnicodeType):
+        position = search(context, builder, value, given, word.words)
+    else:
+        return context.cast(builder, value, given, types.int64)
+    missing = builder.icmp_signed("<", position, WORD(0))
+    raise_if(context, builder, missing, ValueError, f"a word is none of {', '.join(word.words)}")
+    return position
+
+
+def check_write(kind: Kind, access: Access, what: str, value: Any) -> None:
     if access != "write":
-        raise refuse(f"{what} is read-only here")
-    if not isinstance(kind, Scalar):
+        raise refuse(f"{what} is read-only here", is_slip=True)
+    value = unwrapped(value)
+    if isinstance(kind, Maybe):
+        if not isinstance(value, types.NoneType):
+            check_write(kind.inner, access, what, value)
+        return
+    if not isinstance(kind, Scalar | OneOf | Fixed):
         raise refuse(f"{what} cannot be assigned whole: set its parts, or use copy(target, source)")
-    allowed = (*WHOLE, types.Float) if kind.dtype.kind == "f" else WHOLE
-    if value is not None and not isinstance(value, allowed):
-        raise refuse(f"{what} holds {kind.dtype}, and cannot take {types.unliteral(value)}")
+    held = value_type(kind, access)
+    if isinstance(kind, Fixed):
+        if not isinstance(value, SEQUENCES):
+            cure = "give it a list, or set every element with row[:] = value"
+            raise refuse(f"{what} is a row, and cannot take {in_words(value)}: {cure}", True)
+    elif not _can_take(held, value):
+        cure = ""
+        if isinstance(value, types.Float) and isinstance(held, types.Integer):
+            cure = ": use // or int(), or declare it as float"
+        if isinstance(value, types.NoneType):
+            cure = ": declare it with `| None`"
+        raise refuse(
+            f"{what} holds {in_words(held)}, and cannot take {in_words(value)}{cure}", True
+        )
 
 
-def _write(context: Any, builder: Any, pointer: Any, kind: Any, value: Any, given: Any) -> None:
+def _can_take(held: Any, value: Any) -> bool:
+    if isinstance(held, types.EnumMember):
+        if issubclass(held.instance_class, int):
+            return isinstance(value, WHOLE)
+        return value == held or (issubclass(held.instance_class, str) and isinstance(value, TEXT))
+    if isinstance(held, WordType):
+        return isinstance(value, (*WHOLE, *TEXT))
+    return isinstance(value, NUMBER if isinstance(held, types.Float) else WHOLE)
+
+
+def write(context: Any, builder: Any, pointer: Any, kind: Any, value: Any, given: Any) -> None:
+    """Store a value of a type that `check_write` allows."""
+    if isinstance(kind, Maybe):
+        _write_maybe(context, builder, pointer, kind, value, given)
+        return
+    value, given = context.cast(builder, value, given, unwrapped(given)), unwrapped(given)
+    if isinstance(kind, Fixed):
+        row = read(context, builder, pointer, kind, "write")
+        assign(context, builder, (value_type(kind, "write"), given), (row, value))
+    elif isinstance(kind, Word | OneOf):
+        _write_position(context, builder, pointer, kind, value, given)
+    else:
+        _write_number(context, builder, pointer, kind, value, given)
+
+
+def _write_maybe(
+    context: Any, builder: Any, pointer: Any, kind: Any, value: Any, given: Any
+) -> None:
+    is_there = cgutils.false_bit if isinstance(given, types.NoneType) else cgutils.true_bit
+    if isinstance(given, types.Optional):
+        is_there = context.make_helper(builder, given, value).valid
+    with builder.if_else(is_there) as (then, otherwise):
+        with then:
+            if not isinstance(given, types.NoneType):
+                write(
+                    context,
+                    builder,
+                    step(builder, pointer, kind.VALUE_AT),
+                    kind.inner,
+                    value,
+                    given,
+                )
+                put(builder, pointer, WORD(1))
+        with otherwise:
+            cgutils.memset(builder, pointer, WORD(kind.size), 0)
+
+
+def _write_position(
+    context: Any, builder: Any, pointer: Any, kind: Word | OneOf, value: Any, given: Any
+) -> None:
+    if isinstance(kind, Word):
+        position, count = position_in(context, builder, kind, value, given), len(kind.words)
+    else:
+        held = value_type(kind, "write")
+        bare, count = getattr(held, "dtype", held), len(kind.values)
+        if given != held:
+            value = context.cast(builder, value, given, bare)
+        values = [each.value if isinstance(each, enum.Enum) else each for each in kind.values]
+        position = search(context, builder, value, bare, values)
+    outside = builder.icmp_unsigned(">=", position, WORD(count))
+    raise_if(context, builder, outside, ValueError, "a field cannot hold this value")
+    put(builder, pointer, position)
+
+
+def _write_number(
+    context: Any, builder: Any, pointer: Any, kind: Any, value: Any, given: Any
+) -> None:
     wide, stored = value_type(kind, "write"), from_dtype(kind.dtype)
+    if isinstance(given, types.IntEnumMember):
+        given = given.dtype
     value = context.cast(builder, value, given, wide)
     if is_checked(context) and wide == types.int64 and kind.size < 8:
-        limits = np.iinfo(kind.dtype)
-        above_lowest = builder.sub(value, WORD(int(limits.min)))
-        misfit = builder.icmp_unsigned(">", above_lowest, WORD(int(limits.max - limits.min)))
+        misfit = is_outside(builder, value, kind.dtype)
         raise_if(context, builder, misfit, OverflowError, f"too large for a field of {kind.dtype}")
     value = context.cast(builder, value, wide, stored)
     put(builder, pointer, context.get_value_as_data(builder, stored, value))
 
 
-@infer_getattr
-class _Fields(AttributeTemplate):
-    key = RecordType
-
-    def generic_resolve(self, record: RecordType, name: str) -> Any:
-        return value_type(record.field(name).kind, record.access)
+def is_outside(builder: Any, value: Any, dtype: np.dtype) -> Any:
+    """Whether a 64-bit number does not fit a narrower type."""
+    low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    return builder.icmp_unsigned(">", builder.sub(value, WORD(int(low))), WORD(int(high - low)))
 
 
-@lower_getattr_generic(RecordType)
-def _get_field(context: Any, builder: Any, record: RecordType, pointer: Any, name: str) -> Any:
-    field = record.field(name)
-    return _read(context, builder, step(builder, pointer, field.offset), field.kind, record.access)
+def assign(context: Any, builder: Any, given: Any, values: Any) -> None:
+    """Overwrite the first elements of a row with those of a sequence: `Row.assign`."""
+    source = given[1]
+    if isinstance(source, types.BaseTuple) and len(source) == 0:
+        return
+    function = library.assign
+    if isinstance(source, types.BaseTuple) and not hasattr(source, "dtype"):
+        function = library.assign_parts
+    elif isinstance(source.dtype, RowType):
+        function = library.assign_grid
+    elif isinstance(source, RowType):
+        function = library.assign_row
+    call(context, builder, callee(function), given, values)
 
 
-def check_assignment(record: RecordType, name: str, value: Any) -> None:
-    """numba types `record.name = value` by the field alone; the pipeline calls this as well."""
-    _check_write(record.field(name).kind, record.access, f"'{name}'", value)
-
-
-@lower_setattr_generic(RecordType)
-def _set_field(context: Any, builder: Any, called: Any, arguments: Any, name: str) -> None:
-    field = called.args[0].field(name)
-    pointer = step(builder, arguments[0], field.offset)
-    _write(context, builder, pointer, field.kind, arguments[1], called.args[1])
-
-
-@unbox(RecordType)
-def _unbox_record(record: RecordType, value: Any, unboxing: Any) -> NativeValue:
-    address = unboxing.pyapi.object_getattr_string(value, "_address")
-    pointer = unboxing.pyapi.long_as_voidptr(address)
-    unboxing.pyapi.decref(address)
-    return NativeValue(pointer)
-
-
-@infer_global(operator.getitem)
-class _GetItem(AbstractTemplate):
-    def generic(self, args: Any, kws: Any) -> Any:
-        row, index = args
-        if isinstance(row, RowType) and isinstance(index, WHOLE):
-            return signature(row.dtype, row, types.int64)
-        if isinstance(row, RowType) and isinstance(index, types.SliceType) and not index.has_step:
-            return signature(row, row, types.slice2_type)
-        return None
-
-
-@infer_global(operator.setitem)
-class _SetItem(AbstractTemplate):
-    def generic(self, args: Any, kws: Any) -> Any:
-        row, index, value = args
-        if not (isinstance(row, RowType) and isinstance(index, WHOLE)):
-            return None
-        _check_write(row.element, row.access, "this row", value)
-        return signature(types.none, row, types.int64, row.dtype)
-
-
-@infer_global(len)
-class _Length(AbstractTemplate):
-    def generic(self, args: Any, kws: Any) -> Any:
-        return signature(types.int64, *args) if isinstance(args[0], RowType) else None
-
-
-def _element(context: Any, builder: Any, kind: RowType, row: Any, index: Any) -> Any:
-    start, length = span(builder, row)
-    if is_checked(context):
-        outside = builder.icmp_unsigned(">=", index, length)
-        raise_if(context, builder, outside, IndexError, "an index is out of range")
-    return step(builder, start, builder.mul(index, WORD(kind.element.size), flags=["nsw"]))
-
-
-@lower_builtin(operator.getitem, RowType, types.Integer)
-def _get_item(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
-    kind = called.args[0]
-    pointer = _element(context, builder, kind, *arguments)
-    return _read(context, builder, pointer, kind.element, kind.access)
-
-
-@lower_builtin(operator.getitem, RowType, types.SliceType)
-def _get_slice(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
-    start, length = span(builder, arguments[0])
-    part = context.make_helper(builder, called.args[1], arguments[1])
-    part.step = WORD(1)
-    slicing.fix_slice(builder, part, length)
-    offset = builder.mul(part.start, WORD(called.args[0].element.size))
-    count = builder.sub(part.stop, part.start)
-    count = builder.select(builder.icmp_signed("<", count, WORD(0)), WORD(0), count)
-    return _make_row(builder, step(builder, start, offset), count)
-
-
-@lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
-def _set_item(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
-    kind, (row, index, value) = called.args[0], arguments
-    pointer = _element(context, builder, kind, row, index)
-    _write(context, builder, pointer, kind.element, value, called.args[2])
-    return context.get_dummy_value()
-
-
-@lower_builtin(len, RowType)
-def _length(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
-    return span(builder, arguments[0])[1]
-
-
-@lower_builtin("getiter", RowType)
-def _iterate(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
-    iterator = context.make_helper(builder, called.return_type)
-    iterator.row = arguments[0]
-    iterator.index = cgutils.alloca_once_value(builder, WORD(0))
-    return iterator._getvalue()
-
-
-@lower_builtin("iternext", RowIterator)
-@iternext_impl(RefType.UNTRACKED)
-def _next_item(context: Any, builder: Any, called: Any, arguments: Any, result: Any) -> None:
-    kind = called.args[0].row
-    iterator = context.make_helper(builder, called.args[0], arguments[0])
-    index, (start, length) = builder.load(iterator.index), span(builder, iterator.row)
-    more = builder.icmp_signed("<", index, length)
-    result.set_valid(more)
-    with builder.if_then(more):
-        pointer = step(builder, start, builder.mul(index, WORD(kind.element.size), flags=["nsw"]))
-        result.yield_(_read(context, builder, pointer, kind.element, kind.access))
-        builder.store(builder.add(index, WORD(1), flags=["nsw"]), iterator.index)
-
-
-@overload(operator.contains)
-def _contains(row, wanted):  # type: ignore[no-untyped-def]  # numba compares the two signatures
-    def contains(row, wanted):  # type: ignore[no-untyped-def]
-        for value in row:
-            if value == wanted:
-                return True
-        return False
-
-    return contains if isinstance(row, RowType) else None
-
-
-@overload(sum)
-def _sum(row):  # type: ignore[no-untyped-def]
-    def add_up(row):  # type: ignore[no-untyped-def]
-        total = 0
-        for value in row:
-            total += value
-        return total
-
-    return add_up if isinstance(row, RowType) else None
+def start_afresh(context: Any, builder: Any, pointer: Any, kind: Kind) -> None:
+    """Fill memory with what a new record holds."""
+    if kind.start:
+        source = constant_bytes(context, builder, kind.start)
+        cgutils.raw_memcpy(builder, pointer, source, WORD(kind.size), 1)
+    else:
+        cgutils.memset(builder, pointer, WORD(kind.size), 0)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from balance.native.records import Record, row
 from balance.native.rows import Row
+from balance.native.watch import note_plain_slip
 
 F = TypeVar("F", bound=Callable[..., Any])
 Memory = TypeVar("Memory", bound=Record | Row[Any])
@@ -20,6 +21,8 @@ MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 MIX_LAST_SHIFT = 31
 MOST_TOLD_VALUES = 8
 NO_ANSWER = "a decision must return a whole number or a truth value, and `play` an outcome"
+UNWORDED = "a text that only plain Python can put together"
+"""What compiled code tells in place of an f-string."""
 C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64)
 
 
@@ -138,6 +141,16 @@ def whole_number(value: Any) -> int:
     return int(value)
 
 
+def slip(kind: int) -> None:
+    """Warn, at the user's line that called this function's caller, of what `slip_kind` named."""
+    note_plain_slip(kind, depth=2)
+
+
+def none_left(value: int) -> int:
+    """Give out -1 for "there is none", and have its use as an index in this game warned of."""
+    return value
+
+
 class Listener(Record):
     """Where `tell` leaves an event, and whom it then calls."""
 
@@ -151,8 +164,8 @@ class Listener(Record):
 def tell(game: Any, text: str, *values: int) -> None:
     """Add an event to the replay; it costs nothing otherwise.
 
-    `text` is written out in the call: either a key of the game's `events` or a sentence with a `{}`
-    for each whole number that follows. `{:card}` shows a number as its label on that axis.
+    `text` is an f-string, a key of the game's `events`, or a sentence with a `{}` for each whole
+    number that follows. `{:card}` shows a number as its label on that axis.
     """
     listener = game.listener
     if listener.on:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from balance.engine.agreement import check_once
+from balance.engine.agreement import check_once, spread
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.running.tally import prepare_to_tally
@@ -32,9 +32,10 @@ class Engines:
 
     def check(self) -> None:
         """Compile everything, and let each game and strategy refuse its settings."""
-        engines = map(self, range(len(self._scenarios)))
-        by_code = {engine.users_functions: engine for engine in engines}
-        if self._compile:
-            for engine in by_code.values():
-                check_once(engine)
+        by_code: dict[tuple[Any, ...], list[int]] = {}
+        for at in range(len(self._scenarios)):
+            by_code.setdefault(self(at).users_functions, []).append(at)
+        for functions, alike in by_code.items():
+            if self._compile and functions:
+                check_once([self(alike[at]) for at in spread(len(alike))])
         prepare_to_tally()
