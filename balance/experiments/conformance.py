@@ -34,8 +34,8 @@ NOTE = "Note: "
 def check(game: GameName, *, no_compile: bool = False, **options: Unpack[GameOptions]) -> list[str]:
     """Test a game under its strategy and under `random`, with every index checked.
 
-    Returns what passed, and raises `RunError` at the first thing that does not. Last come any notes,
-    each beginning `Note: `: what could not be tested, slips, and the lines that no game reached.
+    Returns what passed, and raises `RunError` at the first thing that does not. Last come any
+    notes, each beginning `Note: `: what was not tested, slips, and the lines that no game reached.
     """
     request = Request(game, no_compile=no_compile, **options)
     chosen = request.baseline
@@ -129,9 +129,9 @@ def _agreement(engine: Engine, findings: _Findings) -> Iterator[str]:
     if left:
         reaching = ""
         findings.sentences[
-            f"{scenario.strategy_label}: {plural(len(left), 'game')}, such as game {left[0]}, could "
-            f"not be compared, being too slow or too deep for plain Python. {PATIENCE} sets the "
-            "seconds that a turn may take."
+            f"{scenario.strategy_label}: {plural(len(left), 'game')}, such as game {left[0]}, "
+            f"could not be compared, being too slow or too deep for plain Python. {PATIENCE} sets "
+            "the seconds that a turn may take."
         ] = None
     if compared:
         yield f"plain Python plays the same games as compiled code: {compared} compared{reaching}"

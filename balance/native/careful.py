@@ -4,21 +4,27 @@ import operator
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import analysis, cgutils, ir, ir_utils, types
+from numba.core import analysis, cgutils, ir, types
 from numba.core.unsafe.eh import exception_check
 
 from balance.native import places, signals
 from balance.native.arithmetic import Arithmetic
 from balance.native.calls import call, refuse
 from balance.native.errors import Endless, Interrupted
+from balance.native.forms import (
+    alive_after,
+    attribute_in,
+    constant_in,
+    is_a,
+    operation_of,
+    source_of,
+)
 from balance.native.kinds import WORD, RecordType, RowType, unwrapped
-from balance.native.lifetimes import alive_after
 from balance.native.lowering import Lowering, traits_of
 from balance.native.memory import put
 from balance.native.passes import LINE_MARK
 from balance.native.watch import MISSING_AS_INDEX, Kept
 from balance.native.watchdog import ENDLESS_LOOP, ENDLESS_RECURSION
-from balance.native.widths import operation_of
 
 _NOT_ERRORS = (0, -2, -3)
 """numba's codes for a value, for None and for a generator's end."""
@@ -42,9 +48,6 @@ class Careful(Lowering):
             return WORD(0)
         line = line or self._line
         return WORD(traits.origin + (line if line in traits.lines else traits.lines.start))
-
-    def _source(self, variable: Any) -> Any:
-        return ir_utils.guard(ir_utils.get_definition, self.func_ir, variable)
 
     # Halts and the places of errors
 
@@ -188,7 +191,7 @@ class Careful(Lowering):
         if traits_of(called).notes_slips:
             signals.set_to(self.builder, "caller", self._place())
         result = super().lower_call(resty, expr)
-        if getattr(self._source(expr.func), "value", None) is exception_check:
+        if constant_in(self.func_ir, expr.func) is exception_check:
             self._let_no_halt_be_caught(result)
         elif function and not expr.vararg:
             self._arithmetic.after_call(function, expr, result, resty)
@@ -196,7 +199,7 @@ class Careful(Lowering):
 
     def _before_method(self, method: Any, expr: Any) -> None:
         context, builder = self.context, self.builder
-        name = getattr(self._source(expr.func), "attr", "")
+        name = attribute_in(self.func_ir, expr.func)
         if name in _TAKES_AN_ITEM and expr.args:
             item = expr.args[-1 if name == "insert" else 0]
             self._arithmetic.require_kept(item, method.this.dtype)
@@ -218,9 +221,9 @@ class Careful(Lowering):
 
     def _before_index(self, items: Any, index: Any) -> None:
         """-1 is a list's last item. If it was not worked out here, it may have meant "none"."""
-        owner, source = self.typeof(items.name), self._source(index)
+        owner, source = self.typeof(items.name), source_of(self.func_ir, index)
         wraps = isinstance(owner, types.List | types.BaseTuple | types.Array)
-        is_worked_out = getattr(source, "op", "") in ("binop", "inplace_binop", "unary")
+        is_worked_out = is_a(source, "binop", "inplace_binop", "unary")
         if not (wraps or getattr(owner, "wraps", False)) or self.typeof(index.name) != types.int64:
             return
         if is_worked_out or self.traits.origin is None:
@@ -251,7 +254,7 @@ class Careful(Lowering):
         for first in stores:
             for later in stores:
                 is_pending = later.value.name in alive[id(first)] - {first.value.name}
-                taken_from = getattr(self._source(later.value), "attr", None)
+                taken_from = attribute_in(self.func_ir, later.value)
                 if is_pending and taken_from in (None, getattr(first, "attr", taken_from)):
                     cause = (
                         "this row may have been overwritten by now: keep its values with list(row)"

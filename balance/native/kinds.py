@@ -135,7 +135,9 @@ class WordType(types.Integer):
         if isinstance(other, TEXT):
             return types.unicode_type
         if isinstance(other, WordType) and self.kind.overlaps(other.kind):
-            return types.unicode_type
+            shorter, longer = sorted((self, other), key=lambda each: len(each.kind.words))
+            is_start = longer.kind.words[: len(shorter.kind.words)] == shorter.kind.words
+            return longer if is_start else types.unicode_type
         if isinstance(other, NUMBER):
             return typingctx.unify_pairs(types.int64, types.int64 if is_word(other) else other)
         return None

@@ -4,13 +4,14 @@ One that is dead before its line runs again, and never leaves the function, goes
 other is taken from the thread's lasting records, which are given back once nothing can reach them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from numba.core import analysis, ir, types
+from numba.core import ir, types
 
 from balance.native.calls import MakerType, MethodType
+from balance.native.forms import alive_after, names_read
 from balance.native.kinds import RecordType, RowIterator, RowType
 
 _MOST_ON_THE_STACK = 64 << 10
@@ -40,30 +41,6 @@ def collects_records(kind: Any) -> bool:
         return any(map(collects_records, _parts(kind)))
     is_pointer = isinstance(kind, RecordType | RowType | RowIterator | MethodType)
     return not is_pointer and holds_records(kind)
-
-
-def names_read(statement: Any) -> set[str]:
-    if isinstance(statement, ir.Del):
-        return set()
-    if not isinstance(statement, ir.Assign):
-        return {each.name for each in statement.list_vars()}
-    value = statement.value
-    if isinstance(value, ir.Var):
-        return {value.name}
-    return {each.name for each in value.list_vars()} if isinstance(value, ir.Inst) else set()
-
-
-def alive_after(blocks: dict[int, Any]) -> Iterator[tuple[Any, set[str]]]:
-    """Each statement, with the variables that may be read after it."""
-    graph, uses = analysis.compute_cfg_from_blocks(blocks), analysis.compute_use_defs(blocks)
-    at_start = analysis.compute_live_map(graph, blocks, uses.usemap, uses.defmap)
-    for label, block in blocks.items():
-        alive: set[str] = set().union(*(at_start[after] for after, _ in graph.successors(label)))
-        for statement in reversed(block.body):
-            yield statement, alive
-            if isinstance(statement, ir.Assign):
-                alive = alive - {statement.target.name}
-            alive = alive | names_read(statement)
 
 
 @dataclass

@@ -28,7 +28,7 @@ from balance.native.kinds import (
 )
 from balance.native.records import Access, Layout, Link
 from balance.native.rows import Fixed
-from balance.native.storage import Kind, Maybe, OneOf, Scalar
+from balance.native.storage import Kind, Maybe, OneOf, Scalar, digest_of
 from balance.native.words import Word
 
 SEQUENCES = (RowType, types.List, types.BaseTuple, types.Array, types.RangeType)
@@ -69,7 +69,7 @@ def make_row(builder: Any, start: Any, length: Any) -> Any:
 
 def constant_bytes(context: Any, builder: Any, data: bytes) -> Any:
     held = cgutils.create_constant_array(BYTE, bytearray(data))
-    variable = context.insert_unique_const(builder.module, "constant", held)
+    variable = context.insert_unique_const(builder.module, f"constant_{digest_of(data)}", held)
     variable.align = 8
     return builder.bitcast(variable, POINTER)
 

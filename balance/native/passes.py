@@ -15,19 +15,11 @@ from numba.extending import intrinsic
 
 from balance.native import comparing, library
 from balance.native.calls import callee
+from balance.native.forms import CONSTANTS, constant_in, is_a, names_read, source_of
 from balance.native.intrinsics import INTRINSICS
-from balance.native.lifetimes import names_read
 from balance.native.memory import raise_if
 
 LINE_MARK = "$line"
-
-
-def _is_a(value: Any, operation: str) -> bool:
-    return isinstance(value, ir.Expr) and value.op == operation
-
-
-def _source(function: Any, variable: Any) -> Any:
-    return ir_utils.guard(ir_utils.get_definition, function, variable)
 
 
 @contextlib.contextmanager
@@ -65,16 +57,15 @@ def _drop_leftovers(function: Any) -> None:
 def _is_leftover(function: Any, statement: Any) -> bool:
     value = statement.value
     if isinstance(value, ir.Var):
-        return statement.target.is_temp or _is_a(_source(function, value), "make_function")
-    if _is_a(value, "call"):
-        called = getattr(_source(function, value.func), "value", None)
-        return called in (
-            inline_closurecall.empty_inferred,
-            inline_closurecall.unsafe_empty_inferred,
-        )
-    if isinstance(value, ir.Const | ir.Global | ir.FreeVar):
+        return statement.target.is_temp or is_a(source_of(function, value), "make_function")
+    if is_a(value, "call"):
+        called = source_of(function, value.func)
+        return isinstance(called, ir.Global) and called.name.endswith("empty_inferred")
+    if isinstance(value, CONSTANTS):
         return statement.target.is_temp and not statement.target.name.startswith(LINE_MARK)
-    return any(_is_a(value, each) for each in ("make_function", "build_tuple", "build_list"))
+    if is_a(value, "getattr"):
+        return value.attr == "append"
+    return is_a(value, "make_function", "build_tuple", "build_list")
 
 
 class _Pass(FunctionPass):
@@ -83,17 +74,18 @@ class _Pass(FunctionPass):
     def __init__(self) -> None:
         super().__init__()
 
-    def rewrite(self, function: Any, steps: Any) -> bool:
+    def rewrite(self, state: Any, steps: Any) -> bool:
+        function = state.func_ir
         for label, block in function.blocks.items():
             block.body = [each for old in block.body for each in (*steps(label, block, old), old)]
         function._definitions = ir_utils.build_definitions(function.blocks)
+        state.typingctx.refresh()  # for any intrinsic that was made just now
         return True
 
 
 def _new(block: Any, value: Any, name: str = "$made") -> Any:
-    return ir.Assign(
-        value, block.scope.redefine(ir_utils.mk_unique_var(name), value.loc), value.loc
-    )
+    variable = block.scope.redefine(ir_utils.mk_unique_var(name), value.loc)
+    return ir.Assign(value, variable, value.loc)
 
 
 def _naming(block: Any, function: Any, loc: Any) -> Any:
@@ -114,7 +106,7 @@ class MarkLines(_Pass):
                 marked.add((label, statement.loc.line))
                 yield _new(block, ir.Const(None, statement.loc), LINE_MARK)
 
-        return state.func_id.func._traits.is_traced and self.rewrite(state.func_ir, steps)
+        return state.func_id.func._traits.is_traced and self.rewrite(state, steps)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -140,7 +132,7 @@ class RequireSet(_Pass):
             if isinstance(statement, ir.Assign) and statement.target.name in flags:
                 yield ir.Assign(ir.Const(True, loc), flags[statement.target.name], loc)
 
-        return bool(flags) and self.rewrite(function, steps)
+        return bool(flags) and self.rewrite(state, steps)
 
 
 def _doubtful_reads(blocks: dict[int, Any]) -> dict[int, set[str]]:
@@ -186,13 +178,14 @@ class AdoptFunctions(_Pass):
 
     def run_pass(self, state: Any) -> bool:
         def steps(label: int, block: Any, statement: Any) -> Iterator[Any]:
-            if isinstance(statement, ir.Assign) and _is_a(statement.value, "make_function"):
+            if isinstance(statement, ir.Assign) and is_a(statement.value, "make_function"):
                 inner = ir_utils.convert_code_obj_to_function(statement.value, state.func_ir)
                 inner._traits = dataclasses.replace(state.func_id.func._traits, truth_slip=0)
                 statement.value = ir.Global("inner", callee(inner).dispatcher, statement.loc)
             yield from ()
 
-        return self.rewrite(state.func_ir, steps)
+        _drop_leftovers(state.func_ir)
+        return self.rewrite(state, steps)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -215,12 +208,12 @@ class ChooseComparisons(_Pass):
             if chosen := _comparison(function, value):
                 yield (named := _naming(block, chosen[0], loc))
                 statement.value = ir.Expr.call(named.target, chosen[1], (), loc)
-            elif value.op == "call" and _may_be_none(_source(function, value.func)):
+            elif value.op == "call" and _may_be_none(source_of(function, value.func)):
                 yield (named := _naming(block, INTRINSICS[library.present], loc))
                 yield (called := _new(block, ir.Expr.call(named.target, [value.func], (), loc)))
                 value.func = called.target
 
-        return self.rewrite(function, steps)
+        return self.rewrite(state, steps)
 
 
 def _is_searched_set(function: Any, statement: Any) -> bool:
@@ -233,27 +226,19 @@ def _is_searched_set(function: Any, statement: Any) -> bool:
 
 def _may_be_none(source: Any) -> bool:
     """Whether a function was looked up, as by `EFFECTS.get(card)`."""
-    return isinstance(source, ir.Expr) and source.op in (
-        "call",
-        "getitem",
-        "static_getitem",
-        "phi",
-        "pair_first",
-    )
+    return is_a(source, "call", "getitem", "static_getitem", "phi", "pair_first")
 
 
 def _texts(function: Any, variable: Any, several: bool) -> tuple[str, ...]:
-    source = _source(function, variable)
-    if not isinstance(source, ir.Const | ir.Global | ir.FreeVar):
+    value = constant_in(function, variable)
+    if several != isinstance(value, tuple):
         return ()
-    if several != isinstance(source.value, tuple):
-        return ()
-    values = source.value if several else (source.value,)
+    values = value if several else (value,)
     return tuple(values) if all(type(each) is str for each in values) else ()
 
 
 def _comparison(function: Any, value: Any) -> tuple[Any, list[Any]] | None:
-    if value.op == "call" and getattr(_source(function, value.func), "value", None) is bool:
+    if value.op == "call" and constant_in(function, value.func) is bool:
         return (comparing.truth, list(value.args)) if len(value.args) == 1 else None
     if value.op == "unary" and value.fn is operator.not_:
         return comparing.falsity, [value.value]

@@ -30,13 +30,19 @@ def simplified(function: FunctionType) -> FunctionType:
         return function
     rewriter = _Rewriter(function, definition)
     rewriter.visit(definition)
-    if not rewriter.changed:
+    defaults, parameters = function.__defaults__ or (), definition.args
+    named = function.__kwdefaults__ or {}
+    if named and len(named) == len(parameters.kwonlyargs) and not parameters.vararg:
+        defaults += tuple(named[each.arg] for each in parameters.kwonlyargs)  # numba mistakes these
+        parameters.args += parameters.kwonlyargs
+        parameters.kwonlyargs, parameters.kw_defaults = [], []
+    elif not rewriter.changed:
         return function
     body = definition.body
     if isinstance(body, ast.expr):
         body = filled("return VALUE", body, VALUE=body)
-    result = rewriter.define(function.__name__.strip("<>"), definition.args, body, definition)
-    result.__defaults__, result.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
+    result = rewriter.define(function.__name__.strip("<>"), parameters, body, definition)
+    result.__defaults__, result.__kwdefaults__ = defaults, function.__kwdefaults__
     vars(result).update(vars(function))
     return result
 

@@ -9,17 +9,14 @@ from typing import Any
 import numpy as np
 from numba.core import ir, types
 
+from balance.native.forms import CONSTANTS, is_a, operation_of
+
 _ARITHMETIC = ("binop", "inplace_binop", "unary")
 _LOW_BITS_SUFFICE = (
     *(operator.add, operator.sub, operator.mul, operator.lshift),
     *(operator.and_, operator.or_, operator.xor),
 )
 _COMPARISONS = (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne)
-
-
-def operation_of(expression: Any) -> Any:
-    """`+` for `+=` too."""
-    return expression.immutable_fn if expression.op == "inplace_binop" else expression.fn
 
 
 class Widths:
@@ -64,6 +61,11 @@ class Widths:
             return self.dtype(kind)
         if isinstance(kind, types.Literal | types.Boolean) or self._is_huge(value):
             return None
+        if is_a(value, "call") and getattr(self._typemap[value.func.name], "typing_key", 0) in (
+            int,
+            round,
+        ):
+            return None
         if kind == types.int32 and self._has_short_range:
             return None
         return None if str(kind) == "int64" else self.dtype(kind)
@@ -97,11 +99,11 @@ class Widths:
         values = self._sources.get(variable.name, [])
         if len(values) == 1 and isinstance(values[0], ir.Var):
             return self._constant(values[0])
-        is_constant = len(values) == 1 and isinstance(values[0], ir.Const | ir.Global | ir.FreeVar)
+        is_constant = len(values) == 1 and isinstance(values[0], CONSTANTS)
         return values[0].value if is_constant and type(values[0].value) is int else None
 
     def _is_huge(self, value: Any) -> bool:
-        held = value.value if isinstance(value, ir.Const | ir.Global | ir.FreeVar) else None
+        held = value.value if isinstance(value, CONSTANTS) else None
         return type(held) is int and held >= 1 << 63
 
     def is_huge(self, *given: Any) -> bool:
@@ -123,7 +125,7 @@ class Widths:
 
     def _mask(self, variable: Any) -> None:
         values = self._sources.get(variable.name, [])
-        if not variable.is_temp or len(values) != 1 or getattr(values[0], "op", "") != "binop":
+        if not variable.is_temp or len(values) != 1 or not is_a(values[0], "binop"):
             return
         if values[0].fn in _LOW_BITS_SUFFICE:
             self._masked.add(id(values[0]))
