@@ -3,7 +3,8 @@
 python scripts/fuzz.py --minutes 30 --seed 1 --save findings
 
 Each program that disagrees is saved with its input and both outcomes, and so is one program for
-each cause of refusal. `--again FILE` compares a saved program, which may have been edited.
+each cause of refusal, or of a stop at an input that takes no risk, which may be a false alarm.
+`--again FILE` compares a saved program, which may have been edited.
 The exit status is 1 if any program disagreed.
 """
 
@@ -16,7 +17,7 @@ from textwrap import indent
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from tests.generated.comparison import gist
+from tests.generated.comparison import Verdict, gist
 from tests.generated.isolation import Isolated
 from tests.generated.programs import Program, seeded_programs
 from tests.generated.rules import FEATURES
@@ -62,6 +63,15 @@ def programs_for(options: argparse.Namespace):
         yield program
 
 
+def doubts(program: Program, verdict: Verdict):
+    """What is allowed, but worth a look, as `(title, message)`."""
+    if verdict.refusal:
+        yield "refused", verdict.refusal
+    for n, message in verdict.stops.items():
+        if not program.takes_a_risk_at(n):
+            yield "stopped", f"{message}\nfor n = {n}, which takes no risk"
+
+
 def report(title: str, program: Program, account: str, folder: Path | None) -> None:
     """Print a finding, and save it below its program, whose lines then keep their numbers."""
     print(account, flush=True)
@@ -77,7 +87,7 @@ def main() -> int:
     options = parse_options()
     if options.save:
         options.save.mkdir(parents=True, exist_ok=True)
-    tally, refusals = Tally(), set()
+    tally, causes = Tally(), set()
     with Isolated() as isolated, contextlib.suppress(KeyboardInterrupt):
         for program in programs_for(options):
             verdict = isolated.compare(program)
@@ -87,10 +97,11 @@ def main() -> int:
                 if options.shrink and found.n is not None:
                     small = shrink(found, options.shrink, isolated.compare)
                     report(f"{found.kind} shrunk", small.program, str(small), options.save)
-            elif verdict.refusal and gist(verdict.refusal) not in refusals:
-                refusals.add(gist(verdict.refusal))
-                account = f"program {program.name} was refused\n{verdict.refusal}"
-                report("refused", program, account, options.save)
+            for title, message in doubts(program, verdict):
+                if gist(message) not in causes:
+                    causes.add(gist(message))
+                    account = f"program {program.name}: {title}\n{message}"
+                    report(title, program, account, options.save)
     print(tally)
     return 1 if tally.programs["disagreed"] else 0
 

@@ -57,7 +57,8 @@ class Verdict:
 
     runs: Counter = field(default_factory=Counter)
     """Counts of "same", "both raised" and "stopped"."""
-    stops: Counter = field(default_factory=Counter)
+    stops: dict[int, str] = field(default_factory=dict)
+    """The message for each input at which compiled code alone stopped."""
     refusal: str | None = None
     disagreement: Disagreement | None = None
 
@@ -98,7 +99,7 @@ def compare(program, inputs=INPUTS, before_compiled_run=lambda n, plain: None):
             compiled = run(compiled_main, module.State(), n)
             kind = _judge(plain, compiled, module.__file__)
             if kind == "refused":
-                verdict.refusal = str(compiled.error).replace(module.__file__, "program")
+                verdict.refusal = _text(compiled, module)
                 break
             if kind not in ("same", "both raised", "stopped"):
                 paths = _differing(plain, compiled) or ["result"]
@@ -107,14 +108,18 @@ def compare(program, inputs=INPUTS, before_compiled_run=lambda n, plain: None):
                 break
             verdict.runs[kind] += 1
             if kind == "stopped":
-                verdict.stops[gist(str(compiled.error).replace(module.__file__, "program"))] += 1
+                verdict.stops[n] = f"program, line {compiled.error.line}: {_text(compiled, module)}"
     return verdict
 
 
 def gist(message):
     """A message's first line, less what differs between two that have the same cause."""
     first = message.partition("\n")[0]
-    return re.sub(r"(?<![a-z\d])\d+", "N", re.sub(r"^.*?, line \d+: ", "", first))[:160]
+    return re.sub(r"\d+", "N", re.sub(r"^.*, line \d+: ", "", first))[:160]
+
+
+def _text(outcome, module):
+    return str(outcome.error).replace(module.__file__, "program")
 
 
 def _judge(plain, compiled, file):

@@ -73,6 +73,7 @@ NUMBERS = [
     *rules("divisor", "errors", {"(s.luck - $input)": 0.5}),
     *leaves("int", "", {"@int": 22, "@counter": 6, "$digit": 4, "(-$positive)": 1}),
     *leaves("int", "", {"$field": 8, "$row[$index]": 5, "s.small": 1, "s.bytes[$index]": 1}),
+    *leaves("int", "", {"roll(s)": 5}),
     *leaves("field", "", {"s.x": 2, "s.y": 2, "$piece.a": 2, "$piece.b": 1, "$player.score": 2}),
     *rules("int", "", {"($int + $int)": 7, "($int - $int)": 6, "($int * ($int % 7))": 3}),
     *rules("int", "", {"($int // $divisor)": 3, "($int % $divisor)": 4, "(-$int)": 1}),
@@ -127,12 +128,13 @@ FRACTIONS = [
     *rules("float", "floats mixed", {"($int if $bool else $float)": 1, "max($int, $float)": 1}),
     *rules("float", "floats generators", {"sum($each_float)": 1}),
     *rules("float", "floats errors", {"math.sqrt(0.5 - $rare)": 0.3, "math.log(1 - $rare)": 0.3}),
-    *rules("float", "floats infinities", {"(math.inf if $rare else $float)": 0.3}),
-    *rules("float", "floats infinities", {"(math.nan if $rare else $float)": 0.3}),
+    *rules("float", "floats infinities", {"(math.inf if $rare else $float)": 0.7}),
+    *rules("float", "floats infinities", {"(math.nan if $rare else $float)": 0.7}),
 ]
 
 TRUTHS = [
     *leaves("compares", "", {one_of(("<", "<=", ">", ">=", "==", "!=")): 1}),
+    *leaves("beats", "", {one_of(("<", "<=", ">", ">=")): 1}),
     *leaves("bool", "", {"($int $compares $int)": 10, "($int % 2 == 0)": 4}),
     *leaves("bool", "", {"@bool": 6, "s.flag": 1, "$piece.alive": 1}),
     *rules("bool", "", {"($bool and $bool)": 2, "($bool or $bool)": 2, "(not $bool)": 1}),
@@ -155,7 +157,7 @@ TRUTHS = [
 
 RECORDS = [
     *leaves("player", "", {"@player": 8, "s.players[$seat]": 3}),
-    *leaves("player", "aliases", {"$current(s)": 3}),
+    *leaves("player", "aliases", {"$current(s)": 6}),
     *leaves("seat", "", {"0": 1, "1": 1, "s.luck % 2": 1, "@int % 2": 1}),
     *leaves("piece", "", {"@piece": 10, "s.pieces[$index]": 2, "$player.piece": 2}),
     *rules("piece", "aliases", {"$pick(s, $int)": 3, "($piece if $bool else $piece)": 1}),
@@ -183,7 +185,7 @@ RECORDS = [
 ]
 
 COLLECTIONS = [
-    *leaves("some", "", {"range($index + 1)": 2, "range(1, 4)": 1, "$row": 4, "@list": 4}),
+    *leaves("some", "", {"range($index + 2)": 2, "range(1, 4)": 1, "$row": 4, "@list": 4}),
     *rules("some", "tuples", {"($int, $int, $int)": 1}),
     *rules("some", "constants", {"$series": 1}),
     *rules("some", "tables", {"$chutes": 0.4, "$chutes.keys()": 0.3, "$chutes.values()": 0.4}),
@@ -212,7 +214,7 @@ COLLECTIONS = [
     *rules("int", "lists", {"$list[0]": 1, "$folder(s, $list)": 1}),
     *rules("int", "lists list_methods", {"$any_list.count($int)": 1}),
     *rules("int", "lists errors", {"$list[99 * $rare]": 0.2, "min($list[99 * $rare :])": 0.1}),
-    *rules("int", "comprehensions", {"sum([$each_int])": 4, "len([$each_int])": 1}),
+    *rules("int", "comprehensions", {"sum([$each_int])": 7, "len([$each_int])": 2}),
     *rules("int", "generators", {"sum($each_int)": 3, "sum($each_bool)": 1}),
     *rules("int", "generators", {"min($every_int)": 1, "max($every_int)": 1}),
     *rules("int", "generators", {"next(($each_int), $int)": 2, "next($every_int)": 0.5}),
@@ -243,12 +245,12 @@ COLLECTIONS = [
     *rules("int", "tuples", {"$pair[0]": 1, "$pair[$seat]": 1, "sum($pair)": 0.5}),
     *rules("int", "dicts", {"@dict[0]": 3, "@dict.get($int % 5, $int)": 6, "len(@dict)": 2}),
     *rules("bool", "dicts", {"($int % 5 in @dict)": 3}),
-    *rules("int", "dicts errors", {"@dict[99 * $rare]": 0.5}),
-    *rules("int", "arrays", {"int(@array[$index])": 5, "int(@array.sum())": 2}),
+    *rules("int", "dicts errors", {"@dict[99 * $rare]": 1}),
+    *leaves("int", "arrays", {"int(@array[$index])": 5, "int(@array.sum())": 2}),
     *rules("int", "arrays", {"int(@array[-1])": 1, "int(np.argmax(@array))": 1}),
     *rules("int", "arrays", {"int(@bytes[$index])": 5, "int(@bytes.max())": 1}),
     *rules("int", "arrays", {"int(@bytes[$index] + @bytes[$index])": 2}),
-    *rules("int", "arrays narrow", {"int(@bytes[$index] * (1 + 99 * $rare))": 2}),
+    *rules("int", "arrays narrow", {"int(@bytes[$index] * (1 + 99 * $rare))": 8}),
 ]
 
 TABLES = [

@@ -1,7 +1,7 @@
 """The strategy: whole programs, each with a `State` and a `main(s, n)`."""
 
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from random import Random
 from textwrap import indent
 
@@ -10,16 +10,18 @@ from hypothesis import strategies as st
 
 from tests.generated.definitions import DEFINITIONS, record_classes
 from tests.generated.expressions import EXPRESSIONS
-from tests.generated.rules import FEATURES
+from tests.generated.rules import FEATURES, RISKS
 from tests.generated.statements import STATEMENTS
 from tests.generated.writer import Scope, Writer
 
 GRAMMAR = EXPRESSIONS + STATEMENTS + DEFINITIONS
-MAIN_STATEMENTS = 8
+MAIN_STATEMENTS = 10
 FEATURE_CHANCE = 0.7
 """Each program leaves some features out, so that the rest meet each other more often."""
+RISK_WEIGHT = 3
+"""Multiplies the weight of every construct that may fail. Each spoils at most one input."""
 
-_BATCH = 50
+_BATCH = 20
 _HEAD = """\
 import enum
 import math
@@ -35,23 +37,38 @@ class Phase(enum.Enum):
     DRAW = 1
     PLAY = 2
     END = 5"""
-_NOTE = """\
+_ALWAYS = """\
 def note(s, value):
     s.trace = (s.trace * 31 + value % 1009) % 1000003
-    return value"""
+    return value
+
+
+def roll(s):
+    s.trace = (s.trace * 4801 + 17) % 1000003
+    return s.trace % 6 + 1"""
 _DEAL = """\
 s.luck = n
-s.x += n % {}
-for i in range(5):
-    s.dice[i] = (n * {} + i * i * {}) % 7
-    s.players[i % 2].tokens[i % 3] = (n + i) % {}
-    s.pieces[i % 3].a += (n * i + {}) % 5"""
+s.trace = (n + 9) * {}
+s.x += roll(s)
+s.y -= roll(s)
+for i in range(6):
+    s.dice[i % 5] = roll(s)
+    s.grid[i % 2][i % 3] = roll(s) - 3
+    s.players[i % 2].tokens[i % 3] = roll(s) - 1
+    s.players[i % 2].score += roll(s)
+    s.pieces[i % 3].a += roll(s) - 3
+    s.pieces[i % 3].b = roll(s)
+    s.pieces[i % 3].alive = roll(s) > 3"""
 
 
 @dataclass(frozen=True)
 class Program:
     name: str
-    text: str = field(repr=False)
+    text: str
+
+    def takes_a_risk_at(self, n):
+        """Whether this input sets off one of the constructs that are meant to fail seldom."""
+        return f"s.luck == {n})" in self.text
 
 
 def programs(without=()):
@@ -91,14 +108,20 @@ def _examples(strategy, seed):
     return found
 
 
+def _reweighted(rule, random):
+    """Each program has its favourite rules, so that a rare one is sometimes used often."""
+    factor = random.lognormvariate(0, 0.6) * (RISK_WEIGHT if rule.needs & RISKS.keys() else 1)
+    return replace(rule, weight=rule.weight * factor)
+
+
 def program_named(name, without=()):
     """The one program that has this name, under these features."""
     random = Random(name)
     features = {each for each in FEATURES if random.random() < FEATURE_CHANCE} - set(without)
-    writer = Writer(random, GRAMMAR, features)
+    writer = Writer(random, [_reweighted(rule, random) for rule in GRAMMAR], features)
     scope = Scope((("n", "counter"),), has_state=True, returns="int")
-    deal = _DEAL.format(*(random.randint(2, 6) for _ in range(5)))
+    deal = _DEAL.format(random.randrange(1000, 9999))
     body = [deal, *writer.block(scope, MAIN_STATEMENTS), f"return {writer.write('int', scope)}"]
     main = "def main(s, n):\n" + indent("\n".join(body), "    ")
-    parts = [_HEAD, *record_classes(writer), _NOTE, *writer.definitions[None], main]
+    parts = [_HEAD, *record_classes(writer), _ALWAYS, *writer.definitions[None], main]
     return Program(name, "\n\n\n".join(parts) + "\n")

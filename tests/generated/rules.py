@@ -17,7 +17,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from textwrap import dedent
 
-FEATURES = {
+CONSTRUCTS = {
     "floats": "fractions, and math's functions",
     "mixed": "a variable or a choice that is sometimes whole and sometimes a fraction",
     "powers": "**, pow, shifts and divmod",
@@ -50,6 +50,8 @@ FEATURES = {
     "enums": "Enum fields",
     "words": "Literal fields",
     "optionals": "fields and results that may be None",
+}
+RISKS = {
     "errors": "seldom, a bad index or key, a division by zero or an overfull field",
     "unset": "variables set on only some paths, and seldom read on another",
     "overflow": "seldom, a number past 64 bits, or past what a fraction holds exactly",
@@ -57,6 +59,7 @@ FEATURES = {
     "narrow": "seldom, a narrow NumPy number that overflows, or a fraction among whole numbers",
     "infinities": "seldom, an infinity or a NaN",
 }
+FEATURES = CONSTRUCTS | RISKS
 
 HOLE = re.compile(r"([$@&?])([a-z_]+)(\d?)")
 

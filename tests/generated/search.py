@@ -18,7 +18,7 @@ class Tally:
 
     def add(self, verdict):
         self.runs += verdict.runs
-        self.reasons.update({f"stopped: {why}": count for why, count in verdict.stops.items()})
+        self.reasons.update(f"stopped: {gist(message)}" for message in verdict.stops.values())
         if verdict.disagreement:
             self.programs["disagreed"] += 1
             self.reasons[f"disagreed: {verdict.disagreement.kind}"] += 1

@@ -75,7 +75,7 @@ SIMPLE = [
     *rules("simple", "floats mixed", {"&float = $int": 1}),
     *rules("simple", "tuples", {"&int, &int = $pair": 2, "&pair = $pair": 1}),
     *rules("simple", "tuples", {"@int1, @int2 = @int2, @int1 + $int": 1}),
-    *rules("simple", "aliases", {"&player = $player": 6, "&row = $row": 4, "&piece = $piece": 3}),
+    *rules("simple", "aliases", {"&player = $player": 8, "&row = $row": 4, "&piece = $piece": 3}),
     *rules("simple", "aliases", {"@player = $player": 1, "@row = $row": 1, "@piece = $piece": 4}),
     *rules("simple", "aliases", {"@player.tokens[$index] $becomes $int": 8}),
     *rules("simple", "aliases", {"@row[$index] $becomes $int": 6}),
@@ -95,13 +95,13 @@ SIMPLE = [
         "simple", "lists list_methods", {"if @int1 in @list1[1:]:\n    @list1.remove(@int1)": 1}
     ),
     *rules("simple", "lists keys", {"@list.sort(key=$key, reverse=$bool)": 2}),
-    *rules("simple", "lists floats narrow", {"if $rare:\n    @list[0] = 0.5": 0.5}),
+    *rules("simple", "lists floats narrow", {"if $rare:\n    @list[0] = 0.5": 1}),
     *rules("simple", "dicts", {"&dict = {0: $int, $positive: $int}": 2}),
     *rules("simple", "dicts", {"@dict[$int % 5] = $int": 4, "@dict[0] += $int": 2}),
     *rules("simple", "dicts", {"@dict1[$index1] = @dict1.get($index1, 0) + 1": 2}),
     *rules("simple", "arrays", {"&array = np.zeros(3, np.int64)": 1}),
     *rules("simple", "arrays", {"&array = np.array([$int, $int, $int])": 1}),
-    *rules("simple", "arrays", {"&bytes = np.ones(4, np.int8)": 2}),
+    *rules("simple", "arrays", {"&bytes = np.ones(4, np.int8)": 3}),
     *rules("simple", "arrays", {"@array[$index] $becomes $int": 5, "@array[1:] = $int": 1}),
     *rules("simple", "arrays", {"@bytes[$index] = $int % 100 - 50": 5}),
     *rules("simple", "arrays narrow", {"@bytes[$index] = $int % 50 + 128 * $rare": 2}),
@@ -196,9 +196,9 @@ KEEP_ONE = """
     &piece1 = $piece
     for ?int in $some:
         ?piece2 = $new_piece
-        @piece2.a $becomes $int
+        @piece2.a $becomes $int % 5 + roll(s)
         $effect
-        if @piece2.a $compares @piece1.a:
+        if @piece2.a $beats @piece1.a:
             @piece1 = @piece2
 """
 KEEP_ALL = """
@@ -223,6 +223,16 @@ NESTED_FUNCTION = """
             return $int
         return $int
 """
+HOLD_AND_WRITE = """
+    &player1 = $player
+    $block
+    @player1.tokens[$index] $becomes $int
+"""
+HOLD_ROW_AND_WRITE = """
+    &row1 = $row
+    $block
+    @row1[$index] $becomes $int
+"""
 IF_NOT_NONE = """
     &maybe1 = $maybe
     if @maybe1 is not None:
@@ -241,6 +251,7 @@ COMPOUND = [
     *rules("compound", "aliases", {_loop("?player in s.players"): 1}),
     *rules("compound", "aliases", {_loop("?piece in $some_pieces"): 1.5}),
     *rules("compound", "aliases", {_loop("?row in s.grid"): 0.5}),
+    *rules("compound", "aliases", {HOLD_AND_WRITE: 2, HOLD_ROW_AND_WRITE: 1}),
     *rules("compound", "tuples", {_loop("?int, ?int in enumerate($ints)"): 1}),
     *rules("compound", "tuples", {_loop("?int, ?int in zip($ints, $ints)"): 1}),
     *rules("compound", "tables", {_loop("?int, ?int in $chutes.items()"): 1}),
