@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import tempfile
+import traceback
 import warnings
 from collections import Counter
 from dataclasses import dataclass, field
@@ -30,7 +31,9 @@ class Outcome:
 
     def shown(self, paths):
         if self.error:
-            return f"{type(self.error).__name__}: {self.error}"
+            last = traceback.extract_tb(self.error.__traceback__)[-1]
+            place = f"{Path(last.filename).name}:{last.lineno}"
+            return f"{type(self.error).__name__} from {place}: {self.error}"
         return ", ".join(f"{path} = {self.values[path]!r}" for path in paths)
 
 
