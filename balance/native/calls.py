@@ -61,9 +61,7 @@ _guessing: set[tuple[Any, ...]] = set()
 def signature_of(typing: Any, target: Any, given: Any, named: Any) -> Any:
     """As numba would type a call to a helper, and as it does one that is still being compiled."""
     helper = target.dispatcher
-    parameters, folded = helper.fold_argument_types(
-        tuple(map(types.unliteral, given)), {name: types.unliteral(t) for name, t in named.items()}
-    )
+    parameters, folded = helper.fold_argument_types(given, named)
     frame = typing.callstack.match(helper.py_func, folded)
     if frame is None:
         return typing.resolve_function_type(target, given, named)

@@ -7,9 +7,9 @@ from llvmlite import ir as llvm
 from numba.core import analysis, cgutils, ir, types
 from numba.core.unsafe.eh import exception_check
 
-from balance.native import places, signals
+from balance.native import library, places, signals
 from balance.native.arithmetic import Arithmetic
-from balance.native.calls import call, refuse
+from balance.native.calls import call, callee, refuse
 from balance.native.errors import Endless, Interrupted
 from balance.native.forms import (
     alive_after,
@@ -23,7 +23,8 @@ from balance.native.kinds import WORD, RecordType, RowType, unwrapped
 from balance.native.lowering import Lowering, traits_of
 from balance.native.memory import put
 from balance.native.passes import LINE_MARK
-from balance.native.watch import MISSING_AS_INDEX, Kept
+from balance.native.rewriting import IN_ANY_ORDER
+from balance.native.watch import MISSING_AS_INDEX, SET_ORDER, Kept
 from balance.native.watchdog import ENDLESS_LOOP, ENDLESS_RECURSION
 
 _NOT_ERRORS = (0, -2, -3)
@@ -172,6 +173,8 @@ class Careful(Lowering):
             self._arithmetic.unary(expr)
         elif expr.op == "getitem":
             self._before_index(expr.value, expr.index)
+        elif expr.op == "getiter" and self.func_ir.func_id.code.co_name != IN_ANY_ORDER:
+            self._before_ordering(expr.value)
         elif expr.op == "cast" and self.traits.truth_slip:
             if isinstance(self.typeof(expr.value.name), types.Boolean):
                 self._note_slip(self.traits.truth_slip)
@@ -188,6 +191,9 @@ class Careful(Lowering):
             called.this, types.List | types.Set
         ):
             self._before_method(called, expr)
+        if function in (list, enumerate, zip):
+            for each in expr.args:
+                self._before_ordering(each)
         if traits_of(called).notes_slips:
             signals.set_to(self.builder, "caller", self._place())
         result = super().lower_call(resty, expr)
@@ -203,6 +209,8 @@ class Careful(Lowering):
         if name in _TAKES_AN_ITEM and expr.args:
             item = expr.args[-1 if name == "insert" else 0]
             self._arithmetic.require_kept(item, method.this.dtype)
+        if name == "pop" and isinstance(method.this, types.Set):
+            self._note_slip(SET_ORDER)
         if name == "append":
             length = context.typing_context.resolve_value_type(len)
             size = call(context, builder, length, [method.this], [self.loadvar(expr.func.name)])
@@ -233,6 +241,19 @@ class Careful(Lowering):
             game, missed = signals.get(builder, "game"), signals.get(builder, "missed_in")
             with builder.if_then(builder.icmp_signed("==", missed, game)):
                 self._note_slip(MISSING_AS_INDEX)
+
+    def _before_ordering(self, items: Any) -> None:
+        """Python and numba lay out a set alike only while it holds numbers from 0 to 7."""
+        kind = self.typeof(items.name)
+        if isinstance(kind, types.Set) and self.traits.origin is not None:
+            is_unlike = cgutils.true_bit
+            if isinstance(kind.dtype, types.Integer):
+                held = [self.loadvar(items.name)]
+                is_unlike = call(
+                    self.context, self.builder, callee(library.is_spread), [kind], held
+                )
+            with self.builder.if_then(is_unlike):
+                self._note_slip(SET_ORDER)
 
     def _check_identity(self, expr: Any) -> None:
         kinds = [unwrapped(self.typeof(each.name)) for each in (expr.lhs, expr.rhs)]

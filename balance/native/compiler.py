@@ -7,6 +7,7 @@ are only translated, and the entry point is optimised once, as a whole: several 
 import builtins
 import contextlib
 import functools
+import warnings
 from collections.abc import Iterator
 from types import CellType, FunctionType
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import numpy as np
 from numba import from_dtype
-from numba.core import compiler, typed_passes, types, untyped_passes
+from numba.core import compiler, errors, typed_passes, types, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
@@ -53,6 +54,8 @@ class _EntryLibrary(JITCodeLibrary):
             f.name for f in module.functions if f.is_declaration and f.name in _libraries
         ]:
             module.link_in(_libraries[wanted[0]]._get_module_for_linking(), preserve=True)
+        if any(f.is_declaration and f.name.startswith("_ZN7balance") for f in module.functions):
+            raise errors.TypingError("cannot type infer runaway recursion")
         # Private copies of the helpers: no two entry points can then share a symbol by accident.
         for function in module.functions:
             if not function.is_declaration and self.name not in function.name:
@@ -121,6 +124,10 @@ class _Helper(CPUDispatcher):
         # One translation serves f(1) and f(2).
         general = {name: types.unliteral(kind) for name, kind in kws.items()}
         return super().get_call_template(tuple(map(types.unliteral, args)), general)
+
+    def fold_argument_types(self, args: Any, kws: Any) -> Any:
+        general = {name: types.unliteral(kind) for name, kind in kws.items()}
+        return super().fold_argument_types(tuple(map(types.unliteral, args)), general)
 
     def add_overload(self, result: Any) -> None:
         _libraries[result.fndesc.llvm_func_name] = result.library
@@ -219,7 +226,8 @@ def _numba_type(argument: Any) -> Any:
 @contextlib.contextmanager
 def _building(care: Care) -> Iterator[None]:
     global _care
-    with global_compiler_lock, passes.nothing_dropped():
+    with global_compiler_lock, passes.nothing_dropped(), warnings.catch_warnings():
+        warnings.simplefilter("ignore", errors.NumbaWarning)
         _care = care
         kinds.behaviour.cache_clear()
         yield

@@ -206,7 +206,7 @@ def value_type(kind: Kind, access: Access) -> Any:
 
 def _type_of_member(value: Any) -> Any:
     try:
-        return typeof(value)
+        return typeof(type(value)).member_type if isinstance(value, enum.Enum) else typeof(value)
     except ValueError:
         assert isinstance(value, enum.Enum)
         raise refuse(

@@ -188,6 +188,10 @@ def has_items(items):
     return len(items) > 0
 
 
+def is_spread(numbers):
+    return len(numbers) > 1 and (min(numbers) < 0 or max(numbers) > 7)
+
+
 def same_items(one, other):
     if len(one) != len(other):
         return False

@@ -10,6 +10,8 @@ import enum
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from balance.native import constants, library, scopes
 from balance.native.fingerprint import closure_read, globals_read
 from balance.native.primitives import UNWORDED, tell
@@ -17,6 +19,8 @@ from balance.native.records import Record
 from balance.native.sources import definition_of
 from balance.native.spelling import SPELT_OUT, filled, loop_for
 
+IN_ANY_ORDER = "loop_in_any_order"
+"""The name of a function whose result does not hang on the order of its items."""
 _UNKNOWN = object()
 _TOOLS = {"_in_order": library.in_order, "_rounding_lost": library.rounding_lost, "_set": set}
 _WRITES_TEXT = ("str", "repr", "format", "list", "tuple")
@@ -71,6 +75,11 @@ class _Rewriter(ast.NodeTransformer):
         self._scopes.append(scopes.bound_in(node))
         self.generic_visit(node)
         self._scopes.pop()
+        if isinstance(node, ast.SetComp):
+            return self._listed(node, set)
+        if isinstance(node, ast.ListComp):
+            if len(node.generators) > 1 or not self._inner.keys().isdisjoint(scopes.free_in(node)):
+                return self._listed(node)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
@@ -83,13 +92,28 @@ class _Rewriter(ast.NodeTransformer):
             node.args = [self._as_row(node.args[0])]
         elif called is zip:
             node.args = [self._as_row(each) for each in node.args]
+        if called is np.array and node.args and _is_flat_comprehension(node.args[0]):
+            node.args[0] = self._listed(node.args[0])
         if name:
-            return self._lifted(loop_for(name, node), node)
+            has_key = any(each.arg == "key" for each in node.keywords)
+            heeds_order = has_key or name in ("next", "list")
+            return self._lifted(loop_for(name, node), node, heeds_order)
+        if isinstance(called, enum.EnumMeta) and len(node.args) == 1:
+            members: list[Any] = list(called)
+            by_value = self._global({each.value: each for each in members}, node)
+            return ast.copy_location(ast.Subscript(by_value, node.args[0], ast.Load()), node)
         if isinstance(called, type) and issubclass(called, Record) and node.keywords:
             return self._lifted(_filled_record(node), node)
         if isinstance(node.func, ast.Attribute) and node.func.attr == "sort":
             return self._sorted_by_key(node, node.func.value)
         return node
+
+    def _listed(self, node: Any, maker: type = list) -> ast.expr:
+        """A comprehension that numba would stumble over, as a loop in a function of its own."""
+        items = ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
+        call = ast.copy_location(ast.Call(self._global(maker, node), [items], []), node)
+        lifted = self._lifted(loop_for(maker.__name__, call), call)
+        return node if lifted is call else lifted
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         """`TABLE["health"]` is worked out now, so that it keeps its own kind of number."""
@@ -206,7 +230,9 @@ class _Rewriter(ast.NodeTransformer):
         last = filled("_held[:] = SORTED", call, SORTED=loop[-1].value)
         return self._lifted([*first, *loop[:-1], *last], call)
 
-    def _lifted(self, body: list[ast.stmt] | None, call: ast.Call) -> ast.expr:
+    def _lifted(
+        self, body: list[ast.stmt] | None, call: ast.Call, heeds_order: bool = True
+    ) -> ast.expr:
         """A call to a new function with this body, which is given the locals that `call` reads."""
         assigned = scopes.assigned_inside(call)
         leaks = (scopes.uses_of(n, call) < scopes.uses_of(n, self._definition) for n in assigned)
@@ -221,7 +247,9 @@ class _Rewriter(ast.NodeTransformer):
                 waiting |= scopes.free_in(self._inner[name]) - names
         passed = sorted(filter(self._is_local, names - self._inner.keys()))
         parameters = ast.arguments([], [ast.arg(name) for name in passed], None, [], [], None, [])
-        function = self._global(self.define("loop", parameters, body, call), call)
+        function = self._global(
+            self.define("loop" if heeds_order else IN_ANY_ORDER, parameters, body, call), call
+        )
         arguments: list[ast.expr] = [ast.Name(name, ast.Load()) for name in passed]
         return ast.copy_location(ast.Call(function, arguments, []), call)
 
@@ -241,6 +269,10 @@ class _Rewriter(ast.NodeTransformer):
 
 class AsRow(list[Any]):
     """Marks a global that compiled code is to read as a row."""
+
+
+def _is_flat_comprehension(node: ast.expr) -> bool:
+    return isinstance(node, ast.ListComp) and not isinstance(node.elt, ast.ListComp)
 
 
 def _inner_functions(definition: ast.AST) -> dict[str, ast.stmt]:

@@ -82,6 +82,10 @@ def slip_kind(text: str) -> int:
 MISSING_AS_INDEX = slip_kind(
     "NO_CARD, from an empty deck, is -1, and as an index it took the last item of a list."
 )
+SET_ORDER = slip_kind(
+    "a set has no fixed order, and compiled code goes through it in another than plain Python. "
+    "Write sorted(...) round it."
+)
 
 
 def slips_of(watch: Watch) -> dict[tuple[Line | None, str], int]:
