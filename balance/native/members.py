@@ -118,7 +118,7 @@ class _RowMethods(AttributeTemplate):
                 is_slip=True,
             )
         if name not in methods:
-            raise refuse(f"a row has no '{name}'. {suggestion(name, methods)}")
+            return None
         if name == "sort" and not isinstance(row.element, Scalar):
             raise refuse(UNSORTABLE)
         return MethodType(callee(methods[name]), row)

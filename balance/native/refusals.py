@@ -18,6 +18,11 @@ CAUSES = (
         "for fixed data, a dict or a tuple.",
     ),
     (r"Untyped global name '(?P<name>\w+)'", "compiled code cannot use '{name}'. {instead}"),
+    (
+        r"Function\(<function (?P<name>\w+) at .*\s+>>> \w+\(\w+_row_",
+        "NumPy's {name} cannot take a row, only np.array(list(row)). {instead}",
+    ),
+    (r">>> (i?add|mul)\(.*_row_", "rows cannot be joined or added. Write list(row), or a loop."),
     (r"STORE_GLOBAL|>>> (set|del)item\((Uni)?Tuple", _NO_GLOBALS + " A tuple cannot be, either."),
     (r"attribute '(append|pop|remove|extend|insert|clear|sort)' of type (Uni)?Tuple", _NO_GLOBALS),
     (
@@ -35,7 +40,7 @@ CAUSES = (
     (rf"Cannot unify {_KINDS} for ", "this is {kinds} at different times. " + _ONE_KIND),
     (r"Can't unify return type", "the function returns values of different kinds. " + _ONE_KIND),
     (
-        r"literal list|LiteralList|LiteralStrKeyDict|>>> getitem\(Tuple|getiter with parameters \(Tuple",
+        r"literal list|Literal(List|StrKeyDict)|(>>> getitem|getiter with parameters )\(Tuple",
         "the items here are of different kinds. Make them alike: 1.0 beside 2.5, say.",
     ),
     (
@@ -106,9 +111,8 @@ INSTEAD = {
     "tuple": "Write list(...), or each item: (a, b, c).",
     "name": "Compare the member itself; its name can be told in an f-string.",
     "getitem": "Index with a whole number: use // or int().",
-    "equal": "Compare a list with a list, and a tuple with a tuple; a global list counts as a tuple.",
+    "equal": "Compare lists with lists and tuples with tuples; a global list counts as a tuple.",
     "bit_count": "Use balance.kit.count_bits.",
-    **dict.fromkeys(("add", "iadd", "mul"), "For a row, write list(row), or loop over it."),
     **dict.fromkeys(("Counter", "defaultdict"), _COUNTING),
     **dict.fromkeys(("combinations", "permutations", "product"), _NESTED),
     **dict.fromkeys(("open", "input", "logging", "sys"), _NO_FILES),

@@ -33,6 +33,7 @@ ENDLESS_LOOP = "this loop seems never to end"
 ENDLESS_RECURSION = "this call leads back to itself, and seems never to stop doing so"
 _DEFAULT_SECONDS = 5.0
 _TICK_SECONDS = 0.05
+_OWN_FRAMES = 3  # `watching`, its `__enter__` and `_Watched.__init__`
 _RECURSION_AFTER, _ANY_LOOP_AFTER = 1.1, 1.3
 """In patiences: a loop that has run all along is the likeliest culprit, so it is asked first."""
 
@@ -63,6 +64,8 @@ class _Watched:
         self._thread, self._patience = threading.get_ident(), seconds
         self._seen, self._since, self._seconds = progress(), CLOCK.value, 0.0
         self._steps: dict[FrameType, set[int]] | None = None
+        # The caller's own code may be in the same file as the game's.
+        self._depth = len(list(traceback.walk_stack(sys._getframe()))) - _OWN_FRAMES
         self.verdict: tuple[str, Line] | None = None
 
     def tick(self, seconds: float) -> None:
@@ -82,17 +85,15 @@ class _Watched:
     def _tick_plain(self, used: float) -> None:
         if used < 0.5:
             return
-        stack = traceback.walk_stack(sys._current_frames()[self._thread])
-        own = [frame for frame, _ in stack if places.is_played(frame.f_code)]
+        stack = [frame for frame, _ in traceback.walk_stack(sys._current_frames()[self._thread])]
+        own = [each for each in stack[: -self._depth] if places.is_played(each.f_code)]
         if self._steps is None:
             self._steps = {frame: set() for frame in own}
         self._steps = {each: at | {each.f_lasti} for each, at in self._steps.items() if each in own}
         if used > 1 and self._steps:
             self.verdict = self.verdict or _culprit(*next(iter(self._steps.items())))
-            self.throw(ctypes.py_object(_Overdue))
-
-    def throw(self, error: ctypes.py_object | None) -> None:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), error)
+            thread, error = ctypes.c_ulong(self._thread), ctypes.py_object(_Overdue)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
 
 
 def _culprit(frame: FrameType, seen_at: set[int]) -> tuple[str, Line]:
@@ -125,8 +126,6 @@ class _Dog:
     def remove(self, watched: _Watched) -> None:
         with self._changed:
             self._watched.discard(watched)
-            if watched.verdict:
-                watched.throw(None)
 
     def _run(self) -> None:
         while True:

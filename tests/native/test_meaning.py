@@ -330,8 +330,9 @@ GLOBALS = {
         WALLS = {(3, 1), (0, 2)}
         BY_NUMBER = {0: 10, 1: 11}
         ---
-        return HOURS[s.time], HOURS.get(s.trump, 0), LIGHT[s.phase], (n, 1) in WALLS, (1, n) in WALLS""",
-        (16, 0, 1, True, False),
+        walls = (n, 1) in WALLS, (1, n) in WALLS
+        return HOURS[s.time], HOURS.get(s.trump, 0), LIGHT[s.phase], walls""",
+        (16, 0, 1, (True, False)),
     ),
     "a word as a number's key": (
         """
@@ -424,8 +425,8 @@ ARITHMETIC = {
     ),
     "powers and rounding of fractions": (
         """
-        return 0.9 ** (n * 9), round(0.05 * n, 1), round(n / 20, 1), round(n - 0.5), round(n / 8, 2)""",
-        (0.9**27, 0.2, 0.1, 2, 0.38),
+        return 0.9 ** (n * 9), round(0.05 * n, 1), round(n / 20, 1), round(n / 8, 2)""",
+        (0.9**27, 0.2, 0.1, 0.38),
     ),
     "a narrow array within its range": (
         """

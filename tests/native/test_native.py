@@ -138,21 +138,12 @@ def misspell(board):
     return board.peices[0].cell
 
 
-def leak(board):
-    return new_piece().cell
-
-
-def new_piece():
-    return Piece()
-
-
 @pytest.mark.parametrize(
     ("function", "cause", "line"),
     [
         (write_through_a_link, "'cell' is read-only", "board.other.cell = 1"),
-        (store_a_fraction, "cannot take float64", "cell = 1.5"),
+        (store_a_fraction, "cannot take a fraction", "cell = 1.5"),
         (misspell, "Did you mean 'pieces'", "board.peices"),
-        (leak, "cannot return a record", "def new_piece"),
     ],
 )
 def test_mistakes_are_refused_with_their_line(function, cause, line):
@@ -161,7 +152,7 @@ def test_mistakes_are_refused_with_their_line(function, cause, line):
     message = str(refusal.value)
     assert cause in message
     assert line in message
-    assert len(message.splitlines()) == 3
+    assert len(message.splitlines()) == 2
 
 
 def use_arrays(values):

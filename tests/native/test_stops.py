@@ -30,7 +30,7 @@ ONLY_COMPILED = [
     ("seen = [False]\nseen[0] += n", "True and False"),
     ("seen = {1: False}\nseen[1] = n", "True and False"),
     (
-        "def grow(n):\n    return n**40  # here\n---\ntry:\n    grow(n)\nexcept Exception:\n    pass",
+        "def f(n):\n    return n**40  # here\n---\ntry:\n    f(n)\nexcept Exception:\n    pass",
         "64 bits",
     ),
 ]
