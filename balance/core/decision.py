@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from balance.core.chance import Stream, below, chance
+from balance.core.chance import Stream, below, chance, name_key
+from balance.core.frozen import Declaration
 from balance.core.match import NOBODY, Match, View
 from balance.core.strategy import PLAYERS
 from balance.errors import InputError
 from balance.native.primitives import Call, inline, invoke, tell
 from balance.native.records import Record, link, record_class, table
+
+_MOST_CHOICES_TRIED = 100_000
 
 
 class IllegalChoice(Exception):
@@ -34,11 +37,12 @@ def _any_choice(view: Any, choice: int) -> bool:
     return True
 
 
-class Decision:
+class Decision(Declaration):
     """A kind of choice in a game. The kernel asks for one with `decision(game, seat)`.
 
     The answer is a number in `choices` (a count, or a range) for which `legal(view, choice)` holds;
-    anything else stops the run. What is on offer must be plain from the public state.
+    anything else stops the run. What is on offer must be plain from the public state. Any number of
+    games may share one decision.
     """
 
     def __init__(
@@ -46,33 +50,55 @@ class Decision:
         name: str,
         description: str,
         choices: int | range = 2,
-        legal: Callable[[Any, int], bool] = _any_choice,
+        legal: Callable[[Any, int], bool] | None = _any_choice,
         side: str = PLAYERS,
     ) -> None:
-        self.name, self.description, self.legal, self.side = name, description, legal, side
         if not isinstance(choices, int | range) or getattr(choices, "step", 1) != 1:
             raise InputError(f"decision '{name}': `choices` is how many there are, or a range")
+        if not (legal is None or callable(legal)):
+            raise InputError(
+                f"decision '{name}': `legal` must be a function of a view and a choice"
+            )
+        self.name, self.description, self.side = name, description, side
+        self.legal = legal or _any_choice
         self.choices = range(choices) if isinstance(choices, int) else choices
-        self.py_func = _unlisted
-        self.at_random = _random_choice(self.choices.start, self.choices.stop, legal)
+        low, stop = self.choices.start, self.choices.stop
+        self._key = name_key(f"{side} {name} {low} {stop}")
+        self.py_func = _asker(self._key, low, stop, self.legal)
+        self.at_random = _random_choice(low, stop, self.legal)
 
     def place(self, position: int, count: int) -> None:
-        """Learn this decision's position among the game's `count`."""
-        self.py_func = _asker(position, count, self.choices.start, self.choices.stop, self.legal)
+        """Does nothing: a decision finds its position in whichever game asks it."""
 
     def __call__(self, game: Match[Any, Any, Any], seat: int) -> int:
         return self.py_func(game, seat)
 
+    def __repr__(self) -> str:
+        return f"<decision {self.name}>"
 
-def _unlisted(game: Any, seat: int) -> int:
+
+def nothing_is_legal(decision: Decision, view: Any) -> bool:
+    """Whether every choice is ruled out; false too if that cannot be found out."""
+    if len(decision.choices) > _MOST_CHOICES_TRIED:
+        return False
+    try:
+        return not any(decision.legal(view, choice) for choice in decision.choices)
+    except Exception:
+        return False
+
+
+@inline
+def _position(game: Any, key: int) -> int:
+    for position in range(len(game.decision_keys)):
+        if game.decision_keys[position] == key:
+            return position
     raise LookupError("a Decision is used that is not among the game's `decisions`")
 
 
-def _asker(
-    position: int, count: int, low: int, stop: int, legal: Callable[[Any, int], bool]
-) -> Any:
+def _asker(key: int, low: int, stop: int, legal: Callable[[Any, int], bool]) -> Any:
     @inline
     def ask(game: Any, seat: int) -> int:
+        position, count = _position(game, key), len(game.decision_keys)
         slot = game.slots[seat * count + position]
         game.decisions += 1
         if game.decisions > game.deadline:

@@ -12,13 +12,14 @@ from typing import Any, NamedTuple, NoReturn
 from balance.core import packing
 from balance.core.decision import Decision, slots_field
 from balance.core.drawing import Drawing
+from balance.core.frozen import frozen
 from balance.core.match import Empty, Match, View
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure
 from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution
 from balance.core.strategy import PLAYERS, Strategy
 from balance.errors import InputError, suggestion
-from balance.native.records import Record, link, record_class, table
+from balance.native.records import Record, link, record_class, row, table
 
 RANDOM = "random"
 _OWN_MEASURES = {"game", "outcome", "winner", "turns", "rounds", "minutes", "win_rate"}
@@ -86,12 +87,12 @@ class Game:
 
     def __post_init__(self) -> None:
         self._check_types()
+        for name in ("decisions", "strategies", "measures", "sides", "axes", "events"):
+            object.__setattr__(self, name, frozen(getattr(self, name)))
         if (self.rules is None) != (self.prepare is None):
             self._refuse("give `rules` and `prepare` together")
         self._check_names("decision", [decision.name for decision in self.decisions])
         self._check_names("measure", [*_OWN_MEASURES, *(each.name for each in self.measures)])
-        for position, decision in enumerate(self.decisions):
-            decision.place(position, len(self.decisions))
 
     def _check_types(self) -> None:
         classes = dict.fromkeys(("state", "hidden", "private", "cache"), Record)
@@ -162,7 +163,7 @@ class Game:
     def plain_random(self, side: str) -> Strategy:
         """A strategy that tries every choice for legality, and takes any that passes."""
         choices = {each.name: each.at_random for each in self.decisions if each.side == side}
-        return Strategy(RANDOM, "Any legal choice.", side=side, **choices)
+        return Strategy(RANDOM, "Any legal choice.", side=side, decisions=choices)
 
     def strategies_of(self, side: str = PLAYERS) -> Mapping[str, Strategy]:
         return self._strategies[side]
@@ -211,5 +212,6 @@ class Game:
             "cache": link(self.cache),
             "measures": link(self.measures_class),
             "slots": slots_field(self.view_class),
+            "decision_keys": row(int, len(self.decisions)),
         }
         return record_class("Match", fields, Match)

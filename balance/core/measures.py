@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from balance.errors import InputError
+
 ABSENT = -(1 << 31)
 LARGEST_VALUE = 5_000_000
 """Values go no further from zero, so that a chunk's sums of squares stay exact."""
@@ -90,6 +92,14 @@ class Category(Measure):
     """The name of an axis, or the options' ids."""
     _: KW_ONLY
     optional: bool = True
+
+    def __post_init__(self) -> None:
+        if isinstance(self.options, str):
+            return
+        object.__setattr__(self, "options", tuple(self.options))
+        for option in self.options:
+            if self.options.count(option) > 1:
+                raise InputError(f"the measure '{self.name}' has the option '{option}' twice")
 
 
 @dataclass(frozen=True)

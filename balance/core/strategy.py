@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.core.frozen import Declaration, frozen
 from balance.errors import InputError, suggestion
 from balance.native.records import Record, row
 from balance.native.words import Word
@@ -35,6 +36,10 @@ class Param:
     high: float = _LARGEST_PARAMETER
     words: tuple[str, ...] = ()
     length: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "words", tuple(self.words))
+        object.__setattr__(self, "default", frozen(self.default))
 
     @property
     def stored(self) -> Any:
@@ -93,10 +98,11 @@ def _number(value: Any) -> float:
 MISTAKES = Param(0.0, "The share of decisions made at random.", 0, 1)
 
 
-class Strategy:
+class Strategy(Declaration):
     """A way of playing. Give each decision by its name: `Strategy("bold", move=my_move)`.
 
-    A decision is a function of one `view`, and returns a whole number or a truth value.
+    A decision is a function of one `view`, and returns a whole number or a truth value. It may have
+    any name: `decisions={"side": my_side}` gives one whose name is needed as a keyword too.
 
     - `base`, a strategy or a built-in one's name, makes the decisions left out and lends its
       parameters, memory and tables. By default it is the game's default strategy.
@@ -112,8 +118,9 @@ class Strategy:
 
     def __init__(
         self,
-        name: str,
+        name: str = "",
         description: str = "",
+        /,
         *,
         base: Strategy | str | None = None,
         params: Mapping[str, Param | bool | float | str] | None = None,
@@ -123,16 +130,50 @@ class Strategy:
         make_tables: Callable[[Any, Any, Any], Record] | None = None,
         side: str = PLAYERS,
         version: int = 1,
-        **decisions: Callable[[Any], int],
+        **decisions: Any,
     ) -> None:
-        if (tables is None) != (make_tables is None):
+        if not name and not _is_function(decisions.get("name")):
+            name = decisions.pop("name", "")
+        if not description and not _is_function(decisions.get("description")):
+            description = decisions.pop("description", "")
+        if not (name and isinstance(name, str)):
+            raise InputError('a strategy needs a name first, as in Strategy("bold", move=my_move)')
+        if isinstance(decisions.get("decisions"), Mapping):
+            decisions.update(decisions.pop("decisions"))
+
+        def own(keyword: str, given: Any, default: Any = None) -> Any:
+            """A function given under one of these keywords makes the decision of that name."""
+            if not _is_function(given):
+                return given
+            decisions[keyword] = given
+            return default
+
+        self.name, self.description = name, description
+        self.side: str = own("side", side, PLAYERS)
+        self.version: int = own("version", version, 1)
+        self.base: Strategy | str | None = own("base", base)
+        self.params: Mapping[str, Any] = frozen(dict(own("params", params) or {}))
+        self.memory: type[Record] | None = own("memory", memory)
+        self.cache: type[Record] | None = own("cache", cache)
+        self.tables: type[Record] | None = own("tables", tables)
+        if self.tables is None and takes_one_argument(make_tables):
+            make_tables = own("make_tables", make_tables)
+        if (self.tables is None) != (make_tables is None):
             raise InputError(f"strategy '{name}': give `tables` and `make_tables` together")
-        self.name, self.description, self.side, self.version = name, description, side, version
-        self.base, self.params, self.decisions = base, dict(params or {}), decisions
-        self.memory, self.cache, self.tables, self.make_tables = memory, cache, tables, make_tables
+        self.make_tables = make_tables
+        self.decisions: Mapping[str, Callable[[Any], int]] = frozen(decisions)
 
     def __repr__(self) -> str:
         return f"<strategy {self.name}>"
+
+
+def _is_function(given: Any) -> bool:
+    return callable(given) and not isinstance(given, type)
+
+
+def takes_one_argument(function: Any) -> bool:
+    code = getattr(getattr(function, "py_func", function), "__code__", None)
+    return code is not None and code.co_argcount == 1
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Any
 
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
-from balance.core.strategy import MISTAKES, Param, Player, Strategy
+from balance.core.strategy import MISTAKES, Param, Player, Strategy, takes_one_argument
 from balance.errors import InputError, suggestion
 from balance.native.records import Record, laid_over, link, record_class
 
@@ -66,8 +66,7 @@ def _base(game: Game, strategy: Strategy) -> Strategy | None:
                 f"strategy '{strategy.name}': {game.name} has no decision '{name}'. "
                 + suggestion(name, needed)
             )
-        code = getattr(getattr(function, "py_func", function), "__code__", None)
-        if code is None or code.co_argcount != 1:
+        if not takes_one_argument(function):
             raise InputError(f"strategy '{strategy.name}': '{name}' must be a function of one view")
     if isinstance(strategy.base, str):
         return game.strategy(strategy.base, strategy.side)

@@ -89,10 +89,19 @@ def _own_strategies(module: ModuleType, game: Game) -> dict[str, Strategy]:
     found = {name: value for name, value in vars(module).items() if isinstance(value, Strategy)}
     others = [*game.strategies, found.get("BASE"), *(each.base for each in found.values())]
     own = {name: each for name, each in found.items() if name == "strategy" or each not in others}
-    if any(each.name in vars(module) for each in game.decisions):
+    if any(_is_own(each.name, vars(module)) for each in game.decisions):
         # With decisions of its own, the file does not mean a strategy that it merely imports.
         return {name: each for name, each in own.items() if _made_here(each, module)}
     return own
+
+
+def _is_own(name: str, names: Mapping[str, Any]) -> bool:
+    """Whether a file has this name, other than by `from balance import draw`."""
+    if name not in names:
+        return False
+    home = getattr(names[name], "__module__", None) or ""
+    is_ours = home.startswith("balance.") and not home.startswith("balance.games.")
+    return not (is_ours and getattr(names[name], "__name__", "") == name)
 
 
 def _made_here(strategy: Strategy, module: ModuleType) -> bool:
@@ -103,7 +112,7 @@ def _made_here(strategy: Strategy, module: ModuleType) -> bool:
 def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
     path, names = typed_path(module), vars(module)
     decisions = [each.name for each in game.decisions if each.side == side]
-    made = {name: names[name] for name in decisions if name in names}
+    made = {name: names[name] for name in decisions if _is_own(name, names)}
     has_functions = any(
         inspect.isfunction(each) and each.__module__ == module.__name__ for each in names.values()
     )
@@ -121,7 +130,13 @@ def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
         raise InputError(f"{path}: BASE must be a strategy or the name of one")
     description = " ".join((module.__doc__ or "").strip().split("\n\n")[0].split())
     return Strategy(
-        Path(path).stem, description, base=base, params=params, memory=memory, side=side, **made
+        Path(path).stem,
+        description,
+        base=base,
+        params=params,
+        memory=memory,
+        side=side,
+        decisions=made,
     )
 
 

@@ -170,5 +170,4 @@ def _of_function(game: Game, function: Callable[[Any], int], side: str) -> Strat
             f"a function given as a strategy is named after the decision that it makes, and "
             f"{game.name} has no decision '{name}'. {suggestion(name, decisions)}"
         )
-    made: dict[str, Any] = {name: function}
-    return Strategy(name, (function.__doc__ or "").strip(), side=side, **made)
+    return Strategy(name, (function.__doc__ or "").strip(), side=side, decisions={name: function})
