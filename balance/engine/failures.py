@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from balance.core.decision import EndlessTurn, IllegalChoice
+from balance.core.decision import EndlessTurn, IllegalChoice, nothing_is_legal
 from balance.core.match import LOSS, MOST_DECISIONS_IN_A_TURN, NOBODY, WIN, SeatChanged
 from balance.engine.loop import MeasureOutOfRange, Run, UnknownOutcome
 from balance.engine.scenario import Scenario
@@ -24,6 +24,14 @@ def explain(
         decision = game.decisions[position]
         who = f"The strategy '{scenario.player(decision.side, seat).label}'"
         when = f" for the decision '{decision.name}' (seat {seat + 1}, turn {match.turns})"
+        may_lack_choice = isinstance(
+            error, IllegalChoice | IndexError | ValueError | ZeroDivisionError
+        )
+        if may_lack_choice and nothing_is_legal(decision, match.slots[match.asking].shown):
+            return (
+                f"The game '{game.name}' asked{when} when nothing was legal. "
+                "Ask it only when there is a choice, or make passing one of them"
+            )
     if isinstance(error, IllegalChoice):
         return f"{who} made the illegal choice {match.choice}{when}"
     if isinstance(error, EndlessTurn):
