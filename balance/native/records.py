@@ -16,6 +16,7 @@ import struct
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -210,7 +211,11 @@ def row(element: Any, *lengths: int) -> Any:
     """Declare a row of numbers or records: `row(int, 4)`, or `row(bool, 8, 8)` for `[y][x]`."""
     kind = kind_of(element)
     for length in reversed(lengths):
-        kind = Fixed(kind, length)
+        if isinstance(length, bool) or not isinstance(length, Integral) or length < 0:
+            raise TypeError(
+                f"a row's length is a whole number from 0, as in row(int, 6), not {length!r}"
+            )
+        kind = Fixed(kind, int(length))
     return kind
 
 
