@@ -201,6 +201,20 @@ def _emit_call(context: Any, builder: Any, call: Any) -> Any:
     return result
 
 
+@_body_of(primitives.field_or)
+def _field_or(typing: Any, record: Any, name: Any, otherwise: Any) -> Any:
+    if not (isinstance(record, RecordType) and isinstance(name, types.StringLiteral)):
+        raise refuse("a record is needed here, such as one of game.rules.cards")
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        if not record.layout.has_whole_number(name.literal_value):
+            return values[2]
+        read = context.get_getattr(record, name.literal_value)
+        return read(context, builder, record, values[0], name.literal_value)
+
+    return signature(types.int64, record, name, types.int64), emit
+
+
 @_body_of(primitives.invoke)
 def _invoke(typing: Any, call: Any) -> Any:
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:

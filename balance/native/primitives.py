@@ -87,6 +87,11 @@ def bits(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
+def field_or(record: Record, name: str, otherwise: int) -> int:
+    """The record's whole number of this name, if it has one. `name` is written out in the call."""
+    return getattr(record, name) if record._layout.has_whole_number(name) else otherwise
+
+
 def clear(target: Record | Row[Any]) -> None:
     """Set a whole record or row to zero."""
     memory = _writable_bytes(target)

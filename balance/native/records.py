@@ -92,6 +92,10 @@ class Layout(Kind):
         described = [(name, kind.key) for name, kind in kinds.items()]
         self.key = f"{cls.__name__}_{digest_of((described, self.start))}"
 
+    def has_whole_number(self, name: str) -> bool:
+        kind = self.fields[name].kind if name in self.fields else None
+        return isinstance(kind, Scalar) and kind.dtype.kind in "iu"
+
     def _start(self) -> bytes | None:
         fields = self.fields.values()
         if not self.defaults and not any(field.kind.start for field in fields):
