@@ -118,6 +118,27 @@ class Maybe(Kind):
             _POSITION.pack_into(block.bytes, offset, 1)
 
 
+class Several(Kind):
+    """A tuple of values of different kinds, one after another."""
+
+    def __init__(self, parts: Iterable[Kind]) -> None:
+        self.parts = tuple(parts)
+        self.key = f"several_{digest_of([part.key for part in self.parts])}"
+        self.has_pointers = any(part.has_pointers for part in self.parts)
+        self.offsets, self.size = [], 0
+        for part in self.parts:
+            self.offsets.append(self.size)
+            self.size += round_up(part.size, self.align)
+
+    def read(self, block: Block, offset: int, writable: bool) -> Any:
+        places = zip(self.parts, self.offsets, strict=True)
+        return tuple(part.read(block, offset + at, writable) for part, at in places)
+
+    def write(self, block: Block, offset: int, value: Any) -> None:
+        for part, at, each in zip(self.parts, self.offsets, value, strict=True):
+            part.write(block, offset + at, each)
+
+
 def round_up(size: int, step: int) -> int:
     return -(-size // step) * step
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 from contextvars import ContextVar
 from typing import Any
 
@@ -40,6 +41,8 @@ class Word(Scalar):
 
     def position_of(self, value: Any) -> Any:
         """What `value` stands for here. A number stands for itself."""
+        if isinstance(value, enum.Enum) and not isinstance(value, int):
+            return self.position(word_for(value))
         if isinstance(value, WordValue) and self.overlaps(value.kind):
             return self.position(value.word)
         return self.position(value) if isinstance(value, str) else value
@@ -52,6 +55,11 @@ class Word(Scalar):
         if not 0 <= position < len(self.words):
             raise ValueError(f"{position} is not the position of any of {', '.join(self.words)}")
         super().write(block, offset, position)
+
+
+def word_for(member: enum.Enum) -> str:
+    """The word that a member stands for as a table's key: its value if that is text, or its name."""
+    return member.value if isinstance(member.value, str) else member.name
 
 
 class WordValue(int):
