@@ -3,12 +3,13 @@
 import numpy as np
 
 from balance.core.chance import Stream, below, random_bits
-from balance.native.primitives import inline, mix, scale
+from balance.native.primitives import field_or, inline, mix, scale
 from balance.native.records import Record, row
 from balance.native.rows import Row
 
 MOST_CARDS = 1000
 NO_CARD = -1
+_NO_COUNT = -(1 << 62)
 
 
 class Deck(Record):
@@ -33,14 +34,21 @@ class CardRules(Record):
 def shuffle(deck: Deck, cards: Row[CardRules], stream: Stream) -> None:
     """Fill `deck` with every copy of `cards`, in random order.
 
+    `cards` may be a part of `rules.cards`, such as a slice: each keeps its position in the whole.
     Each copy draws its own place, so adding or removing one leaves the others in the same order.
     """
     order = _Order()
     deck.size = 0
     key = random_bits(stream)
-    for card in range(len(cards)):
-        for copy in range(cards[card].count):
-            place = scale(mix(mix(key, cards[card].identity), copy), (1 << 31) - 1)
+    for index in range(len(cards)):
+        entry = cards[index]  # one that a game's own `prepare` made has only the plain names
+        card = field_or(entry, "_position", index)
+        copies = field_or(entry, "_copies", field_or(entry, "count", _NO_COUNT))
+        identity = field_or(entry, "_identity", field_or(entry, "identity", index))
+        if copies == _NO_COUNT:
+            raise TypeError("shuffle takes game.rules.cards, or some of them")
+        for copy in range(copies):
+            place = scale(mix(mix(key, identity), copy), (1 << 31) - 1)
             at = deck.size
             while at > 0 and order.places[at - 1] > place:
                 order.places[at] = order.places[at - 1]

@@ -63,7 +63,7 @@ class Decision(Declaration):
         self.legal = legal or _any_choice
         self.choices = range(choices) if isinstance(choices, int) else choices
         low, stop = self.choices.start, self.choices.stop
-        self._key = name_key(f"{side} {name} {low} {stop}")
+        self._key = name_key(f"{side} {name} {low} {stop} {_outline(self.legal)}")
         self.py_func = _asker(self._key, low, stop, self.legal)
         self.at_random = _random_choice(low, stop, self.legal)
 
@@ -75,6 +75,15 @@ class Decision(Declaration):
 
     def __repr__(self) -> str:
         return f"<decision {self.name}>"
+
+
+def _outline(legal: Any) -> str:
+    """Tells a decision from one of its name that was declared again, with another rule."""
+    code = getattr(getattr(legal, "py_func", legal), "__code__", None)
+    if code is None:
+        return ""
+    numbers = [each for each in code.co_consts if isinstance(each, int | float)]
+    return f"{code.co_code.hex()} {code.co_names} {numbers}"
 
 
 def nothing_is_legal(decision: Decision, view: Any) -> bool:

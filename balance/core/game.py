@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import functools
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
-from balance.core import packing
+from balance.core import authored, naming, packing, reads
 from balance.core.decision import Decision, slots_field
 from balance.core.drawing import Drawing
+from balance.core.forms import SectionForm
 from balance.core.frozen import frozen
 from balance.core.match import Empty, Match, View
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure
 from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution
 from balance.core.strategy import PLAYERS, Strategy
-from balance.errors import InputError, suggestion
+from balance.errors import InputError, plural, suggestion
 from balance.native.records import Record, link, record_class, row, table
 
 RANDOM = "random"
-_OWN_MEASURES = {"game", "outcome", "winner", "turns", "rounds", "minutes", "win_rate"}
+_LONGEST_WORD = 40
 
 
 class Event(NamedTuple):
@@ -37,6 +39,11 @@ class Event(NamedTuple):
 
 def _no_boards(settings: Any) -> Sequence[Drawing]:
     return ()
+
+
+def _words(functions: Iterable[FunctionType]) -> list[str]:
+    texts = authored.texts_in(functions)
+    return sorted(text for text in texts if len(text) <= _LONGEST_WORD and "{" not in text)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,8 +98,44 @@ class Game:
             object.__setattr__(self, name, frozen(getattr(self, name)))
         if (self.rules is None) != (self.prepare is None):
             self._refuse("give `rules` and `prepare` together")
-        self._check_names("decision", [decision.name for decision in self.decisions])
-        self._check_names("measure", [*_OWN_MEASURES, *(each.name for each in self.measures)])
+        for problem in (
+            *naming.of_decisions(self.decisions, self.sides),
+            *naming.of_strategies(self.strategies, self.sides),
+            *naming.of_measures(self.measures, self.competitive),
+        ):
+            self._refuse(problem)
+        self._check_code()
+
+    def _check_code(self) -> None:
+        """As far as it can be, so soon: a strategy's `Lineage` checks the whole of it."""
+        if self.prepare or self.published:
+            return
+        try:
+            published = self.settings.model_validate({})
+        except Exception:  # reported, in a designer's words, when the settings are first used
+            return
+        functions = self._functions(self.strategies)
+        reads.check_reads(packing.form_of(published, _words(functions)), functions, self._records)
+
+    @property
+    def _records(self) -> list[type[Record]]:
+        return [self.state, self.hidden, self.private, self.cache]
+
+    def _functions(self, strategies: Iterable[Strategy]) -> list[FunctionType]:
+        """What users wrote of all that is played with these strategies."""
+        declared: list[Any] = [self.play, *self._records, *(each.legal for each in self.decisions)]
+        for each in strategies:
+            declared += [*each.decisions.values(), each.make_tables, each.memory]
+        return authored.functions_from(declared)
+
+    def _check_reads(self, strategy: Strategy) -> list[str]:
+        """Refuses play with this strategy that would misread the rules; returns warnings."""
+        functions = self._functions([strategy])
+        warnings = list(naming.told_as_ours(functions))
+        if not self.prepare:
+            records = [*self._records, strategy.memory or Empty]
+            warnings += reads.check_reads(self._form, functions, records)
+        return warnings
 
     def _check_types(self) -> None:
         classes = dict.fromkeys(("state", "hidden", "private", "cache"), Record)
@@ -120,11 +163,6 @@ class Game:
     def _refuse(self, reason: str) -> NoReturn:
         raise InputError(f"game '{self.name}': {reason}")
 
-    def _check_names(self, what: str, names: list[str]) -> None:
-        for name in names:
-            if names.count(name) > 1 or not name.isidentifier():
-                self._refuse(f"a {what} cannot be called '{name}'")
-
     def __repr__(self) -> str:
         return f"<game {self.name}>"
 
@@ -138,12 +176,37 @@ class Game:
         return self.settings.model_validate(tomllib.loads(text))
 
     def make_rules(self, settings: Settings) -> Record:
-        return (self.prepare or packing.pack)(settings)
+        return self._rules_for(settings, ())
+
+    def _rules_for(self, settings: Settings, strategies: Iterable[Strategy]) -> Record:
+        if self.prepare:
+            return self.prepare(settings)
+
+        @functools.cache
+        def names() -> set[str]:
+            functions = self._functions(strategies)
+            return authored.names_in(functions) | authored.texts_in(functions)
+
+        return packing.pack(self._form, self._in_place(settings), lambda name: name in names())
+
+    def _in_place(self, settings: Settings) -> Settings:
+        return settings if self.prepare else packing.in_place(settings, self.published_settings)
+
+    @functools.cached_property
+    def _form(self) -> SectionForm:
+        return packing.form_of(self.published_settings, _words(self._functions(self.strategies)))
 
     def axis(self, name: str, settings: Settings) -> Mapping[str, str]:
         """The id and label of each position on an axis."""
         if name in self.axes:
-            return self.axes[name](settings)
+            positions = self.axes[name](settings)
+            if name == "seat" and self.competitive and len(positions) != settings.seat_count():
+                self._refuse(
+                    f"its axis 'seat' has {plural(len(positions), 'position')} for "
+                    f"{plural(settings.seat_count(), 'seat')}. Wins are counted on that axis: if "
+                    "yours means something else, give it another name"
+                )
+            return positions
         if name == "seat":
             return {str(seat): f"Seat {seat}" for seat in range(1, settings.seat_count() + 1)}
         if name == "card" and isinstance(settings, DeckSettings):
@@ -185,7 +248,7 @@ class Game:
 
     @functools.cached_property
     def rules_class(self) -> type[Record]:
-        return self.rules or packing.rules_class(self.settings)
+        return self.rules or self._form.record
 
     @functools.cached_property
     def view_class(self) -> type[Record]:

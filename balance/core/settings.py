@@ -1,12 +1,14 @@
 """The base classes of a game's settings: pydantic models, immutable, with no unknown keys."""
 
+import copy
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from types import FunctionType
+from typing import Annotated, Any, ForwardRef, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from balance.core.cards import MOST_CARDS
-from balance.errors import suggestion
+from balance.errors import InputError, suggestion
 
 MOST_SEATS = 16
 MOST_TURNS = 1_000_000
@@ -34,6 +36,32 @@ class Section(BaseModel):
         defer_build=True,
     )
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        ours = [each for each in cls.__mro__[1:] if each.__module__ == __name__]
+        for name, field in cls.model_fields.items():
+            if isinstance(field.default, list | dict | set):
+                field.default = copy.deepcopy(field.default)
+            if any(_is_taken(name, field.annotation, base) for base in ours):
+                raise InputError(
+                    f"{cls.__name__}: balance has its own use for '{name}' here. "
+                    "Give the setting another name"
+                )
+
+
+def _is_taken(name: str, annotation: Any, base: Any) -> bool:
+    """Whether a setting would hide a method of `base`, or change what one of its settings is."""
+    if isinstance(vars(base).get(name), FunctionType | property):
+        return True
+    if name.startswith("model_") and hasattr(BaseModel, name):
+        return True
+    if name not in base.model_fields or isinstance(annotation, ForwardRef):
+        return False
+    own, given = base.model_fields[name].annotation, get_origin(annotation) or annotation
+    if get_origin(own) is dict:
+        return not (isinstance(given, type) and issubclass(given, Mapping))
+    return own is not float and given in (int, float, bool)
+
 
 class Settings(Section):
     """All the settings of one game. Subclass it; each field is a key that `--set` can change."""
@@ -44,11 +72,11 @@ class Settings(Section):
 
     def seat_count(self) -> int:
         """How many seats take turns: the setting `players`, if the game has one."""
-        return int(getattr(self, "players", 1))
+        return _whole_number(self, "players", 1, "the number of seats")
 
     def turn_limit(self) -> int:
         """The turns after which a game is a timeout: `max_turns`, if the game has it."""
-        return int(getattr(self, "max_turns", DEFAULT_TURN_LIMIT))
+        return _whole_number(self, "max_turns", DEFAULT_TURN_LIMIT, "the turn limit")
 
     def warnings(self) -> list[str]:
         """What a designer should hear about settings that are allowed but look unintended."""
@@ -62,6 +90,17 @@ class Settings(Section):
         """The dotted keys that `impact` moves by one each way: by default, each whole number."""
         skipped = {"players", "max_turns"}
         return [key for key, value in self if type(value) is int and key not in skipped]
+
+
+def _whole_number(settings: Settings, name: str, default: int, meaning: str) -> int:
+    value = getattr(settings, name, default)
+    try:
+        return int(value)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"the setting '{name}' is {meaning}, so it must be a whole number, not {value!r}. "
+            "If it means something else, give it another name"
+        ) from None
 
 
 class Card(Section):

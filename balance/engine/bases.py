@@ -7,10 +7,12 @@ strategy built on it, unchanged.
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
+import logging
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from balance.core import authored
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
 from balance.core.strategy import MISTAKES, Param, Player, Strategy, takes_one_argument
@@ -30,6 +32,11 @@ class Lineage:
     tables_owner: Strategy | None
     view_class: type[Record]
 
+    @property
+    def strategies(self) -> list[Strategy]:
+        """This one, then its bases."""
+        return [self.strategy, *(self.base.strategies if self.base else ())]
+
     def maker(self, decision: str) -> Lineage:
         """The nearest of this strategy and its bases that makes `decision`."""
         if decision in self.strategy.decisions or self.base is None:
@@ -42,6 +49,8 @@ def lineage(game: Game, strategy: Strategy) -> Lineage:
     base_strategy = _base(game, strategy)
     base = lineage(game, base_strategy) if base_strategy else None
     params = _params(strategy, base.params if base else {"mistakes": MISTAKES})
+    for warning in (*game._check_reads(strategy), *_shared_memory(game, strategy, base)):
+        _warn_once(game, warning)
     params_class = record_class("Params", {name: each.stored for name, each in params.items()})
     memory_class = _memory(strategy, base.memory_class if base else Empty)
     cache_owner = strategy if strategy.cache else base.cache_owner if base else None
@@ -56,6 +65,11 @@ def lineage(game: Game, strategy: Strategy) -> Lineage:
     return Lineage(
         strategy, base, params, params_class, memory_class, cache_owner, tables_owner, view
     )
+
+
+@functools.lru_cache(maxsize=256)
+def _warn_once(game: Game, warning: str) -> None:
+    logging.getLogger("balance").warning("%s", warning)
 
 
 def _base(game: Game, strategy: Strategy) -> Strategy | None:
@@ -82,6 +96,7 @@ def _params(strategy: Strategy, inherited: Mapping[str, Param]) -> dict[str, Par
     params = dict(inherited)
     for name, given in strategy.params.items():
         try:
+            _check_name(strategy, name, inherited.get(name))
             if name in inherited:
                 default = given.default if isinstance(given, Param) else given
                 params[name] = replace(inherited[name], default=inherited[name].check(default))
@@ -91,6 +106,38 @@ def _params(strategy: Strategy, inherited: Mapping[str, Param]) -> dict[str, Par
         except ValueError as error:
             raise InputError(f"strategy '{strategy.name}': parameter '{name}' {error}") from None
     return params
+
+
+def _check_name(strategy: Strategy, name: str, inherited: Param | None) -> None:
+    """Refuses a parameter that is meant as a new one, and would be taken for another."""
+    given = strategy.params[name]
+    if name == "view" or name in vars(Record):
+        raise ValueError("has a name that compiled code keeps for itself: choose another")
+    if name == "mistakes":
+        is_read = name in authored.names_in(authored.functions_from(strategy.decisions.values()))
+        is_count = isinstance(given, Param) and (given.words or 1 < given.high < Param.high)
+        if (is_read and given != 0) or is_count:
+            raise ValueError(
+                "is one that every strategy has: the share of its decisions that balance makes at "
+                "random. Give yours another name"
+            )
+    elif inherited and isinstance(given, Param) and given.words:
+        if (given.words, given.length) != (inherited.words, inherited.length):
+            raise ValueError("is its base's too, where it takes other values: choose another name")
+
+
+def _shared_memory(game: Game, strategy: Strategy, base: Lineage | None) -> Iterator[str]:
+    """A field that it declares for itself, and that a base which plays beside it has too."""
+    needed = {each.name for each in game.decisions if each.side == strategy.side}
+    if not (base and strategy.memory) or needed <= strategy.decisions.keys():
+        return
+    for owner in base.strategies:
+        if owner.memory and not issubclass(strategy.memory, owner.memory):
+            for name in strategy.memory._layout.fields.keys() & owner.memory._layout.fields:
+                yield (
+                    f"The strategy '{strategy.name}' shares the memory field '{name}' with its "
+                    f"base, '{owner.name}'. If it is meant to be its own, give it another name."
+                )
 
 
 def _memory(strategy: Strategy, inherited: type[Record]) -> type[Record]:
@@ -127,4 +174,7 @@ def packed_params(game: Game, player: Player) -> Any:
     """The record that the player's functions read as `view.params`."""
     found = lineage(game, player.strategy)
     values = {name: player.values.get(name, each.default) for name, each in found.params.items()}
-    return found.params_class(**{name: found.params[name].pack(values[name]) for name in values})
+    record = found.params_class()
+    for name, value in values.items():
+        setattr(record, name, found.params[name].pack(value))
+    return record

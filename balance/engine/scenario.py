@@ -25,6 +25,7 @@ class Scenario:
     """The user's file that the game came from, as they typed it."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", self.game._in_place(self.settings))
         seats, turns = self.settings.seat_count(), self.settings.turn_limit()
         if not 1 <= seats <= MOST_SEATS:
             raise InputError(f"a game has 1 to {MOST_SEATS} seats, not {seats}")

@@ -17,6 +17,7 @@ from balance.engine.bases import Lineage, lineage, packed_params
 from balance.engine.loop import Run, Source
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
+from balance.errors import InputError
 from balance.native.records import Access, Record, row
 from balance.native.rows import Row
 from balance.native.storage import Block
@@ -24,6 +25,7 @@ from balance.native.storage import Block
 Binder = Callable[[Any, type[Record], Access], Any]
 """From a function and its argument's class and access to what `Call.bind` takes."""
 _WORD = 8
+_MOST_PRIVATE_BYTES = 1 << 32
 _STREAMS_A_SEAT = 2  # one for its choices, one for when it makes mistakes
 
 
@@ -46,7 +48,10 @@ class Wiring:
     def __init__(self, scenario: Scenario, bind: Binder) -> None:
         self.scenario, self.game, self._bind = scenario, scenario.game, bind
         self.seats = scenario.settings.seat_count()
-        self.rules = self.game.make_rules(scenario.settings)
+        players = [*scenario.players, *(scenario.player(side, 0) for side in self.game.sides)]
+        lines = [each for one in players for each in lineage(self.game, one.strategy).strategies]
+        self.rules = self.game._rules_for(scenario.settings, lines)
+        self._check_size()
         self._boards = len(self.game.boards(scenario.settings)) if scenario.schema.cells else 0
         self._made: dict[tuple[Strategy, str], tuple[Any, ...]] = {}
         self._minds = [
@@ -56,6 +61,15 @@ class Wiring:
         ]
         self._play = bind(self.game.play, self.game.match_class, "write")
         self._words, self._starts, self._sources = self._place_measures()
+
+    def _check_size(self) -> None:
+        private = self.game.private
+        if (size := private._layout.size * self.seats) > _MOST_PRIVATE_BYTES:
+            raise InputError(
+                f"game '{self.game.name}': {private.__name__} would take {size / 1e9:,.0f} GB of "
+                f"memory for {self.seats} seats, and may take {_MOST_PRIVATE_BYTES >> 30}: "
+                "make its rows shorter"
+            )
 
     def _mind(self, side: str, seat: int) -> _Mind:
         player = self.scenario.player(side, seat)

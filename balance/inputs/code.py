@@ -15,22 +15,31 @@ import importlib.util
 import json
 import linecache
 import os
+import re
 import sys
 import threading
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import PydanticUserError, ValidationError
 
 from balance.engine.repeatable import check_top_level
 from balance.errors import BalanceError, InputError
 from balance.files import Ledger, StrPath, ledger, named
+from balance.inputs.data_files import data_digests, data_files
 from balance.inputs.text_files import decode, read_bytes
 
 _NEVER_LOCAL = sys.stdlib_module_names | {"balance", "numba", "numpy", "pydantic"}
+_CLOSED = {
+    *("__future__", "collections", "dataclasses", "enum", "functools", "itertools", "math"),
+    *("operator", "typing", "balance", "numba", "numpy", "pydantic"),
+}
+_READERS = {"open", "input", "load", "loadtxt", "genfromtxt", "fromfile", "memmap", "__import__"}
+_WITHOUT_A_TYPE = ("model-field-missing-annotation", "model-field-overridden")
+_MOST_LOADED = 64
 _LOCK = threading.RLock()
 
 
@@ -88,20 +97,39 @@ def _imports(tree: ast.AST, package: tuple[str, ...]) -> Iterator[list[str]]:
                     yield [part for part in parts if part != "*"]
 
 
+class _Loaded(NamedTuple):
+    module: ModuleType
+    read: set[Path]
+    command: Ledger | None
+    """The one command that it may serve; None if nothing but its text went into it."""
+
+
+_loaded: dict[tuple[Any, ...], _Loaded] = {}
+
+
 def load_sources(sources: Mapping[str, str], path: StrPath) -> ModuleType:
-    """The module for what `sources_of` gave. `path` names it in messages, and need not exist."""
+    """The module for what `sources_of` gave. `path` names it in messages, and need not exist.
+
+    Code that might read data is run again for each command, since no one can see all that it reads.
+    """
+    typed, absolute, command = os.fspath(path), os.path.abspath(named(path)), ledger()
+    key = (tuple(sources.items()), typed, absolute)
     with _LOCK:
-        module, read = _load(tuple(sources.items()), os.fspath(path), os.path.abspath(named(path)))
-    ledger().read.update(read)
-    return module
+        loaded = _loaded.pop(key, None)
+        if loaded is None or loaded.command not in (None, command):
+            module, read = _run(dict(sources), typed, Path(absolute).parent)
+            is_fixed = not data_files(read) and _stands_alone(sources)
+            loaded = _Loaded(module, read, None if is_fixed else command)
+        _loaded[key] = loaded
+        if len(_loaded) > _MOST_LOADED:
+            del _loaded[next(iter(_loaded))]
+    command.read.update(loaded.read)
+    return loaded.module
 
 
-@functools.lru_cache(maxsize=64)
-def _load(
-    sources: tuple[tuple[str, str], ...], path: str, absolute: str
-) -> tuple[ModuleType, set[Path]]:
-    """The module, and the files that it read: it is run once, and may serve many commands."""
-    package = _Package(dict(sources), Path(absolute).parent)
+def _run(sources: dict[str, str], path: str, folder: Path) -> tuple[ModuleType, set[Path]]:
+    """The module, and the files that it read."""
+    package = _Package(sources, folder)
     package.install()
     try:
         with Ledger().in_force() as own:
@@ -109,9 +137,30 @@ def _load(
     except (Exception, SystemExit) as error:
         package.uninstall()
         raise InputError(package.explain(error, path)) from None
-    vars(module)["__typed_path__"] = path
-    check_top_level(module, sources[0][1])
+    vars(module).update(__typed_path__=path, __data_digests__=data_digests(own.read))
+    check_top_level(module, next(iter(sources.values())))
     return module, own.read
+
+
+def _stands_alone(sources: Mapping[str, str]) -> bool:
+    """Whether the files import nothing, and call nothing, that could look outside their text."""
+    local = {PurePosixPath(name).parts[0].removesuffix(".py") for name in sources}
+    for source in sources.values():
+        try:
+            nodes = list(ast.walk(ast.parse(source)))
+        except (SyntaxError, ValueError):  # in a file that is imported only later
+            return False
+        for node in nodes:
+            modules, names = [], [getattr(node, "id", ""), getattr(node, "attr", "")]
+            if isinstance(node, ast.Import):
+                modules = [each.name for each in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                modules = [] if node.level else [node.module or ""]
+                names = [each.name for each in node.names]
+            is_closed = {each.partition(".")[0] for each in modules} <= _CLOSED | local
+            if not is_closed or _READERS.intersection(names):
+                return False
+    return True
 
 
 def typed_path(module: ModuleType) -> str:
@@ -197,6 +246,10 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         elif isinstance(error, ValidationError):
             problem = error.errors()[0]
             cause = f"{error.title}, {'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        elif isinstance(error, PydanticUserError) and error.code in _WITHOUT_A_TYPE:
+            named_first = re.search(r"[`'](\w+)", error.message)
+            name = named_first[1] if named_first else "goal"
+            cause = f"the setting '{name}' needs a type, as in `{name}: int = 3`"
         elif isinstance(error, SystemExit):
             cause = 'the file exits when loaded. Put that under `if __name__ == "__main__":`.'
         cause = cause.replace(f"{self.name}.", "")

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +21,7 @@ from balance.inputs.text_files import is_file, refuse_address
 from balance.native.records import Record
 
 _EXTRAS = ("PARAMS", "Memory", "BASE")
+_data: weakref.WeakKeyDictionary[Game | Strategy, list[str]] = weakref.WeakKeyDictionary()
 
 
 def load_game(game: StrPath | Game) -> tuple[Game, str]:
@@ -31,10 +33,7 @@ def load_game(game: StrPath | Game) -> tuple[Game, str]:
     text = os.fspath(game)
     refuse_address(text)
     if text.lower().endswith(".py"):
-        loaded = game_from(load_file(text))
-        # Its code is unchanged if it was loaded before, but its TOML file may have been edited.
-        vars(loaded).pop("published_settings", None)
-        return loaded, text
+        return game_from(load_file(text)), text
     if name := same_name(text, games.names()):
         return games.built_in(name), ""
     if is_file(f"{text}.py"):
@@ -51,7 +50,14 @@ def game_from(module: ModuleType) -> Game:
         raise InputError(
             f"{typed_path(module)} holds no game. It needs a line such as game = balance.Game(...)."
         )
-    return _only(found, "game", module)
+    game = _only(found, "game", module)
+    _data[game] = module.__data_digests__
+    return game
+
+
+def data_of(loaded: Game | Strategy) -> list[str]:
+    """A digest of each data file that was read as its file was run."""
+    return _data.get(loaded, [])
 
 
 def _only(found: Mapping[str, Any], what: str, module: ModuleType) -> Any:
@@ -81,6 +87,8 @@ def strategy_from(module: ModuleType, game: Game, side: str = PLAYERS) -> Strate
         lineage(game, strategy)
     except InputError as error:
         raise InputError(f"{typed_path(module)}: {error}") from None
+    if strategy not in game.strategies:
+        _data[strategy] = module.__data_digests__
     return strategy
 
 

@@ -16,7 +16,7 @@ from balance.inputs.names import KeyPath, join_key, listed, near_name, slug, spl
 from balance.inputs.problems import explain, place_of
 from balance.inputs.shapes import Shape
 from balance.inputs.strategies import Opener, players_of, read_players, run_file, with_parameter
-from balance.inputs.values import means_none, plain, scalar, unpacked, without_quotes
+from balance.inputs.values import as_declared, means_none, plain, scalar, unpacked, without_quotes
 
 Where = Callable[[KeyPath], str]
 """From a key as a file has it to its place there: `my.toml, line 7`."""
@@ -228,6 +228,6 @@ def _placed(message: str, place: str) -> InputError:
 
 def validated(model: type[Settings], data: Any, places: Mapping[KeyPath, str]) -> Settings:
     try:
-        return model.model_validate(data)
+        return model.model_validate(as_declared(data, Shape(model=model)))
     except ValidationError as error:
         raise explain(error, Shape(model=model), data, places) from None

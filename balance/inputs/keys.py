@@ -73,6 +73,8 @@ class Tree:
             return found
         if shape.entry_key and shape.entry_key.words:
             words = [str(each) for each in shape.entry_key.words]
+            if (member := same_name(word, shape.entry_key.members)) and word not in words:
+                return str(shape.entry_key.members[member])
             if (found := same_name(word, words)) is None:
                 raise self.unknown(path, word, words)
             return found

@@ -15,7 +15,7 @@ from balance.inputs.changes import published, settings_data
 from balance.inputs.names import KeyPath
 from balance.inputs.rules_file import stamp
 from balance.inputs.shapes import Shape
-from balance.inputs.values import NONE, span
+from balance.inputs.values import NONE, choices, span
 
 _WIDTH = 96
 _PLAIN_SIGNS = str.maketrans("×–—‘’“”«»", 'x--\'\'""""')
@@ -101,7 +101,10 @@ def _legend(entry: Shape) -> Iterator[str]:
 
 
 def _about(shape: Shape) -> str:
-    words = [str(word) for word in shape.words]
+    words = [
+        str(word) if word == name else f"{word} ({name})"
+        for word, name in zip(shape.words, choices(shape), strict=True)
+    ]
     if words and not all(word in shape.description for word in words):
         return f"{shape.description} One of: {', '.join(words)}.".strip()
     return (

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-_SEQUENCES = (list, tuple, set, frozenset, collections.abc.Sequence)
+_SEQUENCES = (list, tuple, set, frozenset, collections.abc.Sequence, collections.abc.Set)
 _MAPPINGS = (dict, collections.abc.Mapping)
 
 
@@ -22,6 +22,8 @@ class Shape:
     scalars: set[type] = field(default_factory=set)
     words: list[Any] = field(default_factory=list)
     """The values of a `Literal` or an enumeration."""
+    members: dict[str, Any] = field(default_factory=dict)
+    """An enumeration's values by their names, which may be typed in their place."""
     optional: bool = False
     anything: bool = False
     """Left to pydantic to judge."""
@@ -31,6 +33,8 @@ class Shape:
     entry_key: Shape | None = None
     item: Shape | None = None
     """For a list: what each item holds."""
+    is_set: bool = False
+    """Whether the order of that list's items means nothing."""
     low: float | None = None
     high: float | None = None
     description: str = ""
@@ -97,10 +101,13 @@ def _widen(shape: Shape, annotation: Any) -> None:
         shape.scalars.add(origin)
     elif origin in _SEQUENCES:
         shape.item = _shape_of(*(each for each in arguments if each is not ...))
+        shape.is_set = issubclass(origin, collections.abc.Set)
     elif origin in _MAPPINGS:
         shape.entry_key, shape.entry = _shape_of(*arguments[:1]), _shape_of(*arguments[1:])
     elif isinstance(origin, enum.EnumMeta):
-        shape.words += [member.value for member in origin.__members__.values()]  # type: ignore[var-annotated]
+        members: dict[str, Any] = dict(origin.__members__)
+        shape.members |= {name: member.value for name, member in members.items()}
+        shape.words += [member.value for member in members.values()]
     elif isinstance(origin, type) and issubclass(origin, BaseModel):
         # Of a choice between several kinds of section, only pydantic can tell which is meant.
         shape.anything |= shape.model is not None

@@ -30,7 +30,10 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     if isinstance(value, BaseModel):
-        return value.model_dump(mode="json", by_alias=True, round_trip=True)
+        data = value.model_dump(mode="json", by_alias=True, round_trip=True)
+        return _with_sets_sorted(data, Shape(model=type(value)))
+    if isinstance(value, set | frozenset):
+        return sorted(map(plain, value), key=_rank)
     if isinstance(value, enum.Enum):
         return value.value
     if isinstance(value, tuple | range):
@@ -38,6 +41,34 @@ def plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value)
     return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _with_sets_sorted(data: Any, shape: Shape) -> Any:
+    """A set of words comes in another order in each process, and would seem to have changed."""
+    if isinstance(data, dict):
+        return {key: _with_sets_sorted(each, shape.child(key)) for key, each in data.items()}
+    if not (isinstance(data, list) and shape.item):
+        return data
+    items = [_with_sets_sorted(each, shape.item) for each in data]
+    return sorted(items, key=_rank) if shape.is_set else items
+
+
+def _rank(item: Any) -> tuple[float, str]:
+    return (item, "") if isinstance(item, int | float) else (0, str(item))
+
+
+def as_declared(data: Any, shape: Shape) -> Any:
+    """Plain data as pydantic takes it: JSON and TOML have no tuples, and only text for keys."""
+    if isinstance(data, dict):
+        keys = {str(word): word for word in shape.entry_key.words} if shape.entry_key else {}
+        return {
+            keys.get(key, key): as_declared(each, shape.child(key)) for key, each in data.items()
+        }
+    if not isinstance(data, list):
+        return data
+    if shape.item:
+        return [as_declared(each, shape.item) for each in data]
+    return tuple(data) if tuple(data) in shape.words else data
 
 
 def means_none(value: Any, shape: Shape) -> bool:
@@ -83,19 +114,23 @@ def scalar(value: Any, shape: Shape) -> Any:
         word = same_name(text, (word for word in shape.words if isinstance(word, str)))
         if word is not None:
             return word
+        if (member := same_name(text, shape.members)) is not None:
+            return plain(shape.members[member])
         if bool in shape.scalars and text.lower() in _TRUTHS:
             return _TRUTHS[text.lower()]
     elif isinstance(value, bool) and (bool in shape.scalars or _among(value, shape.words)):
         return value
     elif str(value) in shape.words:
         return str(value)
+    elif isinstance(value, list) and tuple(value) in shape.words:
+        return value
     if (number := _number(value if text is None else text, shape)) is not None:
         return number
     if text is not None and str in shape.scalars:
         return value
     if text is not None and shape.model:
         return value  # A section's own validator may take a short form.
-    names = [word for word in shape.words if isinstance(word, str)]
+    names = [word for word in choices(shape) if isinstance(word, str)]
     hint = suggestion(text, names) if text and names else ""
     hint = f". {hint}" if hint.startswith("Did") else ""
     raise ValueError(f"must be {wanted(shape)}, not {shown(value)}{hint}")
@@ -119,9 +154,15 @@ def _number(value: Any, shape: Shape) -> int | float | None:
     return float(number) if float in shape.scalars or _among(float(number), shape.words) else None
 
 
+def choices(shape: Shape) -> list[Any]:
+    """The setting's words. A member whose value is not text goes by its name."""
+    names = {repr(value): name for name, value in shape.members.items()}
+    return [w if isinstance(w, str) else names.get(repr(w), w) for w in shape.words]
+
+
 def wanted(shape: Shape) -> str:
     """What the setting takes, in words."""
-    forms = [shown(word) for word in shape.words]
+    forms = [shown(word) for word in choices(shape)]
     if shape.scalars & {int, float}:
         forms.append(("a number" if float in shape.scalars else "a whole number") + span(shape))
     if bool in shape.scalars:

@@ -58,7 +58,7 @@ class Word(Scalar):
 
 
 def word_for(member: enum.Enum) -> str:
-    """The word that a member stands for as a table's key: its value if that is text, or its name."""
+    """A member as a table's key: its value if that is text, or else its name."""
     return member.value if isinstance(member.value, str) else member.name
 
 

@@ -6,6 +6,7 @@ release which changes no game.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -16,8 +17,11 @@ from typing import Any
 
 from balance import games, inputs
 from balance.core.game import Game
+from balance.core.settings import Settings
 from balance.core.strategy import Player, Strategy
-from balance.engine.bases import Lineage, lineage
+from balance.engine.bases import Lineage, lineage, packed_params
+from balance.errors import BalanceError
+from balance.files import Ledger
 from balance.native import is_users
 from balance.native.fingerprint import fingerprint, plain_function
 from balance.native.records import Record
@@ -75,6 +79,22 @@ def kernels_digest(game: Game, strategies: Iterable[Strategy]) -> str:
     return digest([_fingerprints(functions), _decisions(game)])
 
 
+def data_digest(game: Game, settings: Settings, players: Iterable[Player]) -> str | None:
+    """Of the data files that users' code reads: as it is loaded, and as it makes its tables."""
+    distinct = list({(each.strategy, each.label): each for each in players}.values())
+    loaded: list[Game | Strategy] = [game, *dict.fromkeys(each.strategy for each in distinct)]
+    with Ledger().in_force() as own, contextlib.suppress(BalanceError):  # the run will say why
+        rules = game.make_rules(settings) if _users([game.prepare]) else None
+        for player in distinct:
+            for make in _users(
+                each.strategy.make_tables for each in ancestry(game, player.strategy)
+            ):
+                rules = game.make_rules(settings) if rules is None else rules
+                make(settings, rules, packed_params(game, player))
+    found = [*map(inputs.data_of, loaded), inputs.data_digests(own.read)]
+    return digest(found) if any(found) else None
+
+
 def ancestry(game: Game, strategy: Strategy) -> Iterator[Lineage]:
     """A strategy, then its base, and so on."""
     found: Lineage | None = lineage(game, strategy)
@@ -124,8 +144,11 @@ def _function_of(member: Any) -> Any:
 
 
 def _fingerprints(candidates: Iterable[Any]) -> list[str]:
-    functions = filter(None, map(plain_function, candidates))
-    return [fingerprint(each, own_code_only=True) for each in functions if _is_users(each)]
+    return [fingerprint(each, own_code_only=True) for each in _users(candidates)]
+
+
+def _users(candidates: Iterable[Any]) -> list[FunctionType]:
+    return [each for each in map(plain_function, candidates) if each and _is_users(each)]
 
 
 def _is_users(function: Any) -> bool:

@@ -75,7 +75,8 @@ def play_order(task: bytes) -> Reply:
 
 @functools.lru_cache(maxsize=_MOST_ENGINES)
 def _engine(shared: str, own: str) -> Engine:
-    (game, common), data = _game(shared), json.loads(own)
+    data = json.loads(own)
+    game, common = _game(shared, data["kernels"])
     scenario = Scenario(
         game,
         inputs.settings_from_data(game, settings_of(common["settings"], data["changes"])),
@@ -84,6 +85,7 @@ def _engine(shared: str, own: str) -> Engine:
         common["game"]["path"],
     )
     if kernels_of(scenario) != data["kernels"]:
+        _game.cache_clear()  # the data here may yet be put right
         raise InputError(
             "the game's or a strategy's code reads other values there, such as from a data file "
             "or an installed module. Only .py files in its own folder are sent with it"
@@ -94,11 +96,17 @@ def _engine(shared: str, own: str) -> Engine:
 
 def kernels_of(scenario: Scenario) -> str:
     players = [*scenario.players, *(scenario.player(side, 0) for side in scenario.game.sides)]
-    return provenance.kernels_digest(scenario.game, [player.strategy for player in players])
+    game = scenario.game
+    code = provenance.kernels_digest(game, [player.strategy for player in players])
+    defaults = [Player(player.strategy) for player in players]  # it serves for many scenarios
+    return provenance.digest(
+        [code, provenance.data_digest(game, game.published_settings, defaults)]
+    )
 
 
 @functools.lru_cache(maxsize=16)
-def _game(shared: str) -> tuple[Game, dict[str, Any]]:
+def _game(shared: str, kernels: str) -> tuple[Game, dict[str, Any]]:
+    """It is loaded again for other `kernels`, which an edit to its data gives."""
     common = json.loads(shared)
     about = common["game"]
     if common["build"] != build(about["name"]):  # it may have joined after the run began

@@ -23,7 +23,7 @@ from balance.inputs.sheets.listing import (
     read_listing,
     refuse_possible_counts,
 )
-from balance.inputs.values import plain, shown
+from balance.inputs.values import as_declared, plain, shown
 
 CardData = dict[str, Any]
 
@@ -86,6 +86,12 @@ class CardSheet:
     def _refuse_slips(self) -> None:
         """Refuses a column or a row that would be passed over for being misspelt."""
         columns, unused = self.columns, self.shape.fields.keys() - self.columns.figures.keys()
+        if "count" in columns.figures and not columns.counts:
+            raise self.grid.refusal(
+                columns.header,
+                f"column {columns.title(columns.figures['count'])} could be the number of copies, "
+                "or the card's own field 'count'. Give the number of copies in a column 'copies'.",
+            )
         for column in columns.ignored:
             near = near_name(columns.header[column], unused)
             cells = [entry.row[column] for entry in self.listing.entries if entry.row[column]]
@@ -159,7 +165,7 @@ class CardSheet:
     def _checked(self, entry: CardRow, card: CardData) -> CardData:
         assert self.shape.model
         try:
-            return plain(self.shape.model.model_validate(card))
+            return plain(self.shape.model.model_validate(as_declared(card, self.shape)))
         except ValidationError as error:
             cause = explain(error, self.shape, card, {})
             raise self.grid.refusal(entry.row, f"'{entry.name}': {cause}") from None

@@ -8,7 +8,7 @@ from typing import Any
 from balance.core.cards import MOST_CARDS
 from balance.inputs.shapes import Shape
 from balance.inputs.typed import parse_number
-from balance.inputs.values import scalar, shown, unpacked
+from balance.inputs.values import NONE, means_none, scalar, shown, unpacked
 
 _BLANKS = ("", "-", "–", "—", "n/a")
 _TRUTHS = dict.fromkeys(("1", "x", "y", "✓", "да", "истина", "wahr", "vrai"), True)
@@ -44,6 +44,8 @@ def read_count(cell: str) -> int:
 
 def read_figure(cell: str, shape: Shape) -> Any:
     """The value in a cell, or a `ValueError` that says what it must be."""
+    if shape.optional and str not in shape.scalars and means_none(cell, shape):
+        return None
     if bool in shape.scalars and cell.lower() in _TRUTHS:
         return _TRUTHS[cell.lower()]
     if shape.is_number and is_number(cell):
@@ -74,7 +76,7 @@ def write_figure(value: Any) -> str | int | float | bool:
     """A card's figure as a cell that `read_figure` reads."""
     if isinstance(value, dict):
         pairs = (
-            f"{json.dumps(key)} = {_literal(each)}"
+            f"{json.dumps(key, ensure_ascii=False)} = {_literal(each)}"
             for key, each in value.items()
             if each is not None
         )
@@ -86,8 +88,8 @@ def write_figure(value: Any) -> str | int | float | bool:
 
 
 def _literal(value: Any) -> str:
-    return (
-        str(write_figure(value))
-        if isinstance(value, dict)
-        else json.dumps(value, ensure_ascii=False)
-    )
+    if isinstance(value, dict):
+        return str(write_figure(value))
+    if isinstance(value, list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return json.dumps(NONE if value is None else value, ensure_ascii=False)

@@ -141,6 +141,18 @@ def check_headings(grid: Grid, columns: Columns) -> None:
             )
 
 
+def count_heading(fields: Collection[str]) -> str:
+    """For a new column of counts: a heading that is not also a field of the cards'."""
+    taken = set(map(heading_word, fields))
+    return next(word for word in ("count", "copies", *_COUNTS) if word not in taken)
+
+
+def counts_taken_for_figures(columns: Columns) -> list[int]:
+    """In a sheet with no counts, the columns that would be those but for the cards' own fields."""
+    figures = [] if columns.counts else columns.figures.values()
+    return [column for column in figures if heading_word(columns.header[column]) in _COUNTS]
+
+
 def is_like_count(heading: str) -> bool:
     """Whether a heading is a slip for a count's, or has one among its words."""
     words = slug(heading).split("_")

@@ -8,6 +8,7 @@ from balance.files import StrPath
 from balance.inputs.draft import Draft
 from balance.inputs.names import listed, near_name
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape, figures_of
+from balance.inputs.sheets.columns import count_heading, counts_taken_for_figures
 from balance.inputs.sheets.listing import aside_notes
 from balance.inputs.values import shown
 
@@ -93,6 +94,11 @@ def _remarks(sheet: CardSheet, cards: Mapping[str, CardData]) -> Iterator[str]:
     ignored = sorted(
         each for each in (*columns.ignored, *columns.other_names) if each != columns.name
     )
+    for column in counts_taken_for_figures(columns):
+        yield (
+            f"Column {columns.title(column)} is read as the cards' own field. For the number of "
+            f"copies, add a column '{count_heading(sheet.shape.fields)}'."
+        )
     if ignored:
         yield f"Columns ignored: {listed(map(columns.title, ignored), 30)}."
     yield from (*aside_notes(sheet.listing), *sheet.listing.notes)

@@ -13,6 +13,7 @@ from balance.inputs.changes import published, settings_data
 from balance.inputs.names import listed, slug
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
 from balance.inputs.sheets.cells import write_figure
+from balance.inputs.sheets.columns import count_heading
 from balance.inputs.sheets.copying import Copy, edited_copy
 from balance.inputs.sheets.deck import check_whole_deck
 from balance.inputs.sheets.delimited import write_delimited
@@ -123,7 +124,10 @@ def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list
     figures = [name for name in card_shape(scenario.game).fields if name not in ("name", "aliases")]
     if any(card["aliases"] != original[key].get("aliases", []) for key, card in cards.items()):
         figures.append("aliases")
-    rows: list[list[Value]] = [[*(["id", "name"] if needs_ids else ["card"]), "count", *figures]]
+    naming = ["name" if "card" in figures else "card"]
+    if needs_ids:
+        naming = ["card" if "id" in figures else "id", "name"]
+    rows: list[list[Value]] = [[*naming, count_heading(figures), *figures]]
     for key, card in cards.items():
         cells = (write_figure(card.get(name)) for name in figures)
         labels = [key, names[key]] if needs_ids else [names[key]]

@@ -1,0 +1,218 @@
+"""The form that each kind of setting takes in `game.rules`: how it is stored and packed."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from balance.core.cards import CardRules
+from balance.core.chance import name_key
+from balance.errors import InputError, suggestion
+from balance.native.records import Record, record_class
+from balance.native.rows import Table
+from balance.native.storage import Kind, Maybe, OneOf, Several
+from balance.native.words import Word, word_for
+
+LARGEST_KEY = 100_000
+
+
+@dataclass(frozen=True)
+class Packing:
+    """What packing one value needs to know of the rest."""
+
+    deck: Mapping[str, int]
+    """Every card's count, in the order of `rules.cards`."""
+    is_read: Callable[[str], bool]
+    """Whether any code that is to be played might read a setting of this name."""
+
+
+class Form:
+    """A number or a truth value; the base of the other forms."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        """What `kind` can write. A `ValueError` says why there is no such thing."""
+        return value
+
+
+class Unreachable(Exception):
+    """Says what a setting is, which play cannot be given, and what to declare instead."""
+
+
+class WordForm(Form):
+    kind: Word
+
+    def __init__(self, options: Sequence[Any]) -> None:
+        words = tuple(map(str, options))
+        if len(set(words)) < len(words):
+            raise Unreachable("has two values that are written alike. Give each its own word")
+        super().__init__(Word(words))
+        self.misplaces_numbers = any(
+            isinstance(option, int | float) and option != position
+            for position, option in enumerate(options)
+        )
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        if str(value) not in self.kind.words:
+            hint = suggestion(str(value), self.kind.words)
+            raise ValueError(
+                f"the game does not know the word '{value}'. {hint} "
+                "To allow others, declare the words in a Literal[...]"
+            )
+        return self.kind.position(str(value))
+
+
+class EnumForm(Form):
+    kind: OneOf
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        return type(self.kind.values[0])(value)  # a model may keep values in place of members
+
+
+class OptionalForm(Form):
+    def __init__(self, inner: Form) -> None:
+        super().__init__(Maybe(inner.kind))
+        self.inner = inner
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        return None if value is None else self.inner.pack(value, packing, key)
+
+
+class ListForm(Form):
+    def __init__(self, element: Form) -> None:
+        super().__init__(Table(element.kind))
+        self.element = element
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        items = [self.element.pack(each, packing, f"{key}.{n}") for n, each in enumerate(value, 1)]
+        return sorted(items, key=_rank) if isinstance(value, set | frozenset) else items
+
+
+def _rank(item: Any) -> tuple[float, str]:
+    """An order for a set's items that is the same in every process."""
+    return (item, "") if isinstance(item, int | float) else (0, repr(item))
+
+
+class TupleForm(Form):
+    def __init__(self, parts: Sequence[Form]) -> None:
+        super().__init__(Several(part.kind for part in parts))
+        self.parts = parts
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        pairs = enumerate(zip(self.parts, value, strict=True), 1)
+        return tuple(part.pack(each, packing, f"{key}.{n}") for n, (part, each) in pairs)
+
+
+class TableForm(Form):
+    """A dict as a row, in which the entry for each of `keys` always has the same position.
+
+    Without `keys` it is a dict of whole numbers, each of which is its own position. With
+    `has_gaps`, an entry that is left out is None.
+    """
+
+    def __init__(self, element: Form, keys: Word | None, has_gaps: bool = False) -> None:
+        if has_gaps and not isinstance(element, OptionalForm):
+            element = OptionalForm(element)
+        super().__init__(Table(element.kind, keys))
+        self.element, self.keys, self.has_gaps = element, keys, has_gaps
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        entries = {plain_key(name, bool(self.keys)): each for name, each in value.items()}
+        order = self._order(entries, packing)
+        needs_all = not isinstance(self.element, OptionalForm)
+        while needs_all and order and order[-1] not in entries:
+            order.pop()
+        for name in order:
+            if needs_all and name not in entries:
+                raise ValueError(
+                    f"'{name}' cannot be left out, since the entries after it would move into its "
+                    "place. Keep it, and change its figures"
+                )
+        return [self.element.pack(entries.get(name), packing, f"{key}.{name}") for name in order]
+
+    def _order(self, entries: Mapping[Any, Any], packing: Packing) -> list[Any]:
+        if self.keys:
+            return [*self.keys.words, *sorted(entries.keys() - self.keys.words)]
+        for number in entries:
+            if not 0 <= number <= LARGEST_KEY:
+                raise ValueError(f"its keys must be from 0 to {LARGEST_KEY:,}, not {number}")
+        return list(range(max(entries, default=-1) + 1))
+
+
+def plain_key(key: Any, is_word: bool) -> Any:
+    if not is_word:
+        return int(key)
+    return word_for(key) if isinstance(key, enum.Enum) else str(key)
+
+
+class ByCardForm(TableForm):
+    """A dict whose keys are cards, so that `table[card]` is that card's entry."""
+
+    def _order(self, entries: Mapping[Any, Any], packing: Packing) -> list[Any]:
+        return [*packing.deck, *sorted(entries.keys() - packing.deck.keys())]
+
+
+class DeckForm(ByCardForm):
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        return list(packing.deck.values())
+
+
+class _Dealt(CardRules):
+    """What `shuffle` reads, under names that no field of a card can have."""
+
+    _copies = CardRules._layout.fields["count"].kind
+    _identity = _position = _copies
+
+
+class SectionForm(Form):
+    def __init__(
+        self,
+        model: type[BaseModel],
+        fields: Mapping[str, Form],
+        left_out: Mapping[str, str],
+        name: str,
+        is_card: bool = False,
+    ) -> None:
+        kinds = {key: form.kind for key, form in fields.items()}
+        self.record: type[Record] = record_class(name, kinds, _Dealt if is_card else Record)
+        super().__init__(self.record._layout)
+        self.model, self.fields, self.left_out = model, fields, left_out
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        """A setting that nothing reads may hold whatever it likes."""
+        record = self.record()
+        for name, form in self.fields.items():
+            inner = f"{key}.{name}" if key else name
+            try:
+                setattr(record, name, form.pack(getattr(value, name), packing, inner))
+            except (ValueError, TypeError, OverflowError) as error:
+                if not packing.is_read(name):
+                    continue
+                if isinstance(error, InputError):
+                    raise
+                raise InputError(f"{inner}: {error}") from None
+        return record
+
+
+class CardsForm(ByCardForm):
+    """Each card has its `count` and `identity`, unless its author gave it fields of those names."""
+
+    element: SectionForm
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        cards = super().pack(value, packing, key)
+        for position, (card, (name, count)) in enumerate(
+            zip(cards, packing.deck.items(), strict=True)
+        ):
+            card._copies, card._identity, card._position = count, name_key(name), position
+            if "count" not in self.element.fields:
+                card.count = count
+            if "identity" not in self.element.fields:
+                card.identity = card._identity
+        return cards
