@@ -28,6 +28,7 @@ _DIFFERENCES = {
     "measures": "records other measures",
     "kernels": "was played by code that read other values, such as from a data file that has "
     "changed since, or under another version of Python",
+    "data": "was played by code that read a data file which has changed since",
     "games": "searched with {saved} games at a time, not {now}",
 }
 
@@ -51,7 +52,7 @@ def difference(saved: Identity, now: Identity) -> str:
 def _migrated(saved: Identity, now: Identity) -> Identity:
     """Everything was then at version 1."""
     mistakes = dict.fromkeys(now["mistakes_versions"], 1)
-    unknown = {"sources": now["sources"], "kernels": None}
+    unknown = {"sources": now["sources"], "kernels": None, "data": now["data"]}
     return {**saved, "engine": 1, "mistakes_versions": mistakes, **unknown}
 
 

@@ -79,6 +79,7 @@ class StoredJob:
         chosen = [[each["name"], each["parameters"]] for each in strategies]
         code = [[each.get("sources"), each.get("code")] for each in (game, *strategies)]
         loaded = dict.fromkeys(strategy for strategy, *_ in self._seated)
+        players = [Player(strategy, dict(values), path) for strategy, path, *values in self._seated]
         return {
             "game": game["name"],
             "command": self._job.plan.get("kind", ""),
@@ -100,6 +101,7 @@ class StoredJob:
             "measures": digest([data["layouts"], [each["layout"] for each in scenarios]]),
             # Plain Python may read anything at all, and much of that has no steady digest.
             "kernels": provenance.kernels_digest(self._game, loaded) if self._compile else None,
+            "data": provenance.data_digest(self._game, self._job.scenarios[0].settings, players),
         }
 
     def _about_game(self, scenario: Scenario) -> dict[str, Any]:
