@@ -10,6 +10,7 @@ from balance.analysis import comparison
 from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.plans import LadderDetails, SweepDetails
 from balance.analysis.played import Played
+from balance.engine.schema import OWN_MEASURES
 from balance.experiments.result import Result, about_run
 from balance.experiments.simulate import Simulation
 from balance.report import Outline
@@ -71,17 +72,28 @@ class Comparison(Result):
     def _row(self, variant: Variant) -> dict[str, Any]:
         summary, details = variant.summary, self._comparison.details
         won, difference = summary.estimate(WIN_RATE), variant.difference()
-        row = {"label": variant.label, **variant.across}
+        varied = dict(variant.across)
         if isinstance(details, SweepDetails):
-            row |= variant.point or details.present
-        row |= {"strategy": summary.scenario.strategy_label, "games": summary.games}
+            varied |= variant.point or details.present
+        row: dict[str, Any] = {"strategy": summary.scenario.strategy_label, "games": summary.games}
         row |= {"win_rate": won.value, "win_rate_low": won.low, "win_rate_high": won.high}
         row |= {"difference": difference.value, "difference_low": difference.low}
         row |= {"difference_high": difference.high, "verdict": str(variant.verdict_for_table)}
         row |= comparison.fairness(variant) | {"timeouts": summary.outcome_count("timeout")}
         row |= {"mean_turns": summary.estimate("turns").value}
         shown = [each for each in comparison.main_statistics(summary) if each.name != "turns"]
-        return row | {each.name: summary.estimate(each.name).value for each in shown}
+        # An author's setting or measure may have the name of another column.
+        settings = summary.scenario.game.published
+        first = {"label": variant.label}
+        for key, value in varied.items():
+            is_taken = key in settings and key in ("label", *row)
+            first[f"{key} (setting)" if is_taken else key] = value
+        row = first | row
+        for each in shown:
+            is_taken = each.name in row and each.measure not in OWN_MEASURES
+            name = f"{each.name} (measure)" if is_taken else each.name
+            row[name] = summary.estimate(each.name).value
+        return row
 
     @property
     def differences(self) -> pd.DataFrame:

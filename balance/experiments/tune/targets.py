@@ -21,7 +21,7 @@ def read_targets(scenario: Scenario, given: Any) -> list[Target]:
     named = named_values(given)
     if not named:
         raise InputError("tune needs a target, such as --target win_rate=55%..70%")
-    names = [name.strip().lower().replace("mean_turns", "turns") for name, _ in named]
+    names = [_spelt(scenario, name.strip()) for name, _ in named]
     targets = {}
     for name, band in sorted(zip(names, named, strict=True), key=lambda pair: "." in pair[0]):
         if names.count(name) > 1:
@@ -29,6 +29,13 @@ def read_targets(scenario: Scenario, given: Any) -> list[Target]:
         for statistic in _statistics(scenario, name):
             targets[statistic.name] = _target(statistic, band_text(band[1]))
     return list(targets.values())
+
+
+def _spelt(scenario: Scenario, name: str) -> str:
+    """A measure's exact name means that measure, even if it is like another's."""
+    if any(name in (each.name, each.family) for each in scenario.schema.statistics):
+        return name
+    return name.lower().replace("mean_turns", "turns")
 
 
 def band_text(band: Any) -> str:
@@ -40,7 +47,9 @@ def band_text(band: Any) -> str:
 
 def _statistics(scenario: Scenario, name: str) -> list[Statistic]:
     known = scenario.schema.statistics
-    found = [each for each in known if each.name.lower() == name]
+    found = [each for each in known if each.name == name]
+    found = found or [each for each in known if each.family == name]
+    found = found or [each for each in known if each.name.lower() == name]
     found = found or [each for each in known if each.family.lower() == name]
     if not found:
         names = dict.fromkeys(each.name if "." in name else each.family for each in known)
