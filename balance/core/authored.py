@@ -102,6 +102,6 @@ def _definitions(source: str) -> dict[tuple[str, int], list[Definition]]:
         if isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)
         elif isinstance(node, ast.FunctionDef):
-            line = (node.decorator_list or [node])[0].lineno
+            line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
             found.setdefault((node.name, line), []).append(node)
     return found

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel
 
 from balance.core.cards import CardRules
 from balance.core.chance import name_key
-from balance.errors import InputError, suggestion
+from balance.errors import InputError
 from balance.native.records import Record, record_class
 from balance.native.rows import Table
 from balance.native.storage import Kind, Maybe, OneOf, Several
 from balance.native.words import Word, word_for
 
-LARGEST_KEY = 100_000
+_LARGEST_KEY = 100_000
+_MOST_NEW_WORDS = 64
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Packing:
     """Every card's count, in the order of `rules.cards`."""
     is_read: Callable[[str], bool]
     """Whether any code that is to be played might read a setting of this name."""
+    new_words: dict[str, int] = field(default_factory=dict)
 
 
 class Form:
@@ -59,13 +61,26 @@ class WordForm(Form):
         )
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
-        if str(value) not in self.kind.words:
-            hint = suggestion(str(value), self.kind.words)
-            raise ValueError(
-                f"the game does not know the word '{value}'. {hint} "
-                "To allow others, declare the words in a Literal[...]"
-            )
         return self.kind.position(str(value))
+
+
+class TextForm(WordForm):
+    """An item of a list of text. A word that is not among `known` takes a spare place."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        super().__init__([*known, *(f"(new word {n + 1})" for n in range(_MOST_NEW_WORDS))])
+        self._known = {word: position for position, word in enumerate(known)}
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        if value in self._known:
+            return self._known[value]
+        spare = packing.new_words.setdefault(value, len(packing.new_words))
+        if spare >= _MOST_NEW_WORDS:
+            raise ValueError(
+                f"the settings have over {_MOST_NEW_WORDS} words that the game as published has "
+                "not. Declare the words in a Literal[...]"
+            )
+        return len(self._known) + spare
 
 
 class EnumForm(Form):
@@ -90,13 +105,13 @@ class ListForm(Form):
         self.element = element
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
-        items = [self.element.pack(each, packing, f"{key}.{n}") for n, each in enumerate(value, 1)]
-        return sorted(items, key=_rank) if isinstance(value, set | frozenset) else items
+        items = sorted(value, key=rank) if isinstance(value, set | frozenset) else value
+        return [self.element.pack(each, packing, f"{key}.{n}") for n, each in enumerate(items, 1)]
 
 
-def _rank(item: Any) -> tuple[float, str]:
-    """An order for a set's items that is the same in every process."""
-    return (item, "") if isinstance(item, int | float) else (0, repr(item))
+def rank(item: Any) -> tuple[float, str]:
+    """An order for items of any type that is the same in every process."""
+    return (item, "") if isinstance(item, int | float) else (0, str(item))
 
 
 class TupleForm(Form):
@@ -140,8 +155,8 @@ class TableForm(Form):
         if self.keys:
             return [*self.keys.words, *sorted(entries.keys() - self.keys.words)]
         for number in entries:
-            if not 0 <= number <= LARGEST_KEY:
-                raise ValueError(f"its keys must be from 0 to {LARGEST_KEY:,}, not {number}")
+            if not 0 <= number <= _LARGEST_KEY:
+                raise ValueError(f"its keys must be from 0 to {_LARGEST_KEY:,}, not {number}")
         return list(range(max(entries, default=-1) + 1))
 
 

@@ -35,7 +35,7 @@ _OTHER = (
 
 
 def form_of(published: Settings, words: Iterable[str]) -> SectionForm:
-    """A list of text may hold the published words, and `words`, which the game's code names."""
+    """Play can name the published words of a list of text, and `words`, which its code has."""
     return _Planner(published, words).section(type(published))
 
 
@@ -56,15 +56,11 @@ def in_place(settings: Settings, published: Settings) -> Settings:
         if isinstance(settings, DeckSettings) and name in ("cards", "deck"):
             ordered = _cards_in_place(table, before) if name == "cards" else table
         else:
-            new = sorted((key for key in table if key not in before), key=_key_rank)
+            new = sorted((key for key in table if key not in before), key=forms.rank)
             ordered = {key: table[key] for key in (*before, *new) if key in table}
         if list(ordered) != list(table):
             moved[name] = ordered
     return settings.model_copy(update=moved) if moved else settings
-
-
-def _key_rank(key: Any) -> tuple[int, str]:
-    return (key, "") if isinstance(key, int) else (0, str(key))
 
 
 def _cards_in_place(cards: dict[str, Any], published: dict[str, Any]) -> dict[str, Any]:
@@ -86,7 +82,7 @@ class _Planner:
     def __init__(self, published: Settings, words: Iterable[str]) -> None:
         within = list(_within(published))
         self._sections = [each for each in within if isinstance(each, BaseModel)]
-        self._text = WordForm(list(dict.fromkeys([*_words(within), *words])))
+        self._text = forms.TextForm(list(dict.fromkeys([*_words(within), *words])))
         has_deck = isinstance(published, DeckSettings)
         self._cards = Word(tuple(published.cards if has_deck else ()))  # type: ignore[attr-defined]
         self._open: list[type] = []

@@ -81,8 +81,8 @@ class _Trail:
                 if all(keys.index(each) == at for at, each in enumerate(words) if each in keys):
                     continue
                 problem = (
-                    f"{where} is kept as a number, its position among {', '.join(words)}; but "
-                    f"{written} is in the order {', '.join(keys)}. List both in one order, or keep "
+                    f"{where} is kept as a number, its position among {', '.join(words[:12])}; but "
+                    f"{written} is in the order {', '.join(keys[:12])}. List both in one order, or keep "
                     "the word in a field that is declared with its Literal."
                 )
                 if not isinstance(table, ByCardForm):

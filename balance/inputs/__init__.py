@@ -9,7 +9,6 @@ from balance.inputs.changes import (
     settings_from_data,
 )
 from balance.inputs.code import load_sources, sources_of
-from balance.inputs.data_files import data_digests
 from balance.inputs.declared import data_of, game_from, load_game, strategy_from
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
 from balance.inputs.reading import Reading, read_baseline, read_variant
@@ -33,7 +32,6 @@ __all__ = [
     "change",
     "changes_between",
     "check_save",
-    "data_digests",
     "data_of",
     "differences",
     "game_from",

@@ -157,6 +157,8 @@ def _stands_alone(sources: Mapping[str, str]) -> bool:
             elif isinstance(node, ast.ImportFrom):
                 modules = [] if node.level else [node.module or ""]
                 names = [each.name for each in node.names]
+            elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("rules"):
+                return False  # `balance.rules` reads rules files and sheets
             is_closed = {each.partition(".")[0] for each in modules} <= _CLOSED | local
             if not is_closed or _READERS.intersection(names):
                 return False

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
+from balance.core.forms import rank
 from balance.errors import suggestion
 from balance.inputs.names import same_name
 from balance.inputs.shapes import Shape
@@ -33,7 +34,7 @@ def plain(value: Any) -> Any:
         data = value.model_dump(mode="json", by_alias=True, round_trip=True)
         return _with_sets_sorted(data, Shape(model=type(value)))
     if isinstance(value, set | frozenset):
-        return sorted(map(plain, value), key=_rank)
+        return sorted(map(plain, value), key=rank)
     if isinstance(value, enum.Enum):
         return value.value
     if isinstance(value, tuple | range):
@@ -50,11 +51,7 @@ def _with_sets_sorted(data: Any, shape: Shape) -> Any:
     if not (isinstance(data, list) and shape.item):
         return data
     items = [_with_sets_sorted(each, shape.item) for each in data]
-    return sorted(items, key=_rank) if shape.is_set else items
-
-
-def _rank(item: Any) -> tuple[float, str]:
-    return (item, "") if isinstance(item, int | float) else (0, str(item))
+    return sorted(items, key=rank) if shape.is_set else items
 
 
 def as_declared(data: Any, shape: Shape) -> Any:

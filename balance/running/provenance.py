@@ -10,7 +10,7 @@ import contextlib
 import functools
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -21,10 +21,10 @@ from balance.core.settings import Settings
 from balance.core.strategy import Player, Strategy
 from balance.engine.bases import Lineage, lineage, packed_params
 from balance.errors import BalanceError
-from balance.files import Ledger
 from balance.native import is_users
 from balance.native.fingerprint import fingerprint, plain_function
-from balance.native.records import Record
+from balance.native.records import Link, Record
+from balance.native.rows import Row
 
 BUILT_IN, FILE, OBJECT = "built-in", "file", "object"
 """A strategy counts as built in if its game brings it, whoever wrote the game."""
@@ -79,20 +79,42 @@ def kernels_digest(game: Game, strategies: Iterable[Strategy]) -> str:
     return digest([_fingerprints(functions), _decisions(game)])
 
 
-def data_digest(game: Game, settings: Settings, players: Iterable[Player]) -> str | None:
-    """Of the data files that users' code reads: as it is loaded, and as it makes its tables."""
-    distinct = list({(each.strategy, each.label): each for each in players}.values())
-    loaded: list[Game | Strategy] = [game, *dict.fromkeys(each.strategy for each in distinct)]
-    with Ledger().in_force() as own, contextlib.suppress(BalanceError):  # the run will say why
-        rules = game.make_rules(settings) if _users([game.prepare]) else None
-        for player in distinct:
-            for make in _users(
-                each.strategy.make_tables for each in ancestry(game, player.strategy)
-            ):
-                rules = game.make_rules(settings) if rules is None else rules
-                make(settings, rules, packed_params(game, player))
-    found = [*map(inputs.data_of, loaded), inputs.data_digests(own.read)]
+def data_digest(game: Game, settings: Settings, players: Sequence[Player]) -> str | None:
+    """Of the data files that users' code read as it was loaded, and of the tables that it makes."""
+    loaded: list[Game | Strategy] = [game, *dict.fromkeys(each.strategy for each in players)]
+    found = [*map(inputs.data_of, loaded), tables_digests(game, settings, players)]
     return digest(found) if any(found) else None
+
+
+def tables_digests(game: Game, settings: Settings, players: Sequence[Player]) -> list[str]:
+    """Of what users' `prepare` and `make_tables` return, which may come from any file at all."""
+    rules = functools.cache(lambda: game.make_rules(settings))
+    made: list[Record] = []
+    with contextlib.suppress(BalanceError):  # if it matters, the run will say so
+        if _users([game.prepare]):
+            made.append(rules())
+        for player in {(each.strategy, each.label): each for each in players}.values():
+            for make in _users(s.make_tables for s in lineage(game, player.strategy).strategies):
+                made.append(make(settings, rules(), packed_params(game, player)))
+    return [hashlib.sha256(b"".join(_contents(each))).hexdigest()[:32] for each in made]
+
+
+def _contents(value: Any) -> Iterator[bytes]:
+    """All that a record holds, with no addresses."""
+    if isinstance(value, Record) and value._layout.has_pointers:
+        for name, field in value._layout.fields.items():
+            is_unset = isinstance(field.kind, Link) and (
+                value._offset + field.offset not in value._block.targets
+            )
+            yield from _contents(None if is_unset else getattr(value, name))
+    elif isinstance(value, tuple) or (isinstance(value, Row) and value._element.has_pointers):
+        yield b"[%d]" % len(value)
+        for each in value:
+            yield from _contents(each)
+    elif isinstance(value, Record | Row):
+        yield from (b"[%d]" % len(value._bytes), bytes(value._bytes))
+    else:
+        yield f"{value!r},".encode()
 
 
 def ancestry(game: Game, strategy: Strategy) -> Iterator[Lineage]:

@@ -100,7 +100,7 @@ def kernels_of(scenario: Scenario) -> str:
     code = provenance.kernels_digest(game, [player.strategy for player in players])
     defaults = [Player(player.strategy) for player in players]  # it serves for many scenarios
     return provenance.digest(
-        [code, provenance.data_digest(game, game.published_settings, defaults)]
+        [code, provenance.tables_digests(game, game.published_settings, defaults)]
     )
 
 

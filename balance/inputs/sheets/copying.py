@@ -9,7 +9,7 @@ from balance.inputs.names import listed, slug
 from balance.inputs.sheets.block import block_of, filled, headers
 from balance.inputs.sheets.cards import CardData, CardSheet, Listed
 from balance.inputs.sheets.cells import is_blank, write_figure
-from balance.inputs.sheets.columns import heading_word
+from balance.inputs.sheets.columns import count_heading, heading_word
 from balance.inputs.sheets.delimited import TextEditor
 from balance.inputs.sheets.grid import Block, Edits, NewRow, SheetRow, Value, column_letters
 
@@ -229,7 +229,7 @@ class _Plan:
         self.counts[last] += count
 
     def _add_counts(self, unused: set[str]) -> None:
-        column = self._new_column("count")
+        column = self._new_column(count_heading(self.sheet.shape.fields))
         for key, found in self.sheet.cards.items():
             for entry in found.entries:
                 self.edits.put(entry.row, column, 0 if key in unused else 1)

@@ -19,6 +19,7 @@ from balance.inputs.sheets.deck import check_whole_deck
 from balance.inputs.sheets.delimited import write_delimited
 from balance.inputs.sheets.grid import Value
 from balance.inputs.sheets.opening import split_tab
+from balance.inputs.values import NONE
 
 USE_RULES = "Save as a rules file (.toml) instead."
 
@@ -129,7 +130,9 @@ def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list
         naming = ["card" if "id" in figures else "id", "name"]
     rows: list[list[Value]] = [[*naming, count_heading(figures), *figures]]
     for key, card in cards.items():
-        cells = (write_figure(card.get(name)) for name in figures)
+        # A blank cell would leave a published figure as it is.
+        emptied = [n for n in figures if card.get(n) is None and original[key].get(n) is not None]
+        cells = (NONE if name in emptied else write_figure(card.get(name)) for name in figures)
         labels = [key, names[key]] if needs_ids else [names[key]]
         rows.append([*labels, data["deck"].get(key, 0), *cells])
     return rows
