@@ -170,12 +170,18 @@ class ByCardForm(TableForm):
     """A dict whose keys are cards, so that `table[card]` is that card's entry."""
 
     def _order(self, entries: Mapping[Any, Any], packing: Packing) -> list[Any]:
+        for name, there in zip(self.keys.words if self.keys else (), packing.deck, strict=False):
+            if name != there and packing.is_read(name):
+                raise ValueError(
+                    f"the game names the card '{name}', which a validator of its settings has "
+                    "moved. Leave the cards in the order that they are given"
+                )
         return [*packing.deck, *sorted(entries.keys() - packing.deck.keys())]
 
 
 class DeckForm(ByCardForm):
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
-        return list(packing.deck.values())
+        return super().pack(packing.deck, packing, key)
 
 
 class _Dealt(CardRules):

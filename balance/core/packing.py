@@ -53,6 +53,8 @@ def in_place(settings: Settings, published: Settings) -> Settings:
         table = getattr(settings, name)
         if not (isinstance(table, dict) and isinstance(before, dict)):
             continue
+        if _is_in_authors_order(settings, table, before):
+            continue
         if isinstance(settings, DeckSettings) and name in ("cards", "deck"):
             ordered = _cards_in_place(table, before) if name == "cards" else table
         else:
@@ -61,6 +63,14 @@ def in_place(settings: Settings, published: Settings) -> Settings:
         if list(ordered) != list(table):
             moved[name] = ordered
     return settings.model_copy(update=moved) if moved else settings
+
+
+def _is_in_authors_order(settings: Settings, table: dict[Any, Any], before: dict[Any, Any]) -> bool:
+    """Whether a validator has sorted it: nothing else puts a new entry before a published one."""
+    validators = type(settings).__pydantic_decorators__
+    own = {*validators.field_validators, *validators.model_validators} - {"_check_deck"}
+    kept = [key for key in before if key in table]
+    return bool(own) and list(table)[: len(kept)] != kept
 
 
 def _cards_in_place(cards: dict[str, Any], published: dict[str, Any]) -> dict[str, Any]:

@@ -32,6 +32,7 @@ from balance.native.words import Word
 
 _KEEP_THEIR_ITEMS = ("sorted", "reversed", "list", "tuple")
 _PICK_AN_ITEM = ("min", "max")
+_MOST_SHOWN = 12
 _Scope = dict[str, Form | None]
 
 
@@ -80,10 +81,11 @@ class _Trail:
                 keys, words = table.keys.words if table.keys else (), word.kind.words
                 if all(keys.index(each) == at for at, each in enumerate(words) if each in keys):
                     continue
+                own, theirs = (", ".join(each[:_MOST_SHOWN]) for each in (words, keys))
                 problem = (
-                    f"{where} is kept as a number, its position among {', '.join(words[:12])}; but "
-                    f"{written} is in the order {', '.join(keys[:12])}. List both in one order, or keep "
-                    "the word in a field that is declared with its Literal."
+                    f"{where} is kept as a number, its position among {own}; but {written} is in "
+                    f"the order {theirs}. List both in one order, or keep the word in a field that "
+                    "is declared with its Literal."
                 )
                 if not isinstance(table, ByCardForm):
                     raise InputError(problem)

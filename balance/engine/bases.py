@@ -116,7 +116,7 @@ def _check_name(strategy: Strategy, name: str, inherited: Param | None) -> None:
     if name == "mistakes":
         is_read = name in authored.names_in(authored.functions_from(strategy.decisions.values()))
         is_count = isinstance(given, Param) and (given.words or 1 < given.high < Param.high)
-        if (is_read and given != 0) or is_count:
+        if is_read or is_count:
             raise ValueError(
                 "is one that every strategy has: the share of its decisions that balance makes at "
                 "random. Give yours another name"

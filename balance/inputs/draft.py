@@ -166,10 +166,11 @@ class Draft(Tree):
             present, value = {}, dict(enumerate(value, 1))
         if isinstance(value, Mapping) and (shape.is_table or shape.anything or shape.item):
             present = self._opened(spot, present)
-            for key, each in value.items():
-                words = split_key(str(key))
-                if shape.entry and (str(key) in present or words[0] not in present):
-                    words = (str(key),)
+            for given, each in value.items():
+                key = str(plain(given))
+                words = split_key(key)
+                if shape.entry and (key in present or words[0] not in present):
+                    words = (key,)
                 self._put(spot, present, words, each)
             return present
         if isinstance(value, list) and shape.item:

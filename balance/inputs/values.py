@@ -36,7 +36,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return sorted(map(plain, value), key=rank)
     if isinstance(value, enum.Enum):
-        return value.value
+        return plain(value.value)
     if isinstance(value, tuple | range):
         return list(value)
     if isinstance(value, Decimal):

@@ -5,6 +5,7 @@ import dataclasses
 from pathlib import Path
 
 import pytest
+from pydantic import field_validator
 
 import balance
 from balance import LOSS, WIN, Decision, InputError, Number, Param, RunError, Strategy, kit
@@ -323,6 +324,21 @@ def test_a_card_keeps_its_position_when_others_go_or_come(tmp_path):
     (sheet := tmp_path / "deck.csv").write_text("card,count\ncrown,1\ndud,0\nblank,0\n")
     assert figures(deck=sheet) == (20, 1, 3)
     assert figures("blank", "crown")[:2] == (0, 0)
+
+
+def test_cards_that_their_author_sorts_stay_sorted_and_cannot_be_named():
+    class Sorted(THREE):
+        @field_validator("cards")
+        @classmethod
+        def _sort(cls, cards):
+            return dict(sorted(cards.items()))
+
+    ace = ["cards.ace.name=Ace", "deck.ace=7"]
+    first = asking(GO, settings=Sorted, play=lambda g: WIN if g.rules.cards[0].count == 7 else LOSS)
+    assert wins(first, settings=ace) == 20
+    named = asking(GO, settings=Sorted, play=lambda g: WIN if g.rules.deck["crown"] else LOSS)
+    with pytest.raises(InputError, match="names the card 'crown'"):
+        wins(named, settings=ace)
 
 
 @pytest.mark.parametrize("length", ["-1", "2.5", "'six'", "10**10"])

@@ -192,6 +192,12 @@ def test_entries_can_be_swept():
     assert [each.measures.value["seen"] for each in variants] == [22, 11, 12, 21, 22]
 
 
+def test_members_and_sets_can_be_given_from_python():
+    given = {"by_suit": {Suit.RED: 1}, "trump": Suit.RED, "banned": {"rogue"}}
+    game = game_of(showing(lambda g: g.rules.by_suit[g.rules.trump] + len(g.rules.banned)))
+    assert seen(game, settings=given) == 2
+
+
 def test_a_set_is_written_alike_by_every_process():
     code = (
         "import balance\nfrom balance.inputs.values import plain\n"
