@@ -116,6 +116,7 @@ def read_space(
         raise InputError('tune needs something to vary, such as --vary "deck.*"')
     knobs: dict[str, Knob] = {}
     alone: set[str] = set()
+    has_deck = isinstance(scenario.settings, DeckSettings)
     for pattern, values in sorted(named, key=lambda pair: "*" not in pair[0]):
         for key in inputs.matching_keys(scenario, pattern):
             if "*" not in pattern:
@@ -124,7 +125,7 @@ def read_space(
                     raise InputError(f"{key} is {where}: give it once")
                 alone.add(key)
             elif key in across or (
-                key.startswith(DECK) and not values and is_essential(scenario, key)
+                has_deck and key.startswith(DECK) and not values and is_essential(scenario, key)
             ):
                 continue
             knob = _knob(scenario, key, values)
