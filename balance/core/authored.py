@@ -1,20 +1,21 @@
 """The functions that an author wrote, found from those that they declared, and what those say."""
 
-import ast
-import functools
-import linecache
-import warnings
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from balance.native import is_users
-from balance.native.fingerprint import attributes_read, globals_read, is_own_module, plain_function
+from balance.native.fingerprint import (
+    attributes_read,
+    closure_read,
+    globals_read,
+    is_own_module,
+    plain_function,
+)
+from balance.native.places import codes_in
 from balance.native.records import Layout, Record, methods_of
 from balance.native.rows import Fixed
 from balance.native.storage import Kind
-
-Definition = ast.FunctionDef | ast.Lambda
 
 
 def functions_from(declared: Iterable[Any]) -> list[FunctionType]:
@@ -50,58 +51,22 @@ def layouts_in(kind: Kind) -> Iterator[Layout]:
 
 def values_read(function: FunctionType) -> dict[str, Any]:
     """Its globals, and what it takes from the function that made it, as far as those are set."""
-    values = globals_read(function)
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            values[name] = cell.cell_contents
-        except ValueError:
-            continue
-    return values
+    return globals_read(function) | closure_read(function)
 
 
 def names_in(functions: Iterable[FunctionType]) -> set[str]:
     """Every global's and attribute's name in them."""
-    return {name for each in functions for code in _codes(each.__code__) for name in code.co_names}
+    return {
+        name for each in functions for code in codes_in(each.__code__) for name in code.co_names
+    }
 
 
 def texts_in(functions: Iterable[FunctionType]) -> set[str]:
     """The text that is written in them, or in the constants that they read."""
     values: list[Any] = []
     for function in functions:
-        values += [each for code in _codes(function.__code__) for each in code.co_consts]
+        values += [each for code in codes_in(function.__code__) for each in code.co_consts]
         values += values_read(function).values()
     groups = [each for each in values if isinstance(each, tuple | list | set | frozenset | dict)]
     values += [item for group in groups for item in group]
     return {each for each in values if type(each) is str}
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
-def definition_of(function: FunctionType) -> Definition | None:
-    """None if its source is lost, or cannot be told from another's on the same line."""
-    code = function.__code__
-    definitions = _definitions("".join(linecache.getlines(code.co_filename)))
-    found = definitions.get((code.co_name, code.co_firstlineno), [])
-    return found[0] if len(found) == 1 else None
-
-
-@functools.lru_cache(maxsize=32)
-def _definitions(source: str) -> dict[tuple[str, int], list[Definition]]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # they were given when it was loaded
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return {}
-    found: dict[tuple[str, int], list[Definition]] = {}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Lambda):
-            found.setdefault(("<lambda>", node.lineno), []).append(node)
-        elif isinstance(node, ast.FunctionDef):
-            line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-            found.setdefault((node.name, line), []).append(node)
-    return found

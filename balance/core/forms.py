@@ -14,7 +14,7 @@ from balance.core.chance import name_key
 from balance.errors import InputError
 from balance.native.records import Record, record_class
 from balance.native.rows import Table
-from balance.native.storage import Kind, Maybe, OneOf, Several
+from balance.native.storage import Group, Kind, Maybe, OneOf
 from balance.native.words import Word, word_for
 
 _LARGEST_KEY = 100_000
@@ -116,7 +116,7 @@ def rank(item: Any) -> tuple[float, str]:
 
 class TupleForm(Form):
     def __init__(self, parts: Sequence[Form]) -> None:
-        super().__init__(Several(part.kind for part in parts))
+        super().__init__(Group([part.kind for part in parts]))
         self.parts = parts
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:

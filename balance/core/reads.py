@@ -28,6 +28,7 @@ from balance.native import is_users
 from balance.native.fingerprint import plain_function
 from balance.native.records import Record
 from balance.native.rows import Fixed
+from balance.native.sources import Definition, definition_of
 from balance.native.words import Word
 
 _KEEP_THEIR_ITEMS = ("sorted", "reversed", "list", "tuple")
@@ -69,7 +70,7 @@ class _Trail:
         key = (function, *given.items())
         if key not in self._results:
             self._results[key] = None
-            if definition := authored.definition_of(function):
+            if definition := definition_of(function.__code__):
                 self._results[key] = _Reader(self, function, given).read(definition)
         return self._results[key]
 
@@ -107,7 +108,7 @@ class _Reader(ast.NodeVisitor):
         self._parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
         self._result: Form | None = None
 
-    def read(self, definition: authored.Definition) -> Form | None:
+    def read(self, definition: Definition) -> Form | None:
         if isinstance(definition, ast.Lambda):
             return self._form(definition.body)
         for statement in definition.body:
@@ -270,7 +271,7 @@ class _Reader(ast.NodeVisitor):
 
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _comprehension
 
-    def _inner_function(self, node: authored.Definition) -> None:
+    def _inner_function(self, node: Definition) -> None:
         outer, result = self._scope, self._result
         own = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
         self._scope = {name: form for name, form in outer.items() if name not in own}

@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 from balance.errors import suggestion
 from balance.native import library, memory
 from balance.native.calls import callee, passed_on, refuse
-from balance.native.constants import KEY, PROBE, VALUE, Group
+from balance.native.constants import KEY, PROBE, VALUE
 from balance.native.intrinsics import body_of
 from balance.native.kinds import (
     NUMBER,
@@ -28,6 +28,7 @@ from balance.native.kinds import (
     unwrapped,
 )
 from balance.native.members import special_method
+from balance.native.storage import Group
 from balance.native.words import Word
 
 _LISTS = (RowType, types.List)

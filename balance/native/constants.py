@@ -16,7 +16,7 @@ import numpy as np
 
 from balance.native.fingerprint import is_named_tuple, plain_function
 from balance.native.records import Layout, Record, record_class
-from balance.native.storage import Kind, Maybe, OneOf, Scalar, digest_of, round_up
+from balance.native.storage import Group, Kind, Maybe, OneOf, Scalar, round_up
 from balance.native.words import Word
 
 _SPAN = struct.Struct("qq")
@@ -27,19 +27,6 @@ KEY, VALUE, PROBE = range(3)
 
 class Unlike(TypeError):
     """Values that compiled code cannot hold, or not side by side."""
-
-
-class Group(Kind):
-    """A tuple. With `shown`, only those parts of it are read; with one number, that part alone."""
-
-    def __init__(
-        self, parts: Sequence[Kind], cls: type = tuple, shown: int | Sequence[int] | None = None
-    ) -> None:
-        self.parts, self.cls = parts, cls
-        self.shown = range(len(parts)) if shown is None else shown
-        sizes = [round_up(part.size, _WORD) for part in parts]
-        self.offsets, self.size = [sum(sizes[:at]) for at in range(len(parts))], sum(sizes)
-        self.key = f"group_{digest_of(([part.key for part in parts], cls.__name__, shown))}"
 
 
 class Listed(Kind):

@@ -15,11 +15,11 @@ from numba.extending import models, register_model
 
 from balance.errors import suggestion
 from balance.native.calls import FunctionsType, callee, refuse
-from balance.native.constants import Functions, Group, Keyed, Listed
+from balance.native.constants import Functions, Keyed, Listed
 from balance.native.fingerprint import behaviour_of, reach
 from balance.native.records import Access, Field, Layout, Link, methods_of
 from balance.native.rows import Fixed, Table
-from balance.native.storage import Kind, Maybe, OneOf, Scalar
+from balance.native.storage import Group, Kind, Maybe, OneOf, Scalar
 from balance.native.words import Word
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)

@@ -167,7 +167,7 @@ def _index_type(row: RowType, index: Any) -> Any:
         if index.has_step:
             raise refuse("a row cannot be sliced with a step: loop over a range", is_slip=True)
         return types.slice2_type
-    if row.keys and isinstance(index, (types.Integer, *TEXT)):
+    if row.keys and isinstance(index, (types.Integer, types.EnumMember, *TEXT)):
         return index
     if isinstance(index, WHOLE):
         return types.int64

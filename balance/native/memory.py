@@ -12,7 +12,7 @@ from numba.extending import lower_cast
 
 from balance.native import library
 from balance.native.calls import call, callee, pick, refuse
-from balance.native.constants import Functions, Group, Listed
+from balance.native.constants import Functions, Listed
 from balance.native.kinds import (
     BYTE,
     NUMBER,
@@ -28,8 +28,8 @@ from balance.native.kinds import (
 )
 from balance.native.records import Access, Layout, Link
 from balance.native.rows import Fixed
-from balance.native.storage import Kind, Maybe, OneOf, Scalar, digest_of
-from balance.native.words import Word
+from balance.native.storage import Group, Kind, Maybe, OneOf, Scalar, digest_of
+from balance.native.words import Word, word_for
 
 SEQUENCES = (RowType, types.List, types.BaseTuple, types.Array, types.RangeType)
 
@@ -163,6 +163,11 @@ def position_in(context: Any, builder: Any, word: Word, value: Any, given: Any) 
         position = translated(builder, value, given.kind, word)
     elif isinstance(given, types.UnicodeType):
         position = search(context, builder, value, given, word.words)
+    elif isinstance(given, types.EnumMember) and not isinstance(given, types.IntEnumMember):
+        values = {word_for(each): each.value for each in given.instance_class}
+        if not values.keys() >= set(word.words):
+            raise refuse(f"this takes one of {', '.join(word.words)}, not {in_words(given)}", True)
+        position = search(context, builder, value, given.dtype, [values[w] for w in word.words])
     else:
         return context.cast(builder, value, given, types.int64)
     missing = builder.icmp_signed("<", position, WORD(0))

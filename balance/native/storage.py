@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -118,17 +118,18 @@ class Maybe(Kind):
             _POSITION.pack_into(block.bytes, offset, 1)
 
 
-class Several(Kind):
-    """A tuple of values of different kinds, one after another."""
+class Group(Kind):
+    """A tuple. With `shown`, only those parts of it are read; with one number, that part alone."""
 
-    def __init__(self, parts: Iterable[Kind]) -> None:
-        self.parts = tuple(parts)
-        self.key = f"several_{digest_of([part.key for part in self.parts])}"
-        self.has_pointers = any(part.has_pointers for part in self.parts)
-        self.offsets, self.size = [], 0
-        for part in self.parts:
-            self.offsets.append(self.size)
-            self.size += round_up(part.size, self.align)
+    def __init__(
+        self, parts: Sequence[Kind], cls: type = tuple, shown: int | Sequence[int] | None = None
+    ) -> None:
+        self.parts, self.cls = parts, cls
+        self.shown = range(len(parts)) if shown is None else shown
+        sizes = [round_up(part.size, self.align) for part in parts]
+        self.offsets, self.size = [sum(sizes[:at]) for at in range(len(parts))], sum(sizes)
+        self.key = f"group_{digest_of(([part.key for part in parts], cls.__name__, shown))}"
+        self.has_pointers = any(part.has_pointers for part in parts)
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         places = zip(self.parts, self.offsets, strict=True)

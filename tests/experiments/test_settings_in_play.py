@@ -15,10 +15,7 @@ from pydantic import Field
 import balance
 from balance import WIN, InputError, inputs
 
-NOT_YET_COMPILED = pytest.mark.xfail(reason="compiled side")
-both_ways = pytest.mark.parametrize(
-    "no_compile", [True, pytest.param(False, marks=NOT_YET_COMPILED)]
-)
+both_ways = pytest.mark.parametrize("no_compile", [False, True])
 Who = Literal["knight", "rogue", "mage"]
 
 
