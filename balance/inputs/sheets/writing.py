@@ -122,7 +122,9 @@ def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list
         card["name"] != original[key]["name"] if original[key] else slug(names[key]) != key
         for key, card in cards.items()
     )
-    figures = [name for name in card_shape(scenario.game).fields if name not in ("name", "aliases")]
+    shapes = card_shape(scenario.game).fields
+    figures = [name for name in shapes if name not in ("name", "aliases")]
+    optional = [n for n in figures if shapes[n].optional and str not in shapes[n].scalars]
     if any(card["aliases"] != original[key].get("aliases", []) for key, card in cards.items()):
         figures.append("aliases")
     naming = ["name" if "card" in figures else "card"]
@@ -131,7 +133,7 @@ def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list
     rows: list[list[Value]] = [[*naming, count_heading(figures), *figures]]
     for key, card in cards.items():
         # A blank cell would leave a published figure as it is.
-        emptied = [n for n in figures if card.get(n) is None and original[key].get(n) is not None]
+        emptied = [n for n in optional if card.get(n) is None and original[key].get(n) is not None]
         cells = (NONE if name in emptied else write_figure(card.get(name)) for name in figures)
         labels = [key, names[key]] if needs_ids else [names[key]]
         rows.append([*labels, data["deck"].get(key, 0), *cells])
