@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from balance.core.decision import EndlessTurn, IllegalChoice
+from balance.core.decision import EndlessTurn, IllegalChoice, nothing_is_legal
 from balance.core.match import LOSS, MOST_DECISIONS_IN_A_TURN, NOBODY, WIN, SeatChanged
 from balance.engine.bases import lineage
 from balance.engine.loop import MeasureOutOfRange, Run, UnknownOutcome
@@ -28,6 +28,14 @@ def explain(
         decision = game.decisions[position]
         who = f"The strategy '{scenario.player(decision.side, seat).label}'"
         when = f" for the decision '{decision.name}' (seat {seat + 1}, turn {match.turns})"
+        may_lack_choice = isinstance(
+            error, IllegalChoice | IndexError | ValueError | ZeroDivisionError
+        )
+        if may_lack_choice and nothing_is_legal(decision, match.slots[match.asking].shown):
+            return (
+                f"The game '{game.name}' asked{when} when nothing was legal. "
+                "Ask it only when there is a choice, or make passing one of them"
+            )
     asked = _at(_asked(scenario, match))
     where = asked if NO_ANSWER in str(error) else _at(line_of(error)) or asked
     if isinstance(error, IllegalChoice):

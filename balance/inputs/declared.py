@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +21,7 @@ from balance.inputs.text_files import is_file, refuse_address
 from balance.native.records import Record
 
 _EXTRAS = ("PARAMS", "Memory", "BASE")
+_data: weakref.WeakKeyDictionary[Game | Strategy, list[str]] = weakref.WeakKeyDictionary()
 
 
 def load_game(game: StrPath | Game) -> tuple[Game, str]:
@@ -31,10 +33,7 @@ def load_game(game: StrPath | Game) -> tuple[Game, str]:
     text = os.fspath(game)
     refuse_address(text)
     if text.lower().endswith(".py"):
-        loaded = game_from(load_file(text))
-        # Its code is unchanged if it was loaded before, but its TOML file may have been edited.
-        vars(loaded).pop("published_settings", None)
-        return loaded, text
+        return game_from(load_file(text)), text
     if name := same_name(text, games.names()):
         return games.built_in(name), ""
     if is_file(f"{text}.py"):
@@ -51,7 +50,14 @@ def game_from(module: ModuleType) -> Game:
         raise InputError(
             f"{typed_path(module)} holds no game. It needs a line such as game = balance.Game(...)."
         )
-    return _only(found, "game", module)
+    game = _only(found, "game", module)
+    _data[game] = module.__data_digests__
+    return game
+
+
+def data_of(loaded: Game | Strategy) -> list[str]:
+    """A digest of each data file that was read as its file was run."""
+    return _data.get(loaded, [])
 
 
 def _only(found: Mapping[str, Any], what: str, module: ModuleType) -> Any:
@@ -81,6 +87,8 @@ def strategy_from(module: ModuleType, game: Game, side: str = PLAYERS) -> Strate
         lineage(game, strategy)
     except InputError as error:
         raise InputError(f"{typed_path(module)}: {error}") from None
+    if strategy not in game.strategies:
+        _data[strategy] = module.__data_digests__
     return strategy
 
 
@@ -89,10 +97,19 @@ def _own_strategies(module: ModuleType, game: Game) -> dict[str, Strategy]:
     found = {name: value for name, value in vars(module).items() if isinstance(value, Strategy)}
     others = [*game.strategies, found.get("BASE"), *(each.base for each in found.values())]
     own = {name: each for name, each in found.items() if name == "strategy" or each not in others}
-    if any(each.name in vars(module) for each in game.decisions):
+    if any(_is_own(each.name, vars(module)) for each in game.decisions):
         # With decisions of its own, the file does not mean a strategy that it merely imports.
         return {name: each for name, each in own.items() if _made_here(each, module)}
     return own
+
+
+def _is_own(name: str, names: Mapping[str, Any]) -> bool:
+    """Whether a file has this name, other than by `from balance import draw`."""
+    if name not in names:
+        return False
+    home = getattr(names[name], "__module__", None) or ""
+    is_ours = home.startswith("balance.") and not home.startswith("balance.games.")
+    return not (is_ours and getattr(names[name], "__name__", "") == name)
 
 
 def _made_here(strategy: Strategy, module: ModuleType) -> bool:
@@ -103,7 +120,7 @@ def _made_here(strategy: Strategy, module: ModuleType) -> bool:
 def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
     path, names = typed_path(module), vars(module)
     decisions = [each.name for each in game.decisions if each.side == side]
-    made = {name: names[name] for name in decisions if name in names}
+    made = {name: names[name] for name in decisions if _is_own(name, names)}
     has_functions = any(
         inspect.isfunction(each) and each.__module__ == module.__name__ for each in names.values()
     )
@@ -121,7 +138,13 @@ def _of_functions(module: ModuleType, game: Game, side: str) -> Strategy:
         raise InputError(f"{path}: BASE must be a strategy or the name of one")
     description = " ".join((module.__doc__ or "").strip().split("\n\n")[0].split())
     return Strategy(
-        Path(path).stem, description, base=base, params=params, memory=memory, side=side, **made
+        Path(path).stem,
+        description,
+        base=base,
+        params=params,
+        memory=memory,
+        side=side,
+        decisions=made,
     )
 
 

@@ -16,7 +16,7 @@ from balance.inputs.names import KeyPath, join_key, listed, near_name, slug, spl
 from balance.inputs.problems import explain, place_of
 from balance.inputs.shapes import Shape
 from balance.inputs.strategies import Opener, players_of, read_players, run_file, with_parameter
-from balance.inputs.values import means_none, plain, scalar, unpacked, without_quotes
+from balance.inputs.values import as_declared, means_none, plain, scalar, unpacked, without_quotes
 
 Where = Callable[[KeyPath], str]
 """From a key as a file has it to its place there: `my.toml, line 7`."""
@@ -166,10 +166,11 @@ class Draft(Tree):
             present, value = {}, dict(enumerate(value, 1))
         if isinstance(value, Mapping) and (shape.is_table or shape.anything or shape.item):
             present = self._opened(spot, present)
-            for key, each in value.items():
-                words = split_key(str(key))
-                if shape.entry and (str(key) in present or words[0] not in present):
-                    words = (str(key),)
+            for given, each in value.items():
+                key = str(plain(given))
+                words = split_key(key)
+                if shape.entry and (key in present or words[0] not in present):
+                    words = (key,)
                 self._put(spot, present, words, each)
             return present
         if isinstance(value, list) and shape.item:
@@ -228,6 +229,6 @@ def _placed(message: str, place: str) -> InputError:
 
 def validated(model: type[Settings], data: Any, places: Mapping[KeyPath, str]) -> Settings:
     try:
-        return model.model_validate(data)
+        return model.model_validate(as_declared(data, Shape(model=model)))
     except ValidationError as error:
         raise explain(error, Shape(model=model), data, places) from None

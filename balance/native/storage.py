@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -116,6 +116,28 @@ class Maybe(Kind):
         else:
             self.inner.write(block, offset + self.VALUE_AT, value)
             _POSITION.pack_into(block.bytes, offset, 1)
+
+
+class Group(Kind):
+    """A tuple. With `shown`, only those parts of it are read; with one number, that part alone."""
+
+    def __init__(
+        self, parts: Sequence[Kind], cls: type = tuple, shown: int | Sequence[int] | None = None
+    ) -> None:
+        self.parts, self.cls = parts, cls
+        self.shown = range(len(parts)) if shown is None else shown
+        sizes = [round_up(part.size, self.align) for part in parts]
+        self.offsets, self.size = [sum(sizes[:at]) for at in range(len(parts))], sum(sizes)
+        self.key = f"group_{digest_of(([part.key for part in parts], cls.__name__, shown))}"
+        self.has_pointers = any(part.has_pointers for part in parts)
+
+    def read(self, block: Block, offset: int, writable: bool) -> Any:
+        places = zip(self.parts, self.offsets, strict=True)
+        return tuple(part.read(block, offset + at, writable) for part, at in places)
+
+    def write(self, block: Block, offset: int, value: Any) -> None:
+        for part, at, each in zip(self.parts, self.offsets, value, strict=True):
+            part.write(block, offset + at, each)
 
 
 def round_up(size: int, step: int) -> int:

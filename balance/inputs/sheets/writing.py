@@ -13,11 +13,13 @@ from balance.inputs.changes import published, settings_data
 from balance.inputs.names import listed, slug
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
 from balance.inputs.sheets.cells import write_figure
+from balance.inputs.sheets.columns import count_heading
 from balance.inputs.sheets.copying import Copy, edited_copy
 from balance.inputs.sheets.deck import check_whole_deck
 from balance.inputs.sheets.delimited import write_delimited
 from balance.inputs.sheets.grid import Value
 from balance.inputs.sheets.opening import split_tab
+from balance.inputs.values import NONE
 
 USE_RULES = "Save as a rules file (.toml) instead."
 
@@ -120,12 +122,19 @@ def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list
         card["name"] != original[key]["name"] if original[key] else slug(names[key]) != key
         for key, card in cards.items()
     )
-    figures = [name for name in card_shape(scenario.game).fields if name not in ("name", "aliases")]
+    shapes = card_shape(scenario.game).fields
+    figures = [name for name in shapes if name not in ("name", "aliases")]
+    optional = [n for n in figures if shapes[n].optional and str not in shapes[n].scalars]
     if any(card["aliases"] != original[key].get("aliases", []) for key, card in cards.items()):
         figures.append("aliases")
-    rows: list[list[Value]] = [[*(["id", "name"] if needs_ids else ["card"]), "count", *figures]]
+    naming = ["name" if "card" in figures else "card"]
+    if needs_ids:
+        naming = ["card" if "id" in figures else "id", "name"]
+    rows: list[list[Value]] = [[*naming, count_heading(figures), *figures]]
     for key, card in cards.items():
-        cells = (write_figure(card.get(name)) for name in figures)
+        # A blank cell would leave a published figure as it is.
+        emptied = [n for n in optional if card.get(n) is None and original[key].get(n) is not None]
+        cells = (NONE if name in emptied else write_figure(card.get(name)) for name in figures)
         labels = [key, names[key]] if needs_ids else [names[key]]
         rows.append([*labels, data["deck"].get(key, 0), *cells])
     return rows
