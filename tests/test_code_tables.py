@@ -43,7 +43,7 @@ def test_what_works(code, x, write):
     path, _ = write(code)
     for no_compile in (False, True):
         result = balance.simulate(path, games=2, no_compile=no_compile)
-        assert result.to_dict()["measures"]["x"]["value"] == int(x)
+        assert result.to_dict()["measures"]["x"] == int(x)
         assert not [each for each in result.warnings if "table.py" in each]
 
 

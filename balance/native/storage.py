@@ -69,6 +69,9 @@ class Scalar(Kind):
         try:
             block.bytes[offset : offset + self.size] = self.packing.pack(value)
         except struct.error:
+            if isinstance(value, np.bool_):
+                self.write(block, offset, bool(value))
+                return
             if not isinstance(value, int):
                 raise TypeError(f"a field of {self.dtype} cannot take {value!r}") from None
             raise OverflowError(f"{value!r} does not fit a field of {self.dtype}") from None

@@ -22,7 +22,7 @@ from balance.core.strategy import Player, Strategy
 from balance.engine.bases import Lineage, lineage, packed_params
 from balance.errors import BalanceError
 from balance.native import is_users
-from balance.native.fingerprint import fingerprint, plain_function
+from balance.native.fingerprint import fingerprint, plain_function, reach
 from balance.native.records import Link, Record
 from balance.native.rows import Row
 
@@ -72,10 +72,10 @@ def strategy_origin(game: Game, player: Player) -> dict[str, Any]:
 
 def kernels_digest(game: Game, strategies: Iterable[Strategy]) -> str:
     """Of all that users' compiled functions reach, such as a constant read from a data file."""
-    functions: list[Any] = [game.play]
+    functions: list[Any] = [game.play, *_methods(game.match_class)]
     for strategy in strategies:
         for each in ancestry(game, strategy):
-            functions += each.strategy.decisions.values()
+            functions += [*each.strategy.decisions.values(), *_methods(each.view_class)]
     return digest([_fingerprints(functions), _decisions(game)])
 
 
@@ -141,6 +141,11 @@ def _code_of(game: Game, strategy: Strategy) -> list[Any]:
                 [list(own.decisions), functions, _layouts(own.memory, own.cache, own.tables)]
             )
     return code
+
+
+def _methods(cls: type[Record]) -> list[Any]:
+    """Those of the records that can be reached through one of this class."""
+    return reach(None, [cls._layout]).functions
 
 
 def _decisions(game: Game) -> list[Any]:
