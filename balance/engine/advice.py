@@ -40,19 +40,19 @@ def _advice(line: Line, engine: Any) -> str:
         reached.add(Line(frame.f_code.co_filename, frame.f_lineno))
         return trace if frame.f_code.co_filename == line.file else None
 
-    before, ends = sys.gettrace(), time.perf_counter() + _SECONDS
+    failure, before, ends = None, sys.gettrace(), time.perf_counter() + _SECONDS
     try:
         sys.settrace(trace)
         with contextlib.redirect_stdout(io.StringIO()):
             for index in range(_GAMES):
-                engine.play(0, index, 1, patience=_SECONDS)
-                if time.perf_counter() > ends:
+                failure = engine.log(0, index, False, _SECONDS).failure
+                if failure or time.perf_counter() > ends:
                     break
-    except BalanceError as failure:
-        cause = failure.__cause__
-        if cause and line_of(cause) == line and not isinstance(cause, Endless):
-            return f"It fails in plain Python too, with {type(cause).__name__}: {cause}"
-        return ""
     finally:
         sys.settrace(before)
-    return _ADVICE if line in reached else ""
+    if failure is None:
+        return _ADVICE if line in reached else ""
+    cause = failure.__cause__
+    if line_of(cause) == line and not isinstance(cause, Endless):
+        return f"It fails in plain Python too, with {type(cause).__name__}: {cause}"
+    return ""

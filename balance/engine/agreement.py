@@ -87,9 +87,8 @@ def _playable(engines: Sequence[Engine], says_why: bool) -> Iterator[tuple[Engin
     """Each engine with its plain twin, round and round, but for those that cannot be compared."""
     pairs = []
     for engine in engines:
-        try:
-            seconds = min(_seconds_for(engine, index) for index in range(2))
-        except GameFailed:  # the run will say so itself, of a game of its own seed
+        seconds = _seconds_for(engine)
+        if seconds is None:  # the run will say so itself, of a game of its own seed
             continue
         if seconds * _PLAIN_IS_SLOWER > 5 * _SECONDS:
             if says_why:
@@ -111,10 +110,11 @@ def _compare(pairs: Iterator[tuple[Engine, Engine]], seconds: float) -> set[Engi
     return compared
 
 
-def _seconds_for(engine: Engine, index: int) -> float:
-    """What one game takes, beyond setting up for it."""
-    times = [time.perf_counter()]
-    for count in (0, 1):
-        engine.play(SEED, index, count, patience=_SECONDS / 4)
-        times.append(time.perf_counter())
-    return times[2] - 2 * times[1] + times[0]
+def _seconds_for(engine: Engine) -> float | None:
+    """What a compiled game takes, or None if one fails."""
+    seconds = []
+    for index in range(2):
+        if (chunk := engine.log(SEED, index, False, _SECONDS / 4).chunk) is None:
+            return None
+        seconds.append(chunk.busy_seconds)
+    return min(seconds)

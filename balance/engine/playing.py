@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import contextvars
 import dataclasses
+import functools
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,6 +50,7 @@ class Chunk:
     decisions: int = 0
     slips: Mapping[str, int] = field(default_factory=dict)
     """Each warning about the author's code, as a sentence, with the games in which it arose."""
+    busy_seconds: float = 0.0
 
     @property
     def games(self) -> int:
@@ -119,6 +122,10 @@ class Engine:
         """What each of them reaches."""
         return [reach(function, [cls._layout]) for function, cls in self._users.items()]
 
+    @functools.cached_property
+    def _text_keys(self) -> frozenset[str]:
+        return frozenset().union(*(each.text_keys for each in self.users_code()))
+
     def as_plain(self) -> Engine:
         return Engine(self.scenario, compile_users=False)
 
@@ -155,24 +162,14 @@ class Engine:
                 callbacks.adopt(slot.decide)
         return run, match, callbacks
 
-    def play(
-        self,
-        seed: int,
-        first: int,
-        count: int,
-        stop: np.ndarray | None = None,
-        patience: float | None = None,
-    ) -> Chunk:
-        """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile.
-
-        `patience` is the seconds that a turn may take, if not the user's own choice.
-        """
+    def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
+        """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile."""
         # Compiled functions cannot change a global.
         before = None if self._compile_users else self._digests()
-        chunk = self._play(*self._new_run(), seed, range(first, first + count), stop, patience)
+        chunk = self._play(*self._new_run(), seed, range(first, first + count), stop)
         if before and self._digests() != before:  # harmless if it is only a counter, so look
             repeated = range(first, first + min(chunk.games, _GAMES_REPEATED))
-            again = self._play(*self._new_run(), seed, repeated, None, patience)
+            again = self._play(*self._new_run(), seed, repeated)
             if not np.array_equal(again.rows, chunk.rows[:, : again.games]):
                 raise RunError(
                     "A game depends on those before it, through a global that your code changes. "
@@ -194,7 +191,10 @@ class Engine:
     def log(
         self, seed: int, index: int, listens: bool = True, patience: float | None = None
     ) -> Log:
-        """One game as this engine plays it: compiled, it cannot put an f-string into words."""
+        """One game as this engine plays it: compiled, it cannot put an f-string into words.
+
+        `patience` is the seconds that a turn may take, if not the user's own choice.
+        """
         run, match, callbacks = self._new_run()
         events: list[Event] = []
         turn_starts: dict[int, int] = {}
@@ -227,16 +227,17 @@ class Engine:
         callbacks: Callbacks,
         seed: int,
         games: range,
-        stop: np.ndarray | None,
-        patience: float | None,
+        stop: np.ndarray | None = None,
+        patience: float | None = None,
     ) -> Chunk:
         schema = self.scenario.schema
         rows = np.empty((len(schema.columns), len(games)), np.int32)
         run.seed, run.first, run.count = signed(seed), games.start, len(games)
         run.rows = rows.reshape(-1)  # type: ignore[assignment]
 
-        def work(stop: np.ndarray | None) -> tuple[int, dict[str, int]]:
+        def work(stop: np.ndarray | None) -> tuple[int, dict[str, int], float]:
             with self._watching(run, match, stop, patience) as run.watch:
+                started = time.thread_time()
                 try:
                     played = (_play_games if self._compile else play_games)(run)
                 except Interrupted:
@@ -244,19 +245,19 @@ class Engine:
                 finally:
                     if callbacks.error:
                         raise callbacks.error
-                return played, slips.in_words(run.watch)
+                return played, slips.in_words(run.watch), time.thread_time() - started
 
         try:
             if self._compile_users and self._users:
-                played, slipped = interruptibly(work, stop)
+                played, slipped, seconds = interruptibly(work, stop)
             else:
-                played, slipped = contextvars.copy_context().run(work, stop)
+                played, slipped, seconds = contextvars.copy_context().run(work, stop)
         except Exception as error:
             if type(error).__name__ == "BdbQuit":  # the user left their debugger
                 raise KeyboardInterrupt from None
             raise self._failure(error, run, match, seed) from error
         cells = {each.name: getattr(match.measures, each.name).array for each in schema.cells}
-        return Chunk(games.start, rows[:, :played], cells, match.decisions, slipped)
+        return Chunk(games.start, rows[:, :played], cells, match.decisions, slipped, seconds)
 
     def _watching(
         self, run: Run, match: Any, stop: np.ndarray | None, patience: float | None
@@ -264,7 +265,7 @@ class Engine:
         if not self._users:
             return contextlib.nullcontext(watch.reset(stop, for_users=False))
         if not self._compile_users:
-            words.TEXT_KEYS.set(frozenset().union(*(each.text_keys for each in self.users_code())))
+            words.TEXT_KEYS.set(self._text_keys)
         is_plain = not self._compile_users
         return watching(lambda: (run.index, match.turns), stop, is_plain=is_plain, seconds=patience)
 

@@ -180,7 +180,7 @@ def plan_ladder(
 ) -> Experiment[Comparison]:
     request = Request(game, **options)
     axes = axes_of(request.baseline, across)
-    if any(key.startswith("strategy") for key in axes):
+    if any(key.partition(".")[0] == "strategy" for key in axes):
         raise InputError("a ladder already plays every strategy: leave them out of --across")
     groups, warnings = [], []
     for first in baselines_across(request, axes):

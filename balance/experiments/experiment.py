@@ -184,7 +184,7 @@ def axes_of(baseline: Scenario, given: Any) -> dict[str, list[Any]]:
     axes: dict[str, list[Any]] = {}
     for name, values in named_values(given):
         # A parameter may belong to a strategy that is itself being varied.
-        key = name if name.startswith("strategy") else inputs.canonical_key(baseline, name)
+        key = name if name.partition(".")[0] == "strategy" else inputs.canonical_key(baseline, name)
         if key in axes:
             raise InputError(f"{key} is given twice: list all its values at once, as in {key}=2,4")
         if values == "0..1" and _is_fraction(baseline, key):

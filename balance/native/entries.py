@@ -19,6 +19,7 @@ from balance.native.fingerprint import reach
 from balance.native.places import is_users
 from balance.native.primitives import whole_number
 from balance.native.records import Access, Record
+from balance.native.watch import this_thread
 from balance.native.watchdog import watching
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -53,6 +54,7 @@ def compiled(function: F, *, checked: bool = False) -> F:
         if arguments not in by_arguments:
             by_arguments[arguments] = _entry(function, arguments, Care(checked))  # type: ignore[arg-type]
         if not is_watched:
+            this_thread()
             return by_arguments[arguments].call(*values)
         with watching():
             return by_arguments[arguments].call(*values)

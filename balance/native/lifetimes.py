@@ -15,14 +15,19 @@ from balance.native.forms import alive_after, names_read
 from balance.native.kinds import RecordType, RowIterator, RowType
 
 _MOST_ON_THE_STACK = 64 << 10
-_INNER = ("dtype", "type", "yield_type", "first_type", "this", "key_type", "value_type")
-_UNCHANGING = (types.BaseTuple, types.Optional, types.Pair)
+_INNER = (
+    *("dtype", "type", "yield_type", "first_type", "this", "key_type", "value_type"),
+    *("source_type", "source_types", "container", "parent", "iterable"),
+)
+"""Where numba's types keep the types of what they hold or loop over."""
+_COLLECTIONS = (types.List, types.Set, types.DictType, types.ListType)
 
 
 def _parts(kind: Any) -> list[Any]:
     if isinstance(kind, types.BaseTuple):
         return list(kind)
-    inner = [getattr(kind, name, None) for name in _INNER] + list(getattr(kind, "arg_types", ()))
+    held = [getattr(kind, name, None) for name in _INNER]
+    inner = [part for each in held for part in (each if isinstance(each, tuple) else (each,))]
     return [each for each in inner if isinstance(each, types.Type) and each != kind]
 
 
@@ -37,10 +42,13 @@ def holds_records(kind: Any) -> bool:
 
 def collects_records(kind: Any) -> bool:
     """Whether one might be put into it, as into a list."""
-    if isinstance(kind, _UNCHANGING):
-        return any(map(collects_records, _parts(kind)))
-    is_pointer = isinstance(kind, RecordType | RowType | RowIterator | MethodType)
-    return not is_pointer and holds_records(kind)
+    if isinstance(kind, _COLLECTIONS):
+        return holds_records(kind)
+    return not isinstance(kind, RecordType | RowType) and any(map(collects_records, _parts(kind)))
+
+
+def _may_keep_making(kind: Any) -> bool:
+    return isinstance(kind, types.Generator) or any(map(_may_keep_making, _parts(kind)))
 
 
 @dataclass
@@ -84,7 +92,10 @@ def lifetimes_of(function: Any, description: Any, may_leave: Callable[[Any], boo
     if not lasting:
         return Lifetimes()
     reaching = _reaching(lasting, body, holders, collectors)
-    is_open = function.is_generator or any(map(collects_records, description.argtypes))
+    given = description.argtypes
+    is_open = function.is_generator or any(
+        collects_records(t) or _may_keep_making(t) for t in given
+    )
     fresh = [each for each in lasting if not (is_open or reaching & alive[id(each)])]
     leaves = is_open or bool(reaching & returned)
     return Lifetimes(set(map(id, lasting)), set(map(id, fresh)), leaves)

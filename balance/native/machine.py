@@ -22,6 +22,9 @@ from balance.native.fingerprint import Reach, array_digest
 _MOST_BYTES_IN_CODE = 64 << 10
 _arrays: dict[str, np.ndarray] = {}
 
+for _name, _address in watch.SYMBOLS.items():
+    llvmlite.binding.add_symbol(_name, _address)
+
 
 class Code(NamedTuple):
     """One entry point with everything it calls."""
@@ -66,8 +69,6 @@ def activate(code: Code) -> tuple[int, Callable[..., Any]]:
 
 def provide(found: Reach, traced: bool) -> None:
     """Give names to the memory that this code refers to, as it may hold no address."""
-    for name, address in watch.SYMBOLS.items():
-        llvmlite.binding.add_symbol(name, address)
     for array in filter(is_large, found.arrays):
         provide_array(array)
     if traced:

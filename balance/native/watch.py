@@ -21,6 +21,7 @@ from balance.native.storage import Block, Scalar
 
 RECORD_BYTES = 256 << 20
 """For the records that outlast the function or the round of a loop that made them."""
+_OUR_RECORD_BYTES = 1 << 20
 _MOST_SLIPS = 16
 
 CLOCK = ctypes.c_int64(1)
@@ -133,8 +134,9 @@ SYMBOLS = {
 
 def this_thread() -> Watch:
     if not hasattr(_local, "watch"):
-        _local.watch = Watch(stop=[False])
+        _local.watch = Watch()
         _set(_key, _local.watch._address)
+        reset(None, for_users=False)
     return _local.watch
 
 
@@ -143,12 +145,12 @@ def reset(stop: np.ndarray | None, for_users: bool) -> Watch:
     watch = this_thread()
     watch._bytes[:] = bytes(Watch._layout.size)
     watch.stop = [False] if stop is None else stop  # type: ignore[assignment]
-    if for_users:  # our own code keeps its records on the stack
-        if not hasattr(_local, "records"):
-            _local.records = np.empty(RECORD_BYTES // 8, np.int64)  # costs nothing until written to
-        watch.free = _local.records.ctypes.data
-        watch.end = watch.free + RECORD_BYTES
-        watch.stack_room = _stack_room()
+    size = RECORD_BYTES if for_users else _OUR_RECORD_BYTES
+    if len(getattr(_local, "records", ())) < size // 8:
+        _local.records = np.empty(size // 8, np.int64)  # costs nothing until written to
+    watch.free = _local.records.ctypes.data
+    watch.end = watch.free + size
+    watch.stack_room = _stack_room()
     return watch
 
 

@@ -1,6 +1,7 @@
 """Generated programs give the same compiled as plain, and the search notices when they do not."""
 
 import ast
+import contextlib
 import itertools
 from collections import Counter
 
@@ -11,7 +12,7 @@ from balance import native
 from tests.generated.comparison import compare, imported, run
 from tests.generated.expressions import INPUTS
 from tests.generated.isolation import Isolated
-from tests.generated.programs import Program, program_named, programs, seeded_programs
+from tests.generated.programs import FEATURES, Program, program_named, programs, seeded_programs
 from tests.generated.search import Tally, first_disagreement
 from tests.generated.shrinking import shrink
 
@@ -22,6 +23,28 @@ def test_compiled_programs_do_what_plain_ones_do():
     assert found is None, f"{found.program.text}\n{found}"
     assert tally.programs["refused"] <= 1, str(tally)
     assert tally.runs["same"] >= 0.8 * tally.runs.total(), str(tally)
+
+
+@pytest.mark.parametrize(
+    ("cure", "without_it", "features"),
+    [
+        ("passes.nothing_dropped", contextlib.nullcontext, {"aliases", "comprehensions"}),
+        ("lifetimes._reaching", lambda *given: set(), {"records"}),
+    ],
+    ids=["a lost write", "a record made in a loop"],
+)
+def test_the_search_finds_a_fault_once_its_cure_is_taken_out(
+    cure, without_it, features, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("BALANCE_CACHE", str(tmp_path))
+    with monkeypatch.context() as patch:
+        patch.setattr(f"balance.native.{cure}", without_it)
+        for remembered in ("compiler._helpers", "entries._loaded"):
+            patch.setattr(f"balance.native.{remembered}", {})
+        patch.setattr("balance.native.store.keep", lambda key, payload: None)
+        found = first_disagreement(seed=1, most=12, without=FEATURES.keys() - features)
+    assert found.kind == "values differ"
+    assert compare(found.program).disagreement is None
 
 
 def test_programs_are_large_and_mostly_run_to_the_end():
@@ -66,7 +89,7 @@ def pretend_compiler(monkeypatch, fault):
         return lambda s, n: fault(s, main.__code__.co_filename) if n == 5 else main(s, n)
 
     monkeypatch.setattr(native, "compiled", compiled)
-    monkeypatch.setattr(native, "Unfaithful", Stop, raising=False)
+    monkeypatch.setattr(native, "Unfaithful", Stop)
 
 
 def throw(error):

@@ -89,3 +89,29 @@ def test_every_rule_of_a_published_game_is_in_its_fingerprint(name, monkeypatch)
             patch.setattr(rule, "__code__", edited)
             assert fingerprint(game.play) != before, rule
     assert fingerprint(game.play) == before
+
+
+READS_DATA = """
+import numpy as np
+from balance.native import compiled
+
+COLUMN = np.array([[0, 25], [1, 23]])[:, 1]
+LARGE = np.arange(1_000_000)
+TABLE = {1: [4, 5], 2: []}
+
+def even(n):
+    return 1 if n == 0 else odd(n - 1)
+
+def odd(n):
+    return 0 if n == 0 else even(n - 1)
+
+def answer(n):
+    return COLUMN[n] + LARGE[999_000 + n] + TABLE[n][n] + odd(n + 6)
+
+print(compiled(answer, checked=True)(1))
+"""
+
+
+def test_cached_code_holds_no_address(start, tmp_path):
+    (tmp_path / "script.py").write_text(READS_DATA)
+    assert [start(), start()] == [(23 + 999_001 + 5 + 1, compiles) for compiles in (True, False)]

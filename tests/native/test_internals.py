@@ -10,15 +10,17 @@ import importlib
 import inspect
 import pkgutil
 import re
+from collections import namedtuple
+from typing import Literal
 
 import numba
 import pytest
-from numba.core import cgutils, codegen, compiler, compiler_machinery, ir
+from numba.core import cgutils, codegen, compiler, compiler_machinery, ir, lowering
 from numba.core.base import BaseContext
 
 from balance import native
 from balance.native import compiler as our_compiler
-from balance.native.arguments import RecordArgument
+from balance.native.arguments import Care, RecordArgument
 from balance.native.primitives import bits
 from balance.native.records import Record, row
 
@@ -28,17 +30,14 @@ MODULES = [
 ]
 TREES = {module: ast.parse(inspect.getsource(module)) for module in MODULES}
 
-NOT_OVERRIDES = {
-    "RecordType.field",
-    "_EntryPipeline.library_class",
-    "_Fields.key",  # numba reads it from outside the class; without it, no field can be read
-    "_Helper.makes_records",
-    "_HelperPipeline.library_class",
-}
-"""All else that our subclasses of numba's classes define is taken to be an override."""
+SET_FOR_NUMBA = {"_Fields.key", "_RowMethods.key"}
+"""numba reads these from outside the class; without them, no field or method can be read."""
 
 HOMES = {
     "_boundscheck": BaseContext,
+    "_cast_var": lowering.Lower,
+    "_cur_ir_block": lowering.Lower,
+    "_get_module_for_linking": codegen.JITCodeLibrary,
     "_definitions": ir.FunctionIR,
     "_dynfunc": numba,
     "_ensure_finalized": codegen.JITCodeLibrary,
@@ -50,7 +49,6 @@ HOMES = {
     "_optimize_final_module": codegen.JITCodeLibrary,
     "library": compiler.CompilerBase,
     "no_compile": compiler.Flags,
-    "return_type": compiler.CompilerBase,
 }
 """Where numba keeps each private name that we use, and each part of its state that we set."""
 
@@ -70,12 +68,11 @@ def class_bodies():
                 yield cls, sorted(written & vars(cls).keys())
 
 
-OVERRIDES = {
-    f"{cls.__name__}.{name}": (cls, name)
-    for cls, names in class_bodies()
-    for name in names
-    if numbas(cls.__mro__) and f"{cls.__name__}.{name}" not in NOT_OVERRIDES
-}
+def used_by_us():
+    """The attributes that our own code reads, other than through `super()`."""
+    nodes = (node for tree in TREES.values() for node in ast.walk(tree))
+    read = (node for node in nodes if isinstance(node, ast.Attribute))
+    return {node.attr for node in read if ast.unparse(node.value) != "super()"}
 
 
 def knows(home, name):
@@ -88,14 +85,35 @@ def knows(home, name):
     )
 
 
+# What a subclass of numba's defines is ours if numba lacks it and we use it; else an override.
+OURS = {
+    (cls, name)
+    for cls, names in class_bodies()
+    for name in set(names) & used_by_us()
+    if not knows(cls, name)
+}
+OVERRIDES = {
+    f"{cls.__name__}.{name}": (cls, name)
+    for cls, names in class_bodies()
+    for name in names
+    if numbas(cls.__mro__)
+    and (cls, name) not in OURS
+    and f"{cls.__name__}.{name}" not in SET_FOR_NUMBA
+}
+
+
 @pytest.mark.parametrize("override", OVERRIDES)
 def test_what_we_override_exists(override):
     cls, name = OVERRIDES[override]
     assert knows(cls, name)
 
 
+Named = namedtuple("Named", "")
+
+
 class Hand(Record):
     cards = row(int, 3)
+    suit: Literal["red", "blue"]
 
 
 def test_numba_calls_every_method_that_we_override(monkeypatch):
@@ -114,17 +132,24 @@ def test_numba_calls_every_method_that_we_override(monkeypatch):
             methods[override] = method
             monkeypatch.setattr(cls, name, noting(override, method))
 
+    monkeypatch.setattr(our_compiler, "_helpers", {})
+
     def count(hand):
         hand.cards[0] = len(hand.cards)
-        return hand.cards[1]
+        return hand.cards[1] if hand.cards[2] else count(hand)
+
+    table = (count, lambda hand: 1)
 
     def total(hand):
         for index in bits(3):
-            hand.cards[index] = count(hand)
+            hand.cards[index] = table[index](hand) + Hand().cards.count(0)
+        chosen = table[0] if hand.cards[0] else count
+        return chosen(hand) + (hand.suit if hand.cards[0] else 7) + hand.suit * 2
 
-    our_compiler.build(total, (RecordArgument(Hand._layout),), False, "overrides", total)
+    our_compiler.build(total, (RecordArgument(Hand._layout),), Care(True), "overrides", total)
     assert "_HelperLibrary._optimize_final_module" in methods
-    assert called == methods.keys()
+    demanded = {"_Called.get_call_signatures", "_Called.get_impl_key"}  # abstract in numba
+    assert called == methods.keys() - demanded
 
 
 def names_taken():
@@ -149,7 +174,12 @@ def is_private(name):
 
 
 def test_every_private_name_that_we_take_has_a_known_home():
-    ours = {*dir(Record), *Record.__annotations__}
+    nodes = [node for tree in TREES.values() for node in ast.walk(tree)]
+    stored = {
+        n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
+    }
+    ours = {*dir(Record), *Record.__annotations__, *dir(Named), *(name for _, name in OURS)}
+    ours = (ours | stored) - HOMES.keys()
     assert set(names_taken()) - ours == HOMES.keys()
 
 
@@ -165,5 +195,5 @@ def test_environments_are_named_as_we_look_for_them():
     def entry(value):
         show(value)
 
-    code = our_compiler.build(entry, (int,), False, "environments", entry)
+    code = our_compiler.build(entry, (int,), Care(), "environments", entry)
     assert any("show" in each.env_name for each in code.environments)

@@ -66,6 +66,19 @@ WRITES_AND_RECORDS = {
         return total""",
         60 + 18 + 6 + 6 + 12,
     ),
+    "a new record's row, looped over while others are made": (
+        """
+        def made(value):
+            return Seat(tokens=[value, value])
+        ---
+        total = 0
+        for at, token in enumerate(made(n).tokens):
+            total += token * made(at + 10).tokens[0]
+        for one, other in zip(made(1).tokens, made(2).tokens):
+            total += one * other * made(100).tokens[1]
+        return total""",
+        63 + 400,
+    ),
     "a record too large for the stack": (
         """
         class Big(Record):
