@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from balance.core.chance import Stream, below, chance, name_key
@@ -10,8 +10,9 @@ from balance.core.frozen import Declaration
 from balance.core.match import NOBODY, Match, View
 from balance.core.strategy import PLAYERS
 from balance.errors import InputError
-from balance.native.primitives import Call, inline, invoke, tell
+from balance.native.primitives import Call, field_or, inline, invoke, tell
 from balance.native.records import Record, link, record_class, table
+from balance.native.storage import Known
 
 _MOST_CHOICES_TRIED = 100_000
 
@@ -63,7 +64,9 @@ class Decision(Declaration):
         self.legal = legal or _any_choice
         self.choices = range(choices) if isinstance(choices, int) else choices
         low, stop = self.choices.start, self.choices.stop
-        self._key = name_key(f"{side} {name} {low} {stop} {_outline(self.legal)}")
+        self._key = "decision_" + str(
+            name_key(f"{side} {name} {low} {stop} {_outline(self.legal)}")
+        )
         self.py_func = _asker(self._key, low, stop, self.legal)
         self.at_random = _random_choice(low, stop, self.legal)
 
@@ -96,18 +99,12 @@ def nothing_is_legal(decision: Decision, view: Any) -> bool:
         return False
 
 
-@inline
-def _position(game: Any, key: int) -> int:
-    for position in range(len(game.decision_keys)):
-        if game.decision_keys[position] == key:
-            return position
-    raise LookupError("a Decision is used that is not among the game's `decisions`")
-
-
-def _asker(key: int, low: int, stop: int, legal: Callable[[Any, int], bool]) -> Any:
+def _asker(key: str, low: int, stop: int, legal: Callable[[Any, int], bool]) -> Any:
     @inline
     def ask(game: Any, seat: int) -> int:
-        position, count = _position(game, key), len(game.decision_keys)
+        position, count = field_or(game, key, NOBODY), game.decision_count
+        if position == NOBODY:
+            raise LookupError("a Decision is used that is not among the game's `decisions`")
         slot = game.slots[seat * count + position]
         game.decisions += 1
         if game.decisions > game.deadline:
@@ -140,6 +137,12 @@ def _random_choice(low: int, stop: int, legal: Callable[[Any, int], bool]) -> An
         return chosen
 
     return any_of_all if legal is _any_choice else any_legal
+
+
+def position_fields(decisions: Sequence[Decision]) -> dict[str, Any]:
+    """The fields of a game's record through which each of its decisions finds its slots."""
+    positions = {each._key: Known(position) for position, each in enumerate(decisions)}
+    return positions | {"decision_count": Known(len(decisions))}
 
 
 def slots_field(view: type[Record]) -> Any:

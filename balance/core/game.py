@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
 from balance.core import authored, naming, packing, reads
-from balance.core.decision import Decision, slots_field
+from balance.core.decision import Decision, position_fields, slots_field
 from balance.core.drawing import Drawing
 from balance.core.forms import SectionForm
 from balance.core.frozen import frozen
@@ -21,7 +21,7 @@ from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution
 from balance.core.strategy import PLAYERS, Strategy
 from balance.errors import InputError, plural, suggestion
-from balance.native.records import Record, link, record_class, row, table
+from balance.native.records import Record, link, record_class, table
 
 RANDOM = "random"
 _LONGEST_WORD = 40
@@ -275,6 +275,6 @@ class Game:
             "cache": link(self.cache),
             "measures": link(self.measures_class),
             "slots": slots_field(self.view_class),
-            "decision_keys": row(int, len(self.decisions)),
+            **position_fields(self.decisions),
         }
         return record_class("Match", fields, Match)

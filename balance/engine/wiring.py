@@ -169,7 +169,6 @@ class Wiring:
     def _wire(self, run: Run, match: Any, memories: list[Record]) -> None:
         slot_kind = self.game.match_class._layout.fields["slots"].kind.element  # type: ignore[attr-defined]
         count = self.seats * len(self.game.decisions)
-        match.decision_keys = [decision._key for decision in self.game.decisions]
         match.slots = Row.zeros(slot_kind, count)
         caches: dict[Strategy | None, Record] = {None: Empty()}
         for number, (mind, memory) in enumerate(zip(self._minds, memories, strict=True)):

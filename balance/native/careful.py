@@ -4,13 +4,13 @@ import operator
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import analysis, cgutils, ir, types
+from numba.core import cgutils, ir, types
 from numba.core.unsafe.eh import exception_check
 
 from balance.native import library, places, signals
 from balance.native.arithmetic import Arithmetic
-from balance.native.calls import call, callee, refuse
-from balance.native.errors import Endless, Interrupted
+from balance.native.calls import FunctionsType, MethodType, call, callee, refuse
+from balance.native.errors import Endless
 from balance.native.forms import (
     alive_after,
     attribute_in,
@@ -20,16 +20,17 @@ from balance.native.forms import (
     source_of,
 )
 from balance.native.kinds import WORD, RecordType, RowType, unwrapped
+from balance.native.loops import Loops
 from balance.native.lowering import Lowering, traits_of
 from balance.native.memory import put
 from balance.native.passes import LINE_MARK
 from balance.native.rewriting import IN_ANY_ORDER
 from balance.native.watch import MISSING_AS_INDEX, SET_ORDER, Kept
-from balance.native.watchdog import ENDLESS_LOOP, ENDLESS_RECURSION
 
 _NOT_ERRORS = (0, -2, -3)
 """numba's codes for a value, for None and for a generator's end."""
 _RAISED = llvm.IntType(32)(1)
+_SMALL = 100
 _MOST_IN_A_LIST = 1 << 26
 _TAKES_AN_ITEM = ("append", "insert", "add", "remove", "discard", "count", "index")
 
@@ -38,10 +39,25 @@ class Careful(Lowering):
     def init(self) -> None:
         super().init()
         self._arithmetic = Arithmetic(self)
-        self._loops = analysis.compute_cfg_from_blocks(self.func_ir.blocks).loops()
-        self._labels = {id(block): label for label, block in self.func_ir.blocks.items()}
+        self._loops = Loops(self)
         self._line = 0
         self._check_row_swaps()
+
+    def pre_lower(self) -> None:
+        """LLVM counts the checks against a small function, and would not copy it into callers."""
+        super().pre_lower()
+        blocks = self.func_ir.blocks.values()
+        size = sum(not isinstance(step, ir.Del) for block in blocks for step in block.body)
+        called = [
+            self.typeof(each.func.name) for block in blocks for each in block.find_exprs("call")
+        ]
+        calls_users = any(
+            isinstance(each, types.RecursiveCall | MethodType | FunctionsType)
+            or traits_of(each).is_careful
+            for each in called
+        )
+        if size <= _SMALL and not calls_users and "noinline" not in self.function.attributes:
+            self.function.attributes.add("alwaysinline")
 
     def _place(self, line: int | None = None) -> Any:
         traits = self.traits
@@ -54,7 +70,6 @@ class Careful(Lowering):
 
     def lower_function_body(self) -> Any:
         self._halts: dict[tuple[type, str], tuple[Any, Any]] = {}
-        self._began: dict[int, Any] = {}
         tail = super().lower_function_body()
         for (error, text), (builder, place) in self._halts.items():
             signals.note_place(builder, place)
@@ -97,8 +112,7 @@ class Careful(Lowering):
 
     def _before(self, inst: Any) -> None:
         if isinstance(inst, ir.Jump | ir.Branch):
-            for target in set(inst.get_targets()) & self._loops.keys():
-                self._before_round(target)
+            self._loops.before_jump(inst)
         elif isinstance(inst, ir.Assign) and inst.target.name.startswith(LINE_MARK):
             self._mark_line()
         elif isinstance(inst, ir.Assign) and isinstance(inst.value, ir.Var):
@@ -126,40 +140,8 @@ class Careful(Lowering):
                 signals.get(self.builder, "game"),
             )
 
-    # Loops and recursion
-
-    def _before_round(self, header: int) -> None:
-        """A loop notes the clock as it begins, and looks at the watch only once that has moved."""
-        builder, loop = self.builder, self._loops[header]
-        if header not in self._began:
-            self._began[header] = cgutils.alloca_once(builder, WORD)
-        if self._labels[id(self._cur_ir_block)] not in loop.body:
-            builder.store(signals.clock(builder), self._began[header])
-            return
-        began = builder.load(self._began[header])
-        look, onward = builder.append_basic_block("look"), builder.append_basic_block("round")
-        has_moved = builder.icmp_signed("!=", signals.clock(builder), began)
-        builder.cbranch(has_moved, look, onward).set_weights([1, 1000])
-        builder.position_at_end(look)
-        self.halt_if(signals.must_stop(builder), Interrupted, "stopped")
-        line = min(self.func_ir.blocks[label].terminator.loc.line for label in loop.body)
-        self.halt_if(signals.is_stale(builder, began), Endless, ENDLESS_LOOP, line)
-        builder.branch(onward)
-        builder.position_at_end(onward)
-
     def before_recursion(self) -> None:
-        builder = self.builder
-        here = builder.ptrtoint(cgutils.alloca_once(builder, WORD), WORD)
-        top = signals.get(builder, "stack_top")
-        top = builder.select(builder.icmp_unsigned(">", here, top), here, top)
-        signals.set_to(builder, "stack_top", top)
-        is_deep = builder.icmp_unsigned(
-            ">", builder.sub(top, here), signals.get(builder, "stack_room")
-        )
-        self.halt_if(
-            builder.or_(is_deep, signals.is_set(builder, "spent")), Endless, ENDLESS_RECURSION
-        )
-        self.halt_if(signals.must_stop(builder), Interrupted, "stopped")
+        self._loops.before_recursion()
 
     # Expressions
 
@@ -194,9 +176,9 @@ class Careful(Lowering):
         if function in (list, enumerate, zip):
             for each in expr.args:
                 self._before_ordering(each)
-        if traits_of(called).notes_slips:
-            signals.set_to(self.builder, "caller", self._place())
         result = super().lower_call(resty, expr)
+        if traits_of(called).notes_slips:
+            signals.claim_slip(self.context, self.builder, self._place())
         if constant_in(self.func_ir, expr.func) is exception_check:
             self._let_no_halt_be_caught(result)
         elif function and not expr.vararg:

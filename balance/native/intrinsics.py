@@ -257,7 +257,7 @@ def _tell(typing: Any, game: Any, text: Any, *values: Any) -> Any:
 
 def _slip(context: Any, builder: Any, kind: Any) -> Any:
     if is_checked(context):
-        signals.note_slip(context, builder, kind, signals.get(builder, "caller"))
+        signals.leave_slip(builder, kind)
     return context.get_dummy_value()
 
 

@@ -63,7 +63,7 @@ class RecordType(types.Type):
             return self.layout.fields[name]
         if hasattr(owner, name) and name not in self.methods:
             raise refuse(f"{owner.__name__}.{name} is no field: declare it as `{name}: int = ...`")
-        hint = suggestion(name, [*self.layout.fields, *self.methods])
+        hint = suggestion(name, [*self.layout.named_fields, *self.methods])
         raise refuse(f"{owner.__name__} has no field '{name}'. {hint}", is_slip=True)
 
 

@@ -8,13 +8,14 @@ import numpy as np
 from llvmlite import ir as llvm
 from numba.core import cgutils, imputils, ir, lowering, types, typing
 
-from balance.native import calls, machine, members, memory, signals
+from balance.native import calls, library, machine, members, memory, signals
 from balance.native.calls import FunctionsType, MethodType
 from balance.native.errors import Unfaithful
 from balance.native.kinds import BYTE, POINTER, WORD, RecordType, unwrapped
 from balance.native.lifetimes import collects_records, holds_records, lifetimes_of, made_by
-from balance.native.watch import RECORD_BYTES
+from balance.native.watch import RECORD_BYTES, note_slip
 
+_RARELY_CALLED = (note_slip.__code__, library.quotient.__code__)
 _TOO_MANY_RECORDS = (
     f"the records made here have filled {RECORD_BYTES >> 20} MB: make one before the loop and "
     "reuse it, with copy(target, source) to keep the best"
@@ -34,6 +35,7 @@ class Traits:
     """The slip, if any, that it is for this function to return True or False."""
     notes_slips: bool = False
     leaves_records: bool = False
+    has_loops: bool = False
 
 
 def traits_of(target: Any) -> Traits:
@@ -71,6 +73,9 @@ class Lowering(lowering.Lower):
 
     def pre_lower(self) -> None:
         super().pre_lower()
+        if self.func_ir.func_id.code in _RARELY_CALLED:
+            self.function.attributes.add("noinline")
+            self.function.attributes.add("cold")
         if self._lifetimes.lasting:
             self._first_free = signals.get(self.builder, "free")
 

@@ -28,7 +28,7 @@ from balance.native.kinds import (
 )
 from balance.native.records import Access, Layout, Link
 from balance.native.rows import Fixed
-from balance.native.storage import Group, Kind, Maybe, OneOf, Scalar, digest_of
+from balance.native.storage import Group, Kind, Known, Maybe, OneOf, Scalar, digest_of
 from balance.native.words import Word, word_for
 
 SEQUENCES = (RowType, types.List, types.BaseTuple, types.Array, types.RangeType)
@@ -75,6 +75,8 @@ def constant_bytes(context: Any, builder: Any, data: bytes) -> Any:
 
 
 def read(context: Any, builder: Any, pointer: Any, kind: Kind, access: Access) -> Any:
+    if isinstance(kind, Known):
+        return WORD(kind.value)
     if isinstance(kind, Scalar):
         stored = from_dtype(kind.dtype)
         value = fetch(builder, pointer, context.get_data_type(stored), access == "constant")
@@ -176,7 +178,7 @@ def position_in(context: Any, builder: Any, word: Word, value: Any, given: Any) 
 
 
 def check_write(kind: Kind, access: Access, what: str, value: Any) -> None:
-    if access != "write":
+    if access != "write" or isinstance(kind, Known):
         raise refuse(f"{what} is read-only here", is_slip=True)
     value = unwrapped(value)
     if isinstance(kind, Maybe):

@@ -22,7 +22,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from balance.errors import suggestion
 from balance.native.rows import Fixed, Table, kind_of
-from balance.native.storage import Block, Kind, Scalar, digest_of, round_up
+from balance.native.storage import Block, Kind, Known, Scalar, digest_of, round_up
 
 Access = Literal["write", "read", "constant"]
 """`read` cannot be written here; `constant` is written by nobody while games are played."""
@@ -91,6 +91,14 @@ class Layout(Kind):
         self.start = self._start()
         described = [(name, kind.key) for name, kind in kinds.items()]
         self.key = f"{cls.__name__}_{digest_of((described, self.start))}"
+
+    @property
+    def named_fields(self) -> list[str]:
+        """Those that an author might mean."""
+        fields = self.fields.items()
+        return [
+            name for name, each in fields if name[0] != "_" and not isinstance(each.kind, Known)
+        ]
 
     def has_whole_number(self, name: str) -> bool:
         kind = self.fields[name].kind if name in self.fields else None
@@ -198,7 +206,7 @@ class Record(metaclass=_RecordClass):
         def __getattr__(self, name: str) -> Any:
             if isinstance(getattr(type(self), name, None), property):
                 return object.__getattribute__(self, name)  # for the error that it raised
-            hint = suggestion(name, self._layout.fields)
+            hint = suggestion(name, self._layout.named_fields)
             raise AttributeError(f"{type(self).__name__} has no field '{name}'. {hint}")
 
     def __repr__(self) -> str:

@@ -31,11 +31,19 @@ def _at(builder: Any, name: str) -> Any:
     return step(builder, _watch(builder), Watch._layout.fields[name].offset)
 
 
+class _VolatileLoad(ir.LoadInstr):
+    """llvmlite has only atomic ones, which keep LLVM from moving other loads out of a loop."""
+
+    def descr(self, buf: list[str]) -> None:
+        super().descr(buf)
+        buf[-1] = buf[-1].replace("load ", "load volatile ", 1)
+
+
 def _afresh(builder: Any, pointer: Any, kind: Any) -> Any:
     """A load that is done every time, since another thread writes there."""
-    return builder.load_atomic(
-        builder.bitcast(pointer, kind.as_pointer()), "monotonic", kind.width // 8
-    )
+    load = _VolatileLoad(builder.block, builder.bitcast(pointer, kind.as_pointer()))
+    builder._insert(load)
+    return load
 
 
 def get(builder: Any, name: str) -> Any:
@@ -86,3 +94,19 @@ def halt(context: Any, builder: Any, error: type, text: str) -> None:
 def note_slip(context: Any, builder: Any, kind: Any, place: Any) -> None:
     given = (RecordType(Watch._layout, "write"), types.int64, types.int64)
     call(context, builder, callee(watch.note_slip), given, (_watch(builder), kind, place))
+
+
+def leave_slip(builder: Any, kind: Any) -> None:
+    """For `claim_slip` in the caller, which knows the line."""
+    set_to(builder, "unclaimed", kind)
+    put(builder, outside_symbol(builder, watch.SLIPPED_SYMBOL, WORD), WORD(1))
+
+
+def claim_slip(context: Any, builder: Any, place: Any) -> None:
+    """Finding the thread's watch takes time, so first ask whether any thread has ever slipped."""
+    ever = fetch(builder, outside_symbol(builder, watch.SLIPPED_SYMBOL, WORD), WORD)
+    with builder.if_then(builder.icmp_signed("!=", ever, WORD(0)), likely=False):
+        kind = get(builder, "unclaimed")
+        with builder.if_then(builder.icmp_signed("!=", kind, WORD(0))):
+            set_to(builder, "unclaimed", WORD(0))
+            note_slip(context, builder, kind, place)

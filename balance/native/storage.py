@@ -77,6 +77,20 @@ class Scalar(Kind):
             raise OverflowError(f"{value!r} does not fit a field of {self.dtype}") from None
 
 
+class Known(Scalar):
+    """A whole number that a record's class fixes. It takes no room, and costs nothing to read."""
+
+    def __init__(self, value: int) -> None:
+        super().__init__(int)
+        self.value, self.key, self.size = value, f"known_{value}", 0
+
+    def read(self, block: Block, offset: int, writable: bool) -> Any:
+        return self.value
+
+    def write(self, block: Block, offset: int, value: Any) -> None:
+        raise AttributeError("this is read-only here")
+
+
 class OneOf(Kind):
     """One of a few constants, such as an `Enum`'s members. It starts as the first."""
 

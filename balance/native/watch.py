@@ -54,8 +54,8 @@ class Watch(Record):
     free: int
     """The address of the next lasting record."""
     end: int
-    caller: int
-    """The place of the last call to a function that notes slips."""
+    unclaimed: int
+    """A slip made in one of our functions, until the user's line that called it is known."""
     missed_in: int
     """The last game in which -1 was given out for "there is none"."""
     slips: Row[Slip] = row(Slip, _MOST_SLIPS)
@@ -125,7 +125,10 @@ _set = _python_api("PyThread_tss_set", ctypes.c_int, ctypes.c_void_p, ctypes.c_v
 _local = threading.local()
 
 CLOCK_SYMBOL, KEY_SYMBOL, GET_SYMBOL = "balance_clock", "balance_watch_key", "balance_watch_get"
+SLIPPED_SYMBOL = "balance_has_slipped"
+_has_slipped = ctypes.c_int64(0)
 SYMBOLS = {
+    SLIPPED_SYMBOL: ctypes.addressof(_has_slipped),
     CLOCK_SYMBOL: ctypes.addressof(CLOCK),
     KEY_SYMBOL: _key,
     GET_SYMBOL: ctypes.cast(ctypes.pythonapi.PyThread_tss_get, ctypes.c_void_p).value,

@@ -13,6 +13,7 @@ import re
 from collections import namedtuple
 from typing import Literal
 
+import llvmlite.ir
 import numba
 import pytest
 from numba.core import cgutils, codegen, compiler, compiler_machinery, ir, lowering
@@ -36,8 +37,8 @@ SET_FOR_NUMBA = {"_Fields.key", "_RowMethods.key"}
 HOMES = {
     "_boundscheck": BaseContext,
     "_cast_var": lowering.Lower,
-    "_cur_ir_block": lowering.Lower,
     "_get_module_for_linking": codegen.JITCodeLibrary,
+    "_insert": llvmlite.ir.IRBuilder,
     "_definitions": ir.FunctionIR,
     "_dynfunc": numba,
     "_ensure_finalized": codegen.JITCodeLibrary,
@@ -54,7 +55,7 @@ HOMES = {
 
 
 def numbas(classes):
-    return [cls for cls in classes if cls.__module__.startswith("numba.")]
+    return [cls for cls in classes if cls.__module__.startswith(("numba.", "llvmlite."))]
 
 
 def class_bodies():
@@ -144,7 +145,7 @@ def test_numba_calls_every_method_that_we_override(monkeypatch):
         for index in bits(3):
             hand.cards[index] = table[index](hand) + Hand().cards.count(0)
         chosen = table[0] if hand.cards[0] else count
-        return chosen(hand) + (hand.suit if hand.cards[0] else 7) + hand.suit * 2
+        return chosen(hand) + [hand.suit, 7][0] + hand.suit * 2
 
     our_compiler.build(total, (RecordArgument(Hand._layout),), Care(True), "overrides", total)
     assert "_HelperLibrary._optimize_final_module" in methods
