@@ -7,7 +7,8 @@ from numba.core import analysis, cgutils, types
 from balance.native import signals
 from balance.native.calls import FunctionsType, MethodType
 from balance.native.errors import Endless, Interrupted
-from balance.native.kinds import WORD, RowIterator
+from balance.native.forms import constant_in, is_a, source_of
+from balance.native.kinds import WORD, RowIterator, RowType
 from balance.native.lowering import traits_of
 from balance.native.watchdog import ENDLESS_LOOP, ENDLESS_RECURSION
 
@@ -38,6 +39,22 @@ class Loops:
             return None
         return next((each.value for each in self._blocks[header].find_exprs("iternext")), None)
 
+    def _is_short_range(self, header: int) -> bool:
+        """Whether a `for` is over a range between small constants and lengths."""
+        function, entries = self._lower.func_ir, self._loops[header].entries
+        starts = [each for label in entries for each in self._blocks[label].find_exprs("getiter")]
+        made = source_of(function, starts[-1].value) if len(entries) == 1 and starts else None
+        if not (is_a(made, "call") and constant_in(function, made.func) is range):
+            return False
+        return bool(made.args) and all(map(self._is_small, made.args))
+
+    def _is_small(self, variable: Any) -> bool:
+        function = self._lower.func_ir
+        source, value = source_of(function, variable), constant_in(function, variable)
+        if is_a(source, "call") and constant_in(function, source.func) is len:
+            return isinstance(self._lower.typeof(source.args[0].name), RowType | types.List)
+        return isinstance(value, int) and abs(value) < _SHORT
+
     def before_jump(self, jump: Any) -> None:
         """A loop notes the clock as it begins, and looks at the watch only once that has moved."""
         builder = self._lower.builder
@@ -45,6 +62,8 @@ class Loops:
             iterator = self._innermost_iterator(header)
             kind = iterator and self._lower.typeof(iterator.name)
             if isinstance(getattr(kind, "source_type", kind), RowIterator | types.UniTupleIter):
+                continue
+            if kind == types.range_iter64_type and self._is_short_range(header):
                 continue
             if header not in self._began:
                 self._began[header] = cgutils.alloca_once(builder, WORD)
