@@ -43,7 +43,7 @@ class Loops:
         """Whether a `for` is over a range between small constants and lengths."""
         function, entries = self._lower.func_ir, self._loops[header].entries
         starts = [each for label in entries for each in self._blocks[label].find_exprs("getiter")]
-        made = source_of(function, starts[-1].value) if len(entries) == 1 and starts else None
+        made: Any = source_of(function, starts[-1].value) if len(entries) == 1 and starts else None
         if not (is_a(made, "call") and constant_in(function, made.func) is range):
             return False
         return bool(made.args) and all(map(self._is_small, made.args))
