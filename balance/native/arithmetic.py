@@ -10,42 +10,20 @@ from numba.core import cgutils, types
 from balance.native import library
 from balance.native.calls import call, callee, refuse
 from balance.native.errors import Unfaithful
-from balance.native.kinds import WHOLE, WORD, unwrapped
+from balance.native.kinds import WHOLE, WORD
 from balance.native.library import TOO_LARGE
 from balance.native.memory import is_outside, raise_if
-from balance.native.widths import Widths
+from balance.native.operands import Operands
 
 _FLOAT = llvm.DoubleType()
 _LEAST = WORD(-(1 << 63))
-_EXACT = 1 << 53
 _WITH_OVERFLOW = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 _TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc)
 _ORDERS = (operator.lt, operator.le, operator.gt, operator.ge)
-INEXACT = "a whole number past 2 ** 53 is mixed with fractions, which cannot hold it exactly"
 
 
-class Arithmetic:
+class Arithmetic(Operands):
     """The checks of one function, emitted through its `Careful` lowering."""
-
-    def __init__(self, lower: Any) -> None:
-        self._lower = lower
-        self.widths = Widths(lower.func_ir, lower.fndesc.typemap)
-
-    def _kind(self, variable: Any) -> Any:
-        return unwrapped(self._lower.typeof(variable.name))
-
-    def _as(self, variable: Any, kind: Any) -> Any:
-        lower = self._lower
-        return lower.context.cast(
-            lower.builder,
-            lower._cast_var(variable, self._kind(variable)),
-            self._bare(variable),
-            kind,
-        )
-
-    def _bare(self, variable: Any) -> Any:
-        kind = self._kind(variable)
-        return kind.dtype if isinstance(kind, types.IntEnumMember) else kind
 
     def _too_large_if(self, condition: Any) -> None:
         self._lower.halt_if(condition, Unfaithful, TOO_LARGE)
@@ -71,9 +49,6 @@ class Arithmetic:
         if narrow := self.widths.narrow(expression):
             self._fit(narrow, [one, other] + ([] if result is None else [result]))
         return None if result is None else (result, types.int64)
-
-    def _is_negative(self, value: Any) -> Any:
-        return cgutils.is_neg_int(self._lower.builder, value)
 
     def _fit(self, dtype: Any, values: list[Any]) -> None:
         text = f"NumPy keeps this result in a {dtype}, which cannot hold it: use int() first"
@@ -104,10 +79,6 @@ class Arithmetic:
             self._too_large_if(builder.and_(builder.icmp_signed("==", one, _LEAST), by_minus_one))
         return None
 
-    def _is_inexact(self, value: Any) -> Any:
-        builder = self._lower.builder
-        return builder.icmp_unsigned(">", builder.add(value, WORD(_EXACT)), WORD(2 * _EXACT))
-
     def _divide(self, top: Any, bottom: Any) -> Any:
         context, builder = self._lower.context, self._lower.builder
         by_zero = builder.icmp_signed("==", bottom, WORD(0))
@@ -137,12 +108,6 @@ class Arithmetic:
                 with builder.if_then(builder.fcmp_ordered("==", *values), likely=False):
                     self.require_exact(whole)
         return None
-
-    def require_exact(self, whole: Any) -> None:
-        """Before a whole number is kept as a fraction, where Python would keep it whole."""
-        if self._kind(whole) == types.int64:
-            value = self._as(whole, types.int64)
-            self._lower.halt_if(self._is_inexact(value), Unfaithful, INEXACT)
 
     def _is_finite(self, value: Any) -> Any:
         builder = self._lower.builder
@@ -205,44 +170,4 @@ class Arithmetic:
         if getattr(function, "__module__", "") == "math" and kind == types.float64:
             self._require_finite(
                 [self._as(each, types.float64) for each in expression.args], result
-            )
-
-    def require_kept(self, variable: Any, wanted: Any, in_array: bool = False) -> None:
-        """Before a number is put where numba would change it to fit."""
-        context, builder, kind = self._lower.context, self._lower.builder, self._bare(variable)
-        if not isinstance(wanted, types.Integer | types.Boolean | types.Float):
-            return
-        if isinstance(wanted, types.Float):
-            if not in_array:
-                self.require_exact(variable)
-        elif in_array and isinstance(wanted, types.Integer):
-            self._fit_array(variable, wanted)
-        elif not in_array and isinstance(kind, types.Number) and kind != wanted:
-            value = self._as(variable, kind)
-            back = context.cast(builder, context.cast(builder, value, kind, wanted), wanted, kind)
-            bare = types.unliteral(kind)
-            changed = context.generic_compare(builder, operator.ne, (bare, bare), (value, back))
-            held, start = ("whole numbers", "0.0")
-            if isinstance(wanted, types.Boolean):
-                held, start = ("True and False", "0")
-            text = (
-                f"this began with only {held}, and cannot take another kind: fill it with {start}"
-            )
-            self._lower.halt_if(changed, Unfaithful, text)
-
-    def _fit_array(self, variable: Any, wanted: Any) -> None:
-        """NumPy drops a fraction's remainder, but raises if what is left does not fit."""
-        context, builder, kind = self._lower.context, self._lower.builder, self._bare(variable)
-        text = f"too large for an array of {wanted}"
-        if isinstance(kind, types.Float):
-            value = self._as(variable, types.float64)
-            below = builder.fcmp_unordered("<=", value, _FLOAT(float(wanted.minval - 1)))
-            above = builder.fcmp_unordered(">=", value, _FLOAT(float(wanted.maxval + 1)))
-            raise_if(context, builder, builder.or_(below, above), OverflowError, text)
-        elif isinstance(kind, types.Integer) and wanted.bitwidth < 64:
-            misfit = is_outside(builder, self._as(variable, types.int64), Widths.dtype(wanted))
-            raise_if(context, builder, misfit, OverflowError, text)
-        elif kind == types.int64 and not wanted.signed and not self.widths.is_from_numpy(variable):
-            raise_if(
-                context, builder, self._is_negative(self._as(variable, kind)), OverflowError, text
             )

@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir as llvm
 from numba.core import cgutils, ir, types
 from numba.core.unsafe.eh import exception_check
@@ -25,7 +26,9 @@ from balance.native.lowering import Lowering, traits_of
 from balance.native.memory import put
 from balance.native.passes import LINE_MARK
 from balance.native.rewriting import IN_ANY_ORDER
+from balance.native.stores import Stores
 from balance.native.watch import MISSING_AS_INDEX, SET_ORDER, Kept
+from balance.native.widths import Widths
 
 _NOT_ERRORS = (0, -2, -3)
 """numba's codes for a value, for None and for a generator's end."""
@@ -38,7 +41,8 @@ _TAKES_AN_ITEM = ("append", "insert", "add", "remove", "discard", "count", "inde
 class Careful(Lowering):
     def init(self) -> None:
         super().init()
-        self._arithmetic = Arithmetic(self)
+        widths = Widths(self.func_ir, self.fndesc.typemap)
+        self._arithmetic, self._stores = Arithmetic(self, widths), Stores(self, widths)
         self._loops = Loops(self)
         self._line = 0
         self._check_row_swaps()
@@ -146,7 +150,15 @@ class Careful(Lowering):
     # Expressions
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
-        if expr.op in ("binop", "inplace_binop"):
+        is_of_arrays = isinstance(resty, types.Array) and resty.dtype != types.boolean
+        if is_of_arrays and expr.op in ("binop", "inplace_binop", "arrayexpr"):
+            self._stores.before_array_operation(expr)
+            result = super().lower_expr(resty, expr)
+            self._stores.after_array_operation(expr, result, resty)
+            return result
+        if isinstance(resty, types.List) and expr.op == "inplace_binop":
+            self._stores.require_items_kept(expr.rhs, resty.dtype)
+        elif expr.op in ("binop", "inplace_binop"):
             if expr.fn in (operator.is_, operator.is_not):
                 self._check_identity(expr)
             if found := self._arithmetic.binary(expr, operation_of(expr), expr.lhs, expr.rhs):
@@ -168,11 +180,16 @@ class Careful(Lowering):
         if function and not expr.vararg and (found := self._arithmetic.before_call(function, expr)):
             return self.context.cast(self.builder, *found, resty)
         if isinstance(called, types.NumberClass) and len(expr.args) == 1:
-            self._arithmetic.require_kept(expr.args[0], called.instance_type, in_array=True)
+            self._stores.require_kept(expr.args[0], called.instance_type, in_array=True)
         if isinstance(called, types.BoundFunction) and isinstance(
             called.this, types.List | types.Set
         ):
             self._before_method(called, expr)
+        if function in (np.full, np.full_like) and len(expr.args) > 1:
+            self._stores.require_kept(expr.args[1], resty.dtype, in_array=True)
+        if isinstance(called, types.BoundFunction) and isinstance(called.this, types.Array):
+            if attribute_in(self.func_ir, expr.func) == "fill":
+                self._stores.require_kept(expr.args[0], called.this.dtype, in_array=True)
         if function in (list, enumerate, zip):
             for each in expr.args:
                 self._before_ordering(each)
@@ -190,7 +207,7 @@ class Careful(Lowering):
         name = attribute_in(self.func_ir, expr.func)
         if name in _TAKES_AN_ITEM and expr.args:
             item = expr.args[-1 if name == "insert" else 0]
-            self._arithmetic.require_kept(item, method.this.dtype)
+            self._stores.require_kept(item, method.this.dtype)
         if name == "pop" and isinstance(method.this, types.Set):
             self._note_slip(SET_ORDER)
         if name == "append":
@@ -203,11 +220,11 @@ class Careful(Lowering):
         owner = unwrapped(self.typeof(inst.target.name))
         index = inst.index_var if isinstance(inst, ir.StaticSetItem) else inst.index
         if isinstance(owner, types.List | types.Array):
-            self._arithmetic.require_kept(inst.value, owner.dtype, isinstance(owner, types.Array))
+            self._stores.require_kept(inst.value, owner.dtype, isinstance(owner, types.Array))
             self._before_index(inst.target, index)
         elif isinstance(owner, types.DictType):
-            self._arithmetic.require_kept(index, owner.key_type)
-            self._arithmetic.require_kept(inst.value, owner.value_type)
+            self._stores.require_kept(index, owner.key_type)
+            self._stores.require_kept(inst.value, owner.value_type)
 
     def _before_index(self, items: Any, index: Any) -> None:
         """-1 is a list's last item. If it was not worked out here, it may have meant "none"."""

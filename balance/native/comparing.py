@@ -90,6 +90,9 @@ def _equality(typing: Any, one: Any, other: Any) -> Any:
             return _always(len(one) == len(other), *both)
         if not all(map(_is_ordinary, both)):
             return _ours(typing, library.same_parts, *both)
+    if any(isinstance(each, types.BaseTuple) for each in both):
+        if any(isinstance(each, types.List) or getattr(each, "wraps", False) for each in both):
+            raise refuse("a list is compared with a tuple: make them both one or the other")
     if any(isinstance(each, RowType) for each in both) or all(isinstance(e, _LISTS) for e in both):
         if all(
             isinstance(each, memory.SEQUENCES) and not isinstance(each, DictType) for each in both

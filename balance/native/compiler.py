@@ -31,7 +31,7 @@ from balance.native.diagnosis import diagnose
 from balance.native.fingerprint import closure_read, global_names, globals_read, reach
 from balance.native.intrinsics import INTRINSICS
 from balance.native.lowering import Lowering, Traits
-from balance.native.translation import translated
+from balance.native.translation import Refused, translated
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
 _libraries: dict[str, Any] = {}
@@ -182,7 +182,10 @@ def _fill(copy: Any, function: FunctionType) -> None:
     if copy._traits.origin is not None:
         ours = library.BUILT_INS.keys() & set(global_names(function))
         found = {name: library.BUILT_INS[name] for name in ours} | found
-    copy.__globals__.update({name: translate(value) for name, value in found.items()})
+    for name, value in found.items():
+        copy.__globals__[name] = translate(value)
+        if isinstance(copy.__globals__[name], Refused):
+            copy.__globals__[name].name = f"'{name}'"
     cells = dict(zip(function.__code__.co_freevars, copy.__closure__ or (), strict=True))
     for name, value in closure_read(function).items():
         cells[name].cell_contents = translate(value)

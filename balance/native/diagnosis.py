@@ -38,7 +38,7 @@ def _place(text: str, function: FunctionType) -> Line:
     """The innermost line that the function's author wrote; numba lists them from the inside out."""
     codes = [each.__code__ for each in reach(function).functions]
     files = {os.path.abspath(code.co_filename): code.co_filename for code in codes}
-    if unknown := re.search(r"NameError: name '(\w+)' is not defined", text):
+    if unknown := re.search(r"(?:name|balance:) '(\w+)' (?:is not defined|cannot be used)", text):
         if found := _first_use(unknown[1], codes):
             return found
     for place in _PLACE.finditer(text):

@@ -216,6 +216,21 @@ def among_parts(parts, wanted):
     return parts[0] == wanted or wanted in parts[1:]
 
 
+def listed(row):
+    return list(row)
+
+
+def all_within(numbers, low, high):
+    for number in numbers:
+        if not low <= number <= high:
+            return False
+    return True
+
+
+def all_of_array_within(array, low, high):
+    return all_within(array.flat, low, high)
+
+
 def count(row, wanted):
     found = 0
     for item in row:

@@ -109,6 +109,8 @@ class _RowMethods(AttributeTemplate):
 
     def generic_resolve(self, row: RowType, name: str) -> Any:
         methods: Any = library.DICT_METHODS if isinstance(row, DictType) else library.ROW_METHODS
+        if name == "copy" and row.wraps:
+            return MethodType(callee(library.listed), row)
         if name not in methods and isinstance(row, DictType):
             raise refuse("a global dict or set can only be read: keep what changes in the state")
         if name in ("append", "pop", "remove", "extend", "insert", "clear"):

@@ -208,10 +208,12 @@ class ChooseComparisons(_Pass):
             if chosen := _comparison(function, value):
                 yield (named := _naming(block, chosen[0], loc))
                 statement.value = ir.Expr.call(named.target, chosen[1], (), loc)
-            elif value.op == "call" and _may_be_none(source_of(function, value.func)):
+            elif part := _used_part(function, value):
                 yield (named := _naming(block, INTRINSICS[library.present], loc))
-                yield (called := _new(block, ir.Expr.call(named.target, [value.func], (), loc)))
-                value.func = called.target
+                yield (
+                    held := _new(block, ir.Expr.call(named.target, [getattr(value, part)], (), loc))
+                )
+                setattr(value, part, held.target)
 
         return self.rewrite(state, steps)
 
@@ -224,9 +226,11 @@ def _is_searched_set(function: Any, statement: Any) -> bool:
     return any(e.fn is operator.contains and e.lhs.name == statement.target.name for e in searches)
 
 
-def _may_be_none(source: Any) -> bool:
-    """Whether a function was looked up, as by `EFFECTS.get(card)`."""
-    return is_a(source, "call", "getitem", "static_getitem", "phi", "pair_first")
+def _used_part(function: Any, value: Any) -> str:
+    """The function or tuple of an expression, if it was looked up and so might have been None."""
+    part = {"call": "func", "static_getitem": "value"}.get(value.op, "")
+    source = source_of(function, getattr(value, part)) if part else None
+    return part if is_a(source, "call", "getitem", "static_getitem", "phi", "pair_first") else ""
 
 
 def _texts(function: Any, variable: Any, several: bool) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from balance.native import constants, library, scopes
-from balance.native.fingerprint import closure_read, globals_read
+from balance.native.fingerprint import closure_read, globals_read, plain_function
 from balance.native.primitives import UNWORDED, tell
 from balance.native.records import Record
 from balance.native.sources import definition_of
@@ -87,6 +87,10 @@ class _Rewriter(ast.NodeTransformer):
         if called is tell and len(node.args) > 1 and not self._is_fixed_text(node.args[1]):
             return self._unworded(node)
         self.generic_visit(node)
+        if called is enumerate and [each.arg for each in node.keywords] == ["start"]:
+            node.args, node.keywords, self.changed = [*node.args, node.keywords[0].value], [], True
+        if isinstance(node.func, ast.Attribute) and node.func.attr in ("count", "index", "copy"):
+            node.func.value = self._as_row(node.func.value, always=True)
         name = next((each for each in SPELT_OUT if called is getattr(builtins, each)), "")
         if (name or called in (enumerate, zip)) and len(node.args) == 1:
             node.args = [self._as_row(node.args[0])]
@@ -119,13 +123,47 @@ class _Rewriter(ast.NodeTransformer):
         """`TABLE["health"]` is worked out now, so that it keeps its own kind of number."""
         self.generic_visit(node)
         held = self._value(node.value)
-        if not isinstance(node.ctx, ast.Load) or isinstance(node.slice, ast.Slice):
+        if not isinstance(node.ctx, ast.Load):
             return node
-        if not isinstance(node.slice, ast.Constant):
+        if isinstance(node.slice, ast.Slice):
+            if any(map(self._is_local, scopes.free_in(node.slice))) and not node.slice.step:
+                node.value = self._as_row(node.value, always=True)
+        elif not isinstance(node.slice, ast.Constant):
             node.value = self._as_row(node.value)
         elif type(held) is dict and node.slice.value in held:
             return self._global(held[node.slice.value], node)
         return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.Compare:
+        self.generic_visit(node)
+        if all(isinstance(each, ast.Eq | ast.NotEq) for each in node.ops):
+            sides = [
+                (each, type(self._value(each)) is list) for each in (node.left, *node.comparators)
+            ]
+            node.left, *node.comparators = (
+                self._as_row(s, True) if is_list else s for s, is_list in sides
+            )
+        return node
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        """A choice between two functions is a look-up in a table of them."""
+        self.generic_visit(node)
+        if table := self._table_of(node.body, node.orelse):
+            choice = ast.UnaryOp(ast.Not(), node.test)
+            return ast.copy_location(ast.Subscript(table, choice, ast.Load()), node)
+        return node
+
+    def visit_List(self, node: ast.List | ast.Tuple) -> ast.expr:
+        self.generic_visit(node)
+        return (isinstance(node.ctx, ast.Load) and self._table_of(*node.elts)) or node
+
+    visit_Tuple = visit_List
+
+    def _table_of(self, *named: ast.expr) -> ast.Name | None:
+        functions = tuple(map(self._value, named))
+        if functions and all(map(plain_function, functions)):
+            return self._global(functions, named[0])
+        return None
 
     def visit_For(self, node: ast.For) -> ast.For:
         self.generic_visit(node)
@@ -156,12 +194,12 @@ class _Rewriter(ast.NodeTransformer):
         self._namespace[name] = value
         return ast.copy_location(ast.Name(name, ast.Load()), at)
 
-    def _as_row(self, node: ast.expr) -> ast.expr:
+    def _as_row(self, node: ast.expr, always: bool = False) -> ast.expr:
         """A global that is looped over or indexed, as a row if it will not do as a tuple."""
         value = self._value(node)
         if isinstance(value, enum.EnumMeta | range):
             value = list(value)
-        elif not isinstance(value, list | tuple) or constants.is_even(value):
+        elif not isinstance(value, list | tuple) or (constants.is_even(value) and not always):
             return node
         try:
             constants.constant(value)

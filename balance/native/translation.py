@@ -25,11 +25,11 @@ class _Maker:
         self.layout = layout
 
 
-class _Refused:
+class Refused:
     """A global that is refused only if the compiler comes to it."""
 
     def __init__(self, cause: str) -> None:
-        self.cause = cause
+        self.cause, self.name = cause, "this"
 
 
 @typeof_impl.register(_Maker)
@@ -37,9 +37,9 @@ def _type_of_maker(value: _Maker, purpose: Any) -> Any:
     return MakerType(RecordType(value.layout, "write"))
 
 
-@typeof_impl.register(_Refused)
-def _type_of_refused(value: _Refused, purpose: Any) -> Any:
-    raise refuse(value.cause)
+@typeof_impl.register(Refused)
+def _type_of_refused(value: Refused, purpose: Any) -> Any:
+    raise refuse(f"{value.name} cannot be used, as {value.cause}")
 
 
 def translated(
@@ -67,10 +67,9 @@ def translated(
             return constants.constant(value)
         except (constants.Unlike, RecursionError) as error:
             if not isinstance(value, list | tuple):
-                return _Refused(
-                    f"this {type(value).__name__} cannot be compiled, as {error}. Its values must "
-                    "be of one kind: numbers, texts, members, functions, or tuples, lists or "
-                    "dicts of those"
+                return Refused(
+                    f"{error}. Its values must be of one kind: numbers, texts, members, functions, "
+                    "or tuples, lists or dicts of those"
                 )
     if is_named_tuple(type(value)):
         return value._make(map(inner, value))

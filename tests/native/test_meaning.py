@@ -363,6 +363,28 @@ GLOBALS = {
         return NEXT[n][-1], len(NEXT[n + 1]), sum(WAYS[n - 1]), ODDS[n]""",
         (4, 0, 3, 0.125),
     ),
+    "a list's own methods and slices": (
+        """
+        STEPS = [1, 2, 3]
+        ---
+        more = STEPS.copy()
+        more.append(4)
+        numbers = [at for at, _ in enumerate(more, start=n)]
+        return STEPS.index(n), sum(STEPS[: n - 1]), more[:3] == STEPS, numbers[0]""",
+        (2, 3, True, 3),
+    ),
+    "a choice of functions, one of which may find nothing": (
+        """
+        def low(s):
+            return (1, s.dice[2]) if s.dice[2] else None
+        def high(s):
+            return 2, s.dice[1]
+        ---
+        chosen = low if n > 5 else high
+        found = [low, high][n - 3](s)
+        return chosen(s)[1], found[0] if found is not None else 0""",
+        (6, 1),
+    ),
     "dicts of unlike values": (
         """
         RULES = {"health": 10, "luck": 0.5}

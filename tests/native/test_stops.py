@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance.native import Unfaithful
+from balance.native import CompileError, Unfaithful
 from balance.native.errors import Endless, line_of
 from tests.native.snippets import Snippet
 
@@ -24,6 +24,7 @@ ONLY_COMPILED = [
     ("def apply(f, n):\n    return f(n)\n---\nreturn apply(lambda v: v**40, n)", "64 bits"),
     (INT8 + "return a[0] + a[1]", "int8"),
     (INT8 + "return (a[0] + n) * 2", "int8"),
+    (INT8 + "return (a * n)[0]", "int8"),
     (INT8 + "return sum(a)", "int8"),
     ("a = np.ones(2, np.bool_)\nreturn a[0] + a[1]", "bool"),
     ("scores = [0, 0]\nscores[1] += n / 2", "whole numbers"),
@@ -39,6 +40,10 @@ BOTH_WAYS = [
     ("for die in range(n - 3):\n    pass\nreturn die", UnboundLocalError),
     (INT8 + "a[0] = 125 + n", OverflowError),
     ("a = np.zeros(2, np.uint8)\na[:] = 2 - n", OverflowError),
+    (INT8 + "a.fill(125 + n)", OverflowError),
+    (INT8 + "a[:] = [1, 125 + n]", OverflowError),
+    (INT8 + "a += 125 + n", OverflowError),
+    ("a = np.full(2, 125 + n, np.int8)", OverflowError),
     ("return np.int8(125 + n)", OverflowError),
     ("return math.sqrt(-n)", ValueError),
     ("return math.log(n - 3)", ValueError),
@@ -103,3 +108,27 @@ def test_a_list_that_grows_for_ever_does_not_fill_the_memory(tmp_path):
 def test_records_that_must_all_be_kept_have_a_limit(tmp_path):
     with pytest.raises(Unfaithful, match="256 MB"):
         Snippet(tmp_path, "return len([Deck() for _ in range(n * 10**5)])").compiled()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x = [1, 2]\nx += [n / 2]", "fill it with 0.0"),
+        ("x = [(1, 2)]\nx[0] = (1, n / 2)", "write 1.0 for 1"),
+        ("return ~(n > 1)", "write `not`"),
+        ("return s.phase == 5", "Phase.DAWN"),
+        ("LIST = [3, 4]\n---\nreturn LIST == (n, 4)", "a list is compared with a tuple"),
+        ("x = 1\nif n:\n    x = 'a'\nreturn x", "'x' is a whole number and text"),
+        ("s.x = 1\nreturn nothing", "nothing called 'nothing'"),
+        ("THING = object()\n---\nreturn THING", "use a Record or a NamedTuple"),
+        ("MIXED = {1: 2, 3: 'a'}\n---\nreturn MIXED[n]", "it holds int and str"),
+        ("return s.best + n", "no + for a Seat and a whole number"),
+        ("first, *rest = s.dice", "items[1:]"),
+    ],
+)
+def test_what_would_not_mean_the_same_is_refused_in_our_words(text, cause, tmp_path):
+    snippet = Snippet(tmp_path, text)
+    with pytest.raises(CompileError) as refusal:
+        snippet.compiled()
+    assert cause in str(refusal.value)
+    assert refusal.value.line.number == snippet.marked_line
