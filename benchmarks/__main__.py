@@ -15,6 +15,7 @@ BENCHMARKS = {
         kernels.against_open_spiel,
         kernels.strategies,
         kernels.users_strategy,
+        kernels.checks,
         scaling.threads,
         scaling.scenarios,
         scaling.saving,

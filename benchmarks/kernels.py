@@ -9,7 +9,8 @@ from typing import Any
 import pyspiel
 
 import balance
-from balance import inputs
+from balance import inputs, native
+from balance.engine.playing import Engine
 from balance.games import built_in
 from balance.running.job import Job
 from balance.running.runner import Runner
@@ -109,3 +110,20 @@ def users_strategy() -> Iterator[Finding]:
         ]
         seconds(works[0])  # compiles
         yield ratio_at_most(f"{name}: `greedy` as a user's strategy", side_by_side(*works), 1.5)
+
+
+class _Unchecked(Engine):
+    """Compiles users' code as the built-in games are compiled, with no checks at all."""
+
+    def _find(self, function: Any, cls: Any, access: Any) -> Any:
+        return native.address_of(function, cls, access, native.Care())
+
+
+def checks() -> Iterator[Finding]:
+    for path in (PIG, PIG.with_name("salvage.py")):
+        scenario = inputs.read_baseline(path).scenario
+        engines = Engine(scenario), _Unchecked(scenario)
+        works = [lambda engine=engine: engine.play(0, 0, 200_000) for engine in engines]
+        checked, unchecked = side_by_side(*works, repeats=15)
+        shown = f"{checked / unchecked:.2f}× ({checked:.2f} s against {unchecked:.2f} s)"
+        yield Finding(f"The {path.stem.title()} example with every check, against none", shown)

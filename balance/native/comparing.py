@@ -259,6 +259,13 @@ def falsity(typing: Any, value: Any) -> Any:
     return _negated(_truth(typing, value))
 
 
+@intrinsic
+def widened(typing: Any, number: Any) -> Any:
+    """numba leaves `int(x)` as narrow as `x` was, and a word a word."""
+    kind = types.int64 if isinstance(number, types.Integer) and number != types.uint64 else number
+    return signature(kind, kind), lambda context, builder, called, values: values[0]
+
+
 @body_of(library.present)
 def _present(typing: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:

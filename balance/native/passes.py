@@ -208,6 +208,12 @@ class ChooseComparisons(_Pass):
             if chosen := _comparison(function, value):
                 yield (named := _naming(block, chosen[0], loc))
                 statement.value = ir.Expr.call(named.target, chosen[1], (), loc)
+            elif value.op == "call" and any(
+                constant_in(function, value.func) is f for f in (int, round)
+            ):
+                yield (made := _new(block, value))
+                yield (named := _naming(block, comparing.widened, loc))
+                statement.value = ir.Expr.call(named.target, [made.target], (), loc)
             elif part := _used_part(function, value):
                 yield (named := _naming(block, INTRINSICS[library.present], loc))
                 yield (

@@ -61,11 +61,6 @@ class Widths:
             return self.dtype(kind)
         if isinstance(kind, types.Literal | types.Boolean) or self._is_huge(value):
             return None
-        if is_a(value, "call") and getattr(self._typemap[value.func.name], "typing_key", 0) in (
-            int,
-            round,
-        ):
-            return None
         if kind == types.int32 and self._has_short_range:
             return None
         return None if str(kind) == "int64" else self.dtype(kind)

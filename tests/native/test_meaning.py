@@ -465,10 +465,13 @@ ARITHMETIC = {
     ),
     "a narrow array within its range": (
         """
+        def hundreds(count):
+            return count * 100
+        ---
         counts = np.zeros(2, np.int8)
         counts[0] = 100 + n
         counts[1] += 7.9
-        return counts[0] - counts[1], int(counts[0]) * 100""",
+        return counts[0] - counts[1], hundreds(int(counts[0]))""",
         (96, 10_300),
     ),
     "an exception that is caught": (
