@@ -200,10 +200,8 @@ class Engine:
         turn_starts: dict[int, int] = {}
 
         def hear(name: str, values: tuple[int, ...]) -> None:
-            if (
-                len(events) - turn_starts.setdefault(match.turns, len(events))
-                < _MOST_EVENTS_IN_A_TURN
-            ):
+            start = turn_starts.setdefault(match.turns, len(events))
+            if len(events) - start < _MOST_EVENTS_IN_A_TURN:
                 events.append(Event(name, values, *_snapshot(run, match)))
 
         match.listener.on = listens
@@ -243,6 +241,8 @@ class Engine:
                 except Interrupted:
                     played = run.index - run.first
                 finally:
+                    if run.watch.place or run.watch.slips[0].kind:
+                        self.users_code()  # another variant's file may have the same function
                     if callbacks.error:
                         raise callbacks.error
                 return played, slips.in_words(run.watch), time.thread_time() - started

@@ -48,7 +48,9 @@ def number_of(code: CodeType) -> int:
     """What stands for this function. Of two that are alike, it means the one last asked about."""
     steps = [each.co_code for each in codes_in(code)]
     lines = [line - code.co_firstlineno for line in lines_in(code)]
-    described = repr((code.co_qualname, code.co_names, steps, lines)).encode()
+    plain = (int, float, str)
+    values = [v for each in codes_in(code) for v in each.co_consts if isinstance(v, plain)]
+    described = ascii((code.co_qualname, code.co_names, steps, values, lines)).encode()
     number = int.from_bytes(hashlib.sha256(described).digest()[:5]) + 1
     _codes[number] = code
     _files.add(code.co_filename)

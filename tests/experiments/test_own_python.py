@@ -261,3 +261,12 @@ def test_an_edit_to_a_class_counts_in_a_notebook(cli):
             for each in (mine, f"hold:at={hold_at}")
         )
         assert own.mean_turns == built_in.mean_turns
+
+
+def test_an_error_names_its_own_file_and_line_among_functions_that_look_alike(cli):
+    text = "def roll_again(view):\n    return POWERS[AT](view.seats) > 0\n"
+    text += "POWERS = (\n    lambda n: n**70,\n    lambda n: n**2,\n)\nAT = {}\n"
+    for at, name in enumerate(("large.py", "small.py")):
+        Path(name).write_text(text.format(at), encoding="utf-8")
+    ran = cli("compare pig.py -n 9 --strategy large.py --variant strategy=small.py")
+    assert "large.py, line 4" in ran.err
