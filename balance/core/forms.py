@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from balance.core.cards import CardRules
 from balance.core.chance import name_key
 from balance.errors import InputError
+from balance.native.dicts import Entries
 from balance.native.records import Record, record_class
 from balance.native.rows import Table
 from balance.native.storage import Group, Kind, Maybe, OneOf
@@ -50,11 +51,11 @@ class Unreachable(Exception):
 class WordForm(Form):
     kind: Word
 
-    def __init__(self, options: Sequence[Any]) -> None:
+    def __init__(self, options: Sequence[Any], stored: type[Word] = Word) -> None:
         words = tuple(map(str, options))
         if len(set(words)) < len(words):
             raise Unreachable("has two values that are written alike. Give each its own word")
-        super().__init__(Word(words))
+        super().__init__(stored(words))
         self.misplaces_numbers = any(
             isinstance(option, int | float) and option != position
             for position, option in enumerate(options)
@@ -134,8 +135,11 @@ class TableForm(Form):
     def __init__(self, element: Form, keys: Word | None, has_gaps: bool = False) -> None:
         if has_gaps and not isinstance(element, OptionalForm):
             element = OptionalForm(element)
-        super().__init__(Table(element.kind, keys))
         self.element, self.keys, self.has_gaps = element, keys, has_gaps
+        super().__init__(self._stored())
+
+    def _stored(self) -> Kind:
+        return Entries(self.element.kind, self.keys, self.has_gaps, lists_keys=not self.keys)
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
         entries = {plain_key(name, bool(self.keys)): each for name, each in value.items()}
@@ -168,6 +172,9 @@ def plain_key(key: Any, is_word: bool) -> Any:
 
 class ByCardForm(TableForm):
     """A dict whose keys are cards, so that `table[card]` is that card's entry."""
+
+    def _stored(self) -> Kind:
+        return Entries(self.element.kind, self.keys, self.has_gaps, lists_keys=True)
 
     def _order(self, entries: Mapping[Any, Any], packing: Packing) -> list[Any]:
         for name, there in zip(self.keys.words if self.keys else (), packing.deck, strict=False):
@@ -225,6 +232,9 @@ class CardsForm(ByCardForm):
     """Each card has its `count` and `identity`, unless its author gave it fields of those names."""
 
     element: SectionForm
+
+    def _stored(self) -> Kind:
+        return Table(self.element.kind, self.keys)
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
         cards = super().pack(value, packing, key)

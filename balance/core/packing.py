@@ -21,6 +21,7 @@ from balance.core.settings import Card, DeckSettings, Settings
 from balance.native.records import Record
 from balance.native.rows import kind_of
 from balance.native.storage import OneOf
+from balance.native.watch import Numbered
 from balance.native.words import Word
 
 _LISTS = (list, tuple, set, frozenset, abc.Sequence, abc.Set)
@@ -139,7 +140,7 @@ class _Planner:
                 raise Unreachable(_TEXT)
             return self._text
         if origin is Literal:
-            return _literal(arguments)
+            return _literal(arguments, Word if is_item else Numbered)
         if origin in (Union, types.UnionType):
             return self._union(arguments, samples, is_item)
         if _is_class(annotation, enum.Enum) and len(annotation):
@@ -159,7 +160,7 @@ class _Planner:
     def _union(self, options: tuple[Any, ...], samples: list[Any], is_item: bool) -> Form:
         held = [_bare(each) for each in options if each is not types.NoneType]
         if len(held) == 1:
-            form = self._form(held[0], samples, is_item)
+            form = self._form(held[0], samples, is_item or get_origin(held[0]) is Literal)
         elif all(each in _NUMBERS for each in held):
             form = Form(kind_of(max(held, key=_NUMBERS.index)))
         elif all(get_origin(each) is Literal for each in held):
@@ -193,7 +194,7 @@ class _Planner:
         return forms.TableForm(element, keys, any(len(each) < len(options) for each in samples))
 
 
-def _literal(options: tuple[Any, ...]) -> Form:
+def _literal(options: tuple[Any, ...], stored: type[Word] = Word) -> Form:
     if None in options:
         return _optional(_literal(tuple(each for each in options if each is not None)))
     if len(set(map(type, options))) == 1 and isinstance(options[0], enum.Enum):
@@ -202,7 +203,7 @@ def _literal(options: tuple[Any, ...]) -> Form:
         return Form(kind_of(int))
     if all(isinstance(each, int | float) for each in options):
         return Form(kind_of(float))
-    return WordForm(options)
+    return WordForm(options, stored)
 
 
 def _optional(form: Form) -> Form:

@@ -14,7 +14,6 @@ from typing import Any, NoReturn
 from balance.core import authored
 from balance.core.forms import (
     ByCardForm,
-    CardsForm,
     Form,
     ListForm,
     OptionalForm,
@@ -23,6 +22,7 @@ from balance.core.forms import (
     TupleForm,
     WordForm,
 )
+from balance.core.settings import Card
 from balance.errors import InputError
 from balance.native import is_users
 from balance.native.fingerprint import plain_function
@@ -134,8 +134,6 @@ class _Reader(ast.NodeVisitor):
                 "is a Literal of numbers and words, so play has only its position. Declare it as "
                 "a number, with None or a second setting for the word",
             )
-        if isinstance(form, TableForm) and (form.has_gaps or not form.keys):
-            self._refuse(node, "is a dict that play can only look things up in, as table[key]")
         return form
 
     def visit_Name(self, node: ast.Name) -> Form | None:
@@ -151,14 +149,12 @@ class _Reader(ast.NodeVisitor):
         if owner is None and name == "rules" and isinstance(node.value, ast.Name):
             is_given = node.value.id in self._parameters and node.value.id != "self"
             return self._trail.rules if is_given else None
-        if isinstance(owner, TableForm) and name in ("get", "items", "keys", "values"):
-            self._refuse(
-                node,
-                "cannot be used: in play a dict is a row of its values. Index it, as table[key], "
-                "or loop over it",
-            )
         if not isinstance(owner, SectionForm):
             return None
+        if name == "name" and issubclass(owner.model, Card) and name in owner.left_out:
+            self._refuse(
+                node, 'is text, which play has not. To show it: tell(game, "{:card}", card)'
+            )
         if name in owner.left_out:
             self._refuse(
                 node, f"cannot be read in play: the setting '{name}' {owner.left_out[name]}"
@@ -200,16 +196,12 @@ class _Reader(ast.NodeVisitor):
         sides = [node.left, *node.comparators]
         constants = [each.value for each in sides if isinstance(each, ast.Constant)]
         has_number = any(type(each) in (int, float) for each in constants)
-        for side, test in zip(sides, [None, *node.ops], strict=True):
+        for side in sides:
             is_ordered = any(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops)
-            form = self._used(side) if has_number or is_ordered else self._form(side)
-            is_dict = isinstance(form, TableForm) and not isinstance(form, CardsForm)
-            if is_dict and isinstance(test, ast.In | ast.NotIn):
-                self._refuse(
-                    side,
-                    "cannot be searched with `in`: in play a dict is a row of its values. "
-                    "Declare a list or a set of the keys",
-                )
+            if has_number or is_ordered:
+                self._used(side)
+            else:
+                self.visit(side)
 
     def visit_Return(self, node: ast.Return) -> None:
         if node.value:
@@ -281,6 +273,11 @@ class _Reader(ast.NodeVisitor):
     visit_FunctionDef = visit_Lambda = _inner_function
 
     def visit_Call(self, node: ast.Call) -> Form | None:
+        if isinstance(node.func, ast.Attribute) and node.func.attr in ("get", "values"):
+            if isinstance(table := self._form(node.func.value), TableForm):
+                for each in node.args:
+                    self.visit(each)
+                return table.element if node.func.attr == "get" else ListForm(table.element)
         self.visit(node.func)
         function = plain_function(self._global(node.func))
         if function and is_users(function.__code__):

@@ -13,7 +13,7 @@ import numpy as np
 from balance.core.frozen import Declaration, frozen
 from balance.errors import InputError, suggestion
 from balance.native.records import Record, row
-from balance.native.words import Word
+from balance.native.watch import Numbered
 
 PLAYERS = "players"
 """The side that `--strategy` chooses for."""
@@ -45,7 +45,7 @@ class Param:
     def stored(self) -> Any:
         if self.length:
             return row(np.int8, self.length)
-        return Word(self.words) if self.words else type(self.default)
+        return Numbered(self.words) if self.words else type(self.default)
 
     def check(self, value: Any) -> bool | int | float | str:
         """`value`, typed or given from Python, in this parameter's own type."""
@@ -108,7 +108,7 @@ class Strategy(Declaration):
       parameters, memory and tables. By default it is the game's default strategy.
     - `params` are read as `view.params.<name>`. A bare value is a default; for a parameter of the
       base, a new default.
-    - `memory` is a record class: `view.memory` is one seat's scratch, zeroed for each game.
+    - `memory` is a record class: `view.memory` is one seat's scratch, new for each game.
     - `cache` is a record class: `view.cache` is shared by the seats and lasts for many games. It is
       for remembering pure calculations; no choice may depend on what it happens to hold.
     - `tables` is a record class, and `make_tables(settings, rules, params)` returns one, once for

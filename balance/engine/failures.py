@@ -1,5 +1,6 @@
 """Says what went wrong in a game, and whose code it was."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -79,8 +80,12 @@ def _asked(scenario: Scenario, match: Any) -> Line | None:
     return Line(code.co_filename, code.co_firstlineno) if is_users(code) else None
 
 
-def cure(error: Exception) -> str:
+def cure(error: BaseException) -> str:
     """A sentence to follow the explanation, if there is a way round."""
     if isinstance(error, Endless):
         return f" If a turn is only slow, set {PATIENCE} to the seconds that it may take."
+    if isinstance(error, ValueError) and re.search(r"specifier '(card|seat)'", str(error)):
+        return ' Only tell\'s own text can name a card or a seat: tell(game, "{:card}", card).'
+    if isinstance(error, IndexError) and str(error).startswith("index -1 "):
+        return " -1 is NO_CARD, which an empty deck gives; a row's last item is row[len(row) - 1]."
     return ""

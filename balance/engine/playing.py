@@ -185,8 +185,10 @@ class Engine:
         log = self.log(seed, index)
         if all(event.name != UNWORDED for event in log.events):
             return log
-        worded = self.as_plain().log(seed, index).events
-        return dataclasses.replace(log, events=worded[: len(log.events)])
+        worded = self.as_plain().log(seed, index)
+        if worded.failure and len(worded.events) < len(log.events):  # as in wording an f-string
+            return worded
+        return dataclasses.replace(log, events=worded.events[: len(log.events)])
 
     def log(
         self, seed: int, index: int, listens: bool = True, patience: float | None = None
@@ -270,11 +272,14 @@ class Engine:
         return watching(lambda: (run.index, match.turns), stop, is_plain=is_plain, seconds=patience)
 
     def _failure(self, error: Exception, run: Run, match: Any, seed: int) -> GameFailed:
+        fuller: list[BaseException] = [error]
+
         def traced() -> BaseException:
-            return self._fuller(error, seed, run.index)
+            fuller[0] = self._fuller(error, seed, run.index)
+            return fuller[0]
 
         what = failures.explain(self.scenario, error, run, match, traced)
-        message = f"{what}, in game {run.index} of seed {seed}.{failures.cure(error)}"
+        message = f"{what}, in game {run.index} of seed {seed}.{failures.cure(fuller[0])}"
         return GameFailed(message, seed, run.index, self.scenario)
 
     def _fuller(self, error: Exception, seed: int, index: int) -> BaseException:

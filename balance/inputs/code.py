@@ -255,6 +255,8 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         elif isinstance(error, SystemExit):
             cause = 'the file exits when loaded. Put that under `if __name__ == "__main__":`.'
         cause = cause.replace(f"{self.name}.", "")
+        if isinstance(error, BalanceError) and any(f"{file}, line " in cause for file in shown):
+            return cause  # it names a line of its own
         own = [(file, line) for file, line in places if file in shown and line]
         if not own:
             return f"{path}: {cause}"

@@ -8,7 +8,7 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, ir, types
 from numba.core.unsafe.eh import exception_check
 
-from balance.native import library, places, signals
+from balance.native import comparing, library, places, signals
 from balance.native.arithmetic import Arithmetic
 from balance.native.calls import FunctionsType, MethodType, call, callee, refuse
 from balance.native.errors import Endless
@@ -20,14 +20,14 @@ from balance.native.forms import (
     operation_of,
     source_of,
 )
-from balance.native.kinds import WORD, RecordType, RowType, unwrapped
+from balance.native.kinds import WORD, RecordType, RowType, is_word, unwrapped
 from balance.native.loops import Loops
 from balance.native.lowering import Lowering, traits_of
 from balance.native.memory import put
 from balance.native.passes import LINE_MARK
 from balance.native.rewriting import IN_ANY_ORDER
 from balance.native.stores import Stores
-from balance.native.watch import MISSING_AS_INDEX, SET_ORDER, Kept
+from balance.native.watch import FIRST_WORD_FALSE, MISSING_AS_INDEX, SET_ORDER, Kept, Numbered
 from balance.native.widths import Widths
 
 _NOT_ERRORS = (0, -2, -3)
@@ -185,6 +185,9 @@ class Careful(Lowering):
             called.this, types.List | types.Set
         ):
             self._before_method(called, expr)
+        tested = constant_in(self.func_ir, expr.func)
+        if tested is comparing.truth or tested is comparing.falsity:
+            self._before_truth(expr.args[0])
         if function in (np.full, np.full_like) and len(expr.args) > 1:
             self._stores.require_kept(expr.args[1], resty.dtype, in_array=True)
         if isinstance(called, types.BoundFunction) and isinstance(called.this, types.Array):
@@ -253,6 +256,12 @@ class Careful(Lowering):
                 )
             with self.builder.if_then(is_unlike):
                 self._note_slip(SET_ORDER)
+
+    def _before_truth(self, value: Any) -> None:
+        kind, builder = self.typeof(value.name), self.builder
+        if is_word(kind) and isinstance(kind.kind, Numbered) and self.traits.origin is not None:
+            with builder.if_then(builder.icmp_signed("==", self.loadvar(value.name), WORD(0))):
+                self._note_slip(FIRST_WORD_FALSE)
 
     def _check_identity(self, expr: Any) -> None:
         kinds = [unwrapped(self.typeof(each.name)) for each in (expr.lhs, expr.rhs)]

@@ -1,4 +1,4 @@
-"""`==`, `in`, truth and dict look-ups in users' code, each chosen by the kinds of value it meets.
+"""`==`, `in` and truth in users' code, each chosen by the kinds of value it meets.
 
 numba finds a number unequal to any text, fails on None, and rounds what it looks for in a list.
 """
@@ -14,13 +14,13 @@ from numba.extending import intrinsic
 from balance.errors import suggestion
 from balance.native import library, memory
 from balance.native.calls import callee, passed_on, refuse
-from balance.native.constants import KEY, PROBE, VALUE
 from balance.native.intrinsics import body_of
 from balance.native.kinds import (
     NUMBER,
     TEXT,
     WORD,
     DictType,
+    EntriesType,
     RecordType,
     RowType,
     in_words,
@@ -28,8 +28,7 @@ from balance.native.kinds import (
     unwrapped,
 )
 from balance.native.members import special_method
-from balance.native.storage import Group
-from balance.native.words import Word
+from balance.native.watch import Numbered
 
 _LISTS = (RowType, types.List)
 
@@ -206,6 +205,8 @@ def contains(typing: Any, items: Any, wanted: Any) -> Any:
     held = unwrapped(items)
     if isinstance(held, DictType):
         return _ours(typing, library.has_key, held, wanted)
+    if isinstance(held, EntriesType):
+        return _ours(typing, library.has_setting, held, wanted)
     if isinstance(held, RecordType):
         method = special_method(held, "__contains__", "cannot be searched with `in`")
         return passed_on(typing, method, held, wanted)
@@ -230,6 +231,8 @@ def _truth(typing: Any, value: Any) -> Any:
         if isinstance(value.type, RecordType) and not _has_truth(value.type):
             return _ours(typing, library.is_there, value)
         return _ours(typing, library.maybe_true, value)
+    if is_word(value):
+        return _truth_of_word(value)
     if isinstance(value, RowType):
         return _ours(typing, library.has_items, value)
     if isinstance(value, RecordType):
@@ -243,6 +246,18 @@ def _truth(typing: Any, value: Any) -> Any:
     if isinstance(value, types.NoneType):
         return _always(False, value)
     return _numbas(typing, bool, value)
+
+
+def _truth_of_word(word: Any) -> Any:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        kind = word.kind
+        if not isinstance(kind, Numbered):
+            return builder.icmp_signed(
+                "!=", values[0], WORD(kind.words.index("") if "" in kind.words else -1)
+            )
+        return builder.icmp_signed("!=", values[0], WORD(0))
+
+    return signature(types.boolean, word), emit
 
 
 def _has_truth(record: RecordType) -> bool:
@@ -283,34 +298,3 @@ def _set_row(typing: Any, row: Any, values: Any) -> Any:
         return context.get_dummy_value()
 
     return signature(types.none, row, values), emit
-
-
-@body_of(library.find)
-def _find(typing: Any, table: Any, key: Any) -> Any:
-    if isinstance(key, types.Optional):
-        return _ours(typing, library.search_maybe, table, key)
-    probe = table.parts[PROBE]
-    if isinstance(probe, Word) and is_word(key):
-        if not probe.overlaps(key.kind):
-            raise refuse(f"the dict has none of the words {', '.join(key.kind.words)}", True)
-        return _ours(typing, library.search_words, table, key)
-    held = table.part_types[KEY]
-    is_alike = len(held) == len(key) if isinstance(key, types.BaseTuple) else True
-    if table.is_ranked and is_alike and not isinstance(key, (*TEXT, types.NoneType)):
-        return _ours(typing, library.search_ranks, table, key)
-    return _ours(typing, library.search_keys, table, key)
-
-
-def _show(function: Any, shown: int | tuple[int, ...]) -> None:
-    """Give `function` the body that reads these parts of a dict's entries."""
-
-    @body_of(function)
-    def typer(typing: Any, table: Any) -> Any:
-        row = RowType(Group(table.parts, shown=shown), "constant")
-        return signature(row, table), lambda context, builder, called, values: values[0]
-
-
-_show(library.keys_of, KEY)
-_show(library.values_of, VALUE)
-_show(library.items_of, (KEY, VALUE))
-_show(library.probes_of, PROBE)

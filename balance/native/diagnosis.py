@@ -4,10 +4,12 @@ import dis
 import linecache
 import os
 import re
+import traceback
 from pathlib import Path
 from types import CodeType, FunctionType
 
 import numba
+from numba.core import ir
 
 from balance.native import places
 from balance.native.errors import CompileError, Line
@@ -23,7 +25,7 @@ _NOT_THE_AUTHORS = (
 
 def diagnose(error: Exception, function: FunctionType) -> CompileError:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    line = _place(text, function)
+    line = _place(text + _last_read(error), function)
     source = linecache.getline(*line).strip()
     if ours := re.search(r"balance( slip)?: (.*)", text):
         cause, is_slip = ours[2], bool(ours[1])
@@ -32,6 +34,14 @@ def diagnose(error: Exception, function: FunctionType) -> CompileError:
     return CompileError(
         f"{line}: this cannot be compiled: {cause}\n    {source}".rstrip(), line, is_slip
     )
+
+
+def _last_read(error: Exception) -> str:
+    """Where numba had got to, since some of its errors do not say."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    held = (getattr(frame.f_locals.get("self"), "loc", None) for frame in reversed(frames))
+    found = next((each for each in held if isinstance(each, ir.Loc)), None)
+    return f'\nFile "{found.filename}", line {found.line}' if found else ""
 
 
 def _place(text: str, function: FunctionType) -> Line:

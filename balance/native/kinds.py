@@ -16,6 +16,7 @@ from numba.extending import models, register_model
 from balance.errors import suggestion
 from balance.native.calls import FunctionsType, callee, refuse
 from balance.native.constants import Functions, Keyed, Listed
+from balance.native.dicts import NOT_LOOPED, Entries
 from balance.native.fingerprint import behaviour_of, reach
 from balance.native.records import Access, Field, Layout, Link, methods_of
 from balance.native.rows import Fixed, Table
@@ -104,6 +105,22 @@ class DictType(RowType):
         return self.name, self.part_types
 
 
+class EntriesType(RowType):
+    """A dict of the settings. To index it, it is a row."""
+
+    def __init__(self, kind: Entries, access: Access) -> None:
+        self.kind = kind
+        super().__init__(kind.element, access, kind.keys)
+
+    @property
+    def key(self) -> Any:
+        return self.name, self.dtype, self.kind.key
+
+    @property
+    def iterator_type(self) -> "RowIterator":
+        raise refuse(NOT_LOOPED, is_slip=True)
+
+
 class RowIterator(types.SimpleIteratorType):
     def __init__(self, row: RowType) -> None:
         self.row = row
@@ -160,6 +177,7 @@ class _RecordModel(models.PrimitiveModel):
 
 
 @register_model(DictType)
+@register_model(EntriesType)
 @register_model(RowType)
 class _RowModel(models.StructModel):
     def __init__(self, manager: Any, kind: RowType) -> None:
@@ -183,6 +201,8 @@ def value_type(kind: Kind, access: Access) -> Any:
         return RecordType(kind, access)
     if isinstance(kind, Fixed):
         return RowType(kind.element, access)
+    if isinstance(kind, Entries):
+        return EntriesType(kind, access)
     if isinstance(kind, Table):
         return RowType(kind.element, access, kind.keys)
     if isinstance(kind, Link):
@@ -230,7 +250,7 @@ def in_words(kind: Any) -> str:
         (types.Float, "a fraction"),
         (TEXT, "text"),
         (types.NoneType, "None"),
-        ((DictType, types.DictType), "a dict"),
+        ((DictType, EntriesType, types.DictType), "a dict"),
         (RowType, "a row"),
         ((types.List, types.LiteralList), "a list"),
         (types.BaseTuple, "a tuple"),

@@ -1,7 +1,8 @@
 """What users' compiled code calls in place of Python's own functions and methods.
 
 These are compiled with the same care as users' code, and are not annotated, since each is compiled
-for many kinds of argument. Those with an empty body are given one in `comparing` or `intrinsics`.
+for many kinds of argument. Those with an empty body are given one in `comparing`, `lookups` or
+`intrinsics`.
 """
 
 # mypy: allow-untyped-defs
@@ -40,6 +41,22 @@ def probes_of(table):
 
 def find(table, key):
     """Where a dict has this key, or -1."""
+
+
+def slot_for(table, key):
+    """Where a dict of the settings would have this key."""
+
+
+def slot_count(table):
+    """How many places a dict of the settings has, with its gaps."""
+
+
+def has_entry(table, at):
+    """Whether a dict of the settings has something at this place."""
+
+
+def entry_at(table, at):
+    """What it has there."""
 
 
 def halt(error, text):
@@ -338,6 +355,29 @@ def has_key(table, key):
     return find(table, key) >= 0
 
 
+def has_setting(table, key):
+    return has_entry(table, slot_for(table, key))
+
+
+def get_setting(table, key, default=None):
+    at = slot_for(table, key)
+    return entry_at(table, at) if has_entry(table, at) else default
+
+
+def filled_slots(table):
+    return [at for at in range(slot_count(table)) if has_entry(table, at)]
+
+
+def count_settings(table):
+    return len(filled_slots(table))
+
+
+ENTRIES_METHODS = {
+    "get": get_setting,
+    "keys": filled_slots,
+    "values": lambda table: [entry_at(table, at) for at in filled_slots(table)],
+    "items": lambda table: [(at, entry_at(table, at)) for at in filled_slots(table)],
+}
 ROW_METHODS = {"count": count, "index": index, "sort": sort}
 DICT_METHODS = {
     "get": get,

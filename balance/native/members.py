@@ -22,11 +22,13 @@ from balance.errors import suggestion
 from balance.native import library, memory
 from balance.native.calls import MethodType, bound, call, callee, refuse, typed
 from balance.native.constants import Constant, Named
+from balance.native.dicts import NO_KEYS
 from balance.native.kinds import (
     TEXT,
     WHOLE,
     WORD,
     DictType,
+    EntriesType,
     RecordType,
     RowIterator,
     RowType,
@@ -108,6 +110,11 @@ class _RowMethods(AttributeTemplate):
     key = RowType
 
     def generic_resolve(self, row: RowType, name: str) -> Any:
+        if isinstance(row, EntriesType):
+            if name in ("keys", "items") and not row.kind.lists_keys:
+                raise refuse(NO_KEYS, is_slip=True)
+            method = library.ENTRIES_METHODS.get(name)
+            return MethodType(callee(method), row) if method else None
         methods: Any = library.DICT_METHODS if isinstance(row, DictType) else library.ROW_METHODS
         if name == "copy" and row.wraps:
             return MethodType(callee(library.listed), row)
@@ -279,6 +286,8 @@ def _set_item(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
 
 @lower_builtin(len, RowType)
 def _length(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
+    if isinstance(called.args[0], EntriesType) and called.args[0].kind.has_gaps:
+        return call(context, builder, callee(library.count_settings), called.args, arguments)
     return span(builder, arguments[0])[1]
 
 

@@ -157,23 +157,29 @@ def translated(builder: Any, position: Any, source: Word, wanted: Word) -> Any:
     return pick(builder, position, list(map(WORD, there)))
 
 
-def position_in(context: Any, builder: Any, word: Word, value: Any, given: Any) -> Any:
-    """What a text, a word or a number stands for among these words: `Word.position_of`."""
-    if isinstance(given, types.StringLiteral):
-        return WORD(position_or_refusal(word, given.literal_value))
+def position_or_none(context: Any, builder: Any, word: Word, value: Any, given: Any) -> Any:
+    """What a text, a word, a member or a number stands for among these words, or -1."""
     if isinstance(given, WordType):
-        position = translated(builder, value, given.kind, word)
-    elif isinstance(given, types.UnicodeType):
-        position = search(context, builder, value, given, word.words)
-    elif isinstance(given, types.EnumMember) and not isinstance(given, types.IntEnumMember):
+        return translated(builder, value, given.kind, word)
+    if isinstance(given, types.UnicodeType):
+        return search(context, builder, value, given, word.words)
+    if isinstance(given, types.EnumMember) and not isinstance(given, types.IntEnumMember):
         values = {word_for(each): each.value for each in given.instance_class}
         if not values.keys() >= set(word.words):
             raise refuse(f"this takes one of {', '.join(word.words)}, not {in_words(given)}", True)
-        position = search(context, builder, value, given.dtype, [values[w] for w in word.words])
-    else:
-        return context.cast(builder, value, given, types.int64)
-    missing = builder.icmp_signed("<", position, WORD(0))
-    raise_if(context, builder, missing, ValueError, f"a word is none of {', '.join(word.words)}")
+        return search(context, builder, value, given.dtype, [values[w] for w in word.words])
+    return context.cast(builder, value, given, types.int64)
+
+
+def position_in(context: Any, builder: Any, word: Word, value: Any, given: Any) -> Any:
+    """`Word.position_of`, which raises for a word that is none of these."""
+    if isinstance(given, types.StringLiteral):
+        return WORD(position_or_refusal(word, given.literal_value))
+    position = position_or_none(context, builder, word, value, given)
+    if isinstance(given, WordType) or not isinstance(given, WHOLE):
+        missing = builder.icmp_signed("<", position, WORD(0))
+        text = f"a word is none of {', '.join(word.words)}"
+        raise_if(context, builder, missing, ValueError, text)
     return position
 
 

@@ -10,10 +10,11 @@ from typing import Any
 
 from numba.core import analysis, inline_closurecall, ir, ir_utils, typed_passes, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.interpreter import Interpreter
 from numba.core.typing import signature
 from numba.extending import intrinsic
 
-from balance.native import comparing, library
+from balance.native import comparing, library, lookups  # noqa: F401  # which adds to INTRINSICS
 from balance.native.calls import callee
 from balance.native.forms import CONSTANTS, constant_in, is_a, names_read, source_of
 from balance.native.intrinsics import INTRINSICS
@@ -33,11 +34,29 @@ def nothing_dropped() -> Iterator[None]:
         else:
             numbas(function, *more, **named)
 
+    def merge(reader: Any) -> None:
+        if not _reads_a_temporary_again(reader.current_block):
+            merges(reader)
+
+    merges, Interpreter._remove_unused_temporaries = Interpreter._remove_unused_temporaries, merge
     inline_closurecall.dead_code_elimination = typed_passes.dead_code_elimination = tidy
     try:
         yield
     finally:
+        Interpreter._remove_unused_temporaries = merges
         inline_closurecall.dead_code_elimination = typed_passes.dead_code_elimination = numbas
+
+
+def _reads_a_temporary_again(block: Any) -> bool:
+    """As after `(die := roll()) > 3`, where numba would drop the temporary all the same."""
+    named: set[str] = set()
+    for each in block.find_insts(ir.Assign):
+        if isinstance(each.value, ir.Var) and each.value.is_temp and not each.target.is_temp:
+            named.add(each.value.name)
+        elif isinstance(each.value, ir.Expr) and each.value.op != "exhaust_iter":
+            if names_read(each) & named:
+                return True
+    return False
 
 
 def _drop_leftovers(function: Any) -> None:

@@ -18,6 +18,7 @@ from balance.native.errors import Line
 from balance.native.records import Record, row, table
 from balance.native.rows import Row
 from balance.native.storage import Block, Scalar
+from balance.native.words import Word
 
 RECORD_BYTES = 256 << 20
 """For the records that outlast the function or the round of a loop that made them."""
@@ -113,6 +114,25 @@ class Kept(Scalar):
     def write(self, block: Block, offset: int, value: Any) -> None:
         note_plain_slip(self.slip, depth=2)
         super().write(block, offset, value)
+
+
+FIRST_WORD_FALSE = slip_kind(
+    "the first word of a setting's Literal is also the number 0, so it counted as false here. "
+    "Compare it with a word."
+)
+
+
+class Numbered(Word):
+    """The words of a setting or a parameter, which are as true or false as their positions."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        super().__init__(words)
+        self.key = f"numbered_{self.key}"
+
+    def truth(self, position: int) -> bool:
+        if position == 0:
+            note_plain_slip(FIRST_WORD_FALSE, depth=2)
+        return position != 0
 
 
 def _python_api(name: str, result: Any, *arguments: Any) -> Any:

@@ -28,7 +28,10 @@ class Word(Scalar):
             value.kind = self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Word, (self.words,)
+        return type(self), (self.words,)
+
+    def truth(self, position: int) -> bool:
+        return bool(self.words[position])
 
     def position(self, word: str) -> int:
         if word not in self.words:
@@ -83,6 +86,9 @@ class WordValue(int):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+    def __bool__(self) -> bool:
+        return self.kind.truth(int(self))
 
     def __hash__(self) -> int:
         return hash(self.word) if self.word in TEXT_KEYS.get() else int(self)

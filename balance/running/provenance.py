@@ -109,7 +109,7 @@ def _contents(value: Any) -> Iterator[bytes]:
             yield from _contents(None if is_unset else getattr(value, name))
     elif isinstance(value, tuple) or (isinstance(value, Row) and value._element.has_pointers):
         yield b"[%d]" % len(value)
-        for each in value:
+        for each in Row.__iter__(value) if isinstance(value, Row) else value:  # a dict's too
             yield from _contents(each)
     elif isinstance(value, Record | Row):
         yield from (b"[%d]" % len(value._bytes), bytes(value._bytes))

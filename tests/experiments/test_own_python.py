@@ -270,3 +270,70 @@ def test_an_error_names_its_own_file_and_line_among_functions_that_look_alike(cl
         Path(name).write_text(text.format(at), encoding="utf-8")
     ran = cli("compare pig.py -n 9 --strategy large.py --variant strategy=small.py")
     assert "large.py, line 4" in ran.err
+
+
+def test_a_replay_shows_an_f_string_that_cannot_be_worded(cli):
+    line = write("""
+        def play(game):
+            next_turn(game)
+            tell(game, f"Draws {game.state.x:card}.")  # here
+            return WIN
+    """)
+    ran = cli("replay mine.py")
+    told = " ".join(ran.out.split())
+    assert (ran.status, line in told, '"{:card}", card' in told) == (1, True, True)
+
+
+SETTINGS = """
+    class Settings(balance.Settings):
+        mode: Literal["calm", "storm"] = "calm"
+        twist: Literal["fog", "ice"] | None = "fog"
+        ladders: dict[int, int] = {4: 14, 1: 38}
+        prize: dict[str, int] = {"gold": 5, "fog": 2}
+    def play(game):
+        rules = game.rules
+"""
+
+
+@both_ways
+def test_a_dict_of_the_settings_is_read_as_a_dict(cli, flag):
+    write(
+        SETTINGS
+        + """
+        next_turn(game)
+        ladders, prize = rules.ladders, rules.prize
+        found = [ladders.get(at, -at) for at in (1, 2, 4, 99, -1)] == [38, -2, 14, -99, 1]
+        found &= (4 in ladders, 3 in ladders, len(ladders)) == (True, False, 2)
+        found &= sum(a * b for a, b in ladders.items()) + sum(ladders.keys()) == 94 + 5
+        found &= (sum(prize.values()), prize.get("tin", 0), rules.twist in prize) == (7, 0, True)
+        return WIN if found and rules.twist else LOSS
+    """
+    )
+    assert cli(f"simulate mine.py -n 3 --json {flag}").json["wins"] == 3
+
+
+@both_ways
+def test_a_loop_over_a_dict_of_the_settings_never_takes_values_for_keys(cli, flag):
+    line = write(
+        SETTINGS
+        + """
+        for key in rules.prize:  # here
+            game.state.x += rules.prize[key]
+        return WIN
+    """
+    )
+    ran = cli(f"simulate mine.py -n 3 {flag}")
+    assert (ran.status > 0, line in ran.err, ".values()" in ran.err) == (True, True, True)
+
+
+@both_ways
+def test_a_settings_first_word_is_still_false_but_is_warned_of(cli, flag):
+    line = write(
+        SETTINGS
+        + """
+        return WIN if rules.mode else LOSS  # here
+    """
+    )
+    found = cli(f"simulate mine.py -n 3 --json {flag}").json
+    assert found["losses"] == 3
+    assert any(line in each and "counted as false" in each for each in found["warnings"])

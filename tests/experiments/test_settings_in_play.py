@@ -270,7 +270,7 @@ def through_a_loop_and_a_helper(game):
     ("play", "cause"),
     [
         (lambda game: game.rules.blurb, "'blurb' is free text. Declare .* Literal"),
-        (lambda game: game.rules.cards[0].name, "'name' is free text"),
+        (lambda game: game.rules.cards[0].name, "tell.*:card"),
         (through_a_loop_and_a_helper, r"line \d+: fighter.motto cannot be read"),
         (lambda game: game.rules.either, "several types"),
         (lambda game: game.rules.twins, "written alike"),
@@ -280,9 +280,6 @@ def through_a_loop_and_a_helper(game):
         (lambda game: game.rules.LIMIT, "not one of its settings"),
         (lambda game: game.rules.double, "not one of its settings"),
         (lambda game: game.rules.warnings(), "not one of its settings"),
-        (lambda game: len(game.rules.by_seats), "only look things up"),
-        (lambda game: "tea" in game.rules.prices, "cannot be searched"),
-        (lambda game: game.rules.prices.items(), "a row of its values"),
     ],
 )
 def test_what_play_cannot_be_given_is_refused_with_the_code_that_reads_it(play, cause):

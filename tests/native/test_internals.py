@@ -16,7 +16,7 @@ from typing import Literal
 import llvmlite.ir
 import numba
 import pytest
-from numba.core import cgutils, codegen, compiler, compiler_machinery, ir, lowering
+from numba.core import cgutils, codegen, compiler, compiler_machinery, interpreter, ir, lowering
 from numba.core.base import BaseContext
 
 from balance import native
@@ -39,6 +39,7 @@ HOMES = {
     "_cast_var": lowering.Lower,
     "_get_module_for_linking": codegen.JITCodeLibrary,
     "_insert": llvmlite.ir.IRBuilder,
+    "_remove_unused_temporaries": interpreter.Interpreter,
     "_definitions": ir.FunctionIR,
     "_dynfunc": numba,
     "_ensure_finalized": codegen.JITCodeLibrary,

@@ -315,6 +315,18 @@ NONE_WORDS_AND_MEMBERS = {
         return word + 1, sum(both), max(s.time, 0), np.array([s.time])[0], -s.time, s.time / 2""",
         (2, 5, 1, 1, -1, 0.5),
     ),
+    "every word is true, and None is not": (
+        """
+        class Status(Record):
+            curse: Literal["poisoned", "stunned"] | None
+        ---
+        status = Status()
+        before = bool(status.curse)
+        status.curse = "poisoned"
+        is_kept = (status.curse or "stunned") == "poisoned"
+        return before, bool(status.curse), not s.time, is_kept""",
+        (False, True, False, True),
+    ),
     "members": (
         """
         was = s.phase == Phase.DAWN
@@ -482,6 +494,16 @@ ARITHMETIC = {
             s.x = 7
         return s.x""",
         7,
+    ),
+    "a value that is named as it is tested": (
+        """
+        total = at = 0
+        while (die := s.dice[at]) != 1:
+            if (more := die - n) > 0:
+                total += more
+            at += 1
+        return total, die""",
+        (3, 1),
     ),
     "a variable set on the way taken": (
         """
