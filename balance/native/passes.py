@@ -260,6 +260,8 @@ def _used_part(function: Any, value: Any) -> str:
 
 def _texts(function: Any, variable: Any, several: bool) -> tuple[str, ...]:
     value = constant_in(function, variable)
+    if is_a(source := source_of(function, variable), "build_tuple"):
+        value = tuple(constant_in(function, item) for item in source.items)
     if several != isinstance(value, tuple):
         return ()
     values = value if several else (value,)

@@ -116,6 +116,8 @@ def test_records_that_must_all_be_kept_have_a_limit(tmp_path):
         ("x = [1, 2]\nx += [n / 2]", "fill it with 0.0"),
         ("x = [(1, 2)]\nx[0] = (1, n / 2)", "write 1.0 for 1"),
         ("return ~(n > 1)", "write `not`"),
+        ("return s.time in ('day', 'nihgt')", "Did you mean 'night'"),
+        ("return s.time not in {'day', 'nihgt'}", "Did you mean 'night'"),
         ("return s.phase == 5", "Phase.DAWN"),
         ("LIST = [3, 4]\n---\nreturn LIST == (n, 4)", "a list is compared with a tuple"),
         ("x = 1\nif n:\n    x = 'a'\nreturn x", "'x' is a whole number and text"),
