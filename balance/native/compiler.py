@@ -78,7 +78,7 @@ class _LowerCarefully(typed_passes.NativeLowering):
 
 _CAREFUL_STEPS = {
     untyped_passes.InlineClosureLikes: [
-        passes.MarkLines,
+        passes.MarkJumps,
         untyped_passes.InlineClosureLikes,
         passes.MarkLines,
         passes.RequireSet,

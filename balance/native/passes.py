@@ -3,12 +3,13 @@
 import contextlib
 import dataclasses
 import functools
+import math
 import operator
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import analysis, inline_closurecall, ir, ir_utils, typed_passes, types
+from numba.core import analysis, bytecode, inline_closurecall, ir, ir_utils, typed_passes, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.interpreter import Interpreter
 from numba.core.typing import signature
@@ -121,11 +122,31 @@ class MarkLines(_Pass):
         marked: set[tuple[int, int]] = set()
 
         def steps(label: int, block: Any, statement: Any) -> Iterator[Any]:
-            if (label, statement.loc.line) not in marked:
+            if (label, statement.loc.line) not in marked and self.counts(state, label, statement):
                 marked.add((label, statement.loc.line))
                 yield _new(block, ir.Const(None, statement.loc), LINE_MARK)
 
         return state.func_id.func._traits.is_traced and self.rewrite(state, steps)
+
+    def counts(self, state: Any, label: int, statement: Any) -> bool:
+        """A jump that is on no line is given the one above it, which may not have been run."""
+        is_carried = isinstance(statement, ir.Assign) and re.match(
+            r"[$_]phi\d", statement.target.name
+        )
+        return not (is_carried or isinstance(statement, ir.Jump))
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class MarkJumps(MarkLines):
+    """Marks `break` and `continue` too, while a block's label is its place in the bytecode."""
+
+    _name = "balance_mark_jumps"
+
+    def counts(self, state: Any, label: int, statement: Any) -> bool:
+        end = min((each for each in state.func_ir.blocks if each > label), default=math.inf)
+        spans = state.func_id.code.co_lines()
+        own = (line for start, _, line in spans if label <= start + bytecode._FIXED_OFFSET < end)
+        return statement.loc.line in own
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -260,7 +281,7 @@ def _used_part(function: Any, value: Any) -> str:
 
 def _texts(function: Any, variable: Any, several: bool) -> tuple[str, ...]:
     value = constant_in(function, variable)
-    if is_a(source := source_of(function, variable), "build_tuple"):
+    if is_a(source := source_of(function, variable), "build_tuple", "build_set", "build_list"):
         value = tuple(constant_in(function, item) for item in source.items)
     if several != isinstance(value, tuple):
         return ()

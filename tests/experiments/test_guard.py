@@ -27,6 +27,12 @@ def play(game):
         for step in range(3):
             if roll(game.dice, 5000) == 1:
                 break
+            if step > 5:
+                if game.turns:
+                    continue
+        for step in range(2):
+            if step > 5:
+                game.state.tokens[2] = 1
         if game.turns > 5:
             game.state.tokens[0] = never_called(game)
         if game.rules.odd and game.turns == 2 and roll(game.dice, game.rules.sides) == 1:
@@ -103,6 +109,9 @@ def test_check_lists_the_lines_that_no_game_reached(game, cli):
     listed = [note.split(f"{game}, line ")[1].split(": ", 1) for note in notes]
     assert [source for _, source in listed] == [
         "return 1",
+        "if game.turns:",
+        "continue",
+        "game.state.tokens[2] = 1",
         "game.state.tokens[0] = never_called(game)",
         "game.state.tokens[1] = list(set([9, 1, 17, 40]))[0]",
         'tell(game, "An odd thing happens.")',

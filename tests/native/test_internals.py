@@ -16,12 +16,23 @@ from typing import Literal
 import llvmlite.ir
 import numba
 import pytest
-from numba.core import cgutils, codegen, compiler, compiler_machinery, interpreter, ir, lowering
+from numba.core import (
+    bytecode,
+    cgutils,
+    codegen,
+    compiler,
+    compiler_machinery,
+    interpreter,
+    ir,
+    lowering,
+)
 from numba.core.base import BaseContext
 
 from balance import native
 from balance.native import compiler as our_compiler
+from balance.native import machine
 from balance.native.arguments import Care, RecordArgument
+from balance.native.fingerprint import reach
 from balance.native.primitives import bits
 from balance.native.records import Record, row
 
@@ -40,6 +51,7 @@ HOMES = {
     "_get_module_for_linking": codegen.JITCodeLibrary,
     "_insert": llvmlite.ir.IRBuilder,
     "_remove_unused_temporaries": interpreter.Interpreter,
+    "_FIXED_OFFSET": bytecode,
     "_definitions": ir.FunctionIR,
     "_dynfunc": numba,
     "_ensure_finalized": codegen.JITCodeLibrary,
@@ -148,7 +160,10 @@ def test_numba_calls_every_method_that_we_override(monkeypatch):
         chosen = table[0] if hand.cards[0] else count
         return chosen(hand) + [hand.suit, 7][0] + hand.suit * 2
 
-    our_compiler.build(total, (RecordArgument(Hand._layout),), Care(True), "overrides", total)
+    machine.provide(reach(total), traced=True)
+    our_compiler.build(
+        total, (RecordArgument(Hand._layout),), Care(True, traced=True), "overrides", total
+    )
     assert "_HelperLibrary._optimize_final_module" in methods
     demanded = {"_Called.get_call_signatures", "_Called.get_impl_key"}  # abstract in numba
     assert called == methods.keys() - demanded
