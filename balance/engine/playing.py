@@ -268,8 +268,11 @@ class Engine:
             return contextlib.nullcontext(watch.reset(stop, for_users=False))
         if not self._compile_users:
             words.TEXT_KEYS.set(self._text_keys)
-        is_plain = not self._compile_users
-        return watching(lambda: (run.index, match.turns), stop, is_plain=is_plain, seconds=patience)
+
+        def progress() -> tuple[int, int]:  # not `turns`, which a game might be writing itself
+            return run.index, min(sum(match.turns_of), match.turn_limit)
+
+        return watching(progress, stop, is_plain=not self._compile_users, seconds=patience)
 
     def _failure(self, error: Exception, run: Run, match: Any, seed: int) -> GameFailed:
         fuller: list[BaseException] = [error]

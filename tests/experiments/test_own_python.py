@@ -149,6 +149,17 @@ def test_a_strategy_that_never_answers_is_stopped(cli, monkeypatch, flag):
     assert (ran.status, "pigs.py, line 3" in ran.err, "'roll_again'" in ran.err) == (1, True, True)
 
 
+def test_a_game_that_keeps_its_own_count_of_turns_cannot_go_on_for_ever(cli, monkeypatch):
+    monkeypatch.setenv("BALANCE_TURN_SECONDS", "0.4")
+    line = write("""
+        def play(game):
+            while game.state.x == 0:  # here
+                game.turns += 1
+            return WIN
+    """)
+    assert line in cli("simulate mine.py -n 1").err
+
+
 def test_a_long_game_of_short_turns_is_not_taken_for_endless(cli, monkeypatch):
     monkeypatch.setenv("BALANCE_TURN_SECONDS", "0.3")
     write("""
