@@ -1,5 +1,6 @@
 """Questions about numba's own form of a function."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,11 @@ CONSTANTS = (ir.Const, ir.Global, ir.FreeVar)
 
 def is_a(value: Any, *operations: str) -> bool:
     return isinstance(value, ir.Expr) and value.op in operations
+
+
+def is_temporary(variable: Any) -> bool:
+    """Whether no author named it. Those of a comprehension are renamed as it is copied in."""
+    return variable.is_temp or re.search(r"_v\d+__v", variable.name) is not None
 
 
 def source_of(function: Any, variable: Any) -> Any:

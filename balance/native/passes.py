@@ -7,8 +7,10 @@ import math
 import operator
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+import numba
 from numba.core import analysis, bytecode, inline_closurecall, ir, ir_utils, typed_passes, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.interpreter import Interpreter
@@ -22,6 +24,8 @@ from balance.native.intrinsics import INTRINSICS
 from balance.native.memory import raise_if
 
 LINE_MARK = "$line"
+_CARRIED = re.compile(r"(\$|_v)phi\d")
+"""The names under which numba carries a value from block to block."""
 
 
 @contextlib.contextmanager
@@ -30,10 +34,10 @@ def nothing_dropped() -> Iterator[None]:
     numbas = ir_utils.dead_code_elimination
 
     def tidy(function: Any, *more: Any, **named: Any) -> None:
-        if hasattr(function.func_id.func, "_traits"):
-            _drop_leftovers(function)
-        else:
+        if Path(function.func_id.code.co_filename).is_relative_to(Path(numba.__file__).parent):
             numbas(function, *more, **named)
+        else:  # by its file, as numba makes a new function of each inner one that it copies
+            _drop_leftovers(function)
 
     def merge(reader: Any) -> None:
         if not _reads_a_temporary_again(reader.current_block):
@@ -130,9 +134,7 @@ class MarkLines(_Pass):
 
     def counts(self, state: Any, label: int, statement: Any) -> bool:
         """A jump that is on no line is given the one above it, which may not have been run."""
-        is_carried = isinstance(statement, ir.Assign) and re.match(
-            r"[$_]phi\d", statement.target.name
-        )
+        is_carried = isinstance(statement, ir.Assign) and _CARRIED.search(statement.target.name)
         return not (is_carried or isinstance(statement, ir.Jump))
 
 

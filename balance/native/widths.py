@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba.core import ir, types
 
-from balance.native.forms import CONSTANTS, is_a, operation_of
+from balance.native.forms import CONSTANTS, is_a, is_temporary, operation_of
 
 _ARITHMETIC = ("binop", "inplace_binop", "unary")
 _LOW_BITS_SUFFICE = (
@@ -120,7 +120,7 @@ class Widths:
 
     def _mask(self, variable: Any) -> None:
         values = self._sources.get(variable.name, [])
-        if not variable.is_temp or len(values) != 1 or not is_a(values[0], "binop"):
+        if not is_temporary(variable) or len(values) != 1 or not is_a(values[0], "binop"):
             return
         if values[0].fn in _LOW_BITS_SUFFICE:
             self._masked.add(id(values[0]))

@@ -18,6 +18,14 @@ WRITES_AND_RECORDS = {
         return s.seats[1].tokens[0]""",
         6,
     ),
+    "a write in an inner function, beside a comprehension": (
+        """
+        def score(at):
+            s.other[at] = n
+            return sum([die for die in s.dice])
+        return score(1), s.other[1]""",
+        (18, 3),
+    ),
     "records made in a loop": (
         """
         best = Seat(health=0)
@@ -463,6 +471,11 @@ ARITHMETIC = {
         """
         return (n * 6364136223846793005 + 1) & 0xFFFF, (n * 0x9E3779B97F4A7C15) % 1024""",
         ((3 * 6364136223846793005 + 1) & 0xFFFF, (3 * 0x9E3779B97F4A7C15) % 1024),
+    ),
+    "a product that is masked in a comprehension": (
+        """
+        return [(die * 6364136223846793005) & 0xFF for die in s.dice][1]""",
+        (6 * 6364136223846793005) & 0xFF,
     ),
     "large quotients": (
         """
