@@ -133,7 +133,8 @@ class _Dog:
                 self._changed.wait_for(lambda: self._watched)
             wall, busy = time.monotonic(), time.process_time()
             time.sleep(_TICK_SECONDS)
-            seconds = min(time.monotonic() - wall, time.process_time() - busy)
+            # A late tick, as after a long collection of garbage, counts for little.
+            seconds = min(time.monotonic() - wall, time.process_time() - busy, 2 * _TICK_SECONDS)
             with self._changed:
                 CLOCK.value += 1
                 for watched in self._watched:
