@@ -43,7 +43,6 @@ BOTH_WAYS = [
     (INT8 + "a.fill(125 + n)", OverflowError),
     (INT8 + "a[:] = [1, 125 + n]", OverflowError),
     (INT8 + "a += 125 + n", OverflowError),
-    ("a = np.full(2, 125 + n, np.int8)", OverflowError),
     ("return np.int8(125 + n)", OverflowError),
     ("return math.sqrt(-n)", ValueError),
     ("return math.log(n - 3)", ValueError),
@@ -98,6 +97,12 @@ def test_what_would_never_end_is_stopped(text, tmp_path, monkeypatch):
     with pytest.raises(Endless) as stop:
         snippet.compiled()
     assert stop.value.line == snippet.marked_line
+
+
+def test_an_array_is_not_filled_with_what_it_cannot_hold(tmp_path):
+    """In plain Python this depends on the version of NumPy: 2.0 wraps round."""
+    with pytest.raises(OverflowError):
+        Snippet(tmp_path, "a = np.full(2, 125 + n, np.int8)").compiled()
 
 
 def test_a_list_that_grows_for_ever_does_not_fill_the_memory(tmp_path):
