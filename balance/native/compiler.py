@@ -117,17 +117,20 @@ class _EntryPipeline(_HelperPipeline):
     library_class = _EntryLibrary
 
 
+def _general(args: Any, kws: Any) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """A call's types without their values, so that one translation serves f(1) and f(2)."""
+    named = {name: types.unliteral(kind) for name, kind in kws.items()}
+    return tuple(map(types.unliteral, args)), named
+
+
 class _Helper(CPUDispatcher):
     """A function that only other compiled code calls."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        # One translation serves f(1) and f(2).
-        general = {name: types.unliteral(kind) for name, kind in kws.items()}
-        return super().get_call_template(tuple(map(types.unliteral, args)), general)
+        return super().get_call_template(*_general(args, kws))
 
     def fold_argument_types(self, args: Any, kws: Any) -> Any:
-        general = {name: types.unliteral(kind) for name, kind in kws.items()}
-        return super().fold_argument_types(tuple(map(types.unliteral, args)), general)
+        return super().fold_argument_types(*_general(args, kws))
 
     def add_overload(self, result: Any) -> None:
         _libraries[result.fndesc.llvm_func_name] = result.library
