@@ -359,6 +359,20 @@ class Cache:
             stream.write(_checksum(entry, payload))
             stream.write(payload)
 
+    @contextlib.contextmanager
+    def claim(self, entry: str, seconds: float) -> Iterator[None]:
+        """Have an entry to oneself, or else go on after so long: at worst it is made twice."""
+        import filelock
+
+        path = self.folder / f"{entry}.lock"
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError, NotImplementedError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(filelock.FileLock(path, timeout=seconds))
+            yield
+        with contextlib.suppress(OSError):
+            path.unlink()
+
     def trim(self) -> None:
         """Delete the entries long unused, and the longest unused until the rest fit."""
         now, room = time.time(), self.most_bytes

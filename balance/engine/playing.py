@@ -79,6 +79,11 @@ class GameFailed(RunError):
         return GameFailed, (self.args[0], self.seed, self.index)
 
 
+def prepare_to_play() -> None:
+    """Compile or load the loop, so that this is not timed as playing."""
+    _play_games(Run())
+
+
 class Engine:
     """Safe to share among threads.
 
@@ -111,7 +116,7 @@ class Engine:
         except native.CompileError as refusal:
             raise with_advice(refusal, self.as_plain) from refusal.__cause__
         if self._compile:
-            _play_games(Run())  # so that compiling is not timed as playing
+            prepare_to_play()
 
     @property
     def users_functions(self) -> tuple[Any, ...]:

@@ -53,13 +53,13 @@ class Wiring:
         self.rules = self.game._rules_for(scenario.settings, lines)
         self._check_size()
         self._boards = len(self.game.boards(scenario.settings)) if scenario.schema.cells else 0
+        self._play = bind(self.game.play, self.game.match_class, "write")
         self._made: dict[tuple[Strategy, str], tuple[Any, ...]] = {}
         self._minds = [
             self._mind(side, seat)
             for side in (PLAYERS, *self.game.sides)
             for seat in range(self.seats)
         ]
-        self._play = bind(self.game.play, self.game.match_class, "write")
         self._words, self._starts, self._sources = self._place_measures()
 
     def _check_size(self) -> None:

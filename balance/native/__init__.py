@@ -6,8 +6,16 @@ edit can be hidden by the cache. numba's compiler is loaded only when the cache 
 """
 
 from balance.native.arguments import Care
-from balance.native.entries import address_of, compiled
+from balance.native.entries import address_of, compiled, needs_compiling
 from balance.native.errors import CompileError, Unfaithful
 from balance.native.places import is_users
 
-__all__ = ["Care", "CompileError", "Unfaithful", "address_of", "compiled", "is_users"]
+__all__ = [
+    "Care",
+    "CompileError",
+    "Unfaithful",
+    "address_of",
+    "compiled",
+    "is_users",
+    "needs_compiling",
+]

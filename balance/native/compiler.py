@@ -1,67 +1,37 @@
-"""Compiling a function together with all that it reaches.
-
-numba would optimise and emit each helper by itself, and again inside each caller. Here helpers
-are only translated, and the entry point is optimised once, as a whole: several times quicker.
-"""
+"""Compiling a function together with all that it reaches."""
 
 import builtins
 import contextlib
 import functools
+import gc
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 from types import CellType, FunctionType
 from typing import Any
 
-import llvmlite.binding as llvm
 import numpy as np
 from numba import from_dtype
 from numba.core import compiler, errors, typed_passes, types, untyped_passes
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
 from numba.core.environment import lookup_environment
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.typeof import typeof_impl
 
-from balance.native import kinds, library, machine, passes, places, primitives, rewriting
+from balance.native import kinds, library, linking, machine, passes, places, primitives, rewriting
 from balance.native.arguments import Care, RecordArgument
 from balance.native.calls import Callee
 from balance.native.careful import Careful
 from balance.native.diagnosis import diagnose
+from balance.native.errors import CompileError
 from balance.native.fingerprint import closure_read, global_names, globals_read, reach
 from balance.native.intrinsics import INTRINSICS
 from balance.native.lowering import Lowering, Traits
 from balance.native.translation import Refused, translated
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
-_libraries: dict[str, Any] = {}
-"""Each helper's, by its symbol."""
-
-
-class _HelperLibrary(JITCodeLibrary):
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _EntryLibrary(JITCodeLibrary):
-    def _optimize_final_module(self) -> None:
-        module = self._final_module
-        # A function that calls back into one of its callers could not bring that one with it.
-        while wanted := [
-            f.name for f in module.functions if f.is_declaration and f.name in _libraries
-        ]:
-            module.link_in(_libraries[wanted[0]]._get_module_for_linking(), preserve=True)
-        if any(f.is_declaration and f.name.startswith("_ZN7balance") for f in module.functions):
-            raise errors.TypingError("cannot type infer runaway recursion")
-        # Private copies of the helpers: no two entry points can then share a symbol by accident.
-        for function in module.functions:
-            if not function.is_declaration and self.name not in function.name:
-                if not function.name.startswith("NRT_"):  # numba pairs these up by name
-                    function.linkage = llvm.Linkage.internal
-        super()._optimize_final_module()
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -90,11 +60,14 @@ _CAREFUL_STEPS = {
     ],
     typed_passes.NativeLowering: [_LowerCarefully],
 }
-_STEPS = {typed_passes.NativeLowering: [_Lower]}
+_STEPS = {
+    typed_passes.NopythonRewrites: [],  # it only fuses arithmetic on whole arrays
+    typed_passes.NativeLowering: [_Lower],
+}
 
 
 class _HelperPipeline(compiler.CompilerBase):
-    library_class: type = _HelperLibrary
+    library_class: type = linking.HelperLibrary
 
     def define_pipelines(self) -> list[Any]:
         steps = _CAREFUL_STEPS if self.state.func_id.func._traits.is_careful else _STEPS
@@ -114,7 +87,11 @@ class _HelperPipeline(compiler.CompilerBase):
 
 
 class _EntryPipeline(_HelperPipeline):
-    library_class = _EntryLibrary
+    library_class = linking.EntryLibrary
+
+
+class _PlayPipeline(_HelperPipeline):
+    library_class = linking.PlayLibrary
 
 
 def _general(args: Any, kws: Any) -> tuple[tuple[Any, ...], dict[str, Any]]:
@@ -126,6 +103,9 @@ def _general(args: Any, kws: Any) -> tuple[tuple[Any, ...], dict[str, Any]]:
 class _Helper(CPUDispatcher):
     """A function that only other compiled code calls."""
 
+    where: list[tuple[str, int]]
+    """The file and the line of each user's function that it reached when it was made."""
+
     def get_call_template(self, args: Any, kws: Any) -> Any:
         return super().get_call_template(*_general(args, kws))
 
@@ -133,7 +113,7 @@ class _Helper(CPUDispatcher):
         return super().fold_argument_types(*_general(args, kws))
 
     def add_overload(self, result: Any) -> None:
-        _libraries[result.fndesc.llvm_func_name] = result.library
+        linking.by_symbol[result.fndesc.llvm_func_name] = result.library
         arguments = tuple(result.signature.args)
         self.overloads[arguments] = result
         self.targetctx.insert_user_function((self, arguments), result.fndesc, [result.library])
@@ -143,12 +123,22 @@ class _Helper(CPUDispatcher):
 
 
 _helpers: dict[tuple[Any, ...], _Helper] = {}
-_care = Care()
-"""Of the build that is under way."""
+
+
+@dataclass
+class _Build:
+    care: Care
+    takes_moved: bool
+    """Whether a helper will do that was made before its function moved to other lines."""
+    took_moved: bool = False
+
+
+_build = _Build(Care(), True)
+"""The one that is under way."""
 
 
 def _dispatcher(function: FunctionType, pipeline: type, **more: bool) -> _Helper:
-    is_checked = _care.checked or function._traits.is_careful  # type: ignore[attr-defined]
+    is_checked = _build.care.checked or function._traits.is_careful  # type: ignore[attr-defined]
     options = {
         "nopython": True,
         "no_cfunc_wrapper": True,
@@ -161,11 +151,11 @@ def _dispatcher(function: FunctionType, pipeline: type, **more: bool) -> _Helper
 
 def _traits(function: FunctionType) -> Traits:
     root = rewriting.root_of(function)
-    if not (_care.checked and places.is_users(root)):
+    if not (_build.care.checked and places.is_users(root)):
         notes_slips = any(value is primitives.slip for value in globals_read(function).values())
         return Traits(root.co_filename == library.__file__, notes_slips=notes_slips)
     lines = range(root.co_firstlineno, max(places.lines_in(root)) + 1)
-    return Traits(True, places.origin_of(root), lines, _care.traced)
+    return Traits(True, places.origin_of(root), lines, _build.care.traced)
 
 
 def _blank_copy(function: FunctionType, symbol: str) -> Any:
@@ -198,15 +188,22 @@ def _helper(function: FunctionType, truth_slip: int = 0) -> Any:
     if function in INTRINSICS:
         return INTRINSICS[function]
     found, root = reach(function), rewriting.root_of(function)
-    where = (root.co_filename, root.co_firstlineno, function.__code__.co_firstlineno)
-    key = (found.digest, *found.classes, *where, places.number_of(root) if found.functions else 0)
-    key += (_care.checked, _care.traced, truth_slip)
+    codes = [each.__code__ for each in found.functions]
+    where = [(code.co_filename, code.co_firstlineno) for code in codes]
+    key = (found.digest, *found.classes, places.number_of(root) if found.functions else 0)
+    key += (_build.care.checked, _build.care.traced, truth_slip)
+    if key in _helpers and _helpers[key].where != where:
+        if _build.takes_moved:
+            _build.took_moved = True
+        else:
+            key += tuple(where)
     if key not in _helpers:
         if places.is_users(root) and not rewriting.is_simplified(function):
             function = rewriting.simplified(function)
         copy = _blank_copy(function, f"{function.__name__.strip('<>')}_{found.digest[:12]}")
         copy._traits.truth_slip = truth_slip
         _helpers[key] = _dispatcher(copy, _HelperPipeline, no_cpython_wrapper=True)
+        _helpers[key].where = where
         _fill(copy, function)
     return _helpers[key]
 
@@ -230,36 +227,66 @@ def _numba_type(argument: Any) -> Any:
 
 
 @contextlib.contextmanager
-def _building(care: Care) -> Iterator[None]:
-    global _care
-    with global_compiler_lock, passes.nothing_dropped(), warnings.catch_warnings():
-        warnings.simplefilter("ignore", errors.NumbaWarning)
-        _care = care
-        kinds.behaviour.cache_clear()
+def _collecting_seldom() -> Iterator[None]:
+    """numba makes millions of objects, and Python would keep searching them all for garbage."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
         yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def build(
     function: FunctionType, arguments: tuple[Any, ...], care: Care, key: str, named: Any
 ) -> machine.Code:
-    """Compile an entry point. `named` is the function that it stands for, or else itself."""
-    with _building(care):
+    """Compile an entry point. `named` is the function that it stands for, or else itself.
+
+    Python can call it only if it stands for itself.
+    """
+    global _build
+    with (
+        global_compiler_lock,
+        _collecting_seldom(),
+        passes.nothing_dropped(),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore", errors.NumbaWarning)
+        _build = _Build(care, takes_moved=True)
         try:
-            if named is function and places.is_users(function.__code__):
-                function = rewriting.simplified(function)
-            copy = _blank_copy(function, f"entry_{key}")
-            _fill(copy, function)
-            if care.truth_slip:
-                copy.__closure__[0].cell_contents = _helper(named, care.truth_slip)
+            return _code(function, arguments, key, named)
+        except CompileError:
+            if not _build.took_moved:
+                raise
+        _build = _Build(care, takes_moved=False)  # so that the error names today's lines
+        return _code(function, arguments, key, named)
+
+
+def _code(function: FunctionType, arguments: tuple[Any, ...], key: str, named: Any) -> machine.Code:
+    is_for_python = named is function
+    kinds.behaviour.cache_clear()
+    try:
+        if is_for_python and places.is_users(function.__code__):
+            function = rewriting.simplified(function)
+        copy = _blank_copy(function, f"entry_{key}")
+        _fill(copy, function)
+        if _build.care.truth_slip:
+            copy.__closure__[0].cell_contents = _helper(named, _build.care.truth_slip)
+        if is_for_python:
             entry = _dispatcher(copy, _EntryPipeline, nogil=True)
-            signature = tuple(map(_numba_type, arguments))
-            entry.compile(signature)
-        except Exception as error:  # numba has many ways to fail, and not all are its own errors
-            raise diagnose(error, named) from error
-        result = entry.overloads[signature]
-        result.library._ensure_finalized()
-        names = [variable.name for variable in result.library._final_module.global_variables]
-        found = [lookup_environment(name) for name in names if name.startswith("_ZN08NumbaEnv")]
-        environments = [result.environment, *(each for each in found if each and each.can_cache())]
-        symbols = result.fndesc.llvm_func_name, result.fndesc.llvm_cpython_wrapper_name
-        return machine.Code(result.library, *symbols, environments)
+        else:
+            entry = _dispatcher(copy, _PlayPipeline, no_cpython_wrapper=True)
+        signature = tuple(map(_numba_type, arguments))
+        entry.compile(signature)
+    except Exception as error:  # numba has many ways to fail, and not all are its own errors
+        raise diagnose(error, named) from error
+    result = entry.overloads[signature]
+    result.library._ensure_finalized()
+    names = [variable.name for variable in result.library._final_module.global_variables]
+    found = [lookup_environment(name) for name in names if name.startswith("_ZN08NumbaEnv")]
+    environments = [each for each in found if each and each.can_cache()]
+    wrapper = ""
+    if is_for_python:
+        environments.insert(0, result.environment)
+        wrapper = result.fndesc.llvm_cpython_wrapper_name
+    return machine.Code(result.library, result.fndesc.llvm_func_name, wrapper, environments)

@@ -1,5 +1,6 @@
 """Entry points: compiled functions that Python, or other compiled code, can call."""
 
+import contextvars
 import functools
 import hashlib
 import logging
@@ -29,13 +30,18 @@ _lock = threading.RLock()
 
 @dataclass(frozen=True)
 class EntryPoint:
-    """Loaded machine code: its address, and the Python function that calls it."""
+    """Loaded machine code: its address, and the Python function that calls it, if it has one."""
 
     address: int
     call: Callable[..., Any]
 
 
+class _NotKept(Exception):
+    """Code was wanted that is not in the cache."""
+
+
 _loaded: dict[str, EntryPoint] = {}
+_is_only_loading = contextvars.ContextVar("is_only_loading", default=False)
 
 
 def compiled(function: F, *, checked: bool = False) -> F:
@@ -95,15 +101,38 @@ def _entry(
             machine.provide(found, care.traced)
             if kept := store.fetch(key):
                 _loaded[key] = EntryPoint(*machine.load(kept))
+            elif _is_only_loading.get():
+                raise _NotKept
             else:
-                _announce()
-                from balance.native import compiler
-
-                code = compiler.build(function, arguments, care, key, named or function)
-                if not code.library.has_dynamic_globals:  # such as a C function's address
-                    store.keep(key, machine.serialize(code))
-                _loaded[key] = EntryPoint(*machine.activate(code))
+                _loaded[key] = _build(function, arguments, care, key, named or function)
         return _loaded[key]
+
+
+def _build(
+    function: FunctionType, arguments: tuple[Any, ...], care: Care, key: str, named: Any
+) -> EntryPoint:
+    _announce()
+    from balance.native import compiler, machine
+
+    with store.claim(key):
+        if kept := store.fetch(key):  # another process was already at it
+            return EntryPoint(*machine.load(kept))
+        code = compiler.build(function, arguments, care, key, named)
+        if not code.library.has_dynamic_globals:  # such as a C function's address
+            store.keep(key, machine.serialize(code))
+    return EntryPoint(*machine.activate(code))
+
+
+def needs_compiling(work: Callable[[], object]) -> bool:
+    """Do `work` as far as it can go with the code that is already compiled; True if it stops."""
+    token = _is_only_loading.set(True)
+    try:
+        work()
+    except _NotKept:
+        return True
+    finally:
+        _is_only_loading.reset(token)
+    return False
 
 
 @functools.cache

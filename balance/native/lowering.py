@@ -92,6 +92,18 @@ class Lowering(lowering.Lower):
         else:
             super().lower_inst(inst)
 
+    def incref(self, kind: Any, value: Any) -> None:
+        if _is_counted(self.context.data_model_manager[kind]):
+            super().incref(kind, value)
+
+    def decref(self, kind: Any, value: Any) -> None:
+        if _is_counted(self.context.data_model_manager[kind]):
+            super().decref(kind, value)
+
+    def delvar(self, name: str) -> None:
+        if _is_counted(self.context.data_model_manager[self.typeof(name)]):
+            super().delvar(name)
+
     def lower_call(self, resty: Any, expr: Any) -> Any:
         called = self.typeof(expr.func.name)
         if record := made_by(expr, self.fndesc.typemap):
@@ -190,6 +202,12 @@ class Lowering(lowering.Lower):
         with builder.if_then(status.is_error, likely=False):
             convention.return_status_propagate(builder, status)
         return imputils.fix_returning_optional(self.context, builder, called, status, result)
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_counted(model: Any) -> bool:
+    """Whether such a value holds references. numba writes out the steps for it even if not."""
+    return model.contains_nrt_meminfo()
 
 
 def _constant_array(context: Any, builder: Any, kind: Any, array: np.ndarray) -> Any:

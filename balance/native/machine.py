@@ -2,7 +2,6 @@
 
 import functools
 import sys
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import llvmlite
@@ -32,8 +31,9 @@ class Code(NamedTuple):
     library: Any
     symbol: str
     wrapper_symbol: str
+    """Empty if only compiled code calls it."""
     environments: list[Any]
-    """numba's holders of Python constants; the entry's own is first."""
+    """numba's holders of Python constants; with a wrapper, the entry's own is first."""
 
 
 @functools.cache
@@ -48,23 +48,25 @@ def serialize(code: Code) -> bytes:
     return pickling.dumps((code.library.serialize_using_object_code(), *code[1:]))
 
 
-def load(kept: tuple[Any, ...]) -> tuple[int, Callable[..., Any]]:
+def load(kept: tuple[Any, ...]) -> tuple[int, Any]:
     with global_compiler_lock:
         context = cpu_target.target_context
         rtsys.initialize(context)
         return activate(Code(context.codegen().unserialize_library(kept[0]), *kept[1:]))
 
 
-def activate(code: Code) -> tuple[int, Callable[..., Any]]:
-    """The address of the entry point, and a Python function that calls it."""
+def activate(code: Code) -> tuple[int, Any]:
+    """The entry point's address, and what keeps it loaded: a Python function, if it has one."""
     with global_compiler_lock:
         library = code.library
         for environment in code.environments:
             library.codegen.set_env(environment.env_name, environment)
+        address = library.get_pointer_to_function(code.symbol)
+        if not code.wrapper_symbol:
+            return address, code
         wrapper = library.get_pointer_to_function(code.wrapper_symbol)
         module, own = sys.modules[__name__], code.environments[0]
-        call = _dynfunc.make_function(module, "compiled", "", wrapper, own, (code,))
-        return library.get_pointer_to_function(code.symbol), call
+        return address, _dynfunc.make_function(module, "compiled", "", wrapper, own, (code,))
 
 
 def provide(found: Reach, traced: bool) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from balance.engine.agreement import check_once, spread
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
+from balance.running.second_core import compiling_beside
 from balance.running.tally import prepare_to_tally
 
 _MOST_KEPT = 500
@@ -33,9 +34,10 @@ class Engines:
     def check(self) -> None:
         """Compile everything, and let each game and strategy refuse its settings."""
         by_code: dict[tuple[Any, ...], list[int]] = {}
-        for at in range(len(self._scenarios)):
-            by_code.setdefault(self(at).users_functions, []).append(at)
+        with compiling_beside(self._scenarios):
+            for at in range(len(self._scenarios)):
+                by_code.setdefault(self(at).users_functions, []).append(at)
+            prepare_to_tally()
         for functions, alike in by_code.items():
             if self._compile and functions:
                 check_once([self(alike[at]) for at in spread(len(alike))])
-        prepare_to_tally()

@@ -1,0 +1,96 @@
+"""LLVM's part in a build: helpers are only translated, and their entry point is optimised whole.
+
+numba would optimise and emit each helper by itself, and again inside each of its callers.
+"""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import errors
+from numba.core.codegen import JITCodeLibrary
+
+_EFFORT = int(__import__("os").environ.get("EFF", 2))
+"""LLVM's level of optimisation. At 3 it takes longer, and the games are no quicker."""
+
+by_symbol: dict[str, "HelperLibrary"] = {}
+"""Every helper that has been translated."""
+
+
+class HelperLibrary(JITCodeLibrary):
+    """One function. It notes the libraries that it calls, and takes no copy of them."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.called: dict[Any, None] = {}
+
+    def add_linking_library(self, library: Any) -> None:
+        self.called[library] = None
+
+    def _optimize_functions(self, module: Any) -> None:
+        if _counts_references(module):
+            super()._optimize_functions(module)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class EntryLibrary(HelperLibrary):
+    """A function that Python calls, with all that it reaches."""
+
+    is_vectorised = True
+
+    def finalize(self) -> None:
+        JITCodeLibrary.finalize(self)
+
+    def _optimize_final_module(self) -> None:
+        module = self._final_module
+        self._link_all(module)
+        # Private copies of the helpers: no two entry points can then share a symbol by accident.
+        for function in module.functions:
+            if not function.is_declaration and self.name not in function.name:
+                if not function.name.startswith("NRT_"):  # numba pairs these up by name
+                    function.linkage = llvm.Linkage.internal
+        if _counts_references(module):  # numba's two rounds drop the counting between them
+            super()._optimize_final_module()
+            return
+        made = self.codegen._module_pass_manager(opt=_EFFORT, loop_vectorize=self.is_vectorised)
+        if isinstance(made, tuple):
+            made[0].run(module, made[1])
+        else:  # before numba 0.62
+            made.run(module)
+
+    def _link_all(self, module: Any) -> None:
+        """Each helper once, and after one of its callers: LLVM drops what nothing yet calls."""
+        linked: set[Any] = set()
+        numbas: dict[Any, None] = {}
+        waiting = list(self.called)
+        while waiting:
+            library = waiting.pop()
+            if not isinstance(library, HelperLibrary):
+                numbas[library] = None
+            elif library not in linked:
+                linked.add(library)
+                module.link_in(library._get_module_for_linking(), preserve=True)
+                waiting += library.called
+            if not waiting:  # a call back into a caller is by name, as that one was unfinished
+                waiting = [by_symbol[name] for name in _declared(module) if name in by_symbol]
+                linked.difference_update(waiting)
+        for library in numbas:
+            module.link_in(library._get_module_for_linking(), preserve=True)
+        if any(name.startswith("_ZN7balance") for name in _declared(module)):
+            raise errors.TypingError("cannot type infer runaway recursion")
+
+
+class PlayLibrary(EntryLibrary):
+    """A game's `play` or a decision, whose loops are too short to gain by vector instructions."""
+
+    is_vectorised = bool(__import__("os").environ.get("VEC"))
+
+
+def _declared(module: Any) -> list[str]:
+    return [function.name for function in module.functions if function.is_declaration]
+
+
+def _counts_references(module: Any) -> bool:
+    """As code with lists or arrays does."""
+    return any(function.name in ("NRT_incref", "NRT_decref") for function in module.functions)

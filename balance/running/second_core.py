@@ -1,0 +1,103 @@
+"""Shares a first run's compiling with a second process, since numba can use only one core.
+
+That process takes the package's own code, which it can find by name, from the end of the list that
+this one works through. They meet in the cache, so whatever becomes of it, only time is lost.
+"""
+
+import contextlib
+import functools
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from balance import games, native
+from balance.core.game import RANDOM
+from balance.core.strategy import Strategy
+from balance.engine.bases import lineage
+from balance.engine.playing import prepare_to_play
+from balance.engine.scenario import Scenario
+from balance.running.tally import prepare_to_tally
+from balance.running.threads import core_count
+
+
+class _Decider(NamedTuple):
+    """One function of a built-in strategy."""
+
+    game: str
+    side: str
+    strategy: str
+    decision: str
+
+
+@contextlib.contextmanager
+def compiling_beside(scenarios: Sequence[Scenario]) -> Iterator[None]:
+    """While these scenarios' engines are made."""
+    deciders, process = list(dict.fromkeys(_deciders(scenarios))), None
+    has_python = sys.executable and not getattr(sys, "frozen", False)
+    if has_python and core_count() > 1:
+        if native.needs_compiling(functools.partial(_compile, deciders)):
+            process = _start(deciders)
+    try:
+        yield
+    finally:
+        if process:
+            process.kill()
+            process.wait()
+
+
+def _deciders(scenarios: Sequence[Scenario]) -> Iterator[_Decider]:
+    names = games.names()
+    seated = dict.fromkeys(
+        (scenario.game, strategy)
+        for scenario in scenarios
+        if scenario.game.name in names and scenario.game is games.built_in(scenario.game.name)
+        for strategy in _strategies(scenario)
+    )
+    for game, strategy in seated:
+        for decision in game.decisions:
+            maker = lineage(game, strategy).maker(decision.name).strategy
+            if decision.side == strategy.side and maker in game.strategies:
+                yield _Decider(game.name, maker.side, maker.name, decision.name)
+
+
+def _strategies(scenario: Scenario) -> Iterator[Strategy]:
+    """In the order in which they are wired."""
+    game = scenario.game
+    for player in (*scenario.players, *(scenario.player(side, 0) for side in game.sides)):
+        usual = lineage(game, player.strategy).params["mistakes"].default
+        if player.values.get("mistakes", usual):
+            yield game.strategy(RANDOM, player.strategy.side)
+        yield player.strategy
+
+
+def _compile(deciders: Sequence[_Decider]) -> None:
+    prepare_to_tally()
+    prepare_to_play()
+    for each in reversed(deciders):
+        game = games.built_in(each.game)
+        strategy = game.strategy(each.strategy, each.side)
+        view = lineage(game, strategy).view_class
+        native.address_of(strategy.decisions[each.decision], view, "read", native.Care())
+
+
+def _start(deciders: Sequence[_Decider]) -> subprocess.Popen[bytes] | None:
+    folders = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
+    path = os.pathsep.join(filter(None, folders))
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, json.dumps(deciders)],
+            env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+    except OSError:
+        return None
+
+
+if __name__ == "__main__":
+    _compile([_Decider(*each) for each in json.loads(sys.argv[1])])
