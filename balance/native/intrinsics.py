@@ -1,4 +1,4 @@
-"""The machine-code bodies of `primitives`."""
+"""The machine-code bodies of `primitives` and `sharing`."""
 
 import functools
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from balance.native import library, primitives, signals
+from balance.native import library, primitives, sharing, signals
 from balance.native.calls import refuse
 from balance.native.kinds import (
     BYTE,
@@ -279,3 +279,40 @@ def _halt(typing: Any, error: Any, text: Any) -> Any:
         return context.get_dummy_value()
 
     return signature(types.none, error, text), emit
+
+
+def _shared_word(builder: Any, record: Any) -> Any:
+    return builder.bitcast(record, WORD.as_pointer())
+
+
+@body_of(sharing.load)
+def _load(typing: Any, shared: Any) -> Any:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        return builder.load_atomic(_shared_word(builder, values[0]), "monotonic", 8)
+
+    return signature(types.int64, shared), emit
+
+
+@body_of(sharing.store)
+def _store(typing: Any, shared: Any, number: Any) -> Any:
+    _stored_kind(shared, writing=True)
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        builder.store_atomic(values[1], _shared_word(builder, values[0]), "monotonic", 8)
+        return context.get_dummy_value()
+
+    return signature(types.none, shared, types.int64), emit
+
+
+def _same_bits(context: Any, builder: Any, called: Any, values: Any) -> Any:
+    return builder.bitcast(values[0], context.get_value_type(called.return_type))
+
+
+@body_of(sharing.float_to_bits)
+def _float_to_bits(typing: Any, value: Any) -> Any:
+    return signature(types.int64, types.float64), _same_bits
+
+
+@body_of(sharing.bits_to_float)
+def _bits_to_float(typing: Any, bits: Any) -> Any:
+    return signature(types.float64, types.int64), _same_bits

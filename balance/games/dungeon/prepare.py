@@ -5,6 +5,7 @@ from typing import get_args
 
 import numpy as np
 
+from balance.core.chance import name_key
 from balance.games.dungeon.board import FAR, Map, Steps, ranges, wall_flags
 from balance.games.dungeon.lineup import Placed
 from balance.games.dungeon.monster_tables import Readings, monster_tables, walks
@@ -63,7 +64,8 @@ def _level(
     level = Level(number=number, map=map_position, count=len(line_up))
     level.close_in, level.back_away = readings.close_in, readings.back_away
     level.board = _board(map_, readings.steps, readings.edges_block)
-    level.alike = len({tuple(getattr(each, name) for name in FIGURES) for each in line_up}) == 1
+    figures = [tuple(getattr(each, name) for name in FIGURES) for each in line_up]
+    level.alike, level.key = len(set(figures)) == 1, name_key(repr((map_, figures, readings)))
     opening = level.opening
     opening.hero = map_.start
     for at, placed in enumerate(line_up):

@@ -94,6 +94,8 @@ class Level(Record):
     """All that the rules of movement and combat need to know, beside a `Position`."""
 
     number: int
+    key: int
+    """A hash of its map, its monsters' figures and the rules by which they move and see."""
     map: int
     """Its position among the maps in play."""
     count: int

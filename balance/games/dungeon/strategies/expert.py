@@ -10,13 +10,9 @@ from balance.games.dungeon.solver.turns import Stage, follow, reply_to
 from balance.games.dungeon.strategies import judgement, plans, readiness
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
-from balance.games.dungeon.strategies.prospects import (
-    Notebook,
-    Rolls,
-    footing,
-    list_rolls,
-    prospect,
-)
+from balance.games.dungeon.strategies.lore import Lore, make_lore
+from balance.games.dungeon.strategies.prospects import Notebook, footing, prospect
+from balance.games.dungeon.strategies.recalling import recalling
 from balance.native.primitives import bits, copy, count_bits
 
 _WORTH_AIMING = 0.2
@@ -57,7 +53,7 @@ def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> b
 _choose, _choose_from_roll, act = chooser(_weigh)
 
 
-def assign(view: Any) -> int:
+def _assign(view: Any) -> int:
     hand, best = Hand(), Choice()
     _choose_from_roll(view, hand, best)
     if view.rules.hero_class == RANGER and not view.state.ability_used:
@@ -71,6 +67,9 @@ def assign(view: Any) -> int:
     return best.assignment
 
 
+assign = recalling(_assign)
+
+
 def aim(view: Any) -> bool:
     return plans.is_current(view, view.memory.plan) and view.memory.plan.aim
 
@@ -81,11 +80,6 @@ EXPERT = Strategy(
     base="greedy",
     params={
         **judgement.PARAMS,
-        "foresight": Param(0.85, "The weight of the next roll's chances; 0 ignores them.", 0, 2),
-        "footwork": Param(0.6, "Against two monsters, the weight of the roll after that.", 0, 2),
-        "impatience": Param(
-            0.002, "How fast the urge to close in and strike grows with each idle turn.", 0, 100
-        ),
         "wariness": Param(
             1.4,
             "Heal too when health is at most this many times what the next level should cost; "
@@ -96,8 +90,8 @@ EXPERT = Strategy(
         "heal_at": 1,
     },
     cache=Notebook,
-    tables=Rolls,
-    make_tables=list_rolls,
+    tables=Lore,
+    make_tables=make_lore,
     assign=assign,
     aim=aim,
     act=act,

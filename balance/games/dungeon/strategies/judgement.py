@@ -15,7 +15,13 @@ PARAMS = {
     "fear": Param(2.0, "How much more a wound counts as health runs out.", 0, _MOST),
     "cover": Param(0.07, "Dislike of standing under fire, even if unhurt by it.", 0, _MOST),
     "pull": Param(0.008, "Dislike of each point of range to the nearest monster.", 0, _MOST),
+    "foresight": Param(0.85, "The weight of the next roll's chances; 0 ignores them.", 0, 2),
+    "footwork": Param(0.6, "Against two monsters, the weight of the roll after that.", 0, 2),
+    "impatience": Param(
+        0.002, "How fast the urge to close in and strike grows with each idle turn.", 0, _MOST
+    ),
 }
+"""All that bear on how a turn is played."""
 
 
 @inline

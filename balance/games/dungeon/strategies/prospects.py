@@ -5,22 +5,18 @@ from typing import Any
 
 from balance.games.dungeon.board import FAR
 from balance.games.dungeon.helpers import this_level
-from balance.games.dungeon.hero import raised
 from balance.games.dungeon.monsters import damage
 from balance.games.dungeon.rules import (
     ATTACK,
     DEFENCE,
     DICE,
     RANGE,
-    SKILLS,
     SPEED,
     Level,
     Position,
-    Rules,
 )
 from balance.games.dungeon.sections import MOST_SIDES
-from balance.games.dungeon.settings import DungeonSettings
-from balance.games.dungeon.solver.dice import Dice, best_of_roll, dice_for, spread_upwards
+from balance.games.dungeon.solver.dice import best_of_roll, spread_upwards
 from balance.games.dungeon.solver.turns import (
     Replies,
     Stage,
@@ -33,42 +29,18 @@ from balance.games.dungeon.solver.turns import (
 )
 from balance.games.dungeon.strategies.choosing import WORST
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
-from balance.native.primitives import bit, bits, inline, mix, scale, shift_up
-from balance.native.records import Record, row, table
+from balance.games.dungeon.strategies.lore import situation
+from balance.games.dungeon.strategies.memo import UNKNOWN, find, recall, remember
+from balance.native.primitives import bit, bits, inline
+from balance.native.records import Record, row
 from balance.native.rows import Row
+from balance.native.sharing import bits_to_float, float_to_bits
 
-_PROSPECTS = 1 << 18
 _HALE_HERO, _HALE_MONSTER = 3, 3
-"""Any more health counts as this much, so that one prospect serves many positions."""
+"""Any more health counts as this much, so that one prospect serves many positions. Two bits
+of its question hold each monster's."""
 _GAPS = FAR + 1
 _NOWHERE = 1 << 30
-
-
-class LevelRolls(Record):
-    by_attack: Row[Dice] = table(Dice)
-
-
-class Rolls(Record):
-    """The strategy's `tables`: every roll and its chance, for each level and attack skill."""
-
-    levels: Row[LevelRolls] = table(LevelRolls)
-
-
-def list_rolls(settings: DungeonSettings, rules: Rules, params: Any) -> Rolls:
-    levels, attacks = [LevelRolls()] * rules.first_level, {rules.skills[ATTACK]}
-    for number in settings.level_numbers():
-        defences = frozenset(monster.defence for monster in settings.line_up(number))
-        by_attack = [Dice()] * (max(attacks) + 1)
-        for attack in attacks:
-            by_attack[attack] = dice_for(settings.dice.numbers, attack, defences)
-        levels.append(LevelRolls(by_attack=by_attack))
-        attacks.add(raised(rules, ATTACK, max(attacks)))
-    return Rolls(levels=levels)
-
-
-class Prospect(Record):
-    key: int
-    worth: float
 
 
 class Scratch(Record):
@@ -84,7 +56,6 @@ class Notebook(Record):
     replies: Replies
     ahead: Row[Scratch] = row(Scratch, 2)
     """For looking one turn ahead, and two."""
-    prospects: Row[Prospect] = row(Prospect, _PROSPECTS)
 
 
 @inline
@@ -139,24 +110,19 @@ def _averager(depth: int, weigh: Callable[..., None]) -> Callable[[Any, Position
 
     @inline
     def average(view: Any, outline: Position, health: int) -> float:
-        key = mix(_key(view, outline, health), depth)
-        kept = view.cache.prospects[scale(key, _PROSPECTS)]
-        if kept.key != key:
-            worth = work_out(view, outline, health)
-            kept.key, kept.worth = key, worth
-        return kept.worth
+        figures = (outline.hero << 8 | health) << 8 | depth
+        for monster in bits(outline.alive):
+            figures |= outline.health[monster] << 32 + 2 * monster
+        placing = placing_of(this_level(view), outline)
+        shelf, seal = find(view.tables.prospects, situation(view), placing, figures)
+        known = recall(shelf, seal)
+        if known != UNKNOWN:
+            return bits_to_float(known)
+        worth = work_out(view, outline, health)
+        remember(shelf, seal, float_to_bits(worth))
+        return worth
 
     return average
-
-
-@inline
-def _key(view: Any, outline: Position, health: int) -> int:
-    hero, healths = (view.state.level << 8 | outline.hero) << 8 | health, 0
-    for skill in range(SKILLS):
-        hero = hero << 8 | view.state.skills[skill]
-    for monster in bits(outline.alive):
-        healths |= shift_up(outline.health[monster], 8 * monster)
-    return mix(mix(mix(hero, 1), placing_of(this_level(view), outline)), healths)
 
 
 def _weigh_safest(

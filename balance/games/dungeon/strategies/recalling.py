@@ -1,0 +1,62 @@
+"""Whole turns remembered: the same roll in the same position need be thought about only once."""
+
+from collections.abc import Callable
+from typing import Any
+
+from balance.games.dungeon.rules import DICE, RANGER
+from balance.games.dungeon.strategies import plans
+from balance.games.dungeon.strategies.lore import situation
+from balance.games.dungeon.strategies.memo import UNKNOWN, Shelf, find, recall, remember
+from balance.native.primitives import bits, inline, mix, shift_up
+
+_MOST_ACTS = 9
+"""With six bits for each, these fit in one answer beside their count, the assignment and `aim`."""
+
+
+def recalling(assign: Callable[[Any], int]) -> Callable[[Any], int]:
+    """`assign`, which also plans the turn, made to look for its answer in `tables.plans` first."""
+
+    def assign_or_recall(view: Any) -> int:
+        shelf, seal = _find_turn(view)
+        answer = recall(shelf, seal)
+        if answer != UNKNOWN:
+            return _unpack(view, answer)
+        assignment, plan = assign(view), view.memory.plan
+        if plan.end - plan.next <= _MOST_ACTS:
+            remember(shelf, seal, _pack(plan, assignment))
+        return assignment
+
+    return assign_or_recall
+
+
+@inline
+def _find_turn(view: Any) -> tuple[Shelf, int]:
+    state, position = view.state, view.state.position
+    cells = healths = 0
+    for monster in bits(position.alive):
+        cells |= shift_up(position.cells[monster], 8 * monster)
+        healths |= shift_up(position.health[monster], 8 * monster)
+    can_aim = view.rules.hero_class == RANGER and not state.ability_used
+    hero = ((position.hero << 8 | state.health) << 2 | state.kept + 1) << 1 | can_aim
+    for die in range(DICE):
+        hero = hero << 5 | state.dice[die]
+    return find(
+        view.tables.plans, mix(mix(situation(view), healths), state.idle_turns), cells, hero
+    )
+
+
+@inline
+def _pack(plan: plans.Plan, assignment: int) -> int:
+    acts = 0
+    for at in range(plan.end - 1, plan.next - 1, -1):
+        acts = acts << 6 | plan.acts[at]
+    return ((acts << 4 | plan.end - plan.next) << 1 | plan.aim) << 3 | assignment
+
+
+@inline
+def _unpack(view: Any, answer: int) -> int:
+    plan = view.memory.plan
+    plans.begin(view, plan, answer >> 3 & 1 == 1)
+    for act in range(answer >> 4 & 15):
+        plans.add(plan, answer >> 8 + 6 * act & 63)
+    return answer & 7
