@@ -316,3 +316,15 @@ def _float_to_bits(typing: Any, value: Any) -> Any:
 @body_of(sharing.bits_to_float)
 def _bits_to_float(typing: Any, bits: Any) -> Any:
     return signature(types.float64, types.int64), _same_bits
+
+
+@body_of(sharing.fetch_ahead)
+def _fetch_ahead(typing: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        flag = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [POINTER, flag, flag, flag])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [POINTER], kind)
+        builder.call(prefetch, [values[0], flag(0), flag(3), flag(1)])  # to read, to keep, as data
+        return context.get_dummy_value()
+
+    return signature(types.none, record), emit

@@ -27,3 +27,7 @@ def float_to_bits(value: float) -> int:
 
 def bits_to_float(bits: int) -> float:
     return _FLOAT.unpack(_WHOLE.pack(bits))[0]
+
+
+def fetch_ahead(record: Record) -> None:
+    """Have the processor start on fetching a record that will soon be read."""

@@ -5,14 +5,16 @@ from typing import Any
 from balance.core.strategy import Param, Strategy
 from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.monsters import damage
-from balance.games.dungeon.rules import RANGER, SPEED, Position
-from balance.games.dungeon.solver.turns import Stage, follow, reply_to
+from balance.games.dungeon.rules import RANGER, SPEED
+from balance.games.dungeon.solver.turns import Stage
 from balance.games.dungeon.strategies import judgement, plans, readiness
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
+from balance.games.dungeon.strategies.foresight import replies
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
 from balance.games.dungeon.strategies.lore import Lore, make_lore
-from balance.games.dungeon.strategies.prospects import Notebook, footing, prospect
+from balance.games.dungeon.strategies.prospects import Notebook
 from balance.games.dungeon.strategies.recalling import recalling
+from balance.games.dungeon.strategies.sequels import FOOTING, find_sequels, sequel
 from balance.native.primitives import bits, copy, count_bits
 
 _WORTH_AIMING = 0.2
@@ -29,9 +31,10 @@ def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> b
     chased = count_bits(view.state.position.alive) == 2
     # Hardly more than one strike's share can be gained, so most turns need no look ahead.
     hope = left / max(sum(stage.position.health), 1) + _FOOTING_GAINED * chased
-    after, before = Position(), best.worth
+    before, found = best.worth, find_sequels(view, stage.position, cells)
+    outlook = replies(view.cache.foresight, level, stage.position, cells)
     for cell in bits(cells):
-        reply = reply_to(level, stage.position, cell, view.cache.replies)
+        reply = outlook[cell]
         lost, exposed = damage(reply.threat, defence), unease(view, reply.threat, reply.gap)
         worth = urge * (stage.spent - reply.gap) - left - exposed - pain(view, health, lost)
         if lost >= health:
@@ -39,10 +42,10 @@ def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> b
         elif not stage.position.alive:
             worth += _DECISIVE
         elif worth + exposed + hope > best.worth:
-            follow(level, stage.position, reply, after)
-            worth += params.foresight * (prospect(view, after, health - lost) + exposed)
+            ahead = sequel(view, found, stage.position, cell, health - lost)
+            worth += params.foresight * (ahead + exposed)
             if chased:
-                worth += params.footwork * footing(view, after)
+                worth += params.footwork * sequel(view, found, stage.position, cell, FOOTING)
         else:
             continue
         if worth > best.worth:

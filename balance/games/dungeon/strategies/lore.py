@@ -18,9 +18,6 @@ from balance.native.primitives import inline, mix
 from balance.native.records import Record, link, table
 from balance.native.rows import Row
 
-_MEGABYTES = int(__import__("os").environ.get("MB", 64))
-"""For each of the two memos."""
-
 
 class LevelLore(Record):
     key: int
@@ -34,6 +31,7 @@ class Lore(Record):
 
     levels: Row[LevelLore] = table(LevelLore)
     prospects: Memo = link(Memo)
+    sequels: Memo = link(Memo)
     plans: Memo = link(Memo)
 
 
@@ -48,13 +46,13 @@ def make_lore(settings: DungeonSettings, rules: Rules, params: Any) -> Lore:
         key = name_key(repr((rules.levels[number].key, settings.dice.numbers, weights)))
         levels.append(LevelLore(key=key, by_attack=by_attack))
         attacks.add(raised(rules, ATTACK, max(attacks)))
-    prospects, plans = _memos()
-    return Lore(levels=levels, prospects=prospects, plans=plans)
+    prospects, sequels, plans = _memos()
+    return Lore(levels=levels, prospects=prospects, sequels=sequels, plans=plans)
 
 
 @functools.cache
-def _memos() -> tuple[Memo, Memo]:
-    return new_memo(_MEGABYTES), new_memo(_MEGABYTES)
+def _memos() -> tuple[Memo, Memo, Memo]:
+    return new_memo(megabytes=32), new_memo(megabytes=32), new_memo(megabytes=64)
 
 
 @inline

@@ -15,6 +15,7 @@ from balance.native.storage import Block
 
 UNKNOWN = -1
 """Is no answer. As the bits of a float, it is not a number."""
+NEIGHBOURS = 64
 _ENTRIES = 4
 
 
@@ -42,10 +43,13 @@ def new_memo(megabytes: int) -> Memo:
 
 
 @inline
-def find(memo: Memo, first: int, second: int, third: int) -> tuple[Shelf, int]:
-    """A question's shelf and its seal. `first` must itself be a hash."""
-    shelf = memo.shelves[scale(mix(mix(first, second), third), len(memo.shelves))]
-    return shelf, mix(mix(~first, third), second)
+def find(memo: Memo, first: int, second: int, third: int) -> tuple[int, int]:
+    """Where a question's shelf is, and its seal. `first` must itself be a hash.
+
+    `NEIGHBOURS` more shelves follow it, for questions that are asked together.
+    """
+    at = scale(mix(mix(first, second), third), len(memo.shelves) - NEIGHBOURS)
+    return at, mix(mix(~first, third), second)
 
 
 @inline

@@ -28,6 +28,7 @@ from balance.games.dungeon.solver.turns import (
     reply_to,
 )
 from balance.games.dungeon.strategies.choosing import WORST
+from balance.games.dungeon.strategies.foresight import Foresight
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
 from balance.games.dungeon.strategies.lore import situation
 from balance.games.dungeon.strategies.memo import UNKNOWN, find, recall, remember
@@ -36,7 +37,7 @@ from balance.native.records import Record, row
 from balance.native.rows import Row
 from balance.native.sharing import bits_to_float, float_to_bits
 
-_HALE_HERO, _HALE_MONSTER = 3, 3
+HALE_HERO, HALE_MONSTER = 3, 3
 """Any more health counts as this much, so that one prospect serves many positions. Two bits
 of its question hold each monster's."""
 _GAPS = FAR + 1
@@ -53,6 +54,7 @@ class Notebook(Record):
     """The strategy's `cache`."""
 
     turns: Turns
+    foresight: Foresight
     replies: Replies
     ahead: Row[Scratch] = row(Scratch, 2)
     """For looking one turn ahead, and two."""
@@ -63,14 +65,14 @@ def prospect(view: Any, position: Position, health: int) -> float:
     """The burden that the next turn can be expected to lift, less its pain and unease."""
     outline = Position()
     _outline(this_level(view), position, 1, outline)
-    return _one_turn(view, outline, min(health, _HALE_HERO))
+    return _one_turn(view, outline, min(health, HALE_HERO))
 
 
 def footing(view: Any, position: Position) -> float:
     """What a second turn adds to the prospect, were nobody hurt: how the chase is going."""
     outline = Position()
-    _outline(this_level(view), position, _HALE_MONSTER, outline)
-    return _two_turns(view, outline, _HALE_HERO) - _one_turn(view, outline, _HALE_HERO)
+    _outline(this_level(view), position, HALE_MONSTER, outline)
+    return _two_turns(view, outline, HALE_HERO) - _one_turn(view, outline, HALE_HERO)
 
 
 @inline
@@ -80,7 +82,7 @@ def _outline(level: Level, position: Position, least_health: int, outline: Posit
     for monster in bits(position.alive):
         at = rank(level, position, monster)
         outline.cells[at] = position.cells[monster]
-        outline.health[at] = max(least_health, min(position.health[monster], _HALE_MONSTER))
+        outline.health[at] = max(least_health, min(position.health[monster], HALE_MONSTER))
         outline.alive |= bit(at)
 
 
@@ -114,7 +116,8 @@ def _averager(depth: int, weigh: Callable[..., None]) -> Callable[[Any, Position
         for monster in bits(outline.alive):
             figures |= outline.health[monster] << 32 + 2 * monster
         placing = placing_of(this_level(view), outline)
-        shelf, seal = find(view.tables.prospects, situation(view), placing, figures)
+        at, seal = find(view.tables.prospects, situation(view), placing, figures)
+        shelf = view.tables.prospects.shelves[at]
         known = recall(shelf, seal)
         if known != UNKNOWN:
             return bits_to_float(known)
@@ -159,7 +162,7 @@ def _weigh_onwards(
             reply = reply_to(level, stage.position, cell, view.cache.replies)
             threat = reply.threat
             follow(level, stage.position, reply, after)
-            _outline(level, after, _HALE_MONSTER, outline)
+            _outline(level, after, HALE_MONSTER, outline)
             worth = relief + (_one_turn(view, outline, health) if after.alive else 0.0)
             for face in range(faces):
                 hurt = pain(view, health, damage(threat, skills[DEFENCE] + numbers[face]))

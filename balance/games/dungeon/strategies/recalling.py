@@ -6,7 +6,7 @@ from typing import Any
 from balance.games.dungeon.rules import DICE, RANGER
 from balance.games.dungeon.strategies import plans
 from balance.games.dungeon.strategies.lore import situation
-from balance.games.dungeon.strategies.memo import UNKNOWN, Shelf, find, recall, remember
+from balance.games.dungeon.strategies.memo import UNKNOWN, find, recall, remember
 from balance.native.primitives import bits, inline, mix, shift_up
 
 _MOST_ACTS = 9
@@ -17,7 +17,8 @@ def recalling(assign: Callable[[Any], int]) -> Callable[[Any], int]:
     """`assign`, which also plans the turn, made to look for its answer in `tables.plans` first."""
 
     def assign_or_recall(view: Any) -> int:
-        shelf, seal = _find_turn(view)
+        at, seal = _find_turn(view)
+        shelf = view.tables.plans.shelves[at]
         answer = recall(shelf, seal)
         if answer != UNKNOWN:
             return _unpack(view, answer)
@@ -30,7 +31,7 @@ def recalling(assign: Callable[[Any], int]) -> Callable[[Any], int]:
 
 
 @inline
-def _find_turn(view: Any) -> tuple[Shelf, int]:
+def _find_turn(view: Any) -> tuple[int, int]:
     state, position = view.state, view.state.position
     cells = healths = 0
     for monster in bits(position.alive):
