@@ -368,10 +368,11 @@ class Cache:
         with contextlib.ExitStack() as stack:
             with contextlib.suppress(OSError, NotImplementedError):
                 self.folder.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(filelock.FileLock(path, timeout=seconds))
+                lock = filelock.FileLock(path, timeout=seconds)
+                lock.acquire()
+                stack.callback(_remove_if_possible, path)
+                stack.callback(lock.release)
             yield
-        with contextlib.suppress(OSError):
-            path.unlink()
 
     def trim(self) -> None:
         """Delete the entries long unused, and the longest unused until the rest fit."""
@@ -383,8 +384,7 @@ class Cache:
                 room -= max(size, _SMALLEST_FILE)
                 unwanted = (room < 0 or now - used > self.unused_seconds) and _is_entry(path)
             if unwanted:
-                with contextlib.suppress(OSError):
-                    path.unlink()
+                _remove_if_possible(path)
 
     def _files(self) -> Iterator[tuple[float, int, Path]]:
         """The last use and the size of each file that is named as ours are."""
@@ -394,6 +394,11 @@ class Cache:
                     with contextlib.suppress(OSError):
                         status = path.stat()
                         yield status.st_mtime, status.st_size, path
+
+
+def _remove_if_possible(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
 
 
 def _checksum(entry: str, payload: bytes | memoryview) -> bytes:

@@ -1,15 +1,21 @@
-"""Runs the benchmarks, or those named, and prints a Markdown table. Keep the machine quiet."""
+"""Runs the benchmarks and prints a Markdown table. Keep the machine quiet.
+
+scripts/benchmark [PART...]            the files as they stand, against their yardsticks
+scripts/benchmark OLD [NEW] [PART...]  one commit against another, or against those files
+"""
 
 import logging
 import os
 import platform
 import sys
+from collections.abc import Callable, Iterable, Iterator
 
 import numba
 
-from benchmarks import commands, kernels, scaling
+from benchmarks import commands, commits, kernels, scaling
+from benchmarks.timing import Finding
 
-BENCHMARKS = {
+BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
     benchmark.__name__: benchmark
     for benchmark in (
         kernels.against_open_spiel,
@@ -27,14 +33,27 @@ BENCHMARKS = {
 }
 
 
-def main(names: list[str]) -> None:
-    if unknown := set(names) - set(BENCHMARKS):
-        sys.exit(f"No benchmark {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}")
-    logging.getLogger("balance").setLevel(logging.ERROR)
+def main(words: list[str]) -> None:
+    names = [word for word in words if word in BENCHMARKS or word in commits.MEASURES]
+    versions = [word for word in words if word not in names]
+    known = commits.MEASURES if versions else BENCHMARKS
+    if len(versions) > 2 or not all(map(commits.is_commit, versions)) or set(names) - set(known):
+        sys.exit(
+            f"{__doc__}\nParts without a commit: {', '.join(BENCHMARKS)}\n"
+            f"Parts with one: {', '.join(commits.MEASURES)}"
+        )
     machine = f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}"
     print(f"{machine}; Python {platform.python_version()}, numba {numba.__version__}.\n")
-    print("| Measure | Result | Target | Met |\n|---|---|---|---|")
-    for name in names or BENCHMARKS:
+    if not versions:
+        _measure(names or BENCHMARKS)
+    elif not commits.compare(versions[0], versions[1] if len(versions) == 2 else None, names):
+        sys.exit("The two versions played different games.")
+
+
+def _measure(names: Iterable[str]) -> None:
+    logging.getLogger("balance").setLevel(logging.ERROR)
+    print("| Measure | Result | Limit | Met |\n|---|---|---|---|")
+    for name in names:
         for finding in BENCHMARKS[name]():
             met = {True: "yes", False: "**no**", None: ""}[finding.met]
             print(f"| {finding.what} | {finding.measured} | {finding.target} | {met} |", flush=True)

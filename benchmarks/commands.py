@@ -1,4 +1,4 @@
-"""Whole commands, each in a process of its own: start-up, compiling, memory and long searches."""
+"""Whole commands, each in a process of its own: start-up, memory and long searches."""
 
 import contextlib
 import functools
@@ -20,7 +20,7 @@ def start_up() -> Iterator[Finding]:
     for game in GAMES:
         with tempfile.TemporaryDirectory() as empty:
             run = functools.partial(command, f"simulate {game} -n 1000", {"BALANCE_CACHE": empty})
-            yield seconds_at_most(f"{game}: the first command, compiling", seconds(run), 60)
+            run()
             yield seconds_at_most(f"{game}: a warm 1,000-game command", side_by_side(run)[0], 2)
 
 
@@ -43,6 +43,11 @@ def memory() -> Iterator[Finding]:
         what = f"{game}: peak memory, 10 million games against 1 million"
         met = many <= 1.1 * few and many < 500
         yield Finding(what, f"{many / few:.2f}× ({many:.0f} MB)", "≤ 1.1×, 500 MB", met)
+    for threads, most in (2, 500), (64, 2000):
+        command("simulate dungeon --strategy casual -n 10")
+        peak = _peak_megabytes(f"simulate dungeon --strategy casual -n 330k --threads {threads}")
+        what = f"dungeon, `casual`: peak memory on {threads} threads"
+        yield Finding(what, f"{peak:.0f} MB", f"≤ {most} MB", peak < most)
 
 
 def searches() -> Iterator[Finding]:

@@ -59,9 +59,12 @@ def _deciders(scenarios: Sequence[Scenario]) -> Iterator[_Decider]:
     )
     for game, strategy in seated:
         for decision in game.decisions:
-            maker = lineage(game, strategy).maker(decision.name).strategy
-            if decision.side == strategy.side and maker in game.strategies:
-                yield _Decider(game.name, maker.side, maker.name, decision.name)
+            if decision.side == strategy.side:
+                maker = lineage(game, strategy).maker(decision.name).strategy
+                if maker in game.strategies:
+                    yield _Decider(game.name, maker.side, maker.name, decision.name)
+                elif maker.decisions[decision.name] is decision.at_random:
+                    yield _Decider(game.name, maker.side, RANDOM, decision.name)
 
 
 def _strategies(scenario: Scenario) -> Iterator[Strategy]:
@@ -79,9 +82,9 @@ def _compile(deciders: Sequence[_Decider]) -> None:
     prepare_to_play()
     for each in reversed(deciders):
         game = games.built_in(each.game)
-        strategy = game.strategy(each.strategy, each.side)
-        view = lineage(game, strategy).view_class
-        native.address_of(strategy.decisions[each.decision], view, "read", native.Care())
+        maker = lineage(game, game.strategy(each.strategy, each.side)).maker(each.decision)
+        function = maker.strategy.decisions[each.decision]
+        native.address_of(function, maker.view_class, "read", native.Care())
 
 
 def _start(deciders: Sequence[_Decider]) -> subprocess.Popen[bytes] | None:

@@ -2,6 +2,7 @@
 
 import dis
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 
 import balance
 from balance.games import built_in
+from balance.native import CompileError, compiled, compiler
 from balance.native.fingerprint import fingerprint
 
 SCRIPT = """
@@ -115,3 +117,34 @@ print(compiled(answer, checked=True)(1))
 def test_cached_code_holds_no_address(start, tmp_path):
     (tmp_path / "script.py").write_text(READS_DATA)
     assert [start(), start()] == [(23 + 999_001 + 5 + 1, compiles) for compiles in (True, False)]
+
+
+MOVED = """
+def halve(number):
+    return number >> 1
+
+def answer(number):
+    return halve({})
+"""
+
+
+def test_a_function_that_has_only_moved_is_kept_but_its_errors_name_its_new_line(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("BALANCE_CACHE", str(tmp_path))
+    copied, copy = [], compiler._blank_copy
+
+    def noting(function, symbol):
+        copied.append(function.__name__)
+        return copy(function, symbol)
+
+    def answer(blank_lines, argument):
+        path = tmp_path / f"moved_{blank_lines}.py"
+        path.write_text("\n" * blank_lines + MOVED.format(argument))
+        return compiled(runpy.run_path(path)["answer"], checked=True)(10)
+
+    monkeypatch.setattr(compiler, "_blank_copy", noting)
+    assert (answer(0, "number"), answer(5, "number + 2")) == (5, 6)
+    assert copied.count("halve") == 1
+    with pytest.raises(CompileError, match=r"moved_9\.py, line 12"):
+        answer(9, "number / 4")

@@ -56,11 +56,12 @@ HOMES = {
     "_dynfunc": numba,
     "_ensure_finalized": codegen.JITCodeLibrary,
     "_final_module": codegen.JITCodeLibrary,
-    "_finalize_final_module": codegen.JITCodeLibrary,
     "_finalized": codegen.JITCodeLibrary,
     "_getvalue": cgutils._StructProxy,
+    "_module_pass_manager": codegen.JITCPUCodegen,
     "_name": compiler_machinery.FunctionPass,
     "_optimize_final_module": codegen.JITCodeLibrary,
+    "_optimize_functions": codegen.JITCodeLibrary,
     "library": compiler.CompilerBase,
     "no_compile": compiler.Flags,
 }
@@ -164,7 +165,7 @@ def test_numba_calls_every_method_that_we_override(monkeypatch):
     our_compiler.build(
         total, (RecordArgument(Hand._layout),), Care(True, traced=True), "overrides", total
     )
-    assert "_HelperLibrary._optimize_final_module" in methods
+    assert "EntryLibrary._optimize_final_module" in methods
     demanded = {"_Called.get_call_signatures", "_Called.get_impl_key"}  # abstract in numba
     assert called == methods.keys() - demanded
 
