@@ -37,8 +37,8 @@ def rekey(stream: Stream, first: int, second: int) -> None:
 
 @inline
 def random_bits(stream: Stream) -> int:
-    stream.counter += 1
-    return mix(stream.key, stream.counter)
+    counter = stream.counter = stream.counter + 1
+    return mix(stream.key, counter)
 
 
 @inline

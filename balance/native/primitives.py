@@ -5,6 +5,7 @@ Bit masks are signed 64-bit integers in both, so `bit(63)` is negative. Combine 
 """
 
 import ctypes
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -32,6 +33,26 @@ def inline(function: F) -> F:
     return function
 
 
+def shortcut(attempt: Callable[..., bool]) -> Callable[[F], F]:
+    """Have plain Python try `attempt` first; the compiler sees only the function itself.
+
+    `attempt` has the same parameters, and does the same by means that are quicker in Python. If
+    anything is unusual it changes nothing and gives False, so every error is the function's own.
+    """
+
+    def decorate(function: Any) -> Any:
+        @functools.wraps(function)
+        def plain(*arguments: Any, **named: Any) -> None:
+            if named or len(arguments) != count or not attempt(*arguments):
+                function(*arguments, **named)
+
+        count = function.__code__.co_argcount
+        plain.py_func = function  # type: ignore[attr-defined]
+        return plain
+
+    return decorate
+
+
 def signed(value: int) -> int:
     """The low 64 bits of `value`, as compiled code holds them."""
     return ((value + (1 << 63)) & ALL_BITS) - (1 << 63)
@@ -42,7 +63,8 @@ def mix(key: int, counter: int) -> int:
     value = (key + counter * MIX_STEP) & ALL_BITS
     for shift, factor in MIX_ROUNDS:
         value = ((value ^ (value >> shift)) * factor) & ALL_BITS
-    return signed(value ^ (value >> MIX_LAST_SHIFT))
+    value ^= value >> MIX_LAST_SHIFT
+    return value if value < 1 << 63 else value - (1 << 64)
 
 
 def scale(random_bits: int, size: int) -> int:
@@ -141,6 +163,8 @@ def call_c(address: int) -> int:
 
 def whole_number(value: Any) -> int:
     """What a game or a decision returned, which must be an integer or a truth value."""
+    if type(value) is int:
+        return value
     if not hasattr(value, "__index__") and type(value).__name__ != "bool":
         raise TypeError(f"{NO_ANSWER}, not {value!r}")
     return int(value)

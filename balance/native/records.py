@@ -12,15 +12,17 @@ field and a write through a read-only link are all errors.
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import struct
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
 from numbers import Integral
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from balance.errors import suggestion
+from balance.native.fields import Field, StoredField, descriptor_for, numbers_class
 from balance.native.rows import Fixed, Table, kind_of
 from balance.native.storage import Block, Kind, Known, Scalar, digest_of, round_up
 
@@ -29,44 +31,27 @@ Access = Literal["write", "read", "constant"]
 
 _POINTER = struct.Struct("Q")
 _MOST_BYTES = 1 << 32
+_set = object.__setattr__
 
 
 class Link(Kind):
     """A pointer to a record, or to one that begins with the same fields, stored elsewhere."""
 
     size = _POINTER.size
-    has_pointers = True
+    has_pointers = is_pointer = True
 
     def __init__(self, target: Layout, access: Access) -> None:
         self.target, self.access = target, access
         self.key = f"{access}*{target.key}"
+        self.objects = target.objects
 
     def read(self, block: Block, offset: int, writable: bool) -> Record:
         linked = block.targets[offset]
         return self.target.read(linked._block, linked._offset, self.access == "write")
 
     def write(self, block: Block, offset: int, value: Record) -> None:
-        block.targets[offset] = value
+        block.point(offset, value)
         _POINTER.pack_into(block.bytes, offset, value._address)
-
-
-@dataclass(frozen=True)
-class Field:
-    """One named field of a record, and the descriptor through which Python reaches it."""
-
-    name: str
-    offset: int
-    kind: Kind
-
-    def __get__(self, record: Record | None, owner: type) -> Any:
-        if record is None:
-            return self
-        return self.kind.read(record._block, record._offset + self.offset, record._writable)
-
-    def __set__(self, record: Record, value: Any) -> None:
-        if not record._writable:
-            raise AttributeError(f"'{self.name}' is read-only here")
-        self.kind.write(record._block, record._offset + self.offset, value)
 
 
 class Layout(Kind):
@@ -83,6 +68,9 @@ class Layout(Kind):
             end = self.fields[name].offset + kind.size
         self.size = round_up(end, self.align)
         self.has_pointers = any(kind.has_pointers for kind in kinds.values())
+        self.objects = 1 + sum(kind.objects for kind in kinds.values())
+        scalars = {name: kind for name, kind in kinds.items() if isinstance(kind, Scalar)}
+        self._whole_numbers = {name for name, kind in scalars.items() if kind.dtype.kind in "iu"}
         if self.size > _MOST_BYTES:
             raise TypeError(
                 f"{cls.__name__} would take {self.size / 1e9:,.0f} GB of memory, and a record may "
@@ -101,8 +89,7 @@ class Layout(Kind):
         ]
 
     def has_whole_number(self, name: str) -> bool:
-        kind = self.fields[name].kind if name in self.fields else None
-        return isinstance(kind, Scalar) and kind.dtype.kind in "iu"
+        return name in self._whole_numbers
 
     def _start(self) -> bytes | None:
         fields = self.fields.values()
@@ -126,8 +113,22 @@ class Layout(Kind):
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         record = object.__new__(self.cls)
-        record._block, record._offset, record._writable = block, offset, writable
+        self.lay(record, block, offset, writable)
         return record
+
+    @functools.cached_property
+    def _numbers(self) -> Any:
+        return numbers_class(self.fields.values())
+
+    def lay(self, record: Record, block: Block, offset: int, writable: bool) -> None:
+        """Make a new object stand for the record that is at this place."""
+        if offset + self.size > len(block.bytes):
+            raise TypeError(f"this is not a {self.cls.__name__}: it is too small")
+        _set(record, "_block", block)
+        _set(record, "_offset", offset)
+        _set(record, "_writable", writable)
+        _set(record, "_numbers_", self._numbers.from_address(block.address + offset))
+        _set(record, "_cells_", {})
 
     def write(self, block: Block, offset: int, value: Record) -> None:
         if value._layout.key != self.key:
@@ -136,7 +137,7 @@ class Layout(Kind):
         block.bytes[offset : offset + self.size] = value._block.bytes[start : start + self.size]
         for at, target in list(value._block.targets.items()):
             if start <= at < start + self.size:
-                block.targets[offset + at - start] = target
+                block.point(offset + at - start, target)
 
 
 class _RecordClass(type):
@@ -162,21 +163,33 @@ class _RecordClass(type):
             raise TypeError(f"{name}: a field cannot be called 'view': choose another name")
         cls._layout = Layout(cls, kinds, defaults)
         for field in cls._layout.fields.values():
-            setattr(cls, field.name, field)
+            setattr(cls, field.name, descriptor_for(field))
         return cls
 
 
 class Record(metaclass=_RecordClass):
     """Subclass this and annotate the fields. It may have defaults, methods and properties."""
 
-    __slots__ = ("_block", "_offset", "_writable")
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_block",
+        "_cells_",
+        "_numbers_",
+        "_offset",
+        "_writable",
+    )
     _layout: ClassVar[Layout]
     _block: Block
     _offset: int
     _writable: bool
+    _numbers_: Any
+    """A `numbers_class` over its memory."""
+    _cells_: dict[str, tuple[type, Any]]
+    """For each number that has been written, what its kind `takes`, and its `cell`."""
 
     def __init__(self, **values: Any) -> None:
-        self._block, self._offset, self._writable = Block.zeros(self._layout.size), 0, True
+        self._layout.lay(self, Block.zeros(self._layout.size), 0, True)
         if self._layout.start:
             self._bytes[:] = self._layout.start
         for name, value in values.items():
@@ -188,6 +201,15 @@ class Record(metaclass=_RecordClass):
 
     def __hash__(self) -> int:
         return hash(self._address)
+
+    def __copy__(self) -> Self:
+        return self._layout.read(self._block, self._offset, self._writable)
+
+    def _forget_targets(self) -> None:
+        for name, field in self._layout.fields.items():
+            if field.kind.is_pointer:
+                with contextlib.suppress(AttributeError):
+                    object.__delattr__(self, name)
 
     @property
     def _address(self) -> int:
@@ -203,6 +225,31 @@ class Record(metaclass=_RecordClass):
 
     if not TYPE_CHECKING:
 
+        @property
+        def __dict__(self) -> Any:
+            """Hidden, since whatever else was put there would last from one game to the next."""
+            raise AttributeError(f"{type(self).__name__} has no field '__dict__'.")
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if known := self._cells_.get(name):
+                takes, cell = known
+                if type(value) is takes:
+                    try:
+                        cell[0] = value
+                        return
+                    except ValueError:
+                        pass  # it does not fit, as `write` will say
+            field = self._layout.fields.get(name)
+            if field is None:
+                _set_no_field(self, name, value)
+                return
+            if not self._writable:
+                raise AttributeError(f"'{name}' is read-only here")
+            kind, block, offset = field.kind, self._block, self._offset + field.offset
+            kind.write(block, offset, value)
+            if kind.takes and not known:
+                self._cells_[name] = kind.takes, kind.cell(block, offset)
+
         def __getattr__(self, name: str) -> Any:
             if isinstance(getattr(type(self), name, None), property):
                 return object.__getattribute__(self, name)  # for the error that it raised
@@ -212,6 +259,16 @@ class Record(metaclass=_RecordClass):
     def __repr__(self) -> str:
         shown = [name for name, f in self._layout.fields.items() if not isinstance(f.kind, Link)]
         return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
+
+
+def _set_no_field(record: Record, name: str, value: Any) -> None:
+    """Only a property can be set, as in any object that has no `__dict__`."""
+    cls = type(record)
+    if not hasattr(cls, name):
+        raise AttributeError(f"'{cls.__name__}' object has no attribute '{name}'")
+    if not hasattr(getattr(cls, name), "__set__"):
+        raise AttributeError(f"'{cls.__name__}' object attribute '{name}' is read-only")
+    _set(record, name, value)
 
 
 def field(dtype: Any) -> Any:
@@ -262,6 +319,7 @@ def methods_of(cls: type[Record]) -> dict[str, Any]:
         if each not in Record.__mro__ and each.__module__ != "typing"
         for name, value in vars(each).items()
         if isinstance(value, FunctionType | property | staticmethod | classmethod)
+        and not isinstance(value, StoredField)
     }
 
 

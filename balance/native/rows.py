@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import operator
 import struct
 import types
 from collections.abc import Callable, Iterator
@@ -16,6 +17,8 @@ from balance.native.words import Word
 T = TypeVar("T")
 
 _SPAN = struct.Struct("Qq")
+_MOST_OBJECTS_KEPT = 10_000
+"""By one row. A larger one makes its elements anew each time, so that it takes no more memory."""
 NOT_IN_ROW = "that value is not in the row"
 SLICE_MISFITS = "a row cannot grow or shrink, so a slice takes as many values as it has"
 UNSORTABLE = "only a row of numbers can be sorted in place: use sorted(row, key=...)"
@@ -30,6 +33,7 @@ class Fixed(Kind):
         self.size, self.align = element.size * length, element.align
         self.has_pointers = element.has_pointers
         self.start = element.start and element.start * length
+        self.objects = 1 + _objects_kept(element, length)
 
     def read(self, block: Block, offset: int, writable: bool) -> Row[Any]:
         return Row(self.element, block, offset, self.length, writable)
@@ -45,11 +49,12 @@ class Table(Kind):
     """
 
     size = _SPAN.size
-    has_pointers = True
+    has_pointers = is_pointer = True
 
     def __init__(self, element: Kind, keys: Word | None = None) -> None:
         self.element, self.keys = element, keys
         self.key = f"{element.key}[{keys.key if keys else ''}]"
+        self.objects = 1 + element.objects
 
     def read(self, block: Block, offset: int, writable: bool) -> Row[Any]:
         target = block.targets[offset] if offset in block.targets else Row.zeros(self.element, 0)
@@ -59,7 +64,7 @@ class Table(Kind):
         target = value if isinstance(value, Row) else self._hold(value)
         if target._element.key != self.element.key:
             raise TypeError(f"a table of {self.element.key} cannot hold {target._element.key}")
-        block.targets[offset] = target
+        block.point(offset, target)
         _SPAN.pack_into(block.bytes, offset, target._address, len(target))
 
     def _hold(self, values: Any) -> Row[Any]:
@@ -76,7 +81,23 @@ class Table(Kind):
 class Row(Generic[T]):
     """A list of fixed length inside a record. A slice shares the row's memory."""
 
-    __slots__ = ("_block", "_element", "_keys", "_length", "_offset", "_writable")
+    __slots__ = (
+        "__weakref__",
+        "_block",
+        "_element",
+        "_first",
+        "_items",
+        "_keys",
+        "_length",
+        "_offset",
+        "_reach",
+        "_takes",
+        "_writable",
+    )
+    _items: Any
+    """A row of numbers' own memory, or else the elements that are kept, by `_first` + index."""
+    _reach: int
+    """The length, or 0 if no element is ever in `_items`."""
 
     def __init__(
         self,
@@ -89,6 +110,11 @@ class Row(Generic[T]):
     ) -> None:
         self._element, self._block, self._offset = element, block, offset
         self._length, self._writable, self._keys = length, writable, keys
+        self._first, self._takes = 0, element.takes if writable else None
+        if isinstance(element, Scalar) and element.is_number:
+            self._items, self._reach = element.cells(block, offset, length), length
+        else:
+            self._items, self._reach = {}, length if _objects_kept(element, length) else 0
 
     @classmethod
     def over(cls, element: Any, block: Block, offset: int, length: int) -> Row[Any]:
@@ -120,7 +146,7 @@ class Row(Generic[T]):
             self[index] = value
 
     def count(self, value: Any) -> int:
-        return sum(1 for each in self if each == value)
+        return operator.countOf(self, value)
 
     def index(self, value: Any) -> int:
         for index, each in enumerate(self):
@@ -134,33 +160,67 @@ class Row(Generic[T]):
         values: list[Any] = list(self)
         self.assign(sorted(values, key=key, reverse=reverse))
 
-    def _at(self, index: Any) -> int:
+    def _checked(self, index: Any) -> int:
         if self._keys:
             index = self._keys.position_of(index)
         if not 0 <= index < self._length:
             raise IndexError(f"index {index} is outside 0..{self._length - 1}")
         if isinstance(index, float):
             raise TypeError(f"an index is a whole number, not {index}")
-        return self._offset + int(index) * self._element.size
+        return int(index)
+
+    def _forget_targets(self) -> None:
+        self._items.clear()
 
     @overload
     def __getitem__(self, index: int | str) -> T: ...
     @overload
     def __getitem__(self, index: slice) -> Row[T]: ...
     def __getitem__(self, index: int | str | slice) -> T | Row[T]:
-        if not isinstance(index, slice):
-            return self._element.read(self._block, self._at(index), self._writable)
+        if type(index) is int and 0 <= index < self._reach:
+            try:
+                return self._items[self._first + index]
+            except KeyError:
+                pass
+        if isinstance(index, slice):
+            return self._slice(index)
+        return self._read(self._checked(index))
+
+    def _read(self, index: int) -> T:
+        element = self._element
+        is_kept = self._reach and element.objects
+        if element.is_number or (is_kept and self._first + index in self._items):
+            return self._items[self._first + index]
+        value = element.read(self._block, self._offset + index * element.size, self._writable)
+        if is_kept:
+            self._items[self._first + index] = value
+            if element.is_pointer:
+                self._block.add_follower(self)
+        return value
+
+    def _slice(self, index: slice) -> Row[T]:
         if index.step is not None:
             raise IndexError("a row cannot be sliced with a step")
         start, stop, _ = index.indices(self._length)
-        offset = self._offset + start * self._element.size
-        return Row(self._element, self._block, offset, max(stop - start, 0), self._writable)
+        element = self._element
+        offset = self._offset + start * element.size
+        part: Row[T] = Row(element, self._block, offset, max(stop - start, 0), self._writable)
+        if self._reach and element.objects and not element.is_pointer:
+            part._items, part._first = self._items, self._first + start
+        return part
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
+        if type(value) is self._takes and type(index) is int and 0 <= index < self._reach:
+            try:
+                self._items[index] = value
+                return
+            except ValueError:
+                pass  # it does not fit, as `write` will say
         if not self._writable:
             raise TypeError("this row is read-only here")
         if not isinstance(index, slice):
-            self._element.write(self._block, self._at(index), value)
+            offset = self._offset + self._checked(index) * self._element.size
+            self._element.write(self._block, offset, value)
             return
         part = self[index]
         is_one = isinstance(value, str) or not hasattr(value, "__iter__")
@@ -174,10 +234,15 @@ class Row(Generic[T]):
             return NotImplemented
         return list(self) == list(other)
 
+    def __copy__(self) -> Row[T]:
+        return self  # a copy would be over the same memory
+
     def __len__(self) -> int:
         return self._length
 
     def __iter__(self) -> Iterator[T]:
+        if self._element.is_number:
+            return iter(self._items)
         return (self[index] for index in range(self._length))
 
     def __repr__(self) -> str:
@@ -202,6 +267,11 @@ def kind_of(declared: Any) -> Kind:
     return Scalar(declared)
 
 
+def _objects_kept(element: Kind, length: int) -> int:
+    objects = element.objects * length
+    return objects if objects <= _MOST_OBJECTS_KEPT else 0
+
+
 def _as_numpy(kind: Kind) -> tuple[np.dtype | None, tuple[int, ...]]:
     if isinstance(kind, Fixed):
         dtype, shape = _as_numpy(kind.element)
@@ -213,4 +283,6 @@ def _held_apart(values: Any) -> list[Any]:
     """The values, safe from writes to a row that they may be part of."""
     if isinstance(values, np.ndarray):
         return values.tolist()
+    if type(values) is Row and values._element.is_number:
+        return values._items.tolist()
     return [_held_apart(each) if isinstance(each, Row) else each for each in values]

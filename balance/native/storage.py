@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import struct
+import weakref
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 _FORMATS = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I"}
 _FORMATS |= {"i8": "q", "f4": "f", "f8": "d"}
+_CLASSES = {"b": bool, "i": int, "u": int, "f": float}
 _POSITION = struct.Struct("q")
+
+
+class Follower(Protocol):
+    """A record or a row that keeps what it found at the end of a pointer."""
+
+    def _forget_targets(self) -> None: ...
 
 
 class Block:
@@ -22,10 +31,26 @@ class Block:
         self.bytes = self.array.data
         self.address = self.array.__array_interface__["data"][0]
         self.targets: dict[int, Any] = {}
+        self._followers: dict[int, weakref.ref[Follower]] = {}
 
     @classmethod
     def zeros(cls, size: int) -> Block:
         return cls(np.zeros(size // 8 + 1, np.int64))
+
+    def point(self, offset: int, target: Any) -> None:
+        """Say what the pointer at `offset` now leads to."""
+        self.targets[offset] = target
+        while self._followers:
+            if (follower := self._followers.popitem()[1]()) is not None:
+                follower._forget_targets()
+
+    def add_follower(self, follower: Follower) -> None:
+        """Have it forget its targets when any pointer here is next set, through whatever record.
+
+        It is held weakly, so that a block is freed at once with the last record over it.
+        """
+        leave = functools.partial(self._followers.pop, id(follower))
+        self._followers[id(follower)] = weakref.ref(follower, leave)
 
 
 class Kind:
@@ -37,6 +62,16 @@ class Kind:
     has_pointers = False
     start: bytes | None = None
     """What a new one holds, unless that is all zeros."""
+    is_pointer = False
+    objects = 0
+    """If `read` gives a record or a row, about how many of those it may come to keep, itself too.
+
+    They hold no values, so each is made once and kept by the record or row that it is part of.
+    """
+    is_number = False
+    """Whether `read` gives just the number or truth value that is stored."""
+    takes: type | None = None
+    """The class of the values that `write` stores just as they are, if they fit."""
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         raise NotImplementedError
@@ -47,6 +82,8 @@ class Kind:
 
 class Scalar(Kind):
     """A number or a truth value."""
+
+    is_number = True
 
     def __init__(self, dtype: Any) -> None:
         is_class = isinstance(dtype, type | np.dtype)
@@ -59,6 +96,15 @@ class Scalar(Kind):
             )
         self.size = self.align = self.dtype.itemsize
         self.packing = struct.Struct(_FORMATS[self.key])
+        self.takes = _CLASSES[self.dtype.kind]
+
+    def cells(self, block: Block, offset: int, count: int) -> memoryview:
+        """The memory of so many in a row, which refuses a value that does not fit."""
+        return block.bytes[offset : offset + count * self.size].cast(self.packing.format)  # type: ignore[call-overload]
+
+    def cell(self, block: Block, offset: int) -> Any:
+        """Where `cell[0] = value` does what `write` does, for a value that this `takes`."""
+        return self.cells(block, offset, 1)
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         return self.packing.unpack_from(block.bytes, offset)[0]
@@ -83,6 +129,7 @@ class Known(Scalar):
     def __init__(self, value: int) -> None:
         super().__init__(int)
         self.value, self.key, self.size = value, f"known_{value}", 0
+        self.is_number, self.takes = False, None
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         return self.value

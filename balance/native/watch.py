@@ -115,6 +115,18 @@ class Kept(Scalar):
         note_plain_slip(self.slip, depth=2)
         super().write(block, offset, value)
 
+    def cell(self, block: Block, offset: int) -> Any:
+        return _KeptCell(super().cell(block, offset), self.slip)
+
+
+class _KeptCell:
+    def __init__(self, cell: memoryview, slip: int) -> None:
+        self._cell, self._slip = cell, slip
+
+    def __setitem__(self, index: int, value: int) -> None:
+        note_plain_slip(self._slip, depth=2)
+        self._cell[index] = value
+
 
 FIRST_WORD_FALSE = slip_kind(
     "the first word of a setting's Literal is also the number 0, so it counted as false here. "

@@ -21,11 +21,12 @@ class Word(Scalar):
 
     def __init__(self, words: tuple[str, ...]) -> None:
         super().__init__(int)
-        self.words = words
+        self.words, self.known = words, frozenset(words)
         self.key = f"word_{digest_of(words)}"
-        self._values = [WordValue(position) for position in range(len(words))]
-        for value in self._values:
-            value.kind = self
+        self.is_number, self.takes = False, None
+        self.values = tuple(WordValue(position) for position in range(len(words)))
+        for value, word in zip(self.values, words, strict=True):
+            value.kind, value.word = self, word
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.words,)
@@ -40,10 +41,12 @@ class Word(Scalar):
 
     def overlaps(self, other: Word) -> bool:
         """Words of two lists that have any in common are matched by their text."""
-        return not set(self.words).isdisjoint(other.words)
+        return not self.known.isdisjoint(other.known)
 
     def position_of(self, value: Any) -> Any:
         """What `value` stands for here. A number stands for itself."""
+        if type(value) is int:
+            return value
         if isinstance(value, enum.Enum) and not isinstance(value, int):
             return self.position(word_for(value))
         if isinstance(value, WordValue) and self.overlaps(value.kind):
@@ -51,7 +54,7 @@ class Word(Scalar):
         return self.position(value) if isinstance(value, str) else value
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
-        return self._values[super().read(block, offset, writable)]
+        return self.values[super().read(block, offset, writable)]
 
     def write(self, block: Block, offset: int, value: Any) -> None:
         position = self.position_of(value)
@@ -69,12 +72,11 @@ class WordValue(int):
     """What plain Python reads from a `Word`."""
 
     kind: Word
-
-    @property
-    def word(self) -> str:
-        return self.kind.words[self]
+    word: str
 
     def __eq__(self, other: object) -> bool:
+        if type(other) is str and other in self.kind.known:
+            return self.word == other
         if isinstance(other, WordValue) and self.kind.overlaps(other.kind):
             return self.word == other.word
         if isinstance(other, str):
