@@ -10,7 +10,7 @@ from balance.core.frozen import Declaration
 from balance.core.match import NOBODY, Match, View
 from balance.core.strategy import PLAYERS
 from balance.errors import InputError
-from balance.native.primitives import Call, field_or, inline, invoke, tell
+from balance.native.primitives import Call, field_or, inline, invoke, tell, unwatched
 from balance.native.records import Record, link, record_class, table
 from balance.native.storage import Known
 
@@ -105,18 +105,18 @@ def _asker(key: str, low: int, stop: int, legal: Callable[[Any, int], bool]) -> 
         position, count = field_or(game, key, NOBODY), game.decision_count
         if position == NOBODY:
             raise LookupError("a Decision is used that is not among the game's `decisions`")
-        slot = game.slots[seat * count + position]
-        game.decisions += 1
+        slot, ours = game.slots[seat * count + position], unwatched(game)
+        ours.decisions += 1
         if game.decisions > game.deadline:
             raise EndlessTurn
-        game.asking = seat * count + position
+        ours.asking = seat * count + position
         slot.clock.round = game.round
         slipped = slot.mistakes > 0 and chance(slot.slips, slot.mistakes)
         choice = invoke(slot.at_random if slipped else slot.decide)
         if not (low <= choice < stop and legal(slot.shown, choice)):
-            game.choice = choice
+            ours.choice = choice
             raise IllegalChoice
-        game.asking = NOBODY
+        ours.asking = NOBODY
         tell(game, "decide", position, seat, choice)
         return choice
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.core.chance import Stream, rekey
 from balance.core.settings import MOST_SEATS
-from balance.native.primitives import Listener, inline, tell
+from balance.native.primitives import Listener, inline, tell, unwatched
 from balance.native.records import Record, link, row
 from balance.native.rows import Row
 from balance.native.watch import Kept, slip_kind
@@ -104,14 +104,15 @@ def next_turn(game: Match[Any, Any, Any]) -> bool:
         return False
     if game.seat != game.seat_given:
         raise SeatChanged
-    seat = game.seat = game.seat_given = game.next_seat
+    ours = unwatched(game)
+    seat = game.seat = ours.seat_given = game.next_seat
     if not 0 <= seat < game.seats:
         raise IndexError("game.next_seat is not a seat at this table")
     game.next_seat = seat + 1 if seat + 1 < game.seats else 0
-    game.turns += 1
+    ours.turns += 1
     own_turn = game.turns_of[seat] = game.turns_of[seat] + 1
-    game.round = max(game.round, own_turn)
-    game.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
+    ours.round = max(game.round, own_turn)
+    ours.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
     rekey(game.dice, seat, own_turn)
     tell(game, "begin_turn", game.turns, game.seat, game.round)
     return True

@@ -212,6 +212,11 @@ def _field_or(typing: Any, record: Any, name: Any, otherwise: Any) -> Any:
     return signature(types.int64, record, name, types.int64), emit
 
 
+@body_of(primitives.unwatched)
+def _unwatched(typing: Any, record: Any) -> Any:
+    return signature(record, record), lambda context, builder, called, values: values[0]
+
+
 @body_of(primitives.invoke)
 def _invoke(typing: Any, call: Any) -> Any:
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from balance.native.records import Record, row
 from balance.native.rows import Row
-from balance.native.watch import note_plain_slip
+from balance.native.watch import Kept, note_plain_slip
 
 F = TypeVar("F", bound=Callable[..., Any])
 Memory = TypeVar("Memory", bound=Record | Row[Any])
@@ -173,6 +173,19 @@ def whole_number(value: Any) -> int:
 def slip(kind: int) -> None:
     """Warn, at the user's line that called this function's caller, of what `slip_kind` named."""
     note_plain_slip(kind, depth=2)
+
+
+def unwatched(record: Any) -> Any:
+    """The same record, for our own writes to its `Kept` numbers: these skip the test for a slip."""
+    try:
+        return record._unwatched_
+    except AttributeError:
+        twin = record.__copy__()
+    for name, field in twin._layout.fields.items():
+        if isinstance(field.kind, Kept) and twin._writable:
+            twin._cells_[name] = int, field.kind.cells(twin._block, twin._offset + field.offset, 1)
+    object.__setattr__(record, "_unwatched_", twin)
+    return twin
 
 
 def none_left(value: int) -> int:

@@ -185,11 +185,16 @@ class Record(metaclass=_RecordClass):
     _writable: bool
     _numbers_: Any
     """A `numbers_class` over its memory."""
-    _cells_: dict[str, tuple[type, Any]]
-    """For each number that has been written, what its kind `takes`, and its `cell`."""
+    _cells_: dict[str, tuple[type, memoryview] | None]
+    """For each number written twice, what its kind `takes` and its own memory; once, None."""
 
     def __init__(self, **values: Any) -> None:
-        self._layout.lay(self, Block.zeros(self._layout.size), 0, True)
+        if not _is_laid(self):
+            self._layout.lay(self, Block.zeros(self._layout.size), 0, True)
+        elif self._writable:  # started again: it cannot move, as its parts and its owner stay
+            self._bytes[:] = bytes(self._layout.size)
+        else:
+            raise TypeError("this is read-only here")
         if self._layout.start:
             self._bytes[:] = self._layout.start
         for name, value in values.items():
@@ -248,7 +253,8 @@ class Record(metaclass=_RecordClass):
             kind, block, offset = field.kind, self._block, self._offset + field.offset
             kind.write(block, offset, value)
             if kind.takes and not known:
-                self._cells_[name] = kind.takes, kind.cell(block, offset)
+                cells = self._cells_
+                cells[name] = (kind.takes, kind.cells(block, offset, 1)) if name in cells else None
 
         def __getattr__(self, name: str) -> Any:
             if isinstance(getattr(type(self), name, None), property):
@@ -259,6 +265,14 @@ class Record(metaclass=_RecordClass):
     def __repr__(self) -> str:
         shown = [name for name, f in self._layout.fields.items() if not isinstance(f.kind, Link)]
         return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
+
+
+def _is_laid(record: Record) -> bool:
+    try:
+        object.__getattribute__(record, "_block")
+    except AttributeError:
+        return False
+    return True
 
 
 def _set_no_field(record: Record, name: str, value: Any) -> None:

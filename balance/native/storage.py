@@ -29,7 +29,7 @@ class Block:
     def __init__(self, array: np.ndarray) -> None:
         self.array = array.reshape(-1).view(np.uint8)
         self.bytes = self.array.data
-        self.address = self.array.__array_interface__["data"][0]
+        self.address = self.array.ctypes.data
         self.targets: dict[int, Any] = {}
         self._followers: dict[int, weakref.ref[Follower]] = {}
 
@@ -40,12 +40,12 @@ class Block:
     def point(self, offset: int, target: Any) -> None:
         """Say what the pointer at `offset` now leads to."""
         self.targets[offset] = target
-        while self._followers:
-            if (follower := self._followers.popitem()[1]()) is not None:
+        for reference in self._followers.copy().values():
+            if (follower := reference()) is not None:
                 follower._forget_targets()
 
     def add_follower(self, follower: Follower) -> None:
-        """Have it forget its targets when any pointer here is next set, through whatever record.
+        """Have it forget its targets whenever a pointer here is set, through whatever record.
 
         It is held weakly, so that a block is freed at once with the last record over it.
         """
@@ -96,15 +96,12 @@ class Scalar(Kind):
             )
         self.size = self.align = self.dtype.itemsize
         self.packing = struct.Struct(_FORMATS[self.key])
-        self.takes = _CLASSES[self.dtype.kind]
+        if self.key != "f4":  # a memoryview makes inf of what `struct` may refuse
+            self.takes = _CLASSES[self.dtype.kind]
 
     def cells(self, block: Block, offset: int, count: int) -> memoryview:
         """The memory of so many in a row, which refuses a value that does not fit."""
         return block.bytes[offset : offset + count * self.size].cast(self.packing.format)  # type: ignore[call-overload]
-
-    def cell(self, block: Block, offset: int) -> Any:
-        """Where `cell[0] = value` does what `write` does, for a value that this `takes`."""
-        return self.cells(block, offset, 1)
 
     def read(self, block: Block, offset: int, writable: bool) -> Any:
         return self.packing.unpack_from(block.bytes, offset)[0]

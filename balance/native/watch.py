@@ -109,23 +109,11 @@ class Kept(Scalar):
     def __init__(self, slip: int) -> None:
         super().__init__(int)
         self.slip = slip
-        self.key = f"kept_{slip}"
+        self.key, self.takes = f"kept_{slip}", None
 
     def write(self, block: Block, offset: int, value: Any) -> None:
         note_plain_slip(self.slip, depth=2)
         super().write(block, offset, value)
-
-    def cell(self, block: Block, offset: int) -> Any:
-        return _KeptCell(super().cell(block, offset), self.slip)
-
-
-class _KeptCell:
-    def __init__(self, cell: memoryview, slip: int) -> None:
-        self._cell, self._slip = cell, slip
-
-    def __setitem__(self, index: int, value: int) -> None:
-        note_plain_slip(self._slip, depth=2)
-        self._cell[index] = value
 
 
 FIRST_WORD_FALSE = slip_kind(

@@ -4,8 +4,9 @@ from collections import Counter
 import pytest
 
 from balance.core import chance
-from balance.core.cards import NO_CARD, CardRules, Deck, draw, put, reshuffle, shuffle
+from balance.core.cards import MOST_CARDS, NO_CARD, CardRules, Deck, draw, put, reshuffle, shuffle
 from balance.core.chance import Stream, name_key
+from balance.native.rows import Row
 
 
 def stream(root=1):
@@ -84,3 +85,58 @@ def test_discards_are_shuffled_back_into_what_is_left():
 
     orders = [reshuffled(root) for root in range(1200)]
     assert_shares(orders, dict.fromkeys(itertools.permutations(range(3)), 1 / 6))
+
+
+def after(function, *records):
+    """The error that a call raised, if any, and all that it left in the records."""
+    try:
+        function(*records)
+        error = None
+    except Exception as raised:
+        error = repr(raised)
+    return error, [bytes(each._bytes) for each in records]
+
+
+def pile_of(size, first=0):
+    return Deck(size=size, cards=range(first, first + MOST_CARDS))
+
+
+@pytest.mark.parametrize("counts", [[], [1], [3, 0, 40, 7], [2, -1, 2], [0] * 1001 + [2]])
+def test_the_shortcut_of_shuffle_deals_what_the_compiled_body_does(counts):
+    cards = Row.zeros(CardRules, len(counts))
+    for at, count in enumerate(counts):
+        cards[at].count, cards[at].identity = count, -(at % 2)  # twins draw the same places
+    for part in (cards, cards[1:], Row.zeros(Stream, 1), Row.zeros(int, 1)):
+        quick, full = (
+            after(each, pile_of(5), part, stream()) for each in (shuffle, shuffle.py_func)
+        )
+        assert quick == full
+
+
+def test_too_many_cards_cannot_be_shuffled(monkeypatch):
+    monkeypatch.setattr("balance.core.cards.scale", lambda bits, size: 0)  # no card need move
+    cards = Row.zeros(CardRules, 2)
+    cards[0].count, cards[1].count = MOST_CARDS, 1
+    with pytest.raises(IndexError, match="index 1000 is outside"):
+        shuffle(Deck(), cards, stream())
+
+
+@pytest.mark.parametrize(
+    ("left", "discarded"), [(0, 0), (0, 1), (1, 0), (4, 9), (990, 10), (990, 11), (-1, 3), (3, -1)]
+)
+def test_the_shortcut_of_reshuffle_does_what_the_compiled_body_does(left, discarded):
+    def outcome(function, is_one_pile):
+        deck = pile_of(left)
+        return after(function, deck, deck if is_one_pile else pile_of(discarded, -1), stream())
+
+    for is_one_pile in (False, True):
+        assert outcome(reshuffle, is_one_pile) == outcome(reshuffle.py_func, is_one_pile)
+
+
+def test_a_shortcut_takes_named_arguments_and_writes_nothing_that_is_read_only():
+    deck, pile = Deck(), pile_of(3)
+    with pytest.raises(AttributeError, match="'size' is read-only"):
+        reshuffle(deck, Deck._layout.read(pile._block, 0, False), stream())
+    assert (deck.size, pile.size) == (0, 3)
+    reshuffle(deck, stream=stream(), pile=pile)
+    assert sorted(deck.cards[: deck.size]) == [0, 1, 2]
