@@ -146,7 +146,7 @@ class Row(Generic[T]):
             self[index] = value
 
     def count(self, value: Any) -> int:
-        return operator.countOf(self, value)
+        return operator.countOf(iter(self), value)
 
     def index(self, value: Any) -> int:
         for index, each in enumerate(self):
