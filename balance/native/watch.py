@@ -109,7 +109,7 @@ class Kept(Scalar):
     def __init__(self, slip: int) -> None:
         super().__init__(int)
         self.slip = slip
-        self.key = f"kept_{slip}"
+        self.key, self.takes = f"kept_{slip}", None
 
     def write(self, block: Block, offset: int, value: Any) -> None:
         note_plain_slip(self.slip, depth=2)
