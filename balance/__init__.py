@@ -18,10 +18,11 @@ if TYPE_CHECKING:
     from balance.core.strategy import Param, Strategy
     from balance.errors import BalanceError, InputError, RunError
     from balance.experiments.batch import batch
-    from balance.experiments.compare import compare, ladder, sweep
+    from balance.experiments.compare import compare, sweep
     from balance.experiments.conformance import check
     from balance.experiments.describe import rules, strategies
     from balance.experiments.impact import impact
+    from balance.experiments.ladder import ladder
     from balance.experiments.load import load
     from balance.experiments.replay import replay
     from balance.experiments.scaffold import new
@@ -88,7 +89,8 @@ __all__ = [
 
 _HOMES = {
     "experiments.simulate": "simulate",
-    "experiments.compare": "compare sweep ladder",
+    "experiments.compare": "compare sweep",
+    "experiments.ladder": "ladder",
     "experiments.impact": "impact",
     "experiments.tune": "tune",
     "experiments.solve": "solve",

@@ -33,6 +33,10 @@ class InputError(BalanceError, ValueError):
     """Bad input, found before any game is played. The command exits with 2."""
 
 
+class UsageError(InputError):
+    """Bad input in the command's own words, which no change to a file could put right."""
+
+
 class RunError(BalanceError, RuntimeError):
     """A run that began and could not finish. The command exits with 1."""
 

@@ -6,10 +6,12 @@ it can refuse to write over an input, or a saved run, before any game is played.
 
 from __future__ import annotations
 
+import abc
 import contextlib
 import enum
 import functools
 import hashlib
+import importlib.util
 import os
 import re
 import shutil
@@ -19,14 +21,14 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextvars import ContextVar
+from contextvars import Context, ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple, ParamSpec, TypeVar
 
 import platformdirs
 
-from balance.errors import InputError, RunError
+from balance.errors import InputError, RunError, UsageError
 
 StrPath = str | os.PathLike[str]
 P = ParamSpec("P")
@@ -117,7 +119,7 @@ class Ledger:
         if first.part != claim.part:
             raise InputError(f"{first.part or 'the batch'} writes {path} too: choose another name")
         if first.option != option:
-            raise InputError(f"{first.option} and {option} both name {path}: give each its own")
+            raise UsageError(f"{first.option} and {option} both name {path}: give each its own")
 
     def check_claims(self) -> None:
         """Again, as more may have been read since they were made."""
@@ -136,11 +138,14 @@ class Ledger:
         except (OSError, ValueError) as error:
             obstacle = _why_not_written(error)
         if obstacle:
-            raise InputError(
+            raise UsageError(
                 f"{path} cannot be written: {obstacle}. Choose another name or folder."
             )
+        witness = _witness.get()
+        if witness and witness.is_own(named(path).absolute()):
+            return
         if output is Output.NEW and named(path).exists():
-            raise InputError(f"{path} already exists. {self._way_to_replace(path)}")
+            raise UsageError(f"{path} already exists. {self._way_to_replace(path)}")
 
     def _way_to_replace(self, path: StrPath) -> str:
         force = "put force = true in this run" if self.part else "add --force"
@@ -162,10 +167,14 @@ class Ledger:
             raise InputError(f"{typed} is a folder for the saved run: choose another name")
         suffix = Path(typed).suffix.lower()
         sources = {each for each in self._sources if each.suffix.lower() == suffix}
+        if _witness.get() and _is_among(place, sources):  # a save by the user could be written over
+            raise UsageError(
+                f"{typed} is being watched, and cannot be replaced: choose another name"
+            )
         if output is Output.UPDATE and _is_among(place, sources):
             return
         if _is_among(place, self.read) and not (output is Output.NEW and _is_among(place, sources)):
-            raise InputError(
+            raise UsageError(
                 f"{typed} is one of this run's inputs, and would be lost: choose another name"
             )
 
@@ -202,19 +211,72 @@ def command(function: Callable[P, R]) -> Callable[P, R]:
     return call
 
 
+class Witness(abc.ABC):
+    """Is told of each file of a command, in all its ledgers, before that file is opened."""
+
+    @contextlib.contextmanager
+    def in_force(self) -> Iterator[None]:
+        _watch_opens()
+        token = _witness.set(self)
+        try:
+            yield
+        finally:
+            _witness.reset(token)
+
+    @abc.abstractmethod
+    def seeks(self, path: Path, is_needed: bool) -> None:
+        """The answer depends on this file of the user's, or on its not being there."""
+
+    @abc.abstractmethod
+    def opens(self, path: Path, to_write: bool) -> None:
+        """Some code is opening this, which may be a library's own."""
+
+    @abc.abstractmethod
+    def wrote(self, path: Path) -> None:
+        """An output has just been written."""
+
+    @abc.abstractmethod
+    def is_own(self, path: Path) -> bool:
+        """Whether this is still as `wrote` found it, and so may be written again."""
+
+
+_witness: ContextVar[Witness | None] = ContextVar("witness", default=None)
+
+
+def seek(path: StrPath, is_needed: bool = True) -> None:
+    """Say that a user's file is about to be looked for, whether or not it is there."""
+    if witness := _witness.get():
+        witness.seeks(named(path).absolute(), is_needed)
+
+
 @functools.cache
 def _watch_opens() -> None:
     """Only an audit hook sees the files that a user's own code reads."""
 
     def heard(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and (current := _in_force.get()):
-            path, _, flags = arguments
-            if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
-                with contextlib.suppress(OSError):  # the working folder may have gone
-                    if not (name := os.fsdecode(path)).endswith(".pyc"):
-                        current.read.add(Path(name).absolute())
+        if event == "open":
+            _note_open(arguments[0], bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
+        elif event == "os.rename":
+            _note_open(arguments[1], True)
 
     sys.addaudithook(heard)
+
+
+def _note_open(path: Any, to_write: bool) -> None:
+    current, witness = _in_force.get(), _witness.get()
+    if isinstance(path, int) or not (current or witness):
+        return
+    # The working folder may have gone, or bytecode may have no source.
+    with contextlib.suppress(OSError, ValueError):
+        place = Path(os.fsdecode(path)).absolute()
+        if place.suffix == ".pyc":
+            if witness and not to_write:
+                witness.opens(Path(importlib.util.source_from_cache(os.fspath(place))), False)
+            return
+        if current and not to_write:
+            current.read.add(place)
+        if witness:
+            witness.opens(place, to_write)
 
 
 def _is_among(place: Path, paths: set[Path]) -> bool:
@@ -278,6 +340,8 @@ def writing(path: StrPath, output: Output = Output.RESULT) -> Iterator[IO[bytes]
             yield stream
     except OSError as error:
         raise RunError(f"{path} could not be written: {_why_not_written(error)}.") from None
+    if witness := _witness.get():
+        witness.wrote(place.absolute())
 
 
 def write(path: StrPath, content: bytes, output: Output = Output.RESULT) -> None:
@@ -287,11 +351,15 @@ def write(path: StrPath, content: bytes, output: Output = Output.RESULT) -> None
 
 def peek(path: StrPath, most_bytes: int = -1) -> bytes:
     """What an output would replace, read without making it an input. Empty if there is nothing."""
-    with Ledger().in_force(), contextlib.suppress(OSError):
-        if named(path).is_file():
-            with named(path).open("rb") as stream:
-                return stream.read(most_bytes)
-    return b""
+
+    def read() -> bytes:
+        with contextlib.suppress(OSError):
+            if named(path).is_file():
+                with named(path).open("rb") as stream:
+                    return stream.read(most_bytes)
+        return b""
+
+    return Context().run(read)
 
 
 def remove(path: StrPath) -> None:

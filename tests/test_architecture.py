@@ -14,8 +14,8 @@ from balance import games, kit
 
 PACKAGE = Path(balance.__file__).parent
 LAYERS = (
-    "errors files native core engine games inputs running analysis report experiments cli".split()
-)
+    "errors progress files native core engine games inputs running analysis report experiments cli"
+).split()
 
 
 def imports(path):

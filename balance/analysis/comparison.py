@@ -69,12 +69,12 @@ class Variant:
 
     def effect(self) -> Estimate:
         """What the verdict rests on: the change in win rate or, if competitive, in fairness."""
-        if self.is_same or not self._judges_fairness:
+        if self.is_same or not self.judges_fairness:
             return self.difference()
         return _fairness_gained(self)
 
     @property
-    def _judges_fairness(self) -> bool:
+    def judges_fairness(self) -> bool:
         return self.summary.scenario.game.competitive and not isinstance(self.role, Rung)
 
     @property
@@ -90,7 +90,7 @@ class Variant:
             return Verdict(Conclusion.BASELINE if self.is_baseline else Conclusion.SAME)
         if not self.direction:
             return self._undecided()
-        if self._judges_fairness:
+        if self.judges_fairness:
             up, down = Conclusion.FAIRER, Conclusion.LESS_FAIR
         elif isinstance(self.role, Rung):
             up, down = Conclusion.STRONGER, Conclusion.WEAKER
@@ -107,7 +107,7 @@ class Variant:
 
     def _undecided(self) -> Verdict:
         effect = self.effect()
-        unseen = Conclusion.NOT_SEEN_IN_FAIRNESS if self._judges_fairness else Conclusion.NOT_SEEN
+        unseen = Conclusion.NOT_SEEN_IN_FAIRNESS if self.judges_fairness else Conclusion.NOT_SEEN
         if self._ends_alike():
             return Verdict(unseen, Doubt.ENDS_ALIKE)
         if max(-effect.low, effect.high) < _SMALLEST_WORTH_SEEING:

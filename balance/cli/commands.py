@@ -6,7 +6,8 @@ import click
 
 import balance
 from balance.cli import options, output, saved
-from balance.cli.output import FAILED, call
+from balance.cli.calling import call
+from balance.cli.output import FAILED
 from balance.experiments.commandline import join
 
 
@@ -73,6 +74,9 @@ def tune(**given: Any) -> int:
 
 
 @commands.command()
+@options.repeated(
+    "--player", metavar="NAME", help="A rung, as --strategy takes it. Default: every strategy."
+)
 @options.across
 @options.experiment
 def ladder(**given: Any) -> None:
@@ -85,6 +89,7 @@ def ladder(**given: Any) -> None:
 @click.option("--seconds", type=float, metavar="N", help="Time allowed for tightening the bounds.")
 @options.settings
 @options.outputs
+@options.watch
 def solve(**given: Any) -> None:
     """Work out the best possible chance of winning."""
     call("solve", **given)
@@ -98,6 +103,7 @@ def solve(**given: Any) -> None:
 @options.settings
 @options.no_compile
 @options.outputs
+@options.watch
 def replay(**given: Any) -> int:
     """Tell one game of a run, turn by turn."""
     return FAILED if call("replay", **given).outcome == "error" else 0
@@ -109,6 +115,7 @@ def replay(**given: Any) -> int:
 @options.saving
 @options.no_compile
 @options.outputs
+@options.watch
 def rules(**given: Any) -> None:
     """Print a game's settings as a rules file; --report draws its board."""
     call("rules", printer=output.nothing if given["save"] else output.rules_file, **given)
@@ -118,6 +125,7 @@ def rules(**given: Any) -> None:
 @options.game
 @options.strategy
 @options.as_json
+@options.watch
 def strategies(**given: Any) -> None:
     """List a game's strategies, their parameters and its decisions."""
     call("strategies", **given)
@@ -137,12 +145,10 @@ def new(name: str, deck: str | None) -> None:
 @options.strategy
 @options.settings
 @options.no_compile
+@options.watch
 def check(**given: Any) -> None:
     """Test that a game ends, repeats and measures what it says."""
-    from balance.experiments.conformance import NOTE
-
-    for line in balance.check(**{key: value for key, value in given.items() if value}):
-        output.say(line if line.startswith(NOTE) else f"Passed: {line}")
+    call("check", **{key: value for key, value in given.items() if value})
 
 
 commands.add_command(saved.report)

@@ -46,6 +46,9 @@ strategy = single(
 no_compile = click.option(
     "--no-compile", is_flag=True, help="Run as plain Python: slow, but print and a debugger work."
 )
+watch = click.option(
+    "--watch", is_flag=True, help="Stay, and answer again whenever a file that was read is saved."
+)
 settings = together(
     single("--rules", metavar="FILE", help="A rules file, laid over the published game."),
     single("--deck", metavar="FILE", help="A sheet that replaces the deck; FILE#Tab picks a tab."),
@@ -85,4 +88,5 @@ experiment = together(
     single("--out", metavar="DIR", help="Save the run; the same command resumes or extends it."),
     no_compile,
     outputs,
+    watch,
 )

@@ -7,11 +7,11 @@ import json
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-import balance
 from balance.errors import printable
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def say(text: str, *, err: bool = False) -> None:
     click.echo(printable(text), err=err)
 
 
-def _summary(result: Any, outline: Outline) -> None:
+def summary(result: Any, outline: Outline) -> None:
     from balance.report import terminal
 
     terminal.show(outline)
@@ -43,34 +43,70 @@ def nothing(result: Any, outline: Outline) -> None:
     pass
 
 
-def call(name: str, as_json: bool, printer: Printer = _summary, **arguments: Any) -> Any:
-    """Call the API function `name` with the options that were given, and print its result."""
-    given = {key: value for key, value in arguments.items() if value not in (None, ())}
-    return answer(lambda: getattr(balance, name)(**given), as_json, given, printer)
+class Answer(NamedTuple):
+    result: Any
+    said: set[str]
+    """What was logged on the way to it."""
 
 
-def answer(
-    ask: Callable[[], Any], as_json: bool, given: dict[str, Any], printer: Printer = _summary
-) -> Any:
-    from balance.report.blocks import messages
+@dataclass(frozen=True)
+class Question:
+    """A function of the API with the options that were given, and how its result is printed."""
 
-    # Whatever a user's own code prints must not spoil the JSON.
-    quiet = contextlib.redirect_stdout(sys.stderr) if as_json else contextlib.nullcontext()
-    with quiet, _heard() as said:
-        result = ask()
-    outline = result._outline(whole=False)
-    if as_json:
-        click.echo(json.dumps(result.to_dict(), indent=2))
-    else:
-        printer(result, outline)
-    for message in messages(outline):
-        # A note is told as soon as it is known, and in a batch without the name of its run.
-        if not {printable(message), printable(message).partition(": ")[2]} & said:
-            say(message, err=True)
-    for path in (*given.get("report", ()), given.get("csv")):
-        if path:
-            say(f"Wrote {path}", err=True)
-    return result
+    function: Callable[..., Any]
+    given: dict[str, Any]
+    as_json: bool = False
+    printer: Printer = summary
+
+    def without(self, *options: str) -> Question:
+        return replace(self, given={k: v for k, v in self.given.items() if k not in options})
+
+    def answer(self) -> Any:
+        answer = self.ask()
+        self.show(answer)
+        return answer.result
+
+    def ask(self) -> Answer:
+        from balance.experiments import interim
+
+        # Whatever a user's own code prints must not spoil the JSON.
+        quiet = contextlib.redirect_stdout(sys.stderr) if self.as_json else contextlib.nullcontext()
+        with quiet, _heard() as said, interim.shown_by(_so_far):
+            return Answer(self.function(**self.given), said)
+
+    def show(self, answer: Answer, on_one_line: bool = False) -> None:
+        """`on_one_line` is for JSON that is one of many."""
+        from balance.report.blocks import messages
+
+        result = answer.result
+        if isinstance(result, list):
+            _checks(result)
+            return
+        outline = result._outline(whole=False)
+        if self.as_json:
+            click.echo(json.dumps(result.to_dict(), indent=None if on_one_line else 2))
+        else:
+            self.printer(result, outline)
+        for message in messages(outline):
+            # A note is told as soon as it is known, and in a batch without the name of its run.
+            if not {printable(message), printable(message).partition(": ")[2]} & answer.said:
+                say(message, err=True)
+        for path in (*self.given.get("report", ()), self.given.get("csv")):
+            if path:
+                say(f"Wrote {path}", err=True)
+
+
+def _so_far(result: Any) -> None:
+    summary(result, result._outline(whole=False))
+    say("")
+
+
+def _checks(lines: list[str]) -> None:
+    """What `check` returns, which is no report."""
+    from balance.experiments.conformance import NOTE
+
+    for line in lines:
+        say(line if line.startswith(NOTE) else f"Passed: {line}")
 
 
 @contextlib.contextmanager

@@ -6,7 +6,8 @@ import click
 
 import balance
 from balance.cli import options
-from balance.cli.output import FAILED, answer, call
+from balance.cli.calling import call
+from balance.cli.output import FAILED, Question
 
 
 @click.command()
@@ -15,7 +16,7 @@ from balance.cli.output import FAILED, answer, call
 def report(folder: str, as_json: bool, report: tuple[str, ...], csv: str | None) -> None:
     """Show a saved run or batch again, without playing."""
 
-    def loaded() -> Any:
+    def loaded(report: tuple[str, ...], csv: str | None) -> Any:
         from balance.experiments.request import Outputs
 
         outputs = Outputs(report, csv)
@@ -24,7 +25,7 @@ def report(folder: str, as_json: bool, report: tuple[str, ...], csv: str | None)
         result._write(outputs)
         return result
 
-    answer(loaded, as_json, {"report": report, "csv": csv})
+    Question(loaded, {"report": report, "csv": csv}, as_json).answer()
 
 
 @click.command()

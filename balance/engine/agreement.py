@@ -28,6 +28,11 @@ _TOO_SLOW = (
 _tried: set[str] = set()
 
 
+def forget() -> None:
+    """Give all code its full turn again, as a new process would."""
+    _tried.clear()
+
+
 def agrees(engine: Engine, plain: Engine, index: int, patience: float | None = None) -> bool:
     """Play one game both ways, and raise `GameFailed` if they differ, or if plain Python fails.
 

@@ -1,18 +1,15 @@
-"""`compare`, `sweep` and `ladder`: three ways to choose the scenarios that meet a baseline."""
+"""`compare` and `sweep`: two ways to choose the scenarios that meet a baseline."""
 
 from __future__ import annotations
 
-import dataclasses
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from balance import files, inputs
-from balance.analysis.plans import GridPoint, Kind, LadderDetails, Rung, SweepDetails
-from balance.core.strategy import Player
-from balance.engine.playing import Engine
+from balance.analysis.plans import GridPoint, Kind, SweepDetails
 from balance.engine.scenario import Scenario
-from balance.errors import InputError
+from balance.errors import InputError, UsageError
 from balance.experiments import commandline
 from balance.experiments.experiment import (
     Entry,
@@ -22,6 +19,7 @@ from balance.experiments.experiment import (
     baselines_across,
     changed,
     check_size,
+    distinct,
     grid,
     job_of,
     label_of,
@@ -29,7 +27,6 @@ from balance.experiments.experiment import (
 )
 from balance.experiments.request import GameName, Options, Request, several
 from balance.experiments.variants import Comparison
-from balance.native import CompileError
 
 
 @files.command
@@ -60,7 +57,7 @@ def plan_compare(
 ) -> Experiment[Comparison]:
     request, given = Request(game, **options), several(variants) + several(variant)
     if not given:
-        raise InputError("compare needs at least one variant, such as --variant players=3")
+        raise UsageError("compare needs at least one variant, such as --variant players=3")
     axes = axes_of(request.baseline, across)
     check_size(len(grid(axes)) * (len(given) + 1))
     groups: list[list[Entry]] = []
@@ -68,7 +65,7 @@ def plan_compare(
         readings = [inputs.read_variant(baseline.scenario, each, request.note) for each in given]
         if not groups:
             request.note(*(note for reading in readings for note in reading.notes))
-        labels = _distinct([reading.label for reading in readings])
+        labels = distinct([reading.label for reading in readings])
         entries = [
             Entry(label, reading.scenario, baseline.across)
             for label, reading in zip(labels, readings, strict=True)
@@ -105,12 +102,6 @@ def _variant_text(variant: Any) -> str:
     return commandline.typed(variant)
 
 
-def _distinct(labels: list[str]) -> list[str]:
-    """Two files of one name, say, get "(2)" after the second."""
-    repeats = [labels[:at].count(label) for at, label in enumerate(labels)]
-    return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, repeats, strict=True)]
-
-
 def _check_across_kept(baseline: Entry, variant: Entry) -> None:
     undone = inputs.differences(baseline.scenario, variant.scenario).keys() & baseline.across.keys()
     same_kind = [p.strategy for p in baseline.scenario.players] == [
@@ -143,7 +134,7 @@ def plan_sweep(
     baseline = request.baseline
     axes, more = axes_of(baseline, vary), axes_of(baseline, across)
     if not axes:
-        raise InputError("sweep needs something to vary, such as --vary players=2..5")
+        raise UsageError("sweep needs something to vary, such as --vary players=2..5")
     if twice := axes.keys() & more.keys():
         raise InputError(f"{min(twice)} is in both --vary and --across: give it once")
     axes |= more
@@ -164,53 +155,3 @@ def _present(baseline: Scenario, key: str) -> Any:
         return plain({key: inputs.value_of(baseline, key)})[key]
     except InputError:  # a parameter of another strategy than the baseline's
         return None
-
-
-@files.command
-def ladder(game: GameName, *, across: Any = None, **options: Unpack[Options]) -> Comparison:
-    """Each of the game's strategies on the same games, to show what skill is worth.
-
-    In a competitive game each takes the first seat, against the baseline's strategy in the others.
-    """
-    return plan_ladder(game, across=across, **options).run()
-
-
-def plan_ladder(
-    game: GameName, *, across: Any = None, **options: Unpack[Options]
-) -> Experiment[Comparison]:
-    request = Request(game, **options)
-    axes = axes_of(request.baseline, across)
-    if any(key.partition(".")[0] == "strategy" for key in axes):
-        raise InputError("a ladder already plays every strategy: leave them out of --across")
-    groups, warnings = [], []
-    for first in baselines_across(request, axes):
-        baseline = first.scenario
-        group = [Entry(baseline.strategy_label, baseline, first.across, Rung())]
-        for name, strategy in baseline.game.strategies_of().items():
-            rung = _seated(baseline, Player(strategy))
-            if name == baseline.strategy_label:
-                continue
-            if refusal := _refusal(rung, request):
-                warnings.append(f"'{name}' is left out: {refusal}")
-            else:
-                group.append(Entry(name, rung, first.across, Rung()))
-        groups.append(group)
-    flags = axis_flags("--across", axes)
-    return comparison_of(request, "ladder", groups, flags, details=LadderDetails(warnings))
-
-
-def _seated(baseline: Scenario, player: Player) -> Scenario:
-    rivals = range(1, baseline.settings.seat_count()) if baseline.game.competitive else ()
-    others = [baseline.players[seat % len(baseline.players)] for seat in rivals]
-    return dataclasses.replace(baseline, players=(player, *others))
-
-
-def _refusal(scenario: Scenario, request: Request) -> str:
-    """Why a strategy will not play under these settings, as one built on a solver may not."""
-    try:
-        Engine(scenario, compile_users=request.compile)
-    except CompileError:
-        raise
-    except InputError as error:
-        return str(error)
-    return ""

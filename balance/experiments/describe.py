@@ -13,6 +13,7 @@ from balance.errors import InputError
 from balance.experiments.commandline import typed
 from balance.experiments.request import File, GameName, Options, Request
 from balance.experiments.result import Result, about
+from balance.experiments.since import Gist
 from balance.report import Outline
 from balance.report.contents import boards
 from balance.report.contents import strategies as contents
@@ -71,6 +72,9 @@ class Rules(Result):
 
     def _data(self) -> dict[str, Any]:
         return {"game": self.game, "settings": self.settings}
+
+    def _gist(self) -> Gist:
+        return Gist(self.settings)
 
     def _contents(self, whole: bool) -> Outline:
         command = self._request.command("rules", plays=False) if whole else ""

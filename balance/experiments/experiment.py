@@ -15,7 +15,7 @@ from balance.analysis.plans import Details, Kind, Plan, Planned, Role
 from balance.analysis.played import Played, summaries_of, widest
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
-from balance.errors import InputError
+from balance.errors import InputError, UsageError
 from balance.experiments import commandline
 from balance.experiments.request import Request, several
 from balance.experiments.result import Result, as_json
@@ -24,6 +24,8 @@ from balance.running.runner import Runner
 from balance.running.tally import Failure, Tally
 
 R = TypeVar("R", bound=Result)
+_FINEST = 1e-9
+"""A finer precision would take for ever too, and its games could not be counted."""
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,16 @@ def job_of(
         entries=planned,
     )
 
+    def half_width(tallies: Mapping[int, Tally]) -> float:
+        return widest(summaries_of(job.descriptions, job.seed, tallies), baselines, plan)
+
     def enough(tallies: Mapping[int, Tally]) -> bool:
-        summaries = summaries_of(job.descriptions, job.seed, tallies)
-        return widest(summaries, baselines, plan) <= (request.precision or 0)
+        return half_width(tallies) <= (request.precision or 0)
+
+    def games_needed(tallies: Mapping[int, Tally]) -> float:
+        """An interval narrows as the square root of the games."""
+        played = next(iter(tallies.values())).games
+        return played * (half_width(tallies) / max(request.precision or 0, _FINEST)) ** 2
 
     def check_any_is_left(results: Sequence[Tally | Failure]) -> None:
         failures = failures_in(results)
@@ -117,6 +126,7 @@ def job_of(
         as_json(plan.stored()),
         may_fail=may_fail,
         on_failure=check_any_is_left,
+        games_needed=games_needed,
     )
     return job
 
@@ -161,7 +171,7 @@ def named_values(given: Any) -> list[tuple[str, Any]]:
 def value_list(key: str, values: Any) -> list[Any]:
     """Typed text, or any collection from Python, as a list."""
     if values is None:
-        raise InputError(f"{key}: give the values to try, such as {key}=1..5 or {key}=2,4")
+        raise UsageError(f"{key}: give the values to try, such as {key}=1..5 or {key}=2,4")
     if isinstance(values, str):
         refuse_plus(key, values)
         return inputs.parse_values(values)
@@ -177,7 +187,7 @@ def value_list(key: str, values: Any) -> list[Any]:
 
 def refuse_plus(key: str, values: str) -> None:
     if re.search(r"(^|,|\.\.)\s*\+", values):
-        raise InputError(f"{key}={values}: give the values themselves, not steps, and with no +")
+        raise UsageError(f"{key}={values}: give the values themselves, not steps, and with no +")
 
 
 def axes_of(baseline: Scenario, given: Any) -> dict[str, list[Any]]:
@@ -186,7 +196,7 @@ def axes_of(baseline: Scenario, given: Any) -> dict[str, list[Any]]:
         # A parameter may belong to a strategy that is itself being varied.
         key = name if name.partition(".")[0] == "strategy" else inputs.canonical_key(baseline, name)
         if key in axes:
-            raise InputError(f"{key} is given twice: list all its values at once, as in {key}=2,4")
+            raise UsageError(f"{key} is given twice: list all its values at once, as in {key}=2,4")
         if values == "0..1" and _is_fraction(baseline, key):
             values = "0..1.0"
         axes[key] = value_list(key, values)
@@ -208,6 +218,12 @@ def grid(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
 
 def label_of(changes: Mapping[str, Any]) -> str:
     return " ".join(commandline.assignments(changes))
+
+
+def distinct(labels: list[str]) -> list[str]:
+    """Two files of one name, say, get "(2)" after the second."""
+    repeats = [labels[:at].count(label) for at, label in enumerate(labels)]
+    return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, repeats, strict=True)]
 
 
 def plain(changes: Mapping[str, Any]) -> dict[str, Any]:

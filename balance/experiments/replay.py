@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import files, report
+from balance import files, inputs, report
 from balance.analysis.story import Story, Turn, tell_story
 from balance.engine.playing import Engine
 from balance.experiments.request import GameName, Options, Request, whole
 from balance.experiments.result import Result, about
+from balance.experiments.since import Gist
 from balance.report import Outline
 from balance.report.contents import story as contents
 from balance.running.description import describe
@@ -67,6 +68,10 @@ class Replay(Result):
         ]
         ending = self._story.ending
         return {name: getattr(self, name) for name in own} | {"story": story, "ending": ending}
+
+    def _gist(self) -> Gist:
+        facts = {"Outcome": self.outcome, "Turns": f"{self.turns:,}"}
+        return Gist(inputs.settings_data(self._story.scenario), facts)
 
     def _contents(self, whole: bool) -> Outline:
         return contents.outline(self._story, about(describe(self._story.scenario), self._command))

@@ -13,9 +13,8 @@ from typing import Any, TypedDict, Unpack
 from balance import files, inputs, report
 from balance.core.game import Game
 from balance.engine.scenario import Scenario
-from balance.errors import InputError, suggestion
+from balance.errors import InputError, UsageError, suggestion
 from balance.experiments import commandline
-from balance.experiments.progress import progress_bar
 from balance.running.runner import Runner
 
 DEFAULT_GAMES = 100_000
@@ -51,9 +50,9 @@ class Options(GameOptions, total=False):
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise InputError(f"{name} must be a whole number, not {value!r}")
+        raise UsageError(f"{name} must be a whole number, not {value!r}")
     if not low <= int(value) <= high:
-        raise InputError(f"{name} must be from {low:,} to {high:,}, not {value}")
+        raise UsageError(f"{name} must be from {low:,} to {high:,}, not {value}")
     return int(value)
 
 
@@ -125,15 +124,10 @@ class Request:
                 self.notes.append(text)
 
     def runner(self, **more: Any) -> Runner:
-        runner = Runner(
-            self.threads, self._options.get("scheduler"), self.out, self.compile, **more
-        )
         if self._slow_by_default:
             advice = "Plain Python is slow: to try something out, add -n 100."
             logging.getLogger("balance").warning(advice)
-        if self.compile:  # a bar would draw over the user's own printing
-            runner.progress = progress_bar
-        return runner
+        return Runner(self.threads, self._options.get("scheduler"), self.out, self.compile, **more)
 
     def _files(self) -> dict[str, Any]:
         given: Any = self._options
@@ -168,5 +162,5 @@ def _precision(given: float | str | None) -> float | None:
         return None
     precision = inputs.parse_rate(str(given))
     if not 0 < precision < 1:
-        raise InputError(f"precision is a half-width, such as 0.001 or 0.1%; it cannot be {given}")
+        raise UsageError(f"precision is a half-width, such as 0.001 or 0.1%; it cannot be {given}")
     return precision

@@ -10,10 +10,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from balance import __version__, files
+from balance.analysis.moves import Moved
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip
 from balance.experiments.request import File, Outputs
+from balance.experiments.since import Gist, as_data
 from balance.report import About, Outline, spreadsheet
+from balance.report.contents import moved
 from balance.report.html import notebook
 from balance.running.description import Description
 
@@ -31,6 +34,8 @@ class Result(abc.ABC):
         self._notes = list(notes)
         self._ledger = files.ledger()
         """Kept, so that what is written later cannot replace the command's inputs either."""
+        self._moved: Moved | None = None
+        """Since the run before, for a command that is watching."""
 
     @property
     @abc.abstractmethod
@@ -52,15 +57,23 @@ class Result(abc.ABC):
     def _contents(self, whole: bool) -> Outline:
         """Without `whole`, it may leave out all that a summary does not show."""
 
+    def _gist(self) -> Gist:
+        """What the next run of a watch is held against."""
+        return Gist()
+
     def _outline(self, whole: bool) -> Outline:
         """The warnings are added here, so that no report can lack one."""
-        return dataclasses.replace(self._contents(whole), warnings=self.warnings, notes=self._notes)
+        contents = self._contents(whole)
+        outline = dataclasses.replace(contents, warnings=self.warnings, notes=self._notes)
+        # Paper tells of the files as they are, to a reader who never saw the run before.
+        return moved.added_to(outline, self._moved) if self._moved and not whole else outline
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. A figure that could not be measured is None."""
-        return as_json(
-            {"schema_version": SCHEMA_VERSION, **self._data(), "warnings": self.warnings}
-        )
+        data = {"schema_version": SCHEMA_VERSION, **self._data(), "warnings": self.warnings}
+        if self._moved:
+            data["since_last_run"] = as_data(self._moved)
+        return as_json(data)
 
     def to_csv(self, path: File) -> None:
         """The main table, as CSV or, for `x.xlsx`, as a workbook."""

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
+from collections.abc import Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import files, report
+from balance import files, progress, report
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
 from balance.core.measures import Stage
+from balance.engine.playing import Chunk
 from balance.engine.schema import OUTCOMES
 from balance.experiments.experiment import (
     Entry,
@@ -18,6 +21,7 @@ from balance.experiments.experiment import (
 )
 from balance.experiments.request import File, GameName, Options, Request
 from balance.experiments.result import Result, about
+from balance.experiments.since import Gist
 from balance.report import Outline, spreadsheet
 from balance.report.contents import simulation as contents
 from balance.running.description import Description
@@ -76,13 +80,25 @@ class Simulation(Result):
 
         from balance.running.rows import game_table
 
-        parts = [game_table(self._summary.schema, chunk) for chunk in self._totals.chunks(self._at)]
+        with self._chunks() as chunks:
+            parts = [game_table(self._summary.schema, chunk) for chunk in chunks]
         frame = pa.concat_tables(parts).to_pandas(types_mapper={pa.int32(): pd.Int32Dtype()}.get)
         return frame.astype({"turns": "int64", "rounds": "int64"})
 
     def _write_table(self, path: File) -> None:
-        chunks = self._totals.chunks(self._at)
-        spreadsheet.write_games(self._summary.schema, self.games, chunks, path)
+        with self._chunks() as chunks:
+            spreadsheet.write_games(self._summary.schema, self.games, chunks, path)
+
+    @contextlib.contextmanager
+    def _chunks(self) -> Iterator[Iterator[Chunk]]:
+        def counted() -> Iterator[Chunk]:
+            for chunk in self._totals.chunks(self._at):
+                yield chunk
+                task.advance(chunk.games)
+
+        with progress.task("Listing the games", progress.GAMES) as task:
+            task.expect(self.games, is_exact=True)
+            yield counted()
 
     @property
     def outcomes(self) -> pd.DataFrame:
@@ -152,6 +168,9 @@ class Simulation(Result):
         if scenario.game.competitive:
             data["win_rate_by_seat"] = list(data["measures"]["win_rate_by_seat"].values())
         return data | {"versions": _versions(scenario, self._totals.version)}
+
+    def _gist(self) -> Gist:
+        return Gist.of(self._played)
 
     def _contents(self, whole: bool) -> Outline:
         plan = self._played.plan

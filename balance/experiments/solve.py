@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance import files
+from balance import files, inputs
+from balance.analysis.wording import percent
 from balance.core.solution import Solution
-from balance.errors import InputError
+from balance.errors import InputError, UsageError
 from balance.experiments.request import GameName, Options, Request
 from balance.experiments.result import Result, about
+from balance.experiments.since import Gist
 from balance.report import Outline
 from balance.report.contents import solution as contents
 from balance.running.description import describe
@@ -30,7 +32,7 @@ def solve(
     if scenario.game.solve is None:
         raise InputError(f"{scenario.game.name} has no solver: `ladder` shows what skill is worth")
     if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
-        raise InputError(f"seconds must be a number above 0, not {seconds}")
+        raise UsageError(f"seconds must be a number above 0, not {seconds}")
     result = Solved(request, scenario.game.solve(scenario.settings, seconds), seconds)
     result._write(request.outputs)
     return result
@@ -60,6 +62,10 @@ class Solved(Result):
         solution = self._solution
         own = {"game": self.game, "win_rate": self.win_rate, "bounds": self.bounds}
         return own | {"table": solution.table, "notes": solution.notes, **solution.details}
+
+    def _gist(self) -> Gist:
+        ends = dict.fromkeys(percent(each, 3) for each in self.bounds)
+        return Gist(inputs.settings_data(self._scenario), {"Best chance": " to ".join(ends)})
 
     def _contents(self, whole: bool) -> Outline:
         described = about(describe(self._scenario), self._command)

@@ -17,6 +17,7 @@ from balance.analysis.verdicts import Conclusion
 from balance.engine.schema import OWN_MEASURES
 from balance.experiments.result import Result, about_run
 from balance.experiments.simulate import Simulation
+from balance.experiments.since import Gist
 from balance.report import Outline
 from balance.report.contents import comparison as contents
 
@@ -172,6 +173,9 @@ class Comparison(Result):
             "variants": [each._data() | {"warnings": each.warnings} for each in self.variants],
             "unplayable": self.unplayable,
         }
+
+    def _gist(self) -> Gist:
+        return Gist.of(self._played)
 
     def _contents(self, whole: bool) -> Outline:
         return contents.outline(self._comparison, about_run(self._played), whole)

@@ -3,6 +3,7 @@
 from balance.inputs.changes import (
     change,
     changes_between,
+    changes_in_words,
     differences,
     published,
     settings_data,
@@ -15,6 +16,7 @@ from balance.inputs.reading import Reading, read_baseline, read_variant
 from balance.inputs.saving import check_save, output_of, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
 from balance.inputs.sheets.grid import as_text
+from balance.inputs.strategies import label_of, read_players
 from balance.inputs.typed import (
     parse_games,
     parse_range,
@@ -31,10 +33,12 @@ __all__ = [
     "canonical_key",
     "change",
     "changes_between",
+    "changes_in_words",
     "check_save",
     "data_of",
     "differences",
     "game_from",
+    "label_of",
     "limits_of",
     "load_game",
     "load_sources",
@@ -46,6 +50,7 @@ __all__ = [
     "parse_values",
     "published",
     "read_baseline",
+    "read_players",
     "read_sheet_cards",
     "read_variant",
     "rules_text",

@@ -70,6 +70,10 @@ def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict
     return {join_key(path): value for path, value in differing((), before, after)}
 
 
+def changes_in_words(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    return [described(path, before, value) for path, value in differing((), before, after)]
+
+
 def differing(path: KeyPath, before: Any, after: Any) -> Iterator[tuple[KeyPath, Any]]:
     if before == after:
         return

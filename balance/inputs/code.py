@@ -26,9 +26,10 @@ from typing import Any, NamedTuple
 
 from pydantic import PydanticUserError, ValidationError
 
+from balance import progress
 from balance.engine.repeatable import check_top_level
 from balance.errors import BalanceError, InputError
-from balance.files import Ledger, StrPath, ledger, named
+from balance.files import Ledger, StrPath, ledger, named, seek
 from balance.inputs.data_files import data_digests, data_files
 from balance.inputs.text_files import decode, read_bytes
 
@@ -55,6 +56,7 @@ def sources_of(path: StrPath) -> dict[str, str]:
     while waiting:
         importer = waiting.pop()
         for name in _importable(importer, sources[importer]):
+            seek(file.parent / name, is_needed=False)
             if name not in sources and os.path.isfile(file.parent / name):
                 sources[name] = _source(file.parent / name)
                 waiting.append(name)
@@ -120,6 +122,8 @@ def load_sources(sources: Mapping[str, str], path: StrPath) -> ModuleType:
             module, read = _run(dict(sources), typed, Path(absolute).parent)
             is_fixed = not data_files(read) and _stands_alone(sources)
             loaded = _Loaded(module, read, None if is_fixed else command)
+        for name, source in sources.items():  # another version may have been loaded since
+            _remember_lines(str(Path(absolute).parent / name), source)
         _loaded[key] = loaded
         if len(_loaded) > _MOST_LOADED:
             del _loaded[next(iter(_loaded))]
@@ -127,12 +131,26 @@ def load_sources(sources: Mapping[str, str], path: StrPath) -> ModuleType:
     return loaded.module
 
 
+def unload_all() -> None:
+    """So that each file is run again, and nothing is left of those that have since been edited."""
+    with _LOCK:
+        _loaded.clear()
+        for finder in list(sys.meta_path):
+            if isinstance(finder, _Package):
+                finder.uninstall()
+
+
+def _remember_lines(file: str, source: str) -> None:
+    lines = [f"{line}\n" for line in source.split("\n")]
+    linecache.cache[file] = (len(source), None, lines, file)
+
+
 def _run(sources: dict[str, str], path: str, folder: Path) -> tuple[ModuleType, set[Path]]:
     """The module, and the files that it read."""
     package = _Package(sources, folder)
     package.install()
     try:
-        with Ledger().in_force() as own:
+        with Ledger().in_force() as own, progress.task(f"Loading {path}"):
             module = importlib.import_module(package.main)
     except (Exception, SystemExit) as error:
         package.uninstall()
@@ -217,8 +235,7 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if (name := self.files.get(module.__name__)) is None:
             return
         file, source = str(self.folder / name), self.sources[name]
-        lines = [f"{line}\n" for line in source.split("\n")]
-        linecache.cache[file] = (len(source), None, lines, file)
+        _remember_lines(file, source)
         module.__file__ = file
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))

@@ -17,9 +17,14 @@ _OF_THE_SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/usr/lib")
 
 def data_files(opened: Iterable[Path]) -> list[Path]:
     """All but code, and what libraries read for themselves. Some may not exist."""
-    others = [*_installed(), Path(os.path.realpath(Cache("").folder))]
     real = sorted({Path(os.path.realpath(path)) for path in opened})
-    return [p for p in real if p.suffix != ".py" and not any(map(p.is_relative_to, others))]
+    return [path for path in real if path.suffix != ".py" and not is_installed(path)]
+
+
+def is_installed(path: Path) -> bool:
+    """Whether a file belongs to Python, a library, the system or our cache, and not the user."""
+    others = [*_installed(), Path(os.path.realpath(Cache("").folder))]
+    return any(map(Path(os.path.realpath(path)).is_relative_to, others))
 
 
 def data_digests(opened: Iterable[Path]) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any
 from balance.core.game import Game
 from balance.core.strategy import PLAYERS, Strategy
 from balance.errors import InputError, plural
-from balance.files import StrPath
+from balance.files import StrPath, seek
 from balance.inputs.changes import described, differing
 from balance.inputs.draft import Draft
 from balance.inputs.keys import side_of
@@ -154,9 +154,11 @@ def _check_stamp(game: Game, data: dict[str, Any], path: StrPath) -> None:
 def _beside(path: StrPath, strategy: str) -> str:
     """A strategy file that a rules file names is looked for beside it first."""
     file = re.match(r"(.*?\.py)(:.*)?$", strategy, re.I)
-    if file and is_file(beside := Path(path).parent / file[1]):
-        return f"{beside}{file[2] or ''}"
-    return strategy
+    if not file:
+        return strategy
+    beside = Path(path).parent / file[1]
+    seek(beside, is_needed=False)
+    return f"{beside}{file[2] or ''}" if is_file(beside) else strategy
 
 
 def _left_out(draft: Draft, before: dict[str, Any], path: StrPath) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections.abc
 import enum
+import functools
 import types
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -60,20 +61,17 @@ class Shape:
 
 ANYTHING = Shape(anything=True, optional=True)
 
-_FIELDS: dict[type[BaseModel], dict[str, Shape]] = {}
 
-
+@functools.lru_cache(maxsize=128)
 def _fields(model: type[BaseModel]) -> dict[str, Shape]:
-    if model not in _FIELDS:
-        model.model_rebuild()
-        shapes = {}
-        for name, info in model.model_fields.items():
-            shape = Shape(required=info.is_required())
-            _widen(shape, info.annotation)
-            _constrain(shape, info)
-            shapes[info.alias or name] = shape
-        _FIELDS[model] = shapes
-    return _FIELDS[model]
+    model.model_rebuild()
+    shapes = {}
+    for name, info in model.model_fields.items():
+        shape = Shape(required=info.is_required())
+        _widen(shape, info.annotation)
+        _constrain(shape, info)
+        shapes[info.alias or name] = shape
+    return shapes
 
 
 def _shape_of(*annotations: Any) -> Shape:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from balance.errors import InputError
-from balance.files import StrPath, named
+from balance.files import StrPath, named, seek
 from balance.inputs.names import near_name
 
 MOST_BYTES = 10 * 2**20
@@ -48,6 +48,7 @@ def refuse_address(path: StrPath) -> None:
 
 
 def no_such_file(path: StrPath) -> InputError:
+    seek(path)
     file = named(path)
     if str(path) and os.path.isdir(file):
         return InputError(f"{path} is a folder, not a file")
@@ -61,6 +62,7 @@ def no_such_file(path: StrPath) -> InputError:
 
 def read_bytes(path: StrPath) -> bytes:
     refuse_address(path)
+    seek(path)
     file = named(path)
     if os.path.isdir(file) or not os.path.exists(file):
         raise no_such_file(path)

@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from balance.errors import InputError
+from balance.errors import UsageError
 
 MOST_VALUES = 10_000
 
@@ -33,14 +33,14 @@ def parse_games(games: str | float) -> int:
     suffix = text[-1:] if text[-1:] in _MULTIPLES else ""
     number = None if "%" in text else parse_number(text.removesuffix(suffix))
     if number is None:
-        raise InputError(f"'{games}' is not a number of games. Write it as 100000, 100k or 1e5.")
+        raise UsageError(f"'{games}' is not a number of games. Write it as 100000, 100k or 1e5.")
     number *= _MULTIPLES[suffix]
     if number < 1 or number != int(number):
-        raise InputError(f"the number of games must be a whole number from 1 up, not {games}")
+        raise UsageError(f"the number of games must be a whole number from 1 up, not {games}")
     if number > _MOST_GAMES:
-        raise InputError(f"{games} games are more than can be counted")
+        raise UsageError(f"{games} games are more than can be counted")
     if re.fullmatch(r"\d{1,3}\.000", text):
-        raise InputError(
+        raise UsageError(
             f"'{games}' games could be {int(number)} or {int(number) * 1000}: drop the dot"
         )
     return int(number)
@@ -51,18 +51,18 @@ def parse_rate(rate: str | float) -> float:
     text = str(rate).strip()
     number = parse_number(text)
     if number is None:
-        raise InputError(f"'{rate}' is not a rate. Write it as 0.6 or 60%.")
+        raise UsageError(f"'{rate}' is not a rate. Write it as 0.6 or 60%.")
     if 1 < number <= 100 and "%" not in text:
-        raise InputError(f"a rate cannot be {text}. Write it as {text}% or {float(number / 100)}.")
+        raise UsageError(f"a rate cannot be {text}. Write it as {text}% or {float(number / 100)}.")
     if not 0 <= number <= 1:
-        raise InputError(f"a rate is from 0% to 100%, not {text}")
+        raise UsageError(f"a rate is from 0% to 100%, not {text}")
     return float(number)
 
 
 def split_assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
-        raise InputError(f"'{text}' is not of the form KEY=VALUE, such as players=3")
+        raise UsageError(f"'{text}' is not of the form KEY=VALUE, such as players=3")
     return key.strip(), value.strip()
 
 
@@ -83,7 +83,7 @@ def split_outside(text: str, separators: str) -> list[str]:
             continue
         pieces[-1] += letter
     if quote or closers:
-        raise InputError(f"a closing {quote or closers[-1]} is missing from: {text}")
+        raise UsageError(f"a closing {quote or closers[-1]} is missing from: {text}")
     return [piece.strip() for piece in pieces]
 
 
@@ -114,9 +114,9 @@ def parse_values(text: str) -> list[Any]:
     values: list[Any] = []
     for piece in pieces:
         if not piece:
-            raise InputError(f"a value is missing from '{text}'. Write 2,4 or 10..25.")
+            raise UsageError(f"a value is missing from '{text}'. Write 2,4 or 10..25.")
         if re.fullmatch(r"0\d+(\.\..*)?", piece) and len(pieces) > 1:
-            raise InputError(f"'{text}': commas separate values, so write 1000 and 0.05 without")
+            raise UsageError(f"'{text}': commas separate values, so write 1000 and 0.05 without")
         values += _expand(piece)
         _check_length(len(values), text)
     return values
@@ -130,7 +130,7 @@ def parse_range(text: str | float) -> tuple[float | None, float | None]:
     ends = [first.strip(), last.strip()] if dots else [first, first]
     low, high = (parse_number(end) for end in ends)
     if not any(ends) or (ends[0] and low is None) or (ends[1] and high is None) or last[:1] == ".":
-        raise InputError(f"'{text}' is not a number or a range. Write 6, 55%..70%, 30.. or ..45.")
+        raise UsageError(f"'{text}' is not a number or a range. Write 6, 55%..70%, 30.. or ..45.")
     if low is not None and high is not None:
         _check_ends(str(text), low, high)
     return (None if low is None else _plain(low)), (None if high is None else _plain(high))
@@ -142,14 +142,14 @@ def _plain(number: Decimal) -> int | float:
 
 def _check_ends(text: str, low: Decimal, high: Decimal) -> None:
     if low > high and text.count("%") == 1:
-        raise InputError(f"'{text}': put % on both ends of the range, as in 55%..70%")
+        raise UsageError(f"'{text}': put % on both ends of the range, as in 55%..70%")
     if low > high:
-        raise InputError(f"'{text}': a range goes from its lower end to its higher")
+        raise UsageError(f"'{text}': a range goes from its lower end to its higher")
 
 
 def _check_length(length: int, text: str) -> None:
     if length > MOST_VALUES:
-        raise InputError(
+        raise UsageError(
             f"'{text}' makes {length:,} values, and the limit is {MOST_VALUES:,}. "
             "Narrow the range, or give it a step, as in 0..1000:50."
         )
@@ -164,14 +164,14 @@ def _expand(piece: str) -> list[Any]:
     found = _RANGE.fullmatch(piece)
     low, high = (parse_number(found[1]), parse_number(found[2])) if found else (None, None)
     if not found or low is None or high is None or "..." in piece:
-        raise InputError(f"'{piece}' is not a range with two ends. Write 10..25 or 10..30:5.")
+        raise UsageError(f"'{piece}' is not a range with two ends. Write 10..25 or 10..30:5.")
     _check_ends(piece, low, high)
     fractional = fractional or low != int(low) or high != int(high)
     step = _round_step(high - low) if fractional else Decimal(1)
     if found[3] is not None:
         step = parse_number(found[3]) or Decimal(0)
     if step <= 0:
-        raise InputError(f"'{piece}': the step must be a number above 0")
+        raise UsageError(f"'{piece}': the step must be a number above 0")
     steps = math.ceil((high - low) / step)
     _check_length(steps + 1, piece)
     start = low if found[3] is not None or not fractional else math.floor(low / step) * step

@@ -12,6 +12,7 @@ import numpy as np
 from balance.engine.playing import Chunk, Engine, GameFailed
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
+from balance.native.watch import Watch, this_thread
 from balance.running.job import Span
 from balance.running.tally import Failure
 
@@ -27,7 +28,13 @@ class _Attempt:
     at: int
     scenario: Scenario
     baseline: Scenario
+    watch: Watch
+    """That of the thread which plays it."""
     stop: np.ndarray = field(default_factory=lambda: np.zeros(1, bool))
+
+    @property
+    def games_played(self) -> int:
+        return max(self.watch.game - 1 - self.span.games.start, 0)
 
 
 class Attempts:
@@ -39,13 +46,15 @@ class Attempts:
     def __init__(self) -> None:
         self._lock, self._is_stopped = threading.Lock(), False
         self._under_way: set[_Attempt] = set()
+        self._games_behind = 0
         self._failures: weakref.WeakKeyDictionary[Scenario, dict[int, Failure]]
         self._failures = weakref.WeakKeyDictionary()
         """By seed. Weak, as a cluster's worker outlives its jobs."""
 
     def play(self, span: Span, at: int, engine: Engine, baseline: Scenario) -> Rows | Failure:
         """The span's games of scenario `at`. Unless it may fail, a failure is raised."""
-        attempt = _Attempt(span, at, engine.scenario, baseline)
+        attempt = _Attempt(span, at, engine.scenario, baseline, this_thread())
+        attempt.watch.game = 0
         with self._lock:
             if self._is_stopped:
                 raise InterruptedError
@@ -62,11 +71,17 @@ class Attempts:
         finally:
             with self._lock:
                 self._under_way.remove(attempt)
+                self._games_behind += len(span.games)
         if not attempt.stop[0]:
             return Rows(engine.scenario.schema, chunk)
         if known := self._known_failure(attempt):
             return known
         raise InterruptedError
+
+    def games_played(self) -> int:
+        """So far, with those of the chunks that are under way."""
+        with self._lock:
+            return self._games_behind + sum(each.games_played for each in self._under_way)
 
     def stop(self) -> None:
         """End the chunks being played, and start no more."""

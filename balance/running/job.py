@@ -11,6 +11,7 @@ from balance import __version__
 from balance.engine.playing import Chunk
 from balance.engine.scenario import Scenario
 from balance.running.description import Description, describe_all
+from balance.running.kept import Kept
 from balance.running.tally import Failure, Tally
 
 CHUNK_GAMES = 5000
@@ -43,6 +44,8 @@ class Job:
     """The scenarios without which the rest go on. A baseline takes its variants with it."""
     on_failure: Callable[[Sequence[Tally | Failure]], None] | None = None
     """Shown the totals so far when one of those fails, before that is saved. It may raise."""
+    games_needed: Callable[[Mapping[int, Tally]], float] | None = None
+    """Given what `enough` is, about how many games it will take. Only the time left rests on it."""
 
     @functools.cached_property
     def descriptions(self) -> list[Description]:
@@ -149,6 +152,8 @@ class Totals:
     """Of the release that played it."""
     scenarios: Sequence[Scenario] = ()
     """Empty for a run that was loaded: it can be reported on, but not played."""
+    kept: Sequence[Kept] = ()
+    """One for each scenario, if they were wanted."""
 
     @functools.cached_property
     def tallies(self) -> dict[int, Tally]:
@@ -160,9 +165,24 @@ class Totals:
         results: Sequence[Tally | Failure],
         seconds: float,
         chunks: Callable[[int], Iterator[Chunk]],
+        kept: Sequence[Kept] = (),
     ) -> Totals:
         described = job.descriptions, job.schedule, job.plan
-        return Totals(*described, results, seconds, chunks, scenarios=job.scenarios)
+        return Totals(*described, results, seconds, chunks, scenarios=job.scenarios, kept=kept)
+
+    @staticmethod
+    def gathered(job: Job, pieces: Sequence[Totals]) -> Totals:
+        """Of a job whose scenarios were played, with their baselines, in several others."""
+        found = {each: (piece, at) for piece in pieces for at, each in enumerate(piece.scenarios)}
+        places = [found[scenario] for scenario in job.scenarios]
+
+        def chunks(scenario: int) -> Iterator[Chunk]:
+            piece, at = places[scenario]
+            return piece.chunks(at)
+
+        results = [piece.results[at] for piece, at in places]
+        kept = [piece.kept[at] for piece, at in places if piece.kept]
+        return Totals.of(job, results, sum(piece.seconds for piece in pieces), chunks, kept)
 
 
 def tallies_in(results: Sequence[Tally | Failure]) -> dict[int, Tally]:

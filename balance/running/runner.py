@@ -5,14 +5,16 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import math
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
+from balance import progress
 from balance.engine.playing import Chunk
-from balance.errors import InputError
+from balance.errors import InputError, UsageError
 from balance.files import ledger
 from balance.running.engines import Engines
 from balance.running.job import (
@@ -26,6 +28,7 @@ from balance.running.job import (
     games_in,
     tallies_in,
 )
+from balance.running.kept import Kept, Spool, is_wanted
 from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Failure, Tally
 from balance.running.threads import core_count, play_here, play_on_threads
@@ -33,9 +36,6 @@ from balance.running.threads import core_count, play_here, play_on_threads
 if TYPE_CHECKING:
     from balance.running.cluster import Cluster
     from balance.running.saving import Recording, Saver
-
-Progress = Callable[[int | None], contextlib.AbstractContextManager[Callable[[int], None]]]
-"""Given the games to be played in all, if known, a context whose value is told of each few done."""
 
 
 class _GivenUp(Exception):
@@ -55,7 +55,6 @@ class Runner:
     scheduler: str | None = None
     out: Path | None = None
     compile: bool = True
-    progress: Progress = lambda total: contextlib.nullcontext(lambda games: None)
     search: Mapping[str, Any] = field(default_factory=dict)
     """For a command that plays steps before its last job: plain JSON that says which command."""
 
@@ -64,7 +63,7 @@ class Runner:
 
     def __enter__(self) -> Self:
         if self.scheduler is not None and not self.compile:
-            raise InputError("--no-compile plays on this machine: leave out --scheduler")
+            raise UsageError("--no-compile plays on this machine: leave out --scheduler")
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -86,11 +85,13 @@ class Runner:
         if saver and stored and not step:
             return self._play_and_save(job, engines, stored, saver)
         found = saver.saved_step(job, stored, step) if saver and stored else None
-        tallies, seconds = found or self._add_up(job, self._player(job, engines, stored))
+        spool = Spool() if is_wanted() and not step else None
+        kept = [Kept(each.schema, spool) for each in job.scenarios] if spool else []
+        tallies, seconds = found or self._add_up(job, self._player(job, engines, stored), kept=kept)
         if saver and stored and not found:
             saver.save_step(job, stored, step, tallies, seconds)
         chunks = functools.partial(self._play_again, job, engines, stored, games_in(tallies))
-        return Totals.of(job, tallies, seconds, chunks)
+        return Totals.of(job, tallies, seconds, chunks, kept)
 
     def play_unless_any_fails(self, job: Job, step: str) -> Totals | dict[int, Failure]:
         """Play a search's last job, but give it up if one of the scenarios that may fail does.
@@ -156,29 +157,35 @@ class Runner:
         return Totals.of(job, tallies, recording.finish(games, seconds), chunks)
 
     def _add_up(
-        self, job: Job, play: Play, recording: Recording | None = None
+        self, job: Job, play: Play, recording: Recording | None = None, kept: Sequence[Kept] = ()
     ) -> tuple[list[Tally | Failure], float]:
         """The tallies, and the seconds that their games took."""
         tallies: list[Tally | Failure] = []
         spans = (_knowing(span, job, tallies) for span in job.schedule.all_spans())
+        if kept:
+            spans = (replace(span, wants_rows=True) for span in spans)
         work = map(recording.look_up, spans) if recording else spans
         seconds = 0.0
         with (
-            self.progress(job.games and job.games * len(job.scenarios)) as advance,
-            contextlib.closing(_in_order(work, play)) as parts,
+            progress.task(unit=progress.GAMES) as task,
+            contextlib.closing(_in_order(work, play, task)) as parts,
         ):
+            _expect(task, job, tallies)
             for part, taken in parts:
                 if add_part(tallies, part) and job.on_failure:
                     job.on_failure(tallies)
                 if recording:
                     recording.add(part)
+                if kept:
+                    for place, chunk in zip(tallies_in(part.tallies), part.chunks, strict=True):
+                        kept[part.span.scenarios[place]].add(chunk)
                 seconds += taken
-                advance(len(part.span.games) * len(part.span.scenarios))
                 if part.span.scenarios.stop == len(job.scenarios):
                     if recording:
                         recording.reach(tallies, seconds)
                     if not games_in(tallies) or (job.enough and job.enough(tallies_in(tallies))):
                         break
+                    _expect(task, job, tallies)
         return tallies, seconds
 
     def _play_again(
@@ -218,16 +225,34 @@ def _knowing(span: Span, job: Job, results: Sequence[Tally | Failure]) -> Span:
     return replace(span, may_fail=may_fail, failed=failed)
 
 
-def _in_order(work: Iterable[Span | Part], play: Play) -> Generator[tuple[Part, float], None, None]:
+def _expect(task: progress.Task, job: Job, results: Sequence[Tally | Failure]) -> None:
+    """Tell `task` what is left, at the start or after a range of games."""
+    played, scenarios, most = games_in(results), len(job.scenarios), job.games or math.inf
+    if not job.enough:
+        task.expect((most - played) * scenarios, is_exact=True)
+    elif played and job.games_needed:
+        more = job.games_needed(tallies_in(results)) - played
+        ranges = max(math.ceil(more / job.chunk_games), 1)
+        task.expect(min(ranges * job.chunk_games, most - played) * scenarios)
+    else:
+        task.expect(min(job.chunk_games, most - played) * scenarios, "at least")
+
+
+def _in_order(
+    work: Iterable[Span | Part], play: Play, task: progress.Task
+) -> Generator[tuple[Part, float], None, None]:
     """Each part with its seconds: by the clock if it is played now, or else as it was saved."""
     for is_saved, stretch in itertools.groupby(work, lambda each: isinstance(each, Part)):
         items: Any = stretch
         if is_saved:
-            yield from ((part, part.seconds) for part in items)
+            for part in items:
+                task.skip(len(part.span.games) * len(part.span.scenarios))
+                yield part, part.seconds
             continue
         last = time.perf_counter()
         with contextlib.closing(play(items)) as parts:
             for part in parts:
                 now = time.perf_counter()
+                task.advance(len(part.span.games) * len(part.span.scenarios))
                 yield part, now - last
                 last = now

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
+from balance import progress
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.running.attempts import Attempts, Rows
@@ -19,7 +20,7 @@ EngineOf = Callable[[int], Engine]
 
 _AHEAD = 3
 """Chunks queued for each thread: enough to keep it busy, few enough to keep memory flat."""
-_WAKE_SECONDS = 0.2  # Windows cannot interrupt an endless wait
+_WAKE_SECONDS = 0.05  # Windows cannot interrupt an endless wait
 
 
 _Played = Rows | Failure
@@ -74,6 +75,7 @@ class Here:
 
     def __init__(self) -> None:
         self._attempts = Attempts()
+        progress.current().follow(self._attempts.games_played)
         self._baseline: dict[tuple[Scenario, int, range, bool], _Played] = {}
 
     def play(self, span: Span, engine_of: EngineOf, threads: int = 1) -> Part:
@@ -109,6 +111,7 @@ def play_on_threads(
     waiting = (each for span in spans for each in pool.submit(span))
     try:
         while True:
+            progress.checkpoint()
             while len(queued) < threads * _AHEAD and (submitted := next(waiting, None)):
                 queued.append(submitted)
             if not queued:
@@ -126,6 +129,7 @@ class _Pool:
     def __init__(self, engine_of: EngineOf, threads: int) -> None:
         self._engine_of, self._threads = engine_of, threads
         self._pool, self._attempts = ThreadPoolExecutor(threads, "balance"), Attempts()
+        progress.current().follow(self._attempts.games_played)
         self._baseline: dict[tuple[int, range], Future[_Played]] = {}
 
     def submit(self, span: Span) -> Iterator[tuple[Future[_Played], _Assembly | None]]:

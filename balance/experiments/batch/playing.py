@@ -5,18 +5,18 @@ from __future__ import annotations
 import contextlib
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
-from balance import files
+from balance import files, progress
 from balance.engine.playing import GameFailed
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.batch.study import PLANS, Study, StudyRun, read_study
 from balance.experiments.experiment import Experiment
 from balance.experiments.request import File, Outputs, several
-from balance.running.job import Job
+from balance.running.job import CHUNK_GAMES, Job
 from balance.running.runner import Runner
 from balance.running.saved.folder import BATCH, ELSEWHERE, Folder, Manifest, read_manifest
 
@@ -50,10 +50,10 @@ def batch(
     try:
         folder.claim(lambda manifest: _check_same_batch(place, manifest, study))
         with contextlib.chdir(source.parent):
-            experiments = [_checked(file, run, folder.path, given) for run in study.runs]
+            checked = [_checked(file, run, folder.path, given) for run in study.runs]
             listed = [{"name": run.name, "command": run.command} for run in study.runs]
             folder.write_manifest({"title": title, "runs": listed})
-            runs = list(_play(study, experiments))
+            runs = _play(study, checked)
     finally:
         folder.release()
     result = Batch(title, place, runs)
@@ -71,14 +71,24 @@ def _check_same_batch(place: Path, manifest: Manifest, study: Study) -> None:
 class _Ready(Exception):
     """A rehearsal has come as far as its first game."""
 
+    def __init__(self, job: Job, step: str) -> None:
+        self.job, self.step = job, step
+
+
+class _Checked(NamedTuple):
+    experiment: Experiment[Any]
+    games: int
+    """The fewest that it will play."""
+    may_play_more: bool
+
 
 class _Rehearsal(Runner):
     def play(self, job: Job, step: str = "") -> NoReturn:
         self.check(job, step)
-        raise _Ready
+        raise _Ready(job, step)
 
 
-def _checked(file: File, run: StudyRun, folder: Path, given: Mapping[str, Any]) -> Experiment[Any]:
+def _checked(file: File, run: StudyRun, folder: Path, given: Mapping[str, Any]) -> _Checked:
     """Its input read, its code compiled, and its folder and any cluster found fit."""
     options = {**run.options, **given, "out": folder / run.name}
     files.ledger().part = f"the run '{run.name}'"
@@ -91,13 +101,17 @@ def _checked(file: File, run: StudyRun, folder: Path, given: Mapping[str, Any]) 
         rehearsal = _Rehearsal(
             real.threads, real.scheduler, real.out, real.compile, search=experiment.search
         )
-        with contextlib.suppress(_Ready), rehearsal:
+        with rehearsal:
             experiment.play(rehearsal)
+    except _Ready as ready:
+        job = ready.job
+        each = min(job.games or CHUNK_GAMES, CHUNK_GAMES) if job.enough else job.games or 0
+        return _Checked(experiment, each * len(job.scenarios), bool(ready.step or job.enough))
     except InputError as error:
         remedy = "Give the run a new name, or the batch a new folder."
         message = str(error).replace(ELSEWHERE, remedy)
         raise InputError(f"{os.fspath(file)}, run '{run.name}': {message}") from None
-    return experiment
+    raise AssertionError("a run played no job")
 
 
 def _has_saved_its_answer(options: Mapping[str, Any]) -> bool:
@@ -107,11 +121,19 @@ def _has_saved_its_answer(options: Mapping[str, Any]) -> bool:
     return bool((read_manifest(options["out"]) or {}).get("games_played"))
 
 
-def _play(study: Study, experiments: Sequence[Experiment[Any]]) -> Iterator[BatchRun]:
+def _play(study: Study, checked: Sequence[_Checked]) -> list[BatchRun]:
     """A game that fails ends its own run, and the others go on."""
-    for number, (run, experiment) in enumerate(zip(study.runs, experiments, strict=True), 1):
-        logging.getLogger("balance").warning("Run %d of %d: %s", number, len(study.runs), run.name)
-        try:
-            yield BatchRun(run.name, run.command, experiment.run())
-        except GameFailed as failure:
-            yield BatchRun(run.name, run.command, None, str(failure))
+    played = []
+    with progress.task("Batch", progress.GAMES) as task:
+        for number, (run, ready) in enumerate(zip(study.runs, checked, strict=True), 1):
+            place, later = f"{number} of {len(study.runs)}", checked[number:]
+            task.title = f"Batch, run {place}"
+            is_open = any(each.may_play_more for each in later)
+            games = sum(each.games for each in later)
+            task.expect(games, "at least" if is_open else "about", is_exact=not is_open)
+            logging.getLogger("balance").warning("Run %s: %s", place, run.name)
+            try:
+                played.append(BatchRun(run.name, run.command, ready.experiment.run()))
+            except GameFailed as failure:
+                played.append(BatchRun(run.name, run.command, None, str(failure)))
+    return played

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.errors import InputError, suggestion
-from balance.experiments.compare import plan_compare, plan_ladder, plan_sweep
+from balance.experiments.compare import plan_compare, plan_sweep
 from balance.experiments.experiment import Experiment
 from balance.experiments.impact import plan_impact
+from balance.experiments.ladder import plan_ladder
 from balance.experiments.request import File, Options, several
 from balance.experiments.simulate import plan_simulate
 from balance.experiments.tune import plan_tune

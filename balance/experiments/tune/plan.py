@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
-from balance import files, inputs
+from balance import files, inputs, progress
 from balance.analysis.plans import (
     ALTERNATIVE,
     BEST,
@@ -44,7 +44,7 @@ from balance.experiments.tune.result import Tuned
 from balance.experiments.tune.search import Answer, Search
 from balance.experiments.tune.space import Point, Space, read_space
 from balance.experiments.tune.targets import band_text, read_targets
-from balance.running.job import Job, Totals
+from balance.running.job import CHUNK_GAMES, Job, Totals
 from balance.running.runner import Runner
 
 _FRESH_SEEDS, _SEARCH_SEEDS = 1_000_000, 2_000_000
@@ -111,8 +111,12 @@ def plan_tune(
     )
 
     def play(runner: Runner) -> Totals:
+        with progress.task("Searching", progress.GAMES) as task:
+            return search_and_measure(runner, task)
+
+    def search_and_measure(runner: Runner, task: progress.Task) -> Totals:
         goals = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
-        search = _search(request, runner, space, baselines, goals)
+        search = _search(request, runner, space, baselines, goals, task)
         seed = request.seed + _FRESH_SEEDS
         for attempt in range(1, _MOST_LAST_MEASUREMENTS + 1):
             answer = search.run()
@@ -126,6 +130,8 @@ def plan_tune(
                 slips=search.slips.slips("of the search"),
             )
             job = job_of(request, "tune", groups, flags, details=details, seed=seed)
+            task.title = "Measuring the answer"
+            task.expect(0)
             played = runner.play_unless_any_fails(job, f"given-up-{attempt:03}")
             if isinstance(played, Totals):
                 return played
@@ -200,12 +206,21 @@ def _flags(flag: str, given: Any) -> list[str]:
 
 
 def _search(
-    request: Request, runner: Runner, space: Space, baselines: list[Entry], goals: list[Goal]
+    request: Request,
+    runner: Runner,
+    space: Space,
+    baselines: list[Entry],
+    goals: list[Goal],
+    task: progress.Task,
 ) -> Search:
     steps = itertools.count(1)
+    # No one knows how many rounds it will take, but then the baseline and one answer are measured.
+    afterwards = 2 * len(baselines) * (CHUNK_GAMES if request.precision else request.games or 0)
 
     def play(scenarios: Sequence[Scenario], games: int, may_fail: frozenset[int]) -> Played:
         step = next(steps)
+        task.title = f"Searching, round {step}"
+        task.expect(afterwards, "at least")
         seed, unpaired = request.seed + _SEARCH_SEEDS + step, range(len(scenarios))
         job = Job(scenarios, seed, games, unpaired, may_fail=may_fail)
         return Played(runner.play(job, step=f"search-{step:03}"))

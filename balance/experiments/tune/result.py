@@ -20,6 +20,7 @@ from balance.experiments.commandline import assignments, join, repeated
 from balance.experiments.experiment import label_of
 from balance.experiments.request import File
 from balance.experiments.result import Result, about_run
+from balance.experiments.since import Gist
 from balance.report import Outline
 from balance.report.contents import tuning as contents
 
@@ -120,6 +121,10 @@ class Tuned(Result):
             "findings": self.findings,
             "unplayable": self.unplayable,
         }
+
+    def _gist(self) -> Gist:
+        answer, targets = label_of(self.changes) or "no change", "met" if self.reached else "missed"
+        return Gist.of(self._played, {"Answer": answer, "Targets": targets})
 
     def _contents(self, whole: bool) -> Outline:
         return contents.outline(self._tuning, about_run(self._played))

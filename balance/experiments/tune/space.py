@@ -13,7 +13,7 @@ import numpy as np
 from balance import inputs
 from balance.core.settings import DeckSettings
 from balance.engine.scenario import Scenario
-from balance.errors import InputError, suggestion
+from balance.errors import InputError, UsageError, suggestion
 from balance.experiments.commandline import typed
 from balance.experiments.experiment import changed, named_values, plain, refuse_plus, value_list
 from balance.experiments.impact import DECK, is_essential, name_of
@@ -113,7 +113,7 @@ def read_space(
     """`scenarios` are those of `--across`. A key named alone overrules a pattern."""
     scenario, named = scenarios[0], named_values(vary)
     if not named:
-        raise InputError('tune needs something to vary, such as --vary "deck.*"')
+        raise UsageError('tune needs something to vary, such as --vary "deck.*"')
     knobs: dict[str, Knob] = {}
     alone: set[str] = set()
     has_deck = isinstance(scenario.settings, DeckSettings)

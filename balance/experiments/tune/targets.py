@@ -7,7 +7,7 @@ from balance import inputs
 from balance.analysis.tuning import Target
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Statistic
-from balance.errors import InputError, suggestion
+from balance.errors import InputError, UsageError, suggestion
 from balance.experiments.experiment import named_values
 
 RATE_TOLERANCE = 0.01
@@ -20,7 +20,7 @@ def read_targets(scenario: Scenario, given: Any) -> list[Target]:
     """A target for one member of a family, `death_chance.7`, takes the place of the family's."""
     named = named_values(given)
     if not named:
-        raise InputError("tune needs a target, such as --target win_rate=55%..70%")
+        raise UsageError("tune needs a target, such as --target win_rate=55%..70%")
     names = [_spelt(scenario, name.strip()) for name, _ in named]
     targets = {}
     for name, band in sorted(zip(names, named, strict=True), key=lambda pair: "." in pair[0]):
@@ -60,7 +60,7 @@ def _statistics(scenario: Scenario, name: str) -> list[Statistic]:
 def _target(statistic: Statistic, band: str) -> Target:
     name, is_rate = statistic.name, statistic.is_rate
     if not band:
-        raise InputError(f"say what {name} should be: {name}=VALUE or {name}=LOW..HIGH")
+        raise UsageError(f"say what {name} should be: {name}=VALUE or {name}=LOW..HIGH")
     try:
         low, high = inputs.parse_range(band)
         if is_rate:
@@ -69,7 +69,7 @@ def _target(statistic: Statistic, band: str) -> Target:
         elif "%" in band:
             raise InputError("it is not a rate, so leave out the %")
     except InputError as error:
-        raise InputError(f"the target for {name}: {error}") from None
+        raise type(error)(f"the target for {name}: {error}") from None
 
     def shown(value: float) -> str:
         return f"{100 * value:g}%" if is_rate else f"{value:g}"

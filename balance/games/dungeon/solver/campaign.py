@@ -103,6 +103,7 @@ def solve_route(
     For an upper bound, some levels may be `waived`: counted as cleared without a wound.
     """
     campaign = Campaign(scheduler.rules)
+    scheduler.expect(route)
     for number in sorted(route, reverse=True):
         worths = {
             skills: _worths(campaign, number, skills, number + 1 in route)

@@ -1,19 +1,21 @@
 """Gets tasks done: from the cache if it can, or else on threads, against the clock."""
 
+import contextlib
 import logging
 import math
 import os
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Sized
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Self
 
+from balance import progress
 from balance.errors import InputError
 from balance.games.dungeon.rules import Rules
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver import store
-from balance.games.dungeon.solver.graph import check_size
+from balance.games.dungeon.solver.graph import arrangements, check_size
 from balance.games.dungeon.solver.levels import Solved, Task, compile_loops, graph_for, solve_level
 from balance.games.dungeon.solver.limits import MOST_THREADS, Halt, OutOfTime
 
@@ -35,16 +37,28 @@ class Scheduler:
         for number in settings.level_numbers():
             check_size(rules.levels[number])
         self.settings, self.rules, self._notice = settings, rules, notice
-        compile_loops()
-        self._started = time.monotonic()
+        self._started: float | None = None
+        self._stack, self._task = contextlib.ExitStack(), progress.Task()
+        self._seconds_told = 0.0
         self.seconds = math.inf
-        """After this long, compiling apart, `do` finds only what is in the cache."""
+        """This long after the solving began, `do` finds only what is in the cache."""
 
     def __enter__(self) -> Self:
+        self._task = self._stack.enter_context(progress.task("Solving"))
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._stack.close()
         store.CACHE.trim()
+
+    def expect(self, route: Mapping[int, Sized]) -> None:
+        """Say which levels are to be solved next, each with its heroes, for the time left."""
+        if self.seconds == math.inf:
+            self._task.expect(sum(len(route[number]) * self._cost(number) for number in route))
+
+    def _cost(self, number: int) -> float:
+        """What solving a level for one hero counts for. Under a time limit only seconds count."""
+        return arrangements(self.rules.levels[number]) if self.seconds == math.inf else 0
 
     def do(self, tasks: Sequence[Task], tables: bool) -> list[Solved]:
         """The answer to each task, with its tables if asked. May raise `OutOfTime`."""
@@ -54,12 +68,23 @@ class Scheduler:
             kept = store.fetch(store.name_of(self.settings, task))
             if kept and (len(kept.keys) or not tables):
                 done[task] = kept if tables else kept.without_tables()
+                self._task.skip(self._cost(task.number))
             else:
                 batches[task.graph_key].append(task)
         if batches:
+            self._start()
             self._watch_clock()
             done |= self._share_out(sorted(batches.values(), key=len, reverse=True), tables)
         return [done[task] for task in tasks]
+
+    def _start(self) -> None:
+        if self._started is None and self.seconds:
+            progress.before_long_wait("for the solver")
+            compile_loops()
+            self._task.restart_clock()
+            self._started = time.monotonic()
+            if self.seconds < math.inf:
+                self._task.expect(self.seconds, "at most")
 
     def _share_out(self, batches: list[list[Task]], tables: bool) -> dict[Task, Solved]:
         halt, pool = Halt(), ThreadPoolExecutor(_threads())
@@ -77,12 +102,16 @@ class Scheduler:
             self._watch_clock()
             finished, waiting = wait(waiting, _GLANCE, FIRST_EXCEPTION)
             for future in finished:
-                future.result()
+                self._task.advance(sum(self._cost(task.number) for task in future.result()))
 
     def _watch_clock(self) -> None:
-        spent = time.monotonic() - self._started
+        spent = 0.0 if self._started is None else time.monotonic() - self._started
         if spent >= self.seconds:
             raise OutOfTime
+        if self.seconds < math.inf:
+            self._task.advance(spent - self._seconds_told)
+            self._seconds_told = spent
+        progress.checkpoint()
         if spent >= _LONG and self._notice:
             logging.getLogger("balance").warning(self._notice)
             self._notice = ""

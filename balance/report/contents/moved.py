@@ -1,0 +1,134 @@
+"""The end of a summary under `--watch`: what moved since the last run."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from balance.analysis import wording
+from balance.analysis.comparison import WIN_RATE
+from balance.analysis.moves import Figure, Move, Moved
+from balance.analysis.summary import Summary
+from balance.errors import plural
+from balance.report.charts import Table, Text
+from balance.report.contents.common import brief
+from balance.report.outline import Outline, Panel, Section
+from balance.report.words import phrases
+
+_TITLE = "Since the last run"
+_MOST_SCENARIOS = 8
+_MOST_SETTINGS = 8
+_COLUMNS = ("Before", "Now", "Change", "95% interval")
+
+
+def added_to(outline: Outline, moved: Moved) -> Outline:
+    if outline.printout:  # which is a file's text, and must stay that
+        return dataclasses.replace(outline, notes=[*outline.notes, *findings(moved)])
+    panels = [brief(Text(findings(moved)), _TITLE), *_tables(moved.moves)]
+    return dataclasses.replace(outline, sections=[*outline.sections, Section(_TITLE, panels)])
+
+
+def findings(moved: Moved) -> list[str]:
+    found = [f"Changed: {phrases.listed(moved.files)}." if moved.files else "No file changed."]
+    if moved.settings:
+        found.append(f"Settings: {phrases.listed(moved.settings, _MOST_SETTINGS)}.")
+    for name, (before, now) in moved.facts.items():
+        change = f"{now}, as before" if before == now else f"{before} → {now}"
+        found.append(f"{name}: {change}.")
+    if moved.added:
+        found.append(f"New, so with nothing to compare: {phrases.listed(moved.added)}.")
+    if moved.gone:
+        found.append(f"No longer among the results: {phrases.listed(moved.gone)}.")
+    if moved.moves:
+        found += [_verdict(moved), *_cautions(moved.moves)]
+    return found
+
+
+def _verdict(moved: Moved) -> str:
+    moves = moved.moves
+    changed = [each for each in moves if not each.is_same]
+    if not changed:
+        if others := [name for each in moves for name in each.others()]:
+            return f"The main figures did not move, but these did: {phrases.listed(others)}."
+        if moved.added or moved.gone:
+            return "Nothing else moved."
+        return "Nothing moved: every figure is as it was."
+    pair = changed[0].pair
+    if pair is None:
+        return "The two runs cannot be paired, so here are the figures before and now."
+    if len(moves) > 1:
+        clear = sum(bool(each.pair and each.pair.direction) for each in changed)
+        same = len(moves) - len(changed)
+        what = "gap between seats" if pair.judges_fairness else "win rate"
+        rest = f"; in {same:,} the main figures are as they were" if same else ""
+        return f"The {what} clearly moved in {clear:,} of {plural(len(moves), 'scenario')}{rest}."
+    if not pair.direction:
+        return f"{phrases.capital(str(pair.verdict))}."
+    what, change = "the win rate", pair.effect()
+    if pair.judges_fairness:  # which is gained as the gap shrinks
+        what = "the gap between seats"
+        change = change._replace(value=-change.value, low=-change.high, high=-change.low)
+    verdict = phrases.capital(pair.verdict.brief)
+    return f"{verdict}: {what} moved by {phrases.change_with_interval(change)}."
+
+
+def _cautions(moves: Sequence[Move]) -> Iterator[str]:
+    first = moves[0]
+    seats = first.before.scenario.seats, first.now.scenario.seats
+    if seats[0] != seats[1]:
+        yield f"There were {plural(seats[0], 'seat')}, and are now {seats[1]}."
+    old, new = _measures(first.before), _measures(first.now)
+    if fresh := [name for name in new if old.get(name) != new[name]]:
+        yield f"New measures, which cannot be paired: {phrases.listed(fresh)}."
+    if gone := [name for name in old if name not in new]:
+        yield f"No longer measured: {phrases.listed(gone)}."
+    games = [each.pair.summary.games for each in moves if each.pair]
+    if games and min(games) < max(first.before.games, first.now.games):
+        counts = phrases.listed((f"{count:,}" for count in sorted(games, reverse=True)), last="or")
+        yield f"Only the first {counts} games of each run are compared."
+
+
+def _measures(summary: Summary) -> dict[str, bool]:
+    return {each.family: each.is_rate for each in summary.schema.statistics}
+
+
+def _tables(moves: Sequence[Move]) -> Iterator[Panel]:
+    changed = [each for each in moves if not each.is_same]
+    if not changed:
+        return
+    if len(moves) > 1:
+        yield brief(_win_table(changed))
+    first = changed[0]
+    rows = [[_title(each), *_cells(each)] for each in first.figures()]
+    yield brief(Table([first.label if len(moves) > 1 else "", *_COLUMNS], rows))
+    notes = ["Changes are paired: the two runs played the same seeds."] if first.pair else []
+    if any(not each.change.known for each in first.figures()):
+        notes.append(f"A figure with {wording.NOTHING} for its change could not be paired.")
+    if len(changed) > 1:
+        notes.append(f"The intervals are widened to allow for {len(changed):,} scenarios.")
+    if len(changed) > _MOST_SCENARIOS:
+        notes.append(f"The {_MOST_SCENARIOS} that moved most are shown.")
+    yield brief(Text([" ".join(notes)]))
+
+
+def _win_table(changed: Sequence[Move]) -> Table:
+    def size(move: Move) -> float:
+        return abs(move.pair.effect().value) if move.pair else 0
+
+    largest = sorted(changed, key=size, reverse=True)[:_MOST_SCENARIOS]
+    rows = [
+        [each.label, *_cells(each.figure(WIN_RATE)), each.pair.verdict.brief if each.pair else ""]
+        for each in sorted(largest, key=changed.index)
+    ]
+    return Table([phrases.win_title(changed[0].now), *_COLUMNS, "Verdict"], rows)
+
+
+def _title(figure: Figure) -> str:
+    return f"{figure.statistic.title} {figure.statistic.label}".strip()
+
+
+def _cells(figure: Figure) -> list[str]:
+    is_rate = figure.statistic.is_rate
+    before, now = phrases.values([figure.before, figure.now], is_rate)
+    if figure.was_rate != is_rate:
+        before, now = wording.value(figure.before, not is_rate), wording.value(figure.now, is_rate)
+    change = wording.change(figure.change, is_rate)
+    return [before, now, change, wording.change_interval(figure.change, is_rate)]
