@@ -72,6 +72,11 @@ def _warn_once(game: Game, warning: str) -> None:
     logging.getLogger("balance").warning("%s", warning)
 
 
+def forget_warnings() -> None:
+    """So that they are given again, as a new process would."""
+    _warn_once.cache_clear()
+
+
 def _base(game: Game, strategy: Strategy) -> Strategy | None:
     needed = [each.name for each in game.decisions if each.side == strategy.side]
     for name, function in strategy.decisions.items():

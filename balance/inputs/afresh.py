@@ -12,7 +12,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from types import ModuleType
 
-from balance.engine import agreement
+from balance.engine import agreement, bases
 from balance.inputs import code
 from balance.inputs.data_files import is_installed
 
@@ -25,6 +25,7 @@ def afresh(read: Iterable[Path]) -> Iterator[None]:
     importlib.invalidate_caches()
     linecache.clearcache()
     agreement.forget()
+    bases.forget_warnings()
     modules, search_path, environment = set(sys.modules), list(sys.path), dict(os.environ)
     try:
         with (

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from balance import progress
 from balance.errors import InputError
 from balance.games.dungeon.game import game
 from balance.games.dungeon.measures import CLEARED, OUT_OF_TURNS
@@ -147,3 +148,12 @@ def test_aggressive_is_quicker_and_cautious_is_less_hurt():
         for each in played
     )
     assert quick < slow and hurt < whole
+
+
+def test_perfect_is_a_long_wait_only_until_its_levels_are_solved():
+    with pytest.raises(progress.LongWait), progress.impatient():
+        engine(small(), "perfect")
+    engine(small(), "perfect")
+    perfect._book.cache_clear()
+    with progress.impatient():
+        engine(small(), "perfect")
