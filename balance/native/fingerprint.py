@@ -16,6 +16,7 @@ from balance.native import places
 from balance.native.records import Layout, Link, Record, methods_of
 from balance.native.rows import Fixed, Row, Table
 from balance.native.storage import Kind, Maybe, OneOf
+from balance.native.watch import note_plain_slip
 
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 _BUILDS_KEYS = {number for name, number in dis.opmap.items() if name.endswith(("_MAP", "_SET"))}
@@ -128,6 +129,8 @@ class _Walk:
     def describe(self, value: Any, reader: Any) -> Iterator[str | bytes]:
         if self._own_code_only and (name := _name_in_package(value)):
             yield name
+        elif value is note_plain_slip:  # never compiled, and it reaches this process's own state
+            yield value.__name__
         elif function := plain_function(value):
             yield from self._once(function, self._function(function))
         elif is_own_module(value):

@@ -56,6 +56,12 @@ def test_edits_take_effect_and_an_unchanged_source_is_not_compiled_again(start, 
     assert start() == (45, True)
 
 
+def test_code_that_may_slip_has_the_same_digest_whatever_has_been_looked_into():
+    before = fingerprint(balance.put), fingerprint(balance.draw)
+    fingerprint(lambda: "some more of a user's code")
+    assert (fingerprint(balance.put), fingerprint(balance.draw)) == before
+
+
 def test_a_damaged_or_unwritable_cache_only_costs_time(start, tmp_path):
     start()
     for kept in (tmp_path / "cache" / "code").iterdir():
