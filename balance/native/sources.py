@@ -21,20 +21,21 @@ def definition_of(code: CodeType) -> Definition | None:
     parsed = _parsed(code.co_filename, "".join(linecache.getlines(code.co_filename)))
     if parsed is None:
         return None
-    tree, compiled = parsed
+    definitions, compiled = parsed
     alike = (each for each in codes_in(compiled) if each.co_firstlineno == code.co_firstlineno)
     if _steps(code) not in map(_steps, alike):
         return None
-    found = [node for node in ast.walk(tree) if isinstance(node, Definition) and _is(node, code)]
+    found = [node for node in definitions if _is(node, code)]
     return copy.deepcopy(found[-1]) if found else None  # the innermost
 
 
 @functools.lru_cache(maxsize=32)
-def _parsed(file: str, source: str) -> tuple[ast.Module, CodeType] | None:
+def _parsed(file: str, source: str) -> tuple[list[Definition], CodeType] | None:
     try:
         with warnings.catch_warnings(action="ignore"):  # they were given when it was loaded
             tree = ast.parse(source)
-            return tree, compile(tree, file, "exec", dont_inherit=True)
+            definitions = [node for node in ast.walk(tree) if isinstance(node, Definition)]
+            return definitions, compile(tree, file, "exec", dont_inherit=True)
     except (SyntaxError, ValueError):
         return None
 
