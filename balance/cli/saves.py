@@ -157,10 +157,13 @@ class Saves(files.Witness):
         self._look()
         for path in also:
             self.seeks(path, is_needed=False)
-        for path, each in self._files.items():
+        for path in self._written.intersection(self._files):
+            self._files[path].take_as_read()
+            if not path.exists():  # it was only a draft
+                del self._files[path]
+        for each in self._files.values():
             each.reading_until = 0.0
-            if path in self._written:
-                each.take_as_read()
+        self.needed = [path for path in self.needed if path in self._files]
         self._written.clear()
 
     def wait(self, even_if_unchanged: bool) -> list[Path]:
@@ -194,8 +197,7 @@ class Saves(files.Witness):
     @property
     def contents(self) -> dict[Path, bytes | None]:
         """A digest of each file as it was read; None if it was not there."""
-        with self._lock:
-            return {path: each.as_read for path, each in self._files.items()}
+        return {each.path: each.as_read for each in self._others()}
 
     def changed_since(self, earlier: Mapping[Path, bytes | None]) -> list[Path]:
         """Against another run's `contents`."""

@@ -72,8 +72,9 @@ def _warn_once(game: Game, warning: str) -> None:
     logging.getLogger("balance").warning("%s", warning)
 
 
-def forget_warnings() -> None:
-    """So that they are given again, as a new process would."""
+def forget() -> None:
+    """Let go of the games seen so far, and give any warning again, as a new process would."""
+    lineage.cache_clear()
     _warn_once.cache_clear()
 
 

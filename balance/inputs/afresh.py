@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from balance.engine import agreement, bases
-from balance.inputs import code
+from balance.inputs import code, declared, shapes
 from balance.inputs.data_files import is_installed
 
 
@@ -24,8 +24,7 @@ def afresh(read: Iterable[Path]) -> Iterator[None]:
         _remove_bytecode(path)
     importlib.invalidate_caches()
     linecache.clearcache()
-    agreement.forget()
-    bases.forget_warnings()
+    _forget_code()
     modules, search_path, environment = set(sys.modules), list(sys.path), dict(os.environ)
     try:
         with (
@@ -42,6 +41,14 @@ def afresh(read: Iterable[Path]) -> Iterator[None]:
         for name in os.environ.keys() - environment.keys():
             del os.environ[name]
         os.environ.update(environment)
+
+
+def _forget_code() -> None:
+    """What is remembered of a user's file would keep all its data, and hold back its warnings."""
+    agreement.forget()
+    bases.forget()
+    declared.strategy_from.cache_clear()
+    shapes.forget()
 
 
 def _remove_bytecode(path: Path) -> None:

@@ -74,13 +74,13 @@ def _read(
         if not isinstance(path, str | os.PathLike | None):
             raise InputError(f"{name} takes the path of a file. Give other changes as settings.")
     draft = Draft(start)
+    if strategy is not None:
+        draft.seated[PLAYERS] = read_players(draft.game, strategy, PLAYERS, start.players)
     notes = [] if rules is None else lay_rules(draft, rules, announce)
     whole, deck_notes = (None, []) if deck is None else lay_sheet(draft, deck, adding=False)
     added, more_notes = (
         (None, []) if add_cards is None else lay_sheet(draft, add_cards, adding=True)
     )
-    if strategy is not None:
-        draft.seated[PLAYERS] = read_players(draft.game, strategy, PLAYERS, start.players)
     draft.apply(assignments(settings))
     scenario = draft.finish()
     if whole:

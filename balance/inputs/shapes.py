@@ -74,6 +74,10 @@ def _fields(model: type[BaseModel]) -> dict[str, Shape]:
     return shapes
 
 
+def forget() -> None:
+    _fields.cache_clear()
+
+
 def _shape_of(*annotations: Any) -> Shape:
     shape = Shape()
     for annotation in annotations or (Any,):

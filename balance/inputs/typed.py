@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from balance.errors import UsageError
+from balance.errors import InputError, UsageError
 
 MOST_VALUES = 10_000
 
@@ -83,7 +83,7 @@ def split_outside(text: str, separators: str) -> list[str]:
             continue
         pieces[-1] += letter
     if quote or closers:
-        raise UsageError(f"a closing {quote or closers[-1]} is missing from: {text}")
+        raise InputError(f"a closing {quote or closers[-1]} is missing from: {text}")
     return [piece.strip() for piece in pieces]
 
 

@@ -7,10 +7,9 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import functools
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from typing import IO, NamedTuple
 
@@ -37,11 +36,6 @@ def wanted() -> Iterator[None]:
         _is_wanted.reset(token)
 
 
-def is_wanted() -> bool:
-    return _is_wanted.get()
-
-
-@functools.lru_cache(maxsize=16)
 def _main_part(schema: Schema) -> tuple[Schema, list[int]]:
     """The schema of the outcome, the length and the single headline figures, and its columns."""
     statistics = [
@@ -85,11 +79,19 @@ def _close(file: IO[bytes]) -> None:
         file.close()
 
 
+def kept_for(schemas: Sequence[Schema]) -> list[Kept]:
+    """One for each of a job's scenarios, if they are `wanted`."""
+    if not _is_wanted.get():
+        return []
+    spool, parts = Spool(), {schema: _main_part(schema) for schema in set(schemas)}
+    return [Kept(*parts[schema], spool) for schema in schemas]
+
+
 class Kept:
     """The first games of one scenario: all of them, if there was room."""
 
-    def __init__(self, schema: Schema, spool: Spool) -> None:
-        self.schema, self._columns = _main_part(schema)
+    def __init__(self, schema: Schema, columns: list[int], spool: Spool) -> None:
+        self.schema, self._columns = schema, columns
         self.games = 0
         self._spool = spool
         self._pieces: list[tuple[int, int]] = []

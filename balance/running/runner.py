@@ -28,7 +28,7 @@ from balance.running.job import (
     games_in,
     tallies_in,
 )
-from balance.running.kept import Kept, Spool, is_wanted
+from balance.running.kept import Kept, kept_for
 from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Failure, Tally
 from balance.running.threads import core_count, play_here, play_on_threads
@@ -85,8 +85,7 @@ class Runner:
         if saver and stored and not step:
             return self._play_and_save(job, engines, stored, saver)
         found = saver.saved_step(job, stored, step) if saver and stored else None
-        spool = Spool() if is_wanted() and not step else None
-        kept = [Kept(each.schema, spool) for each in job.scenarios] if spool else []
+        kept = [] if step else kept_for([each.schema for each in job.scenarios])
         tallies, seconds = found or self._add_up(job, self._player(job, engines, stored), kept=kept)
         if saver and stored and not found:
             saver.save_step(job, stored, step, tallies, seconds)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import weakref
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -117,9 +118,15 @@ def _exact_sum(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return first + second
 
 
-@functools.lru_cache(maxsize=256)
+_by_schema: weakref.WeakKeyDictionary[Schema, Row[Recipe]] = weakref.WeakKeyDictionary()
+"""Weak, as a schema may hold a user's function, and with it all the data of its file."""
+
+
 def _recipes(schema: Schema) -> Row[Recipe]:
-    return _packed(tuple((s.column, s.width, s.between, s.of_all_games) for s in schema.statistics))
+    if schema not in _by_schema:
+        parts = tuple((s.column, s.width, s.between, s.of_all_games) for s in schema.statistics)
+        _by_schema[schema] = _packed(parts)
+    return _by_schema[schema]
 
 
 @functools.lru_cache(maxsize=256)

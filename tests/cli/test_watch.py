@@ -134,6 +134,7 @@ def test_errors_do_not_end_it_and_the_last_answer_is_what_counts(watch):
         "simulate die.py --out runs",
         "simulate die.py --report x.doc",
         "simulate dye",
+        "simulate dungeon --rules mine.toml --strategy nobody",
         "compare die.py",
         "sweep die.py --vary need=9..1",
         "rules die.py --rules mine.toml --save mine.toml --force",
@@ -206,6 +207,13 @@ def test_outputs_are_written_again_and_set_off_nothing(watch):
     assert ran.status == 130 and Path("log.txt").read_text() == "xx"
     assert "need = 7" in Path("all.toml").read_text() and "need,7" in Path("all.csv").read_text()
     assert "Settings: need 5 → 7." in ran.err
+
+
+def test_a_draft_that_the_run_wrote_and_read_is_not_watched(watch):
+    draft = "import os; open('draft', 'w').close(); open('draft').close(); os.remove('draft')"
+    edit("#top", draft)()
+    ran = watch("rules die.py", edit("setting(5", "setting(7"))
+    assert "Changed: die.py.\n" in ran.err and "draft" not in ran.err
 
 
 def test_a_saved_file_that_the_user_has_since_edited_is_not_replaced(watch):

@@ -59,7 +59,10 @@ def _verdict(moved: Moved) -> str:
         same = len(moves) - len(changed)
         what = "gap between seats" if pair.judges_fairness else "win rate"
         rest = f"; in {same:,} the main figures are as they were" if same else ""
-        return f"The {what} clearly moved in {clear:,} of {plural(len(moves), 'scenario')}{rest}."
+        among = plural(len(moves), "scenario")
+        if not clear:
+            return f"No clear change was seen in the {what} of any of {among}{rest}."
+        return f"The {what} clearly moved in {clear:,} of {among}{rest}."
     if not pair.direction:
         return f"{phrases.capital(str(pair.verdict))}."
     what, change = "the win rate", pair.effect()
