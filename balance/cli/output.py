@@ -66,12 +66,14 @@ class Question:
         self.show(answer)
         return answer.result
 
+    def quiet(self) -> contextlib.AbstractContextManager[Any]:
+        """Whatever a user's own code prints must not spoil the JSON."""
+        return contextlib.redirect_stdout(sys.stderr) if self.as_json else contextlib.nullcontext()
+
     def ask(self) -> Answer:
         from balance.experiments import interim
 
-        # Whatever a user's own code prints must not spoil the JSON.
-        quiet = contextlib.redirect_stdout(sys.stderr) if self.as_json else contextlib.nullcontext()
-        with quiet, _heard() as said, interim.shown_by(_so_far):
+        with self.quiet(), _heard() as said, interim.shown_by(_so_far):
             return Answer(self.function(**self.given), said)
 
     def show(self, answer: Answer, on_one_line: bool = False) -> None:
@@ -97,8 +99,11 @@ class Question:
 
 
 def _so_far(result: Any) -> None:
-    summary(result, result._outline(whole=False))
-    say("")
+    """Its notes have been told already."""
+    outline = result._outline(whole=False)
+    summary(result, outline)
+    for text in outline.warnings:
+        say(f"Warning: {text}", err=True)
 
 
 def _checks(lines: list[str]) -> None:

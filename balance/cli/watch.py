@@ -108,7 +108,8 @@ class _Watch:
         tables = [(self._outputs.csv, result.to_csv)] if self._outputs.csv else []
         for path, write in [*tables, *((each, result.report) for each in self._outputs.reports)]:
             try:
-                write(path)
+                with self._question.quiet():
+                    write(path)
             except BalanceError as error:
                 self._complain(f"Error: {error} It will be tried again at the next save.")
             else:

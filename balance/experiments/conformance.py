@@ -10,7 +10,7 @@ from typing import Unpack
 
 import numpy as np
 
-from balance import inputs
+from balance import inputs, progress
 from balance.analysis.story import tell_story
 from balance.analysis.summary import Summary
 from balance.core.game import RANDOM
@@ -42,7 +42,7 @@ def check(game: GameName, *, no_compile: bool = False, **options: Unpack[GameOpt
     at_random = dataclasses.replace(chosen, players=(Player(chosen.game.strategy(RANDOM)),))
     passed: list[str] = []
     findings = _Findings()
-    with replayable(request):
+    with replayable(request), progress.task("Checking"):
         for scenario in {each.strategy_label: each for each in (at_random, chosen)}.values():
             checks = _checks(scenario, request.compile, findings, must_end=scenario is chosen)
             passed += [f"{scenario.strategy_label}: {line}" for line in checks]

@@ -30,6 +30,7 @@ from balance.native import CompileError
 from balance.report.words.phrases import listed
 from balance.running.job import Job, Totals
 from balance.running.runner import Runner
+from balance.running.second_core import compiling_beside
 
 _GAMES_OF_A_PREVIEW = 20_000
 """For results that are shown first, when the run itself cannot use their games."""
@@ -94,13 +95,13 @@ class _Ladder:
 
     def slow_ones(self) -> dict[str, str]:
         """The rungs that cannot begin without a long wait, by label, each with the reason."""
-        slow = {}
-        for entry in (entry for group in self._groups for entry in group):
-            try:
-                with progress.impatient():
+        slow, entries = {}, [entry for group in self._groups for entry in group]
+        with compiling_beside([entry.scenario for entry in entries]), progress.impatient():
+            for entry in entries:
+                try:
                     self._refusal(entry)
-            except progress.LongWait as wait:
-                slow[entry.label] = str(wait)
+                except progress.LongWait as wait:
+                    slow[entry.label] = str(wait)
         return slow
 
     def announce(self, slow: dict[str, str], in_batch: bool = False) -> None:

@@ -226,6 +226,8 @@ def test_a_saved_file_that_the_user_has_since_edited_is_not_replaced(watch):
 
 
 def test_an_output_that_cannot_be_written_does_not_cost_the_answer(watch):
+    edit("#turn", "print('no JSON')")()
+
     def block():
         Path("games.csv").unlink()
         Path("games.csv").mkdir()
