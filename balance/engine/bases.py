@@ -72,6 +72,12 @@ def _warn_once(game: Game, warning: str) -> None:
     logging.getLogger("balance").warning("%s", warning)
 
 
+def forget() -> None:
+    """Let go of the games seen so far, and give any warning again, as a new process would."""
+    lineage.cache_clear()
+    _warn_once.cache_clear()
+
+
 def _base(game: Game, strategy: Strategy) -> Strategy | None:
     needed = [each.name for each in game.decisions if each.side == strategy.side]
     for name, function in strategy.decisions.items():
