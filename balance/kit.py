@@ -4,6 +4,7 @@ from balance.core.chance import Stream, name_key, random_bits, rekey
 from balance.core.drawing import Drawing, Edge, Piece, Tile
 from balance.core.game import Event
 from balance.core.match import Match, View
+from balance.core.memo import Memo
 from balance.core.settings import DeckSettings
 from balance.core.solution import Solution
 from balance.core.strategy import END
@@ -30,6 +31,7 @@ __all__ = [
     "Edge",
     "Event",
     "Match",
+    "Memo",
     "Piece",
     "Row",
     "Solution",

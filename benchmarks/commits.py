@@ -22,6 +22,7 @@ ROUNDS = 3
 _DECK_BUILDER = "dominion.py"
 _EDITS = {"the rules": ("points * {}", 1000), "a strategy": ("key = {} * view", 100)}
 """Part of one line of each, and the number in it. A larger number there changes no game."""
+_SECONDS_TO_EDIT = 5
 _RESULTS = {"wins", "losses", "ties", "timeouts", "win_rate", "mean_turns"}
 
 
@@ -116,19 +117,19 @@ def _after_an_edit(part: str) -> Measure:
     """A version that cannot watch is run afresh."""
 
     def trials(version: Version) -> Iterator[Trial]:
-        path, line = version.folder / "edited.py", "simulate edited.py -n 10k"
+        path, line = version.folder / "edited.py", "simulate edited.py"
         text = (version.folder / _DECK_BUILDER).read_text(encoding="utf-8")
         path.write_text(text, encoding="utf-8")
         can_watch = "--watch" in version.start("simulate --help").communicate()[0]
         with contextlib.ExitStack() as stack:
             if can_watch:
-                process = stack.enter_context(version.start(f"{line} --json --watch", "watched"))
-                stack.callback(shutil.rmtree, version.folder / "watched", ignore_errors=True)
+                process = stack.enter_context(version.start(f"{line} --json --watch"))
                 stack.callback(process.kill)
-                answers = _documents(process)
+                answers = map(json.loads, process.stdout or ())
             else:
                 answers = iter(lambda: version.run(line).answer, None)
             next(answers)
+            time.sleep(_SECONDS_TO_EDIT)
             form, number = _EDITS[part]
             for count in itertools.count(1):
                 edited = text.replace(form.format(number), form.format(number + count))
@@ -138,16 +139,6 @@ def _after_an_edit(part: str) -> Measure:
                 yield Trial(time.perf_counter() - started, answer)
 
     return trials
-
-
-def _documents(process: subprocess.Popen[str]) -> Iterator[Any]:
-    text = ""
-    for line in process.stdout or ():
-        text += line
-        if line[0] in "{}":
-            with contextlib.suppress(json.JSONDecodeError):
-                document, text = json.loads(text), ""
-                yield document
 
 
 _SWEEP = "sweep dungeon --vary levels.6.attack=2..7 -n 10k"
@@ -171,10 +162,9 @@ MEASURES: dict[str, dict[str, Measure]] = {
         "Dominion, the first command": _first_command(_DECK_BUILDER),
     },
     "plain": {
-        "Dominion, 300 games under `--no-compile`": _warm(
-            f"simulate {_DECK_BUILDER} -n 300 --no-compile",
+        "Dominion, 1,000 games under `--no-compile`": _warm(
+            f"simulate {_DECK_BUILDER} -n 1000 --no-compile",
             f"simulate {_DECK_BUILDER} -n 2 --no-compile",
-            is_playing_only=True,
         )
     },
     "edit": {

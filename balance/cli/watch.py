@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from balance import files
+from balance import files, native
 from balance.cli.abandoning import Stale, unless_saved
 from balance.cli.output import Answer, Question, say
 from balance.cli.saves import Saves
@@ -52,7 +52,11 @@ class _Watch:
             earlier, self._saves = self._saves, Saves(self._saved_by_us)
             self._has_trouble = False
             try:
-                with afresh(earlier.contents), unless_saved(self._saves):
+                with (
+                    afresh(earlier.contents),
+                    unless_saved(self._saves),
+                    native.noting_chores() as chores,
+                ):
                     result = self._run_once()
             except Stale:
                 self._complain("That run is given up, as a file was saved after it began.")
@@ -63,6 +67,9 @@ class _Watch:
                     return result
                 self._saves.end_run(also=self._last_files)
                 say(f"Watching {listed(_names(self._saves.needed))}. Ctrl-C stops.", err=True)
+                for chore in chores:
+                    if not self._saves.are_stale():
+                        chore()
             saved = self._saves.wait(even_if_unchanged=self._has_trouble)
             say(f"\n--- {time.strftime('%H:%M:%S')}  {listed(_names(saved))} ---", err=True)
 

@@ -6,7 +6,7 @@ edit can be hidden by the cache. numba's compiler is loaded only when the cache 
 """
 
 from balance.native.arguments import Care
-from balance.native.entries import address_of, compiled, needs_compiling
+from balance.native.entries import address_of, compiled, needs_compiling, noting_chores
 from balance.native.errors import CompileError, Unfaithful
 from balance.native.places import is_users
 
@@ -18,4 +18,5 @@ __all__ = [
     "compiled",
     "is_users",
     "needs_compiling",
+    "noting_chores",
 ]

@@ -237,6 +237,16 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+@contextlib.contextmanager
+def _building(care: Care, takes_moved: bool = True) -> Iterator[_Build]:
+    global _build
+    with global_compiler_lock, _collecting_seldom(), passes.nothing_dropped():
+        with warnings.catch_warnings(action="ignore", category=errors.NumbaWarning):
+            _build = _Build(care, takes_moved)
+            kinds.behaviour.cache_clear()
+            yield _build
+
+
 def build(
     function: FunctionType, arguments: tuple[Any, ...], care: Care, key: str, named: Any
 ) -> machine.Code:
@@ -244,27 +254,24 @@ def build(
 
     Python can call it only if it stands for itself.
     """
-    global _build
-    with (
-        global_compiler_lock,
-        _collecting_seldom(),
-        passes.nothing_dropped(),
-        warnings.catch_warnings(),
-    ):
-        warnings.simplefilter("ignore", errors.NumbaWarning)
-        _build = _Build(care, takes_moved=True)
+    with _building(care) as attempt:
         try:
             return _code(function, arguments, key, named)
         except CompileError:
-            if not _build.took_moved:
+            if not attempt.took_moved:
                 raise
-        _build = _Build(care, takes_moved=False)  # so that the error names today's lines
+    with _building(care, takes_moved=False):  # so that the error names today's lines
         return _code(function, arguments, key, named)
+
+
+def translate(function: FunctionType, arguments: tuple[Any, ...], care: Care) -> None:
+    """Make the helpers of code that was compiled earlier, so that an edit to it finds them."""
+    with _building(care), contextlib.suppress(Exception):  # a build will say what is wrong
+        _helper(function, care.truth_slip).compile(tuple(map(_numba_type, arguments)))
 
 
 def _code(function: FunctionType, arguments: tuple[Any, ...], key: str, named: Any) -> machine.Code:
     is_for_python = named is function
-    kinds.behaviour.cache_clear()
     try:
         if is_for_python and places.is_users(function.__code__):
             function = rewriting.simplified(function)

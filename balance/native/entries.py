@@ -1,12 +1,13 @@
 """Entry points: compiled functions that Python, or other compiled code, can call."""
 
+import contextlib
 import contextvars
 import functools
 import hashlib
 import logging
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import FunctionType
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from balance import progress
 from balance.native import store
 from balance.native.arguments import Care, RecordArgument, argument_for
 from balance.native.fingerprint import reach
@@ -24,6 +26,7 @@ from balance.native.watch import this_thread
 from balance.native.watchdog import watching
 
 F = TypeVar("F", bound=Callable[..., Any])
+Chore = Callable[[], None]
 
 _lock = threading.RLock()
 
@@ -42,6 +45,7 @@ class _NotKept(Exception):
 
 _loaded: dict[str, EntryPoint] = {}
 _is_only_loading = contextvars.ContextVar("is_only_loading", default=False)
+_chores: contextvars.ContextVar[list[Chore] | None] = contextvars.ContextVar("chores", default=None)
 
 
 def compiled(function: F, *, checked: bool = False) -> F:
@@ -101,6 +105,8 @@ def _entry(
             machine.provide(found, care.traced)
             if kept := store.fetch(key):
                 _loaded[key] = EntryPoint(*machine.load(kept))
+                if named and found.functions and (chores := _chores.get()) is not None:
+                    chores.append(functools.partial(_translate, named, arguments, care))
             elif _is_only_loading.get():
                 raise _NotKept
             else:
@@ -111,6 +117,7 @@ def _entry(
 def _build(
     function: FunctionType, arguments: tuple[Any, ...], care: Care, key: str, named: Any
 ) -> EntryPoint:
+    progress.checkpoint()
     _announce()
     from balance.native import compiler, machine
 
@@ -133,6 +140,27 @@ def needs_compiling(work: Callable[[], object]) -> bool:
     finally:
         _is_only_loading.reset(token)
     return False
+
+
+@contextlib.contextmanager
+def noting_chores() -> Iterator[list[Chore]]:
+    """Gives what could be done in idle time, to compile the next edit to users' code sooner.
+
+    Code that comes from the cache brings no helpers, so an edit would translate them all.
+    """
+    chores: list[Chore] = []
+    token = _chores.set(chores)
+    try:
+        yield chores
+    finally:
+        _chores.reset(token)
+
+
+def _translate(function: FunctionType, arguments: tuple[Any, ...], care: Care) -> None:
+    from balance.native import compiler
+
+    with _lock:
+        compiler.translate(function, arguments, care)
 
 
 @functools.cache

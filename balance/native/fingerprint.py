@@ -12,14 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from balance.native import places
+from balance.native import places, primitives, sharing
 from balance.native.records import Layout, Link, Record, methods_of
 from balance.native.rows import Fixed, Row, Table
 from balance.native.storage import Kind, Maybe, OneOf
-from balance.native.watch import note_plain_slip
 
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 _BUILDS_KEYS = {number for name, number in dis.opmap.items() if name.endswith(("_MAP", "_SET"))}
+_PRIMITIVES = (primitives.__name__, sharing.__name__)
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 
 
@@ -129,7 +129,7 @@ class _Walk:
     def describe(self, value: Any, reader: Any) -> Iterator[str | bytes]:
         if self._own_code_only and (name := _name_in_package(value)):
             yield name
-        elif value is note_plain_slip:  # never compiled, and it reaches this process's own state
+        elif _is_primitive(value):
             yield value.__name__
         elif function := plain_function(value):
             yield from self._once(function, self._function(function))
@@ -221,6 +221,11 @@ class _Walk:
         for item in value.items() if isinstance(value, dict) else value:
             yield from self.describe(item, reader)
         self._within.pop()
+
+
+def _is_primitive(value: Any) -> bool:
+    """Its plain body is never compiled, and may reach this process's own state."""
+    return isinstance(value, FunctionType) and value.__module__ in _PRIMITIVES
 
 
 def is_named_tuple(cls: Any) -> bool:

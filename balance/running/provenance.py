@@ -17,6 +17,7 @@ from typing import Any
 
 from balance import games, inputs
 from balance.core.game import Game
+from balance.core.memo import Memo
 from balance.core.settings import Settings
 from balance.core.strategy import Player, Strategy
 from balance.engine.bases import Lineage, lineage, packed_params
@@ -101,7 +102,9 @@ def tables_digests(game: Game, settings: Settings, players: Sequence[Player]) ->
 
 def _contents(value: Any) -> Iterator[bytes]:
     """All that a record holds, with no addresses."""
-    if isinstance(value, Record) and value._layout.has_pointers:
+    if isinstance(value, Memo):  # what it has learnt so far changes no game
+        yield b"memo"
+    elif isinstance(value, Record) and value._layout.has_pointers:
         for name, field in value._layout.fields.items():
             is_unset = isinstance(field.kind, Link) and (
                 value._offset + field.offset not in value._block.targets

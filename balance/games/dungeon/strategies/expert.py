@@ -31,7 +31,7 @@ def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> b
     chased = count_bits(view.state.position.alive) == 2
     # Hardly more than one strike's share can be gained, so most turns need no look ahead.
     hope = left / max(sum(stage.position.health), 1) + _FOOTING_GAINED * chased
-    before, found = best.worth, find_sequels(view, stage.position, cells)
+    before, topic = best.worth, find_sequels(view, stage.position, cells)
     outlook = replies(view.cache.foresight, level, stage.position, cells)
     for cell in bits(cells):
         reply = outlook[cell]
@@ -42,10 +42,10 @@ def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> b
         elif not stage.position.alive:
             worth += _DECISIVE
         elif worth + exposed + hope > best.worth:
-            ahead = sequel(view, found, stage.position, cell, health - lost)
+            ahead = sequel(view, topic, stage.position, cell, health - lost)
             worth += params.foresight * (ahead + exposed)
             if chased:
-                worth += params.footwork * sequel(view, found, stage.position, cell, FOOTING)
+                worth += params.footwork * sequel(view, topic, stage.position, cell, FOOTING)
         else:
             continue
         if worth > best.worth:

@@ -8,14 +8,14 @@ import functools
 from typing import Any
 
 from balance.core.chance import name_key
+from balance.core.memo import Memo
 from balance.games.dungeon.hero import raised
 from balance.games.dungeon.rules import ATTACK, SKILLS, Rules
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.solver.dice import Dice, dice_for
 from balance.games.dungeon.strategies import judgement
-from balance.games.dungeon.strategies.memo import Memo, new_memo
 from balance.native.primitives import inline, mix
-from balance.native.records import Record, link, table
+from balance.native.records import Record, table
 from balance.native.rows import Row
 
 
@@ -30,9 +30,9 @@ class Lore(Record):
     """The strategy's `tables`."""
 
     levels: Row[LevelLore] = table(LevelLore)
-    prospects: Memo = link(Memo)
-    sequels: Memo = link(Memo)
-    plans: Memo = link(Memo)
+    prospects: Memo
+    sequels: Memo
+    plans: Memo
 
 
 def make_lore(settings: DungeonSettings, rules: Rules, params: Any) -> Lore:
@@ -52,7 +52,7 @@ def make_lore(settings: DungeonSettings, rules: Rules, params: Any) -> Lore:
 
 @functools.cache
 def _memos() -> tuple[Memo, Memo, Memo]:
-    return new_memo(megabytes=32), new_memo(megabytes=32), new_memo(megabytes=64)
+    return Memo.of(megabytes=32), Memo.of(megabytes=32), Memo.of(megabytes=64)
 
 
 @inline

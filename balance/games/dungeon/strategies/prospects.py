@@ -1,5 +1,6 @@
 """How `expert` looks ahead: the average, over every roll, of the best that the next turn offers."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -31,11 +32,9 @@ from balance.games.dungeon.strategies.choosing import WORST
 from balance.games.dungeon.strategies.foresight import Foresight
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
 from balance.games.dungeon.strategies.lore import situation
-from balance.games.dungeon.strategies.memo import UNKNOWN, find, recall, remember
 from balance.native.primitives import bit, bits, inline
 from balance.native.records import Record, row
 from balance.native.rows import Row
-from balance.native.sharing import bits_to_float, float_to_bits
 
 HALE_HERO, HALE_MONSTER = 3, 3
 """Any more health counts as this much, so that one prospect serves many positions. Two bits
@@ -115,14 +114,12 @@ def _averager(depth: int, weigh: Callable[..., None]) -> Callable[[Any, Position
         figures = (outline.hero << 8 | health) << 8 | depth
         for monster in bits(outline.alive):
             figures |= outline.health[monster] << 32 + 2 * monster
-        placing = placing_of(this_level(view), outline)
-        at, seal = find(view.tables.prospects, situation(view), placing, figures)
-        shelf = view.tables.prospects.shelves[at]
-        known = recall(shelf, seal)
-        if known != UNKNOWN:
-            return bits_to_float(known)
-        worth = work_out(view, outline, health)
-        remember(shelf, seal, float_to_bits(worth))
+        memo = view.tables.prospects
+        topic = memo.topic(situation(view), placing_of(this_level(view), outline), figures)
+        worth = memo.recall(topic, 0)
+        if math.isnan(worth):
+            worth = work_out(view, outline, health)
+            memo.remember(topic, 0, worth)
         return worth
 
     return average

@@ -1,37 +1,36 @@
 """Whole turns remembered: the same roll in the same position need be thought about only once."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from balance.games.dungeon.rules import DICE, RANGER
 from balance.games.dungeon.strategies import plans
 from balance.games.dungeon.strategies.lore import situation
-from balance.games.dungeon.strategies.memo import UNKNOWN, find, recall, remember
 from balance.native.primitives import bits, inline, mix, shift_up
 
-_MOST_ACTS = 9
-"""With six bits for each, these fit in one answer beside their count, the assignment and `aim`."""
+_MOST_ACTS = 7
+"""With six bits each, these fit a float's 53 beside their count, the assignment and `aim`."""
 
 
 def recalling(assign: Callable[[Any], int]) -> Callable[[Any], int]:
     """`assign`, which also plans the turn, made to look for its answer in `tables.plans` first."""
 
     def assign_or_recall(view: Any) -> int:
-        at, seal = _find_turn(view)
-        shelf = view.tables.plans.shelves[at]
-        answer = recall(shelf, seal)
-        if answer != UNKNOWN:
-            return _unpack(view, answer)
+        memo, topic = view.tables.plans, _topic(view)
+        answer = memo.recall(topic, 0)
+        if not math.isnan(answer):
+            return _unpack(view, int(answer))
         assignment, plan = assign(view), view.memory.plan
         if plan.end - plan.next <= _MOST_ACTS:
-            remember(shelf, seal, _pack(plan, assignment))
+            memo.remember(topic, 0, float(_pack(plan, assignment)))
         return assignment
 
     return assign_or_recall
 
 
 @inline
-def _find_turn(view: Any) -> tuple[int, int]:
+def _topic(view: Any) -> tuple[int, int]:
     state, position = view.state, view.state.position
     cells = healths = 0
     for monster in bits(position.alive):
@@ -41,9 +40,8 @@ def _find_turn(view: Any) -> tuple[int, int]:
     hero = ((position.hero << 8 | state.health) << 2 | state.kept + 1) << 1 | can_aim
     for die in range(DICE):
         hero = hero << 5 | state.dice[die]
-    return find(
-        view.tables.plans, mix(mix(situation(view), healths), state.idle_turns), cells, hero
-    )
+    rest = mix(mix(situation(view), healths), state.idle_turns)
+    return view.tables.plans.topic(rest, cells, hero)
 
 
 @inline

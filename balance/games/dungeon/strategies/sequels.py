@@ -4,6 +4,7 @@ Each is remembered by itself too, but scattered: fetching them one by one would 
 time, whereas these can all be sent for at once.
 """
 
+import math
 from typing import Any
 
 from balance.games.dungeon.helpers import this_level
@@ -11,39 +12,35 @@ from balance.games.dungeon.monsters import placing_of
 from balance.games.dungeon.rules import Position
 from balance.games.dungeon.solver.turns import follow, rank, reply_to
 from balance.games.dungeon.strategies.lore import situation
-from balance.games.dungeon.strategies.memo import UNKNOWN, find, recall, remember
 from balance.games.dungeon.strategies.prospects import HALE_HERO, HALE_MONSTER, footing, prospect
-from balance.native.primitives import bits, inline, mix
-from balance.native.sharing import bits_to_float, fetch_ahead, float_to_bits
+from balance.native.primitives import bits, inline
 
 FOOTING = 0
 """In place of a health, asks for the footing."""
-_CELLS_A_SHELF = 2
+_PARTS_A_CELL = HALE_HERO + 1
 
 
 @inline
 def find_sequels(view: Any, position: Position, cells: int) -> tuple[int, int]:
-    """Where a stage's are kept. Those of `cells` are sent for."""
+    """The topic under which a stage's are kept. Those of `cells` are sent for."""
     level, memo, healths = this_level(view), view.tables.sequels, 0
     for monster in bits(position.alive):
         healths |= min(position.health[monster], HALE_MONSTER) << 2 * rank(level, position, monster)
-    first, seal = find(memo, situation(view), placing_of(level, position), healths)
+    topic = memo.topic(situation(view), placing_of(level, position), healths)
     for cell in bits(cells):
-        fetch_ahead(memo.shelves[first + cell // _CELLS_A_SHELF])
-    return first, seal
+        memo.expect(topic, cell * _PARTS_A_CELL)
+    return topic
 
 
 @inline
-def sequel(view: Any, found: tuple[int, int], position: Position, cell: int, health: int) -> float:
+def sequel(view: Any, topic: tuple[int, int], position: Position, cell: int, health: int) -> float:
     """The prospect with this health once the monsters have replied to a stop on `cell`."""
     health = min(health, HALE_HERO)
-    shelf = view.tables.sequels.shelves[found[0] + cell // _CELLS_A_SHELF]
-    seal = mix(found[1], cell * (HALE_HERO + 1) + health)
-    known = recall(shelf, seal)
-    if known != UNKNOWN:
-        return bits_to_float(known)
-    worth = _work_out(view, position, cell, health)
-    remember(shelf, seal, float_to_bits(worth))
+    memo, part = view.tables.sequels, cell * _PARTS_A_CELL + health
+    worth = memo.recall(topic, part)
+    if math.isnan(worth):
+        worth = _work_out(view, position, cell, health)
+        memo.remember(topic, part, worth)
     return worth
 
 

@@ -1,14 +1,10 @@
 """What `expert` remembers for a whole process never changes a game."""
 
-import threading
-
 import numpy as np
 import pytest
 
 from balance.games.dungeon.strategies import EXPERT, lore
-from balance.games.dungeon.strategies.memo import UNKNOWN, Shelf, new_memo, recall, remember
-from balance.native import compiled
-from balance.native.primitives import mix
+from balance.kit import Memo
 from tests.dungeon.tools import engine
 
 GAMES = 60
@@ -43,7 +39,7 @@ def rows(changes):
 
 
 def forget(monkeypatch):
-    memos = tuple(new_memo(megabytes=1) for _ in range(3))
+    memos = tuple(Memo.of(megabytes=1) for _ in range(3))
     monkeypatch.setattr(lore, "_memos", lambda: memos)
 
 
@@ -61,36 +57,3 @@ def test_a_remembered_turn_is_played_as_it_was_planned(monkeypatch):
     strong = {"hero.attack": 30, "skill_cap": 99, "monsters.spider.health": 12}  # with long plans
     for changes in {}, strong, {"hero.class": "ranger"}:
         assert np.array_equal(rows(changes), rows(changes))
-
-
-def test_a_shelf_keeps_its_four_newest_answers():
-    shelf = Shelf()
-    for seal in range(1, 6):
-        remember(shelf, mix(seal, 1), 10 * seal)
-    assert [recall(shelf, mix(seal, 1)) for seal in range(1, 6)] == [UNKNOWN, 20, 30, 40, 50]
-
-
-def wrong_answers(shelf, first):
-    wrong = 0
-    for step in range(2_000_000):
-        question = (first + step * step) % 11
-        answer = recall(shelf, mix(question, 1))
-        if answer == UNKNOWN:
-            remember(shelf, mix(question, 1), question)
-        else:
-            wrong += answer != question
-    return wrong
-
-
-def test_threads_that_fight_over_a_shelf_get_no_wrong_answer():
-    shelf, count, found = Shelf(), compiled(wrong_answers), []
-    count(shelf, 0)
-    threads = [
-        threading.Thread(target=lambda first=first: found.append(count(shelf, first)))
-        for first in range(4)
-    ]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert found == [0] * 4
