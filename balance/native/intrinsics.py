@@ -97,9 +97,11 @@ def _bits(context: Any, builder: Any, mask: Any) -> Any:
 def _next_bit(context: Any, builder: Any, called: Any, arguments: Any, result: Any) -> None:
     left = builder.extract_value(arguments[0], 0)
     mask = builder.load(left)
-    result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))
-    result.yield_(builder.cttz(mask, _FALSE))
-    builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), left)
+    any_left = builder.icmp_unsigned("!=", mask, WORD(0))
+    result.set_valid(any_left)
+    with builder.if_then(any_left):  # after the test, so that the loop keeps only one mask
+        result.yield_(builder.cttz(mask, _FALSE))
+        builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), left)
 
 
 _on_words(primitives.mix, _mix)
