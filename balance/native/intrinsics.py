@@ -10,7 +10,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from balance.native import library, primitives, signals
+from balance.native import library, primitives, signals, vectors
 from balance.native.calls import refuse
 from balance.native.kinds import (
     BYTE,
@@ -117,6 +117,10 @@ _on_words(
     primitives.highest_bit,
     lambda _, builder, mask: builder.sub(WORD(63), builder.ctlz(mask, _FALSE)),
 )
+body_of(primitives.no_bits)(vectors.no_bits)
+body_of(primitives.wide_bit)(vectors.wide_bit)
+body_of(primitives.read_wide)(vectors.read_wide)
+body_of(primitives.write_wide)(vectors.write_wide)
 
 
 @body_of(primitives.whole_number)

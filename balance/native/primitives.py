@@ -90,6 +90,37 @@ def bits(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
+Wide = int
+"""A mask of several words, held as one value, for the built-in games' boards.
+
+It takes `&`, `|`, `& ~`, a test of truth, and shifts of 1 to 63 places that keep every bit within
+its breadth. Masks that are combined have one breadth.
+"""
+Breadth = tuple[int, ...]
+"""A zero for each word of a wide mask: the compiler knows a tuple's length from its type."""
+
+
+def no_bits(breadth: Breadth) -> Wide:
+    """The empty wide mask."""
+    return 0
+
+
+def wide_bit(breadth: Breadth, index: int) -> Wide:
+    """The wide mask with only bit `index` set."""
+    return 1 << index
+
+
+def read_wide(breadth: Breadth, record: Record) -> Wide:
+    """The first words of a record as one mask, the lowest bits first."""
+    return int.from_bytes(record._bytes[: 8 * len(breadth)], "little")
+
+
+def write_wide(breadth: Breadth, record: Record, mask: Wide) -> None:
+    """Overwrite the first words of a record with a mask."""
+    size = 8 * len(breadth)
+    _writable_bytes(record)[:size] = mask.to_bytes(size, "little")
+
+
 def field_or(record: Record, name: str, otherwise: int) -> int:
     """The record's whole number of this name, if it has one. `name` is written out in the call."""
     return getattr(record, name) if record._layout.has_whole_number(name) else otherwise
