@@ -25,7 +25,6 @@ def spin(game: Play, seat: int, purpose: int) -> int:
     return rules.symbol_at[arrow]
 
 
-@inline
 def move(game: Play, seat: int, fleeing: bool) -> bool:
     """Spin, walk and lay planks. False if the survivor stays put."""
     state = game.state

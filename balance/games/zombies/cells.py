@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from balance.games.zombies.sections import MOST_SIDE
-from balance.native.primitives import bit, count_bits, inline, lowest_bit, shift_down
+from balance.native.primitives import (
+    bit,
+    count_bits,
+    inline,
+    lowest_bit,
+    read_wide,
+    shift_down,
+    write_wide,
+)
 from balance.native.records import Record, row
 from balance.native.rows import Row
 
@@ -11,8 +19,8 @@ NOTHING = -1
 """No cell, card, seat or opening; as a choice, to pass."""
 MOST_CELLS = MOST_SIDE**2
 WORDS = MOST_CELLS // 64
-SMALL = 3
-"""The words that a board of the published size takes."""
+SMALL, LARGE = (0,) * 4, (0,) * WORDS
+"""The breadths of a set of cells as a wide mask: for a board of up to 256 cells, and for any."""
 
 
 class CellSet(Record):
@@ -42,29 +50,19 @@ def remove(cells: CellSet, cell: int) -> None:
 @inline
 def add_all(cells: CellSet, others: CellSet) -> None:
     """Put every cell of `others` into a set."""
-    for word in range(WORDS):
-        cells.words[word] |= others.words[word]
+    write_wide(LARGE, cells, read_wide(LARGE, cells) | read_wide(LARGE, others))
 
 
 @inline
 def remove_all(cells: CellSet, others: CellSet) -> None:
     """Take every cell of `others` out of a set."""
-    for word in range(WORDS):
-        cells.words[word] &= ~others.words[word]
+    write_wide(LARGE, cells, read_wide(LARGE, cells) & ~read_wide(LARGE, others))
 
 
 @inline
 def overlap(first: CellSet, second: CellSet) -> bool:
     """Whether two sets share a cell."""
-    return overlap_within(WORDS, first, second)
-
-
-@inline
-def overlap_within(words: int, first: CellSet, second: CellSet) -> bool:
-    shared = 0
-    for word in range(words):
-        shared |= first.words[word] & second.words[word]
-    return shared != 0
+    return bool(read_wide(LARGE, first) & read_wide(LARGE, second))
 
 
 @inline

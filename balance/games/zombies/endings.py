@@ -2,7 +2,13 @@
 
 from balance.games.zombies.cells import NOTHING, CellSet, add, each_cell, has
 from balance.games.zombies.hands import lose
-from balance.games.zombies.helpers import card_of, dropped_at, ready_to_leave, team_has
+from balance.games.zombies.helpers import (
+    card_of,
+    could_leave_with,
+    dropped_at,
+    ready_to_leave,
+    team_has,
+)
 from balance.games.zombies.rules import BOSS, CAN, FIRST_FRIEND, KEY
 from balance.games.zombies.state import Play
 from balance.games.zombies.ways import narrow
@@ -37,7 +43,7 @@ def check_win(game: Play) -> bool:
     """Leave at the truck whatever may be left there, and say whether the survivors have won."""
     if game.rules.leave_at_truck:
         _deliver(game)
-    return all_killed(game) or (ready_to_leave(game) and can_drive_off(game))
+    return all_killed(game) or (could_leave_with(game, game.state.seen) and can_drive_off(game))
 
 
 @inline
@@ -49,7 +55,7 @@ def all_killed(game: Play) -> bool:
 def is_aboard(game: Play, seat: int) -> bool:
     """Whether a survivor stands on a truck cell that has no monster and no face-down card."""
     state, cell = game.state, game.state.seats[seat].cell
-    on_truck = game.rules.board.tiles[cell].truck
+    on_truck = has(game.rules.board.truck, cell)
     return on_truck and not (state.monster_lives[cell] or has(state.face_down, cell))
 
 
@@ -58,7 +64,7 @@ def can_drive_off(game: Play) -> bool:
     for seat in bits(game.state.survivors):
         if is_aboard(game, seat):
             cards |= game.state.seats[seat].held
-    return cards & game.rules.of_kind[KEY] != 0 and cards & game.rules.of_kind[CAN] != 0
+    return could_leave_with(game, cards)
 
 
 def _deliver(game: Play) -> None:

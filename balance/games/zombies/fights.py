@@ -5,7 +5,7 @@ from balance.games.zombies.actions import TO_FIGHT, move, offer_kits, spin
 from balance.games.zombies.cells import NOTHING, add, has, remove
 from balance.games.zombies.decisions import FRIEND, THROW
 from balance.games.zombies.hands import gain, pass_on, use
-from balance.games.zombies.helpers import explosive_for, hits_on
+from balance.games.zombies.helpers import explosive_for, hits_on, is_among
 from balance.games.zombies.rules import (
     BOSS,
     FIRST_FRIEND,
@@ -31,7 +31,8 @@ def arrive(game: Play, seat: int) -> bool:
     while True:
         cell = state.seats[seat].cell
         if state.monster_lives[cell]:
-            if fight(game, seat) in (DIED, STALLED):
+            outcome = fight(game, seat)
+            if outcome == DIED or outcome == STALLED:
                 return False
         elif has(state.belongings, cell):
             _collect(game, seat, cell)
@@ -60,7 +61,7 @@ def _reveal(game: Play, seat: int, cell: int) -> None:
         state.seats[seat].friends |= bit(card - FIRST_FRIEND)
         tell(game, "rescue", seat, cell, card - FIRST_FRIEND)
         return
-    if game.rules.cards[card].kind in (MONSTER, BOSS):
+    if is_among(game.rules.of_kind[MONSTER] | game.rules.of_kind[BOSS], card):
         place_monster(state, cell, card, game.rules.cards[card].lives)
     else:
         gain(state.seats[seat], card)
@@ -74,7 +75,7 @@ def _reveal(game: Play, seat: int, cell: int) -> None:
 def place_monster(state: State, cell: int, card: int, lives: int) -> None:
     add(state.monsters, cell)
     state.monster[cell], state.monster_lives[cell] = card, lives
-    state.monster_cells[state.monsters_up] = cell
+    state.monster_cells[state.monsters_up], state.monster_place[cell] = cell, state.monsters_up
     state.monsters_up += 1
 
 
@@ -83,10 +84,8 @@ def lift_monster(state: State, cell: int) -> None:
     remove(state.monsters, cell)
     state.monster_lives[cell] = 0
     state.monsters_up -= 1
-    last = state.monster_cells[state.monsters_up]
-    for index in range(state.monsters_up):
-        listed = state.monster_cells[index]
-        state.monster_cells[index] = last if listed == cell else listed
+    last, place = state.monster_cells[state.monsters_up], state.monster_place[cell]
+    state.monster_cells[place], state.monster_place[last] = last, place
 
 
 def fight(game: Play, seat: int) -> int:

@@ -92,22 +92,31 @@ def count_of(view: Sight, seat: int, kind: int) -> int:
 
 
 @inline
-def team_has(view: Sight, kind: int) -> bool:
-    """Whether any survivor has a card of this kind, or one has been left at the truck."""
+def _team_cards(view: Sight) -> int:
     held = view.state.delivered
     for seat in view.state.seats:
-        held |= seat.held if seat.lives else 0
-    return held & view.rules.of_kind[kind] != 0
+        held |= seat.held * (seat.lives > 0)
+    return held
+
+
+@inline
+def team_has(view: Sight, kind: int) -> bool:
+    """Whether any survivor has a card of this kind, or one has been left at the truck."""
+    return _team_cards(view) & view.rules.of_kind[kind] != 0
+
+
+@inline
+def could_leave_with(view: Sight, cards: int) -> bool:
+    """Whether these cards, a bit for each, would win the game if they were on the truck."""
+    rules = view.rules
+    has_both = (cards & rules.of_kind[KEY] != 0) & (cards & rules.of_kind[CAN] != 0)
+    return has_both and not (rules.must_kill_all and view.state.monsters_left)
 
 
 @inline
 def ready_to_leave(view: Sight) -> bool:
     """Whether all that is left to do is to bring the key and the can to the truck."""
-    state, rules = view.state, view.rules
-    if not (state.seen & rules.of_kind[KEY] and state.seen & rules.of_kind[CAN]):
-        return False
-    killing_done = not (rules.must_kill_all and state.monsters_left)
-    return killing_done and team_has(view, KEY) and team_has(view, CAN)
+    return could_leave_with(view, view.state.seen) and could_leave_with(view, _team_cards(view))
 
 
 @inline
@@ -210,9 +219,9 @@ def closest(view: View, cells: CellSet, target: int) -> int:
 def next_to(view: Sight, first: int, second: int) -> bool:
     """Whether two cells are the same, or neighbours with neither wall nor planks between."""
     state, rules = view.state, view.rules
-    low, apart = min(on_board(rules, first), on_board(rules, second)), abs(first - second)
-    if (apart > 1) & (apart != rules.board.width):
+    if bare_distance(rules, first, second) > 1:
         return False
+    low, apart = min(first, second), abs(first - second)
     return apart == 0 or has(
         state.open_down if apart == rules.board.width else state.open_right, low
     )

@@ -22,7 +22,6 @@ from balance.games.zombies.helpers import (
     monster_cells,
     next_to,
     planks_beside,
-    ready_to_leave,
 )
 from balance.games.zombies.rules import CAN, GRENADE, KEY, TEETH
 from balance.games.zombies.setup import set_up
@@ -72,8 +71,9 @@ def _free_actions(game: Play, seat: int) -> bool:
     if not giver.held:
         return False
     offer_kits(game, seat)
+    cell = giver.cell
     for other in bits(state.survivors & ~bit(seat)):
-        if next_to(game, giver.cell, state.seats[other].cell) and _hand_over(game, seat, other):
+        if next_to(game, cell, state.seats[other].cell) and _hand_over(game, seat, other):
             return True
     return False
 
@@ -155,7 +155,7 @@ def _attack(game: Play, seat: int, cell: int) -> None:
 def finish(game: Play, won: bool) -> int:
     """Record how the game ended, and return its outcome."""
     state, kinds = game.state, game.rules.of_kind
-    drove_off = won and ready_to_leave(game) and endings.can_drive_off(game)
+    drove_off = won and endings.can_drive_off(game)
     measures.count_end(game, won, drove_off)
     if drove_off:
         everyone = sum(game.measures.escape_chance) == game.seats

@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.core.chance import name_key
 from balance.games.zombies.board import START, TRUCK, Board
-from balance.games.zombies.cells import NOTHING, SMALL, add
+from balance.games.zombies.cells import NOTHING, SMALL, CellSet, add
 from balance.games.zombies.rules import (
     CROSSHAIR,
     DIRECTIONS,
@@ -32,6 +32,7 @@ from balance.games.zombies.sections import GROUPS, Kind, Symbol
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.zones import Spread, spreads
 from balance.native.primitives import mix, signed
+from balance.native.rows import Row
 
 _HITS_ON = {SWORDS: ("melee", "melee_and_firearm"), CROSSHAIR: ("firearm", "melee_and_firearm")}
 _NO_CAP = 1 << 40
@@ -72,9 +73,10 @@ def _ground(board: Board) -> Ground:
         width=board.width,
         height=board.height,
         cells=len(board.marks),
-        small=len(board.marks) <= SMALL * 64,
+        small=len(board.marks) <= len(SMALL) * 64,
         starts=board.marked(START),
         distances=board.distances.reshape(-1),
+        beside=Row.zeros(CellSet, len(board.marks)),
         tiles=[
             Tile(x=x, y=y, to_truck=to_truck[cell], neighbours=nowhere, openings=nowhere)
             for cell, (x, y) in enumerate(map(board.xy, range(len(board.marks))))
@@ -95,6 +97,8 @@ def _join(ground: Ground, first: int, second: int, opening: int) -> None:
     across = near.y == far.y
     there, back = (RIGHT, LEFT) if across else (DOWN, UP)
     add(ground.open_right if across else ground.open_down, first)
+    add(ground.beside[first], second)
+    add(ground.beside[second], first)
     near.neighbours[there], far.neighbours[back] = second, first
     near.openings[there] = far.openings[back] = opening
     if opening != NOTHING:

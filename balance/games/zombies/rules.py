@@ -8,9 +8,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from balance.games.zombies.cells import SMALL, WORDS, CellSet
+from balance.games.zombies.cells import LARGE, SMALL, CellSet
 from balance.games.zombies.settings import MOST_KINDS_OF_CARD
-from balance.native.primitives import inline
+from balance.native.primitives import Breadth, inline
 from balance.native.records import Record, field, row, table
 from balance.native.rows import Row
 
@@ -60,7 +60,7 @@ class Ground(Record):
     height: int
     cells: int
     small: bool
-    """Whether its cells fit the first `SMALL` words of a `CellSet`."""
+    """Whether a set of its cells fits the `SMALL` breadth."""
     truck: CellSet
     open_right: CellSet
     open_down: CellSet
@@ -68,6 +68,8 @@ class Ground(Record):
     tiles: Row[Tile] = table(Tile)
     openings: Row[Opening] = table(Opening)
     distances: Row[int] = table(np.int16)
+    beside: Row[CellSet] = table(CellSet)
+    """For each cell, the set of its neighbours."""
 
 
 class CardRules(Record):
@@ -150,17 +152,14 @@ class Rules(Record):
 
 
 def by_size(
-    function: Callable[Concatenate[int, Rules, P], T],
+    function: Callable[Concatenate[Breadth, Rules, P], T],
 ) -> Callable[Concatenate[Rules, P], T]:
-    """Supply a function's first argument: how many words of a `CellSet` the board needs.
-
-    It is one of two constants, so the compiler unrolls the loops and keeps the sets in registers.
-    """
+    """Supply a function's first argument: the breadth that a set of the board's cells needs."""
     inline(function)
 
     def either(rules: Rules, *rest: Any) -> T:
         call: Any = function
-        return call(SMALL, rules, *rest) if rules.board.small else call(WORDS, rules, *rest)
+        return call(SMALL, rules, *rest) if rules.board.small else call(LARGE, rules, *rest)
 
     either.__name__ = function.__name__
     return inline(either)  # type: ignore[return-value]

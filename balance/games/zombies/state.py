@@ -106,6 +106,8 @@ class State(Record):
     """The copies of each card that have been turned face up."""
     monster_cells: Row[int] = row(np.int16, MOST_CELLS)
     """The first `monsters_up` are the cells of `monsters`, in no particular order."""
+    monster_place: Row[int] = row(np.int16, MOST_CELLS)
+    """Where each cell of `monsters` stands in `monster_cells`."""
     monster: Row[int] = row(np.int8, MOST_CELLS)
     """The card of the face-up monster on each cell; meaningless off `monsters`."""
     monster_lives: Row[int] = row(np.int8, MOST_CELLS)

@@ -2,18 +2,29 @@
 
 import numpy as np
 
-from balance.games.zombies.cells import NOTHING, CellSet, add, has, overlap_within
+from balance.games.zombies.cells import NOTHING, CellSet, add, has
 from balance.games.zombies.rules import DIRECTIONS, Rules, by_size
 from balance.games.zombies.state import LONGEST_WALK, State, Walk
 from balance.games.zombies.ways import bare_distance, sealed, take_step
-from balance.native.primitives import bit, bits, clear, copy, inline, shift_up
+from balance.native.primitives import (
+    Breadth,
+    Wide,
+    bit,
+    bits,
+    clear,
+    inline,
+    no_bits,
+    read_wide,
+    wide_bit,
+    write_wide,
+)
 from balance.native.records import Record, row
 from balance.native.rows import Row
 
 
 @by_size
 def survivor_ends(
-    words: int,
+    breadth: Breadth,
     rules: Rules,
     state: State,
     walk: Walk,
@@ -27,16 +38,15 @@ def survivor_ends(
     _begin(walk, rules, mover.cell, spin)
     walk.most += rules.characters[mover.character].optional_extra_step
     walk.fleeing, walk.by_survivor = fleeing, True
-    for word in range(words):
-        cards = state.face_down.words[word] | state.belongings.words[word]
-        walk.stops.words[word] = cards | state.monsters.words[word]
-    barred = CellSet()
-    _add_if(words, barred, mover.cell, fleeing)
+    cards = read_wide(breadth, state.face_down) | read_wide(breadth, state.belongings)
+    write_wide(breadth, walk.stops, cards | read_wide(breadth, state.monsters))
+    barred = wide_bit(breadth, mover.cell) if fleeing else no_bits(breadth)
+    truck = read_wide(breadth, rules.board.truck)
     for number in bits(state.survivors & ~bit(seat)):
         other = state.seats[number]
-        shared = rules.board.tiles[other.cell].truck & (not other.sheltered)
-        _add_if(words, barred, other.cell, not shared)
-    return _find_ends(words, rules, state, walk, ends, barred)
+        taken = wide_bit(breadth, other.cell)
+        barred |= taken if other.sheltered else taken & ~truck
+    return _find_ends(breadth, rules, state, walk, ends, barred)
 
 
 @inline
@@ -46,34 +56,20 @@ def monster_steps(rules: Rules, card: int, spin: int) -> int:
 
 @by_size
 def monster_ends(
-    words: int, rules: Rules, state: State, walk: Walk, ends: CellSet, cell: int, spin: int
+    breadth: Breadth, rules: Rules, state: State, walk: Walk, ends: CellSet, cell: int, spin: int
 ) -> bool:
     """The same for the face-up monster on `cell`."""
     _begin(walk, rules, cell, monster_steps(rules, state.monster[cell], spin))
     walk.fleeing = walk.by_survivor = False
-    barred, prey = CellSet(), CellSet()
-    for word in range(words):
-        barred.words[word] = state.monsters.words[word] & ~_word_of(cell, word)
+    barred = read_wide(breadth, state.monsters) & ~wide_bit(breadth, cell)
+    prey = no_bits(breadth)
     for seat in bits(state.survivors):
         survivor = state.seats[seat]
-        _add_if(words, prey, survivor.cell, True)
-        _add_if(words, barred, survivor.cell, survivor.sheltered)
-    for word in range(words):
-        walk.stops.words[word] = prey.words[word] & ~barred.words[word]
-    return _find_ends(words, rules, state, walk, ends, barred)
-
-
-@inline
-def _add_if(words: int, cells: CellSet, cell: int, wanted: bool) -> None:
-    """`add`, with no varying index, so that the set can stay in registers."""
-    for word in range(words):
-        cells.words[word] |= _word_of(cell, word) * wanted
-
-
-@inline
-def _word_of(cell: int, word: int) -> int:
-    """One word of the set that has only this cell."""
-    return shift_up(int(cell >> 6 == word), cell & 63)
+        prey |= wide_bit(breadth, survivor.cell)
+        if survivor.sheltered:
+            barred |= wide_bit(breadth, survivor.cell)
+    write_wide(breadth, walk.stops, prey & ~barred)
+    return _find_ends(breadth, rules, state, walk, ends, barred)
 
 
 @inline
@@ -84,35 +80,35 @@ def _begin(walk: Walk, rules: Rules, origin: int, steps: int) -> None:
 
 @inline
 def _find_ends(
-    words: int, rules: Rules, state: State, walk: Walk, ends: CellSet, barred: CellSet
+    breadth: Breadth, rules: Rules, state: State, walk: Walk, ends: CellSet, barred: Wide
 ) -> bool:
-    found = CellSet()
-    if rules.retrace_steps:
-        _ends_of_any_walk(words, rules, state, walk, found)
+    if walk.most <= 0:
+        found = no_bits(breadth)
+    elif rules.retrace_steps:
+        found = _ends_of_any_walk(breadth, rules, state, walk)
     else:
         _ends_of_trails(rules, state, walk, ends)
-        copy(found, ends)
-    for word in range(words):
-        ends.words[word] = found.words[word] & ~barred.words[word]
-    return overlap_within(words, ends, ends)
+        found = read_wide(breadth, ends)
+    write_wide(breadth, ends, found & ~barred)
+    return bool(found & ~barred)
 
 
 @inline
-def _endings(walk: Walk, rules: Rules, steps: int, word: int) -> int:
-    """One word of the set of cells on which a walk may end after this many steps."""
-    early = walk.stops.words[word] | rules.board.truck.words[word] * walk.by_survivor
-    return ~0 if steps >= walk.fewest else early
-
-
-@inline
-def _ends_of_any_walk(words: int, rules: Rules, state: State, walk: Walk, ends: CellSet) -> None:
-    walking = CellSet()
-    _add_if(words, walking, walk.origin, True)
-    for steps in range(1, walk.most + 1):
-        take_step(words, rules, state, walking)
-        for word in range(words):
-            ends.words[word] |= walking.words[word] & _endings(walk, rules, steps, word)
-            walking.words[word] &= ~walk.stops.words[word]
+def _ends_of_any_walk(breadth: Breadth, rules: Rules, state: State, walk: Walk) -> Wide:
+    """Takes all the walks at once: `walking` is where they are after each step."""
+    stops = early = read_wide(breadth, walk.stops)
+    if walk.by_survivor:
+        early |= read_wide(breadth, rules.board.truck)
+    if state.planks_down:
+        ends = walking = take_step(breadth, rules, state, wide_bit(breadth, walk.origin))
+    else:
+        ends = walking = read_wide(breadth, rules.board.beside[walk.origin])
+    for steps in range(1, walk.most):
+        if steps < walk.fewest:
+            ends &= early
+        walking = take_step(breadth, rules, state, walking & ~stops)
+        ends |= walking
+    return ends
 
 
 class _Trail(Record):
@@ -156,7 +152,8 @@ def _advance(trail: _Trail, walk: Walk, state: State, rules: Rules) -> bool:
 @inline
 def _may_end(trail: _Trail, walk: Walk, rules: Rules) -> bool:
     cell = trail.cells[trail.steps]
-    return _endings(walk, rules, trail.steps, cell >> 6) >> (cell & 63) & 1 != 0
+    on_truck = walk.by_survivor and rules.board.tiles[cell].truck
+    return trail.steps >= walk.fewest or has(walk.stops, cell) or on_truck
 
 
 def _ends_of_trails(rules: Rules, state: State, walk: Walk, ends: CellSet) -> None:

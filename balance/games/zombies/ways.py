@@ -1,9 +1,18 @@
 """Getting about the board as it stands: single steps, distances and the nearest of some cells."""
 
-from balance.games.zombies.cells import NOTHING, CellSet, has, overlap_within
+from balance.games.zombies.cells import NOTHING, CellSet, has
 from balance.games.zombies.rules import Rules, by_size
 from balance.games.zombies.state import State
-from balance.native.primitives import bits, inline, mix, shift_down, shift_up
+from balance.native.primitives import (
+    Breadth,
+    Wide,
+    bit,
+    inline,
+    lowest_bit,
+    mix,
+    read_wide,
+    write_wide,
+)
 
 _FARTHEST, _LOT, _CELL = 1 << 62, 0xFFFF_0000, 0xFFFF
 
@@ -31,54 +40,52 @@ def sealed(state: State, rules: Rules, opening: int) -> bool:
 
 
 @inline
-def take_step(words: int, rules: Rules, state: State, cells: CellSet) -> None:
-    """Replace a set by all the cells one step from it, past neither wall nor planks."""
-    width = rules.board.width
-    carried = 0
-    for word in range(words):
-        here = cells.words[word]
-        after = cells.words[word + 1] if word + 1 < words else 0
-        open_right, open_down = state.open_right.words[word], state.open_down.words[word]
-        right, down = here & open_right, here & open_down
-        left = (shift_down(here, 1) | shift_up(after, 63)) & open_right
-        up = (shift_down(here, width) | shift_up(after, 64 - width)) & open_down
-        cells.words[word] = carried | shift_up(right, 1) | shift_up(down, width) | left | up
-        carried = shift_down(right, 63) | shift_down(down, 64 - width)
+def take_step(breadth: Breadth, rules: Rules, state: State, cells: Wide) -> Wide:
+    """All the cells one step from these, past neither wall nor planks."""
+    right, down = read_wide(breadth, state.open_right), read_wide(breadth, state.open_down)
+    across = (cells & right) << 1 | (cells >> 1) & right
+    return across | (cells & down) << rules.board.width | (cells >> rules.board.width) & down
 
 
 @by_size
 def narrow(
-    words: int, rules: Rules, state: State, cells: CellSet, goals: CellSet, avoid: CellSet
+    breadth: Breadth, rules: Rules, state: State, cells: CellSet, goals: CellSet, avoid: CellSet
 ) -> int:
     """Keep only the cells nearest to any of `goals`, and return their distance.
 
     If there is no way to any of them, keep them all and return NOTHING.
     """
-    unreached, edge = CellSet(), CellSet()
-    for word in range(words):
-        edge.words[word] = goals.words[word]
-        unreached.words[word] = ~(goals.words[word] | avoid.words[word])
-    steps = 0
-    while not overlap_within(words, edge, cells):
-        take_step(words, rules, state, edge)
-        steps += 1
-        if not overlap_within(words, edge, unreached):
+    wanted, edge, steps = read_wide(breadth, cells), read_wide(breadth, goals), 0
+    closed = edge | read_wide(breadth, avoid)
+    while not edge & wanted:
+        edge = take_step(breadth, rules, state, edge) & ~closed
+        if not edge:
             return NOTHING
-        for word in range(words):
-            edge.words[word] &= unreached.words[word]
-            unreached.words[word] &= ~edge.words[word]
-    for word in range(words):
-        cells.words[word] &= edge.words[word]
+        closed |= edge
+        steps += 1
+    write_wide(breadth, cells, edge & wanted)
     return steps
 
 
 @by_size
-def closest_by_lot(words: int, rules: Rules, cells: CellSet, target: int, luck: int) -> int:
-    """A cell's rank is one number: its distance, then its lot, then the cell itself."""
-    best = _FARTHEST
-    for word in range(words):
-        for index in bits(cells.words[word]):
-            cell = word * 64 + index
-            rank = bare_distance(rules, target, cell) << 32 | mix(luck, cell) & _LOT | cell
-            best = min(best, rank)
+def closest_by_lot(breadth: Breadth, rules: Rules, cells: CellSet, target: int, luck: int) -> int:
+    """A cell's rank is one number: its distance, then its lot, then the cell itself.
+
+    One loop goes through all the words, as a processor foresees the end of a short loop badly.
+    """
+    best, left, words = _FARTHEST, CellSet(), 0
+    write_wide(breadth, left, read_wide(breadth, cells))
+    for word in range(len(breadth)):
+        words |= (cells.words[word] != 0) << word
+    while words:
+        word = lowest_bit(words)
+        index = lowest_bit(left.words[word])
+        left.words[word] ^= bit(index)
+        words ^= (left.words[word] == 0) << word
+        cell = word * 64 + index
+        if not words and best == _FARTHEST:  # the only one
+            on_board(rules, target)
+            return on_board(rules, cell)
+        rank = bare_distance(rules, target, cell) << 32 | mix(luck, cell) & _LOT | cell
+        best = min(best, rank)
     return NOTHING if best == _FARTHEST else best & _CELL

@@ -10,7 +10,6 @@ from balance.games.zombies import (
     CellSet,
     View,
     add,
-    add_all,
     can_beat,
     card_of,
     closest,
@@ -27,18 +26,18 @@ from balance.games.zombies import (
     remove,
     team_has,
 )
-from balance.native.primitives import bits, inline
+from balance.native.primitives import bits, copy, inline
 
 
 def _find_goals(view: View, goals: CellSet) -> None:
     """The truck once the team has all it needs; else a dropped key or can; else any card."""
     if ready_to_leave(view):
-        add_all(goals, view.rules.board.truck)
+        copy(goals, view.rules.board.truck)
         if _keep_beatable(view, goals):
             return
     elif _add_dropped(view, goals) and _keep_beatable(view, goals):
         return
-    add_all(goals, view.state.face_down)
+    copy(goals, view.state.face_down)
     if not _keep_beatable(view, goals):
         _last_resort(view, goals)
 
@@ -46,10 +45,10 @@ def _find_goals(view: View, goals: CellSet) -> None:
 def _last_resort(view: View, goals: CellSet) -> None:
     """With no card left to turn: belongings; else a monster it can beat; else any monster."""
     for cells in (view.state.belongings, view.state.monsters):
-        add_all(goals, cells)
+        copy(goals, cells)
         if _keep_beatable(view, goals):
             return
-    add_all(goals, view.state.monsters)
+    copy(goals, view.state.monsters)
 
 
 @inline
@@ -80,7 +79,7 @@ def _drop_unbeatable(view: View, goals: CellSet) -> None:
 def move(view: View) -> int:
     state, goals, best = view.state, CellSet(), CellSet()
     _find_goals(view, goals)
-    add_all(best, state.moves)
+    copy(best, state.moves)
     if keep_nearest(view, best, goals, state.monsters) == NOTHING:
         if keep_nearest(view, best, goals, CellSet()) == NOTHING and count_cells(goals):
             return closest(view, best, closest(view, goals, state.walk.origin))  # up to the planks

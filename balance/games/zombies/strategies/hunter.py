@@ -6,7 +6,6 @@ from balance.games.zombies import (
     CellSet,
     View,
     add,
-    add_all,
     closest,
     distance,
     has,
@@ -17,40 +16,34 @@ from balance.games.zombies import (
     monster_steps,
     nearest,
 )
-from balance.native.primitives import bit, bits, inline
+from balance.native.primitives import bit, bits, copy, inline
 
 _FAR = 1 << 30
+_PLACES = 1 << 10
+"""More than the list of monsters can have."""
 
 
 def monster(view: View) -> int:
     """One that can reach the weakest survivor within reach; else the nearest that can move."""
-    state, in_range = view.state, False
-    chosen, least = NOTHING, _FAR
-    for cell in monster_cells(view):
-        steps = monster_steps(view, state.monster[cell], state.number)
-        away = _to_survivors(view, cell) + _FAR * (steps == 0)
-        in_range |= away <= steps
-        chosen, least = cell if away < least else chosen, min(away, least)
-    attacker = _attacker(view) if in_range else NOTHING
-    if attacker != NOTHING:
-        return attacker
-    round_planks = _nearest_round_planks(view) if state.planks_down else NOTHING
-    return chosen if round_planks == NOTHING else round_planks
-
-
-def _attacker(view: View) -> int:
-    """A monster that can reach the weakest survivor whom any can reach, or NOTHING."""
     state, ends, untried = view.state, CellSet(), view.state.survivors
+    least = _FAR  # a monster's rank is its distance, and then its place in the list
     while untried:
         seat = _weakest(view, untried)
         untried &= ~bit(seat)
         prey = state.seats[seat].cell
-        for cell in monster_cells(view):
-            if distance(view, prey, cell) <= monster_steps(view, state.monster[cell], state.number):
+        for place in range(state.monsters_up):
+            cell = state.monster_cells[place]
+            away = distance(view, prey, cell)
+            steps = monster_steps(view, state.monster[cell], state.number)
+            if away <= steps:
                 monster_reach(view, cell, state.number, ends)
                 if has(ends, prey):
                     return cell
-    return NOTHING
+            least = min(least, away * _PLACES + place if steps else _FAR)
+    round_planks = _nearest_round_planks(view) if state.planks_down else NOTHING
+    if round_planks != NOTHING or least == _FAR:
+        return round_planks
+    return state.monster_cells[least % _PLACES]
 
 
 def _nearest_round_planks(view: View) -> int:
@@ -67,7 +60,7 @@ def monster_move(view: View) -> int:
     if prey != NOTHING:
         return state.seats[prey].cell
     best, survivor_cells = CellSet(), CellSet()
-    add_all(best, state.moves)
+    copy(best, state.moves)
     _add_survivors(view, survivor_cells)
     if state.planks_down:
         keep_nearest(view, best, survivor_cells, CellSet())
