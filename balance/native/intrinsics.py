@@ -157,6 +157,12 @@ def _extent(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
     return start, builder.mul(length, WORD(kind.element.size))
 
 
+@body_of(primitives.read_only)
+def _read_only(typing: Any, record: Any) -> Any:
+    called = signature(RecordType(record.layout, "read"), record)
+    return called, lambda context, builder, _, values: values[0]
+
+
 @body_of(primitives.clear)
 def _clear(typing: Any, target: Any) -> Any:
     _stored_kind(target, writing=True)

@@ -13,6 +13,7 @@ from balance.native.rows import Row
 from balance.native.watch import note_plain_slip
 
 F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound=Record)
 Memory = TypeVar("Memory", bound=Record | Row[Any])
 
 ALL_BITS = (1 << 64) - 1
@@ -124,6 +125,11 @@ def write_wide(breadth: Breadth, record: Record, mask: Wide) -> None:
 def field_or(record: Record, name: str, otherwise: int) -> int:
     """The record's whole number of this name, if it has one. `name` is written out in the call."""
     return getattr(record, name) if record._layout.has_whole_number(name) else otherwise
+
+
+def read_only(record: R) -> R:
+    """The record as a strategy has it. A helper that both are given is then compiled only once."""
+    return record
 
 
 def clear(target: Record | Row[Any]) -> None:
