@@ -8,7 +8,7 @@ from balance.games.zombies.helpers import card_of, holds
 from balance.games.zombies.rules import KIT, PLANKS
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import survivor_ends
-from balance.native.primitives import inline, tell
+from balance.native.primitives import inline, read_only, tell
 
 TO_MOVE, TO_FIGHT, TO_FLEE, TO_BREAK, FOR_MONSTERS = range(5)
 """What a spin is for."""
@@ -29,7 +29,8 @@ def move(game: Play, seat: int, fleeing: bool) -> bool:
     """Spin, walk and lay planks. False if the survivor stays put."""
     state = game.state
     spin(game, seat, TO_FLEE if fleeing else TO_MOVE)
-    able = survivor_ends(game.rules, state, state.walk, state.moves, seat, state.number, fleeing)
+    table = read_only(state)
+    able = survivor_ends(game.rules, table, state.walk, state.moves, seat, state.number, fleeing)
     cell = MOVE(game, seat) if able else NOTHING
     if cell == NOTHING:
         tell(game, "stay", seat, fleeing)

@@ -1,18 +1,19 @@
 """How a game is won, and why one that is neither won nor lost has stalled."""
 
-from balance.games.zombies.cells import NOTHING, CellSet, add, each_cell, has
+from balance.games.zombies.cells import NOTHING, CellSet, has
 from balance.games.zombies.hands import lose
 from balance.games.zombies.helpers import (
     card_of,
     could_leave_with,
     dropped_at,
+    monster_cells,
     ready_to_leave,
     team_has,
 )
 from balance.games.zombies.rules import BOSS, CAN, FIRST_FRIEND, KEY
 from balance.games.zombies.state import Play
-from balance.games.zombies.ways import narrow
-from balance.native.primitives import bit, bits, inline, tell
+from balance.games.zombies.ways import flood
+from balance.native.primitives import bit, bits, inline, read_only, tell
 
 ENDINGS = {
     "everyone_escaped": "Won: every player escaped",
@@ -81,13 +82,13 @@ def _deliver(game: Play) -> None:
 def why_stalled(game: Play) -> int:
     if game.state.stalled:
         return ENDLESS_FIGHT
-    for cell in each_cell(game.state.monsters):
+    for cell in monster_cells(game):
         if game.rules.cards[game.state.monster[cell]].kind == BOSS and _is_in_the_way(game, cell):
             return BLOCKED_BY_BOSS
+    joined = CellSet()
+    flood(game.rules, read_only(game.state), game.rules.board.truck, joined)
     for seat in bits(game.state.survivors):
-        here = CellSet()
-        add(here, game.state.seats[seat].cell)
-        if narrow(game.rules, game.state, here, game.rules.board.truck, CellSet()) == NOTHING:
+        if not has(joined, game.state.seats[seat].cell):
             return SEALED_IN
     return OUT_OF_TIME
 

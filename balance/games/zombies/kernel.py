@@ -27,7 +27,7 @@ from balance.games.zombies.rules import CAN, GRENADE, KEY, TEETH
 from balance.games.zombies.setup import set_up
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import monster_ends
-from balance.native.primitives import bit, bits, inline, tell
+from balance.native.primitives import bit, bits, inline, read_only, tell
 
 
 def play(game: Play) -> int:
@@ -120,7 +120,9 @@ def _move_a_monster(game: Play, seat: int) -> int:
     spin(game, seat, FOR_MONSTERS)
     origin, cell = WHICH_MONSTER(game, seat) if state.monsters_up else NOTHING, NOTHING
     if origin != NOTHING:
-        if monster_ends(game.rules, state, state.walk, state.moves, origin, state.number):
+        if monster_ends(
+            game.rules, read_only(state), state.walk, state.moves, origin, state.number
+        ):
             cell = MONSTER_MOVE(game, seat)
     if cell == NOTHING:
         tell(game, "pass", seat)
@@ -158,7 +160,7 @@ def finish(game: Play, won: bool) -> int:
     drove_off = won and endings.can_drive_off(game)
     measures.count_end(game, won, drove_off)
     if drove_off:
-        everyone = sum(game.measures.escape_chance) == game.seats
+        everyone = 0 not in game.measures.escape_chance
         outcome, ending = WIN, endings.EVERYONE_ESCAPED if everyone else endings.SOME_ESCAPED
     elif won:
         outcome, ending = WIN, endings.MONSTERS_KILLED

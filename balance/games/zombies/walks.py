@@ -14,6 +14,7 @@ from balance.native.primitives import (
     clear,
     inline,
     no_bits,
+    read_only,
     read_wide,
     wide_bit,
     write_wide,
@@ -87,7 +88,7 @@ def _find_ends(
     elif rules.retrace_steps:
         found = _ends_of_any_walk(breadth, rules, state, walk)
     else:
-        _ends_of_trails(rules, state, walk, ends)
+        _ends_of_trails(rules, state, read_only(walk), ends)
         found = read_wide(breadth, ends)
     write_wide(breadth, ends, found & ~barred)
     return bool(found & ~barred)

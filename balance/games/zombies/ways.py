@@ -1,6 +1,6 @@
 """Getting about the board as it stands: single steps, distances and the nearest of some cells."""
 
-from balance.games.zombies.cells import NOTHING, CellSet, has
+from balance.games.zombies.cells import LARGE, NOTHING, CellSet, has
 from balance.games.zombies.rules import Rules, by_size
 from balance.games.zombies.state import State
 from balance.native.primitives import (
@@ -45,6 +45,15 @@ def take_step(breadth: Breadth, rules: Rules, state: State, cells: Wide) -> Wide
     right, down = read_wide(breadth, state.open_right), read_wide(breadth, state.open_down)
     across = (cells & right) << 1 | (cells >> 1) & right
     return across | (cells & down) << rules.board.width | (cells >> rules.board.width) & down
+
+
+def flood(rules: Rules, state: State, start: CellSet, cells: CellSet) -> None:
+    """Fill `cells` with all those from which there is a way to a cell of `start`."""
+    reached = edge = read_wide(LARGE, start)
+    while edge:
+        edge = take_step(LARGE, rules, state, edge) & ~reached
+        reached |= edge
+    write_wide(LARGE, cells, reached)
 
 
 @by_size
