@@ -104,7 +104,7 @@ def drawing(width, height, luck):
 def variants(draw):
     luck = random.Random(draw(st.integers(0, 2**32)))
     width, height = draw(
-        st.sampled_from([(1, 12), (24, 1), (3, 4), (6, 5), (8, 8), (16, 12), (24, 24)])
+        st.sampled_from([(1, 12), (24, 1), (3, 4), (6, 5), (8, 8), (16, 16), (24, 24)])
     )
     figures = {"monster": ["lives", "bite", "speed_bonus"], "boss": ["bite"], "kit": ["heals"]}
     figures |= dict.fromkeys(GROUPS["weapons"], ("uses",))
