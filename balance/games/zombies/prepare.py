@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.core.chance import name_key
 from balance.games.zombies.board import START, TRUCK, Board
-from balance.games.zombies.cells import NOTHING, SMALL, CellSet, add
+from balance.games.zombies.cells import LARGE, NOTHING, SMALL, CellSet, add
 from balance.games.zombies.rules import (
     CROSSHAIR,
     DIRECTIONS,
@@ -31,7 +31,7 @@ from balance.games.zombies.rules import (
 from balance.games.zombies.sections import GROUPS, Kind, Symbol
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.zones import Spread, spreads
-from balance.native.primitives import mix, signed
+from balance.native.primitives import mix, signed, write_wide
 from balance.native.rows import Row
 
 _HITS_ON = {SWORDS: ("melee", "melee_and_firearm"), CROSSHAIR: ("firearm", "melee_and_firearm")}
@@ -86,6 +86,8 @@ def _ground(board: Board) -> Ground:
     for cell in board.marked(TRUCK):
         ground.tiles[cell].truck = True
         add(ground.truck, cell)
+    for beside, neighbours in zip(ground.beside, board.neighbours, strict=True):
+        write_wide(LARGE, beside, sum(1 << cell for cell in neighbours))
     numbers = {edge: number for number, edge in enumerate(board.openings)}
     for first, second in board.steps:
         _join(ground, first, second, numbers.get((first, second), NOTHING))
@@ -97,8 +99,6 @@ def _join(ground: Ground, first: int, second: int, opening: int) -> None:
     across = near.y == far.y
     there, back = (RIGHT, LEFT) if across else (DOWN, UP)
     add(ground.open_right if across else ground.open_down, first)
-    add(ground.beside[first], second)
-    add(ground.beside[second], first)
     near.neighbours[there], far.neighbours[back] = second, first
     near.openings[there] = far.openings[back] = opening
     if opening != NOTHING:
