@@ -29,8 +29,8 @@ def move(game: Play, seat: int, fleeing: bool) -> bool:
     """Spin, walk and lay planks. False if the survivor stays put."""
     state = game.state
     spin(game, seat, TO_FLEE if fleeing else TO_MOVE)
-    table = read_only(state)
-    able = survivor_ends(game.rules, table, state.walk, state.moves, seat, state.number, fleeing)
+    shown = read_only(state)
+    able = survivor_ends(game.rules, shown, state.walk, state.moves, seat, state.number, fleeing)
     cell = MOVE(game, seat) if able else NOTHING
     if cell == NOTHING:
         tell(game, "stay", seat, fleeing)

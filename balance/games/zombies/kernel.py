@@ -120,9 +120,8 @@ def _move_a_monster(game: Play, seat: int) -> int:
     spin(game, seat, FOR_MONSTERS)
     origin, cell = WHICH_MONSTER(game, seat) if state.monsters_up else NOTHING, NOTHING
     if origin != NOTHING:
-        if monster_ends(
-            game.rules, read_only(state), state.walk, state.moves, origin, state.number
-        ):
+        shown = read_only(state)
+        if monster_ends(game.rules, shown, state.walk, state.moves, origin, state.number):
             cell = MONSTER_MOVE(game, seat)
     if cell == NOTHING:
         tell(game, "pass", seat)
