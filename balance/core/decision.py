@@ -99,21 +99,29 @@ def nothing_is_legal(decision: Decision, view: Any) -> bool:
         return False
 
 
+@inline
+def _consult(game: Any, seat: int, position: int) -> int:
+    """The part of asking that is the same for every decision, and so is compiled only once."""
+    if position == NOBODY:
+        raise LookupError("a Decision is used that is not among the game's `decisions`")
+    number = seat * game.decision_count + position
+    slot = game.slots[number]
+    game.decisions += 1
+    if game.decisions > game.deadline:
+        raise EndlessTurn
+    game.asking = number
+    slot.clock.round = game.round
+    slipped = slot.mistakes > 0 and chance(slot.slips, slot.mistakes)
+    return invoke(slot.at_random if slipped else slot.decide)
+
+
 def _asker(key: str, low: int, stop: int, legal: Callable[[Any, int], bool]) -> Any:
     @inline
     def ask(game: Any, seat: int) -> int:
-        position, count = field_or(game, key, NOBODY), game.decision_count
-        if position == NOBODY:
-            raise LookupError("a Decision is used that is not among the game's `decisions`")
-        slot = game.slots[seat * count + position]
-        game.decisions += 1
-        if game.decisions > game.deadline:
-            raise EndlessTurn
-        game.asking = seat * count + position
-        slot.clock.round = game.round
-        slipped = slot.mistakes > 0 and chance(slot.slips, slot.mistakes)
-        choice = invoke(slot.at_random if slipped else slot.decide)
-        if not (low <= choice < stop and legal(slot.shown, choice)):
+        position = field_or(game, key, NOBODY)
+        choice = _consult(game, seat, position)
+        shown = game.slots[seat * game.decision_count + position].shown
+        if not (low <= choice < stop and legal(shown, choice)):
             game.choice = choice
             raise IllegalChoice
         game.asking = NOBODY
