@@ -6,7 +6,7 @@ import pytest
 
 from balance.core.measures import ABSENT
 from balance.games.dungeon import ATTACK, DEFENCE, HEAL, NO_DIE, RANGE, SPEED, assignment
-from balance.games.dungeon.hero import ASSIGNMENTS
+from balance.games.dungeon.hero import ASSIGNMENTS, dice_of
 from tests.dungeon.tools import always, arena, columns, engine, replay, scripted, told, values
 
 HARMLESS = {f"monsters.{kind}.attack": 0 for kind in ("spider", "skeleton", "orc", "demon")}
@@ -29,6 +29,7 @@ def rewarded(reward, changes=None):
 def test_every_order_of_the_dice_is_an_assignment():
     assert tuple(itertools.permutations(range(3))) == ASSIGNMENTS
     assert [assignment(speed, attack) for speed, attack, _ in ASSIGNMENTS] == list(range(6))
+    assert tuple(map(dice_of, range(6))) == ASSIGNMENTS
 
 
 def test_the_dice_go_where_they_are_sent():

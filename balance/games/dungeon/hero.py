@@ -17,6 +17,14 @@ def assignment(speed_die: int, attack_die: int) -> int:
 
 
 @inline
+def dice_of(assignment: int) -> tuple[int, int, int]:
+    """`ASSIGNMENTS[assignment]`, without the jump that indexing a tuple compiles to."""
+    speed_die, second = assignment >> 1, assignment & 1
+    attack_die = second + (second >= speed_die)
+    return speed_die, attack_die, DICE - speed_die - attack_die
+
+
+@inline
 def monster_at(position: Position, cell: int) -> int:
     """The living monster on a cell, or `NO_MONSTER`."""
     found = NO_MONSTER

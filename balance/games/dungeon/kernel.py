@@ -5,7 +5,7 @@ from typing import TypeAlias
 from balance.core.chance import below, rekey
 from balance.core.match import LOSS, TIMEOUT, WIN, Empty, Match, next_turn
 from balance.games.dungeon.decisions import ACT, AIM, ASSIGN, KEEP_DIE, REROLL, REWARD
-from balance.games.dungeon.hero import ASSIGNMENTS, healed, monster_at, raised, wound
+from balance.games.dungeon.hero import dice_of, healed, monster_at, raised, wound
 from balance.games.dungeon.measures import CLEARED, KILLED, OUT_OF_TURNS
 from balance.games.dungeon.monsters import (
     attackers,
@@ -123,8 +123,8 @@ def roll_dice(game: Table) -> None:
 @inline
 def give_dice(game: Table, assignment: int) -> None:
     state, points = game.state, game.state.points
-    for skill in range(DICE):
-        state.given[skill] = state.dice[ASSIGNMENTS[assignment][skill]]
+    for skill, die in enumerate(dice_of(assignment)):
+        state.given[skill] = state.dice[die]
         points[skill] = state.skills[skill] + state.given[skill]
     points[RANGE] = state.skills[RANGE]
     tell(game, "totals", points[SPEED], points[ATTACK], points[DEFENCE], points[RANGE])

@@ -50,20 +50,20 @@ def assign(view: Any) -> int:
     if view.state.kept != NO_DIE:
         return _best_assignment(view, False, WORST, 0)
     hand, turn = Hand(), Turn()
-    order = _pick_up(view, hand)
+    _pick_up(view, hand)
     best_turn(view, hand, turn)
     _plan(view, turn, hand.skills[ATTACK] + hand.dice[turn.attack_die])
     lower, higher = other_dice(turn.attack_die)
     speed_die = lower if hand.reach[lower] & bit(turn.cell) else higher
-    usual = assignment(order[speed_die], order[turn.attack_die])
+    usual = assignment(hand.places[speed_die], hand.places[turn.attack_die])
     if view.rules.hero_class == RANGER and not view.state.ability_used and turn.worth < STRIKE:
         return _best_assignment(view, True, turn.worth + _WORTH_AIMING, usual)
     return usual
 
 
 @inline
-def _pick_up(view: Seen, hand: Hand) -> tuple[int, int, int]:
-    """Fill a hand with the skills and the roll; return where its LOW, MIDDLE and HIGH dice lie."""
+def _pick_up(view: Seen, hand: Hand) -> None:
+    """Fill a hand with the skills and the roll."""
     dice = view.state.dice
     first, second, third = dice[0] * 4, dice[1] * 4 + 1, dice[2] * 4 + 2
     low, high = min(first, second, third), max(first, second, third)
@@ -71,7 +71,7 @@ def _pick_up(view: Seen, hand: Hand) -> tuple[int, int, int]:
     for skill in range(SKILLS):
         hand.skills[skill] = view.state.skills[skill]
     hand.dice[LOW], hand.dice[MIDDLE], hand.dice[HIGH] = low // 4, middle // 4, high // 4
-    return low % 4, middle % 4, high % 4
+    hand.places[LOW], hand.places[MIDDLE], hand.places[HIGH] = low % 4, middle % 4, high % 4
 
 
 def _best_assignment(view: Any, aiming: bool, to_beat: int, otherwise: int) -> int:

@@ -37,6 +37,8 @@ class Hand(Record):
     skills: Row[int] = row(np.uint8, SKILLS)
     dice: Row[int] = row(np.uint8, DICE)
     """`[LOW]`, `[MIDDLE]` and `[HIGH]`."""
+    places: Row[int] = row(np.uint8, DICE)
+    """Where each of those lies in the roll."""
     reach: Row[int] = row(int, DICE)
     """The cells that each die would reach; `best_turn` fills it in."""
 
