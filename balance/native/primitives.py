@@ -108,18 +108,18 @@ def no_bits(breadth: Breadth) -> Wide:
 
 def wide_bit(breadth: Breadth, index: int) -> Wide:
     """The wide mask with only bit `index` set."""
-    return 1 << index
+    return 1 << int(index)  # NumPy's numbers would overflow
 
 
-def read_wide(breadth: Breadth, record: Record) -> Wide:
-    """The first words of a record as one mask, the lowest bits first."""
-    return int.from_bytes(record._bytes[: 8 * len(breadth)], "little")
+def read_wide(breadth: Breadth, record: Any) -> Wide:
+    """The start of a record's row `words` as one mask, the lowest bits first."""
+    return int.from_bytes(record.words._bytes[: 8 * len(breadth)], "little")
 
 
-def write_wide(breadth: Breadth, record: Record, mask: Wide) -> None:
-    """Overwrite the first words of a record with a mask."""
+def write_wide(breadth: Breadth, record: Any, mask: Wide) -> None:
+    """Overwrite the start of a record's row `words` with a mask."""
     size = 8 * len(breadth)
-    _writable_bytes(record)[:size] = mask.to_bytes(size, "little")
+    _writable_bytes(record.words)[:size] = mask.to_bytes(size, "little")
 
 
 def field_or(record: Record, name: str, otherwise: int) -> int:

@@ -11,7 +11,7 @@ from numba.core.typing import signature
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from balance.native.calls import refuse
-from balance.native.kinds import WORD, RecordType, in_words
+from balance.native.kinds import WORD, RecordType, in_words, unwrapped
 from balance.native.memory import step
 
 _LANES = 4
@@ -44,53 +44,54 @@ def _in_each_lane(builder: Any, word: Any) -> Any:
     return _pick(builder, builder.insert_element(_ZEROS, word, _INDEX(0)), _ZEROS, [0] * _LANES)
 
 
-def _places(builder: Any, kind: WideType, record: Any) -> list[Any]:
+def _holder(record: Any, breadth: Any) -> RecordType:
+    record = unwrapped(record)
+    if not isinstance(record, RecordType):
+        raise refuse(f"expected a record, not {in_words(record)}", is_slip=True)
+    if record.field("words").kind.size < 8 * len(breadth):
+        raise refuse(f"expected a record with {len(breadth)} words", is_slip=True)
+    return record
+
+
+def _places(builder: Any, kind: WideType, holder: RecordType, record: Any) -> list[Any]:
     """A pointer to each vector of a mask in memory, where the last may be short."""
     return [
         builder.bitcast(
-            step(builder, record, 8 * start),
+            step(builder, record, holder.field("words").offset + 8 * start),
             ir.VectorType(WORD, min(_LANES, kind.words - start)).as_pointer(),
         )
         for start in kind.starts
     ]
 
 
-def _mask_in(record: Any, breadth: Any) -> WideType:
-    if not isinstance(record, RecordType) or record.layout.size < 8 * len(breadth):
-        wanted = f"a record of at least {len(breadth)} words"
-        raise refuse(f"expected {wanted}, not {in_words(record)}", is_slip=True)
-    return WideType(len(breadth))
-
-
 def read_wide(typing: Any, breadth: Any, record: Any) -> Any:
-    kind = _mask_in(record, breadth)
+    kind, holder = WideType(len(breadth)), _holder(record, breadth)
 
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
         vectors = []
-        for place in _places(builder, kind, values[1]):
+        for place in _places(builder, kind, holder, values[1]):
             stored = builder.load(place, align=8)
             lanes = [min(lane, stored.type.count) for lane in range(_LANES)]
             vectors.append(_pick(builder, stored, stored.type(None), lanes))
         return cgutils.pack_array(builder, vectors)
 
-    return signature(kind, breadth, record), emit
+    return signature(kind, breadth, holder), emit
 
 
 def write_wide(typing: Any, breadth: Any, record: Any, mask: Any) -> Any:
-    kind = _mask_in(record, breadth)
-    if record.access != "write":
+    kind, holder = WideType(len(breadth)), _holder(record, breadth)
+    if holder.access != "write":
         raise refuse("this is read-only here", is_slip=True)
 
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        places = _places(builder, kind, holder, values[1])
         vectors = cgutils.unpack_tuple(builder, values[2])
-        for start, place, vector in zip(
-            kind.starts, _places(builder, kind, values[1]), vectors, strict=True
-        ):
+        for start, place, vector in zip(kind.starts, places, vectors, strict=True):
             lanes = range(min(_LANES, kind.words - start))
             builder.store(_pick(builder, vector, _ZEROS, lanes), place, align=8)
         return context.get_dummy_value()
 
-    return signature(types.none, breadth, record, kind), emit
+    return signature(types.none, breadth, holder, kind), emit
 
 
 def no_bits(typing: Any, breadth: Any) -> Any:

@@ -75,3 +75,13 @@ def empty_a_read_only_mask(mask):
 def test_a_read_only_record_takes_no_wide_mask():
     with pytest.raises(CompileError, match="read-only"):
         compiled(empty_a_read_only_mask)(Mask())
+
+
+def is_empty(record):
+    return not p.read_wide(NARROW, record)
+
+
+@pytest.mark.parametrize("run", [is_empty, compiled(is_empty)])
+def test_no_other_record_passes_for_a_mask(run):
+    with pytest.raises((AttributeError, CompileError), match="Masks has no field 'words'"):
+        run(Masks())
