@@ -10,7 +10,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from balance.native import library, primitives, sharing, signals
+from balance.native import library, primitives, sharing, signals, vectors
 from balance.native.calls import refuse
 from balance.native.kinds import (
     BYTE,
@@ -97,9 +97,11 @@ def _bits(context: Any, builder: Any, mask: Any) -> Any:
 def _next_bit(context: Any, builder: Any, called: Any, arguments: Any, result: Any) -> None:
     left = builder.extract_value(arguments[0], 0)
     mask = builder.load(left)
-    result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))
-    result.yield_(builder.cttz(mask, _FALSE))
-    builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), left)
+    any_left = builder.icmp_unsigned("!=", mask, WORD(0))
+    result.set_valid(any_left)
+    with builder.if_then(any_left):  # after the test, so that the loop keeps only one mask
+        result.yield_(builder.cttz(mask, _FALSE))
+        builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), left)
 
 
 _on_words(primitives.mix, _mix)
@@ -115,6 +117,10 @@ _on_words(
     primitives.highest_bit,
     lambda _, builder, mask: builder.sub(WORD(63), builder.ctlz(mask, _FALSE)),
 )
+body_of(primitives.no_bits)(vectors.no_bits)
+body_of(primitives.wide_bit)(vectors.wide_bit)
+body_of(primitives.read_wide)(vectors.read_wide)
+body_of(primitives.write_wide)(vectors.write_wide)
 
 
 @body_of(primitives.whole_number)
@@ -149,6 +155,12 @@ def _extent(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
         return value, WORD(kind.layout.size)
     start, length = span(builder, value)
     return start, builder.mul(length, WORD(kind.element.size))
+
+
+@body_of(primitives.read_only)
+def _read_only(typing: Any, record: Any) -> Any:
+    called = signature(RecordType(record.layout, "read"), record)
+    return called, lambda context, builder, _, values: values[0]
 
 
 @body_of(primitives.clear)

@@ -14,6 +14,7 @@ from balance.native.rows import Row
 from balance.native.watch import Kept, note_plain_slip
 
 F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound=Record)
 Memory = TypeVar("Memory", bound=Record | Row[Any])
 
 ALL_BITS = (1 << 64) - 1
@@ -112,9 +113,45 @@ def bits(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
+Wide = int
+"""A mask of several words, held as one value, for the built-in games' boards.
+
+It takes `&`, `|`, `& ~`, a test of truth, and shifts of 1 to 63 places that keep every bit within
+its breadth. Masks that are combined have one breadth.
+"""
+Breadth = tuple[int, ...]
+"""A zero for each word of a wide mask: the compiler knows a tuple's length from its type."""
+
+
+def no_bits(breadth: Breadth) -> Wide:
+    """The empty wide mask."""
+    return 0
+
+
+def wide_bit(breadth: Breadth, index: int) -> Wide:
+    """The wide mask with only bit `index` set."""
+    return 1 << int(index)  # NumPy's numbers would overflow
+
+
+def read_wide(breadth: Breadth, record: Any) -> Wide:
+    """The start of a record's row `words` as one mask, the lowest bits first."""
+    return int.from_bytes(record.words._bytes[: 8 * len(breadth)], "little")
+
+
+def write_wide(breadth: Breadth, record: Any, mask: Wide) -> None:
+    """Overwrite the start of a record's row `words` with a mask."""
+    size = 8 * len(breadth)
+    _writable_bytes(record.words)[:size] = mask.to_bytes(size, "little")
+
+
 def field_or(record: Record, name: str, otherwise: int) -> int:
     """The record's whole number of this name, if it has one. `name` is written out in the call."""
     return getattr(record, name) if record._layout.has_whole_number(name) else otherwise
+
+
+def read_only(record: R) -> R:
+    """The record as a strategy has it. A helper that both are given is then compiled only once."""
+    return record
 
 
 def clear(target: Record | Row[Any]) -> None:

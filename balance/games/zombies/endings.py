@@ -1,12 +1,19 @@
 """How a game is won, and why one that is neither won nor lost has stalled."""
 
-from balance.games.zombies.cells import NOTHING, CellSet, add, each_cell, has
+from balance.games.zombies.cells import NOTHING, CellSet, has
 from balance.games.zombies.hands import lose
-from balance.games.zombies.helpers import card_of, dropped_at, ready_to_leave, team_has
+from balance.games.zombies.helpers import (
+    card_of,
+    could_leave_with,
+    dropped_at,
+    monster_cells,
+    ready_to_leave,
+    team_has,
+)
 from balance.games.zombies.rules import BOSS, CAN, FIRST_FRIEND, KEY
 from balance.games.zombies.state import Play
-from balance.games.zombies.ways import narrow
-from balance.native.primitives import bit, bits, inline, tell
+from balance.games.zombies.ways import flood
+from balance.native.primitives import bit, bits, inline, read_only, tell
 
 ENDINGS = {
     "everyone_escaped": "Won: every player escaped",
@@ -37,7 +44,7 @@ def check_win(game: Play) -> bool:
     """Leave at the truck whatever may be left there, and say whether the survivors have won."""
     if game.rules.leave_at_truck:
         _deliver(game)
-    return all_killed(game) or (ready_to_leave(game) and can_drive_off(game))
+    return all_killed(game) or (could_leave_with(game, game.state.seen) and can_drive_off(game))
 
 
 @inline
@@ -49,7 +56,7 @@ def all_killed(game: Play) -> bool:
 def is_aboard(game: Play, seat: int) -> bool:
     """Whether a survivor stands on a truck cell that has no monster and no face-down card."""
     state, cell = game.state, game.state.seats[seat].cell
-    on_truck = game.rules.board.tiles[cell].truck
+    on_truck = has(game.rules.board.truck, cell)
     return on_truck and not (state.monster_lives[cell] or has(state.face_down, cell))
 
 
@@ -58,7 +65,7 @@ def can_drive_off(game: Play) -> bool:
     for seat in bits(game.state.survivors):
         if is_aboard(game, seat):
             cards |= game.state.seats[seat].held
-    return cards & game.rules.of_kind[KEY] != 0 and cards & game.rules.of_kind[CAN] != 0
+    return could_leave_with(game, cards)
 
 
 def _deliver(game: Play) -> None:
@@ -75,13 +82,13 @@ def _deliver(game: Play) -> None:
 def why_stalled(game: Play) -> int:
     if game.state.stalled:
         return ENDLESS_FIGHT
-    for cell in each_cell(game.state.monsters):
+    for cell in monster_cells(game):
         if game.rules.cards[game.state.monster[cell]].kind == BOSS and _is_in_the_way(game, cell):
             return BLOCKED_BY_BOSS
+    joined = CellSet()
+    flood(game.rules, read_only(game.state), game.rules.board.truck, joined)
     for seat in bits(game.state.survivors):
-        here = CellSet()
-        add(here, game.state.seats[seat].cell)
-        if narrow(game.rules, game.state, here, game.rules.board.truck, CellSet()) == NOTHING:
+        if not has(joined, game.state.seats[seat].cell):
             return SEALED_IN
     return OUT_OF_TIME
 

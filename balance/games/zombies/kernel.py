@@ -22,13 +22,12 @@ from balance.games.zombies.helpers import (
     monster_cells,
     next_to,
     planks_beside,
-    ready_to_leave,
 )
 from balance.games.zombies.rules import CAN, GRENADE, KEY, TEETH
 from balance.games.zombies.setup import set_up
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import monster_ends
-from balance.native.primitives import bit, bits, inline, tell
+from balance.native.primitives import bit, bits, inline, read_only, tell
 
 
 def play(game: Play) -> int:
@@ -72,8 +71,9 @@ def _free_actions(game: Play, seat: int) -> bool:
     if not giver.held:
         return False
     offer_kits(game, seat)
+    cell = giver.cell
     for other in bits(state.survivors & ~bit(seat)):
-        if next_to(game, giver.cell, state.seats[other].cell) and _hand_over(game, seat, other):
+        if next_to(game, cell, state.seats[other].cell) and _hand_over(game, seat, other):
             return True
     return False
 
@@ -120,7 +120,8 @@ def _move_a_monster(game: Play, seat: int) -> int:
     spin(game, seat, FOR_MONSTERS)
     origin, cell = WHICH_MONSTER(game, seat) if state.monsters_up else NOTHING, NOTHING
     if origin != NOTHING:
-        if monster_ends(game.rules, state, state.walk, state.moves, origin, state.number):
+        shown = read_only(state)
+        if monster_ends(game.rules, shown, state.walk, state.moves, origin, state.number):
             cell = MONSTER_MOVE(game, seat)
     if cell == NOTHING:
         tell(game, "pass", seat)
@@ -155,10 +156,10 @@ def _attack(game: Play, seat: int, cell: int) -> None:
 def finish(game: Play, won: bool) -> int:
     """Record how the game ended, and return its outcome."""
     state, kinds = game.state, game.rules.of_kind
-    drove_off = won and ready_to_leave(game) and endings.can_drive_off(game)
+    drove_off = won and endings.can_drive_off(game)
     measures.count_end(game, won, drove_off)
     if drove_off:
-        everyone = sum(game.measures.escape_chance) == game.seats
+        everyone = 0 not in game.measures.escape_chance
         outcome, ending = WIN, endings.EVERYONE_ESCAPED if everyone else endings.SOME_ESCAPED
     elif won:
         outcome, ending = WIN, endings.MONSTERS_KILLED
