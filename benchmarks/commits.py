@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parent.parent
-ROUNDS = 3
+_FEWEST_ROUNDS, _MOST_ROUNDS, _SECONDS_OF_ROUNDS = 5, 21, 120
 _DECK_BUILDER = "dominion.py"
 _EDITS = {"the rules": ("points * {}", 1000), "a strategy": ("key = {} * view", 100)}
 """Part of one line of each, and the number in it. A larger number there changes no game."""
@@ -100,7 +100,7 @@ def _dungeon(line: str, strategy: str) -> Measure:
 
 
 def _one_core(game: str) -> Measure:
-    return _warm(f"simulate {game} -n 200k --threads 1", f"simulate {game} -n 10", True)
+    return _warm(f"simulate {game} -n 50k --threads 1", f"simulate {game} -n 10", True)
 
 
 def _first_command(game: str) -> Measure:
@@ -153,8 +153,8 @@ MEASURES: dict[str, dict[str, Measure]] = {
         "Dungeon `casual`, a tune of two levels": _dungeon(_TUNE, "casual"),
     },
     "greedy": {
-        "Zombies `greedy`, 200,000 games on one core": _one_core("zombies"),
-        "Dungeon `greedy`, 200,000 games on one core": _one_core("dungeon"),
+        "Zombies `greedy`, 50,000 games on one core": _one_core("zombies"),
+        "Dungeon `greedy`, 50,000 games on one core": _one_core("dungeon"),
     },
     "first": {
         "Zombies, the first command": _first_command("zombies"),
@@ -199,7 +199,12 @@ def _print_row(*cells: str) -> None:
 
 def _in_turns(measure: Measure, old: Version, new: Version) -> list[tuple[Trial, Trial]]:
     with contextlib.closing(measure(old)) as before, contextlib.closing(measure(new)) as after:
-        return [(next(before), next(after)) for _ in range(ROUNDS)]
+        pairs, started = [(next(before), next(after))], time.perf_counter()
+        while len(pairs) < _MOST_ROUNDS:
+            if len(pairs) >= _FEWEST_ROUNDS and time.perf_counter() > started + _SECONDS_OF_ROUNDS:
+                break
+            pairs.append((next(before), next(after)))
+        return pairs
 
 
 def _agree(old: Any, new: Any) -> bool:

@@ -9,8 +9,8 @@ import llvmlite.binding as llvm
 from numba.core import errors
 from numba.core.codegen import JITCodeLibrary
 
-_EFFORT = int(__import__("os").environ.get("EFF", 2))
-"""LLVM's level of optimisation. At 3 it takes longer, and the games are no quicker."""
+_EFFORT = 2
+"""LLVM's level of optimisation. At 3 the games are no quicker, and at 1 they are slower."""
 
 by_symbol: dict[str, "HelperLibrary"] = {}
 """Every helper that has been translated."""
@@ -84,7 +84,7 @@ class EntryLibrary(HelperLibrary):
 class PlayLibrary(EntryLibrary):
     """A game's `play` or a decision, whose loops are too short to gain by vector instructions."""
 
-    is_vectorised = bool(__import__("os").environ.get("VEC"))
+    is_vectorised = False
 
 
 def _declared(module: Any) -> list[str]:
