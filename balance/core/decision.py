@@ -80,6 +80,14 @@ class Decision(Declaration):
         return f"<decision {self.name}>"
 
 
+class RareDecision(Decision):
+    """One that a built-in game asks only under some settings. Under others, it is not compiled."""
+
+    def __init__(self, *usual: Any, is_asked: Callable[[Any], bool]) -> None:
+        super().__init__(*usual)
+        self._is_asked = is_asked
+
+
 def _outline(legal: Any) -> str:
     """Tells a decision from one of its name that was declared again, with another rule."""
     code = getattr(getattr(legal, "py_func", legal), "__code__", None)

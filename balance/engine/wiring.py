@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from balance import native
 from balance.core.chance import Stream
+from balance.core.decision import RareDecision
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
 from balance.core.measures import ABSENT, LARGEST_VALUE, MOST_CELLS, Category, Chance, Stage
@@ -54,6 +56,7 @@ class Wiring:
         self._check_size()
         self._boards = len(self.game.boards(scenario.settings)) if scenario.schema.cells else 0
         self._play = bind(self.game.play, self.game.match_class, "write")
+        self._unasked = unasked(scenario)
         self._made: dict[tuple[Strategy, str], tuple[Any, ...]] = {}
         self._minds = [
             self._mind(side, seat)
@@ -91,11 +94,14 @@ class Wiring:
         return found, params, tables, self._functions(found, names), at_random
 
     def _functions(self, found: Lineage, names: list[str]) -> dict[str, Any]:
-        makers = {name: found.maker(name) for name in names}
-        return {
-            name: self._bind(maker.strategy.decisions[name], maker.view_class, "read")
-            for name, maker in makers.items()
-        }
+        bound = {}
+        for name in names:
+            maker = found.maker(name)
+            function = maker.strategy.decisions[name]
+            if name in self._unasked and _is_ours(function):
+                function = _never_asked
+            bound[name] = self._bind(function, maker.view_class, "read")
+        return bound
 
     def _place_measures(self) -> tuple[int, dict[str, int], Row[Source]]:
         """The words that the measures take, where each one starts, and each column's source."""
@@ -197,6 +203,25 @@ class Wiring:
         for position, decision in enumerate(decisions):
             if decision.side == mind.side:
                 yield decision.name, match.slots[mind.seat * len(decisions) + position]
+
+
+def unasked(scenario: Scenario) -> frozenset[str]:
+    """The decisions that these settings never put. A user's variant of the game might put any."""
+    game = scenario.game
+    if not (_is_ours(game.play) and _is_ours(game.prepare)):
+        return frozenset()
+    rare = [each for each in game.decisions if isinstance(each, RareDecision)]
+    return frozenset(each.name for each in rare if not each._is_asked(scenario.settings))
+
+
+def _is_ours(function: Any) -> bool:
+    code = getattr(function, "__code__", None)
+    return code is not None and not native.is_users(code)
+
+
+def _never_asked(view: Any) -> int:
+    """An illegal choice, which would stop the run."""
+    return ABSENT
 
 
 def _random(game: Game, side: str) -> Lineage:

@@ -1,7 +1,8 @@
 """Shares a first run's compiling with a second process, since numba can use only one core.
 
-That process takes the package's own code, which it can find by name, from the end of the list that
-this one works through. They meet in the cache, so whatever becomes of it, only time is lost.
+That process takes the package's own code, which it can find by name: first the strategies, which
+share many helpers, while this one takes the game. The loops go to whichever is free first. They
+meet in the cache, so whatever becomes of it, only time is lost.
 """
 
 import contextlib
@@ -20,6 +21,7 @@ from balance.core.strategy import Strategy
 from balance.engine.bases import lineage
 from balance.engine.playing import prepare_to_play
 from balance.engine.scenario import Scenario
+from balance.engine.wiring import unasked
 from balance.running.tally import prepare_to_tally
 from balance.running.threads import core_count
 
@@ -42,6 +44,8 @@ def compiling_beside(scenarios: Sequence[Scenario]) -> Iterator[None]:
         if native.needs_compiling(functools.partial(_compile, deciders)):
             process = _start(deciders)
     try:
+        if process and deciders:
+            _compile_games(deciders)
         yield
     finally:
         if process:
@@ -52,14 +56,14 @@ def compiling_beside(scenarios: Sequence[Scenario]) -> Iterator[None]:
 def _deciders(scenarios: Sequence[Scenario]) -> Iterator[_Decider]:
     names = games.names()
     seated = dict.fromkeys(
-        (scenario.game, strategy)
+        (scenario.game, strategy, unasked(scenario))
         for scenario in scenarios
         if scenario.game.name in names and scenario.game is games.built_in(scenario.game.name)
         for strategy in _strategies(scenario)
     )
-    for game, strategy in seated:
+    for game, strategy, spared in seated:
         for decision in game.decisions:
-            if decision.side == strategy.side:
+            if decision.side == strategy.side and decision.name not in spared:
                 maker = lineage(game, strategy).maker(decision.name).strategy
                 if maker in game.strategies:
                     yield _Decider(game.name, maker.side, maker.name, decision.name)
@@ -68,7 +72,6 @@ def _deciders(scenarios: Sequence[Scenario]) -> Iterator[_Decider]:
 
 
 def _strategies(scenario: Scenario) -> Iterator[Strategy]:
-    """In the order in which they are wired."""
     game = scenario.game
     for player in (*scenario.players, *(scenario.player(side, 0) for side in game.sides)):
         usual = lineage(game, player.strategy).params["mistakes"].default
@@ -77,14 +80,21 @@ def _strategies(scenario: Scenario) -> Iterator[Strategy]:
         yield player.strategy
 
 
-def _compile(deciders: Sequence[_Decider]) -> None:
+def _compile_games(deciders: Sequence[_Decider]) -> None:
+    for game in map(games.built_in, dict.fromkeys(each.game for each in deciders)):
+        native.address_of(game.play, game.match_class, "write", native.Care())
     prepare_to_tally()
     prepare_to_play()
-    for each in reversed(deciders):
+
+
+def _compile(deciders: Sequence[_Decider]) -> None:
+    for each in reversed(deciders):  # the first process will come to them from the other end
         game = games.built_in(each.game)
         maker = lineage(game, game.strategy(each.strategy, each.side)).maker(each.decision)
         function = maker.strategy.decisions[each.decision]
         native.address_of(function, maker.view_class, "read", native.Care())
+    prepare_to_play()
+    prepare_to_tally()
 
 
 def _start(deciders: Sequence[_Decider]) -> subprocess.Popen[bytes] | None:

@@ -1,5 +1,6 @@
 """A second process compiles the very code that the first will look for, and can only save time."""
 
+import dataclasses
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 import balance
 from balance import inputs, native
+from balance.engine import wiring
 from balance.engine.playing import Engine
 from balance.files import Cache
 from balance.running import second_core
@@ -30,7 +32,31 @@ def test_it_is_given_every_decision_of_a_built_in_game(game, strategy, monkeypat
     Engine(scenario, bound=bound)
     monkeypatch.setattr(native, "address_of", lambda *wanted: given.add(wanted[:3]))
     second_core._compile(list(second_core._deciders([scenario])))
-    assert given == {wanted for wanted in bound if wanted[0] is not scenario.game.play}
+    second_core._compile_games(list(second_core._deciders([scenario])))
+    assert given == {wanted for wanted in bound if wanted[0] is not wiring._never_asked}
+
+
+@pytest.mark.parametrize(
+    ("hero", "asked"),
+    [
+        ("none", []),
+        ("paladin", ["keep_die"]),
+        ("barbarian", ["reroll"]),
+        ("wizard", ["reroll"]),
+        ("ranger", ["aim"]),
+    ],
+)
+def test_only_the_heros_own_ability_is_compiled(hero, asked):
+    scenario = inputs.read_baseline("dungeon", settings={"hero.class": hero}).scenario
+    given = {each.decision for each in second_core._deciders([scenario])}
+    assert given == {"assign", "act", "reward", *asked}
+
+
+def test_a_users_variant_of_a_game_may_ask_any_decision():
+    scenario = inputs.read_baseline("dungeon").scenario
+    variant = dataclasses.replace(scenario.game, play=lambda game: 0)
+    assert wiring.unasked(scenario) == {"keep_die", "reroll", "aim"}
+    assert wiring.unasked(dataclasses.replace(scenario, game=variant)) == set()
 
 
 def test_it_is_given_nothing_of_a_users():

@@ -17,7 +17,7 @@
 
 from typing import TypeAlias
 
-from balance.core.decision import Decision
+from balance.core.decision import Decision, RareDecision
 from balance.core.match import View
 from balance.games.dungeon.board import FAR, MOST_CELLS
 from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, monster_at, raised
@@ -58,19 +58,28 @@ def can_take(view: Seen, reward: int) -> bool:
     return reward == HEAL or raised(view.rules, reward, skills[reward]) > skills[reward]
 
 
-KEEP_DIE = Decision(
+KEEP_DIE = RareDecision(
     "keep_die",
     "A paladin, before the roll: the skill whose die stays from the last turn, or NO_DIE.",
     range(NO_DIE, DICE),
+    is_asked=lambda settings: settings.hero.hero_class == "paladin",
 )
-REROLL = Decision("reroll", "A wizard, or a barbarian at health 1: True to roll the dice again.")
+REROLL = RareDecision(
+    "reroll",
+    "A wizard, or a barbarian at health 1: True to roll the dice again.",
+    is_asked=lambda settings: settings.hero.hero_class in ("wizard", "barbarian"),
+)
 ASSIGN = Decision(
     "assign",
     "Which die goes to which skill: assignment(speed_die, attack_die).",
     len(ASSIGNMENTS),
     can_assign,
 )
-AIM = Decision("aim", "A ranger, once the dice are given: True to move the speed die to range.")
+AIM = RareDecision(
+    "aim",
+    "A ranger, once the dice are given: True to move the speed die to range.",
+    is_asked=lambda settings: settings.hero.hero_class == "ranger",
+)
 ACT = Decision(
     "act",
     "A cell: a monster's to strike it, a free one to walk there, the hero's own to stop.",
