@@ -154,3 +154,38 @@ def test_a_function_that_has_only_moved_is_kept_but_its_errors_name_its_new_line
     assert copied.count("halve") == 1
     with pytest.raises(CompileError, match=r"moved_9\.py, line 12"):
         answer(9, "number / 4")
+
+
+WARMED = """
+import balance
+from balance import native
+from balance.native import compiler
+
+class State(balance.Record):
+    total: int
+
+def halve(number):
+    return number >> 1
+
+def before(state):
+    return halve(state.total)
+
+def after(state):
+    return halve(state.total) + EDIT
+
+EDIT = {}
+care, copied, copy = native.Care(checked=True), [], compiler._blank_copy
+with native.noting_chores() as chores:
+    native.address_of(before, State, "read", care)
+for chore in chores:
+    chore()
+compiler._blank_copy = lambda function, name: copied.append(function) or copy(function, name)
+native.address_of(after, State, "read", care)
+print(10 * len(chores) + copied.count(halve))
+"""
+
+
+def test_helpers_of_cached_code_are_made_in_idle_time_and_not_after_an_edit(start, tmp_path):
+    for edit, chores in enumerate([0, 1]):
+        (tmp_path / "script.py").write_text(WARMED.format(edit))
+        assert start() == (10 * chores, True)
