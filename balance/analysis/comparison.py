@@ -198,12 +198,16 @@ def _disagree(variants: Sequence[Variant]) -> bool:
 
 def main_statistics(summary: Summary) -> list[Statistic]:
     """Those beside the win rate that a table of variants shows."""
-    return [
+    chosen = [each for each in summary.chosen if each.name != WIN_RATE]
+    return chosen + [
         each
         for each in summary.schema.statistics
-        if each.name in ("turns", "minutes")
-        or each.family == "win_rate_by_seat"
-        or (each.measure.headline and not each.label)
+        if each not in chosen
+        and (
+            each.name in ("turns", "minutes")
+            or each.family == "win_rate_by_seat"
+            or (each.measure.headline and not each.label)
+        )
     ]
 
 

@@ -10,6 +10,10 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
+_FEWEST_UNUSUAL = 5
+"""With fewer values that differ from the commonest, their size says little of those unseen."""
+_FEWEST_TO_SEE_CLUSTERS = 10
+"""Games with an event, and without. With fewer, one game's values are taken to go together."""
 
 
 class Estimate(NamedTuple):
@@ -51,6 +55,24 @@ class Sums(NamedTuple):
         """Of `x / p`."""
         return _covariance(self, self, (self.xx, self.xp, self.xp, self.pp)) / self.p**4
 
+    @property
+    def games(self) -> float:
+        """How many games the values come from, counted as if each gave as many (Kish)."""
+        return self.p**2 / self.pp
+
+
+class Shape(NamedTuple):
+    """What a mean's interval needs to know of the values, beyond their sums."""
+
+    least: float
+    most: float
+    lean: float
+    """The third central moment over the second: how far the tail reaches, and to which side."""
+    unusual: int
+    """How many differ from the commonest value."""
+    reach: float = 0.0
+    """How far a value that was never seen may be taken to differ; 0 if no one can say."""
+
 
 def _covariance(first: Sums, second: Sums, cross: Sequence[int]) -> int:
     """The covariance of the two ratios, times the squares of both denominators."""
@@ -68,7 +90,7 @@ def z_score(comparisons: int = 1) -> float:
     return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / comparisons)
 
 
-def _widened(z: float, count: int) -> float:
+def _widened(z: float, count: float) -> float:
     """Student's t in place of z, with the n - 1 of a sample variance (Cornish-Fisher series)."""
     if count < 3:
         return math.nan
@@ -90,16 +112,45 @@ def rate(sums: Sums, z: float) -> Estimate:
     if not sums.p:
         return UNKNOWN
     share, variance = sums.x / sums.p, sums.variance
-    trials = share * (1 - share) / variance if variance else sums.p**2 / sums.pp
-    return Estimate(share, *wilson(share, min(trials, sums.p), z), sums.p)
+    trials = sums.games
+    has_both = min(sums.x, sums.p - sums.x) >= _FEWEST_TO_SEE_CLUSTERS * sums.p / sums.games
+    if sums.pp > sums.p and variance and has_both:
+        trials = min(share * (1 - share) / variance * (z / _widened(z, sums.games)) ** 2, sums.p)
+    return Estimate(share, *wilson(share, trials, z), sums.p)
 
 
-def mean(sums: Sums, z: float, scale: float = 1.0) -> Estimate:
+def mean(sums: Sums, shape: Shape, z: float, scale: float = 1.0) -> Estimate:
+    """Student's interval, stretched towards a long tail as Wilson's is. A rarity has none."""
     if not sums.p:
         return UNKNOWN
-    value = scale * sums.x / sums.p
-    margin = scale * _widened(z, sums.p) * math.sqrt(sums.variance)
-    return Estimate(value, value - margin, value + margin, sums.p)
+    value, games = sums.x / sums.p, sums.games
+    below = above = _widened(z, games) * math.sqrt(sums.variance)
+    shift = z**2 * shape.lean / (2 * games)
+    stretched = abs(shift) + math.hypot(shift, above)
+    if shift > 0:
+        above = stretched
+    else:
+        below = stretched
+    if shape.unusual < _FEWEST_UNUSUAL * sums.p / games:
+        unseen = z**2 * shape.reach / games or math.nan
+        below, above = below + unseen, above + unseen
+    low = 0.0 if shape.least >= 0 > value - below else value - below
+    return Estimate(scale * value, scale * low, scale * (value + above), sums.p)
+
+
+def ranks_about(share: float, trials: int, z: float) -> tuple[float, float]:
+    """The quantiles of a sample between which the true one lies; NaN if it has too few values."""
+    spread = z * math.sqrt(trials * share * (1 - share))
+    low, high = math.floor(trials * share - spread), math.ceil(trials * share + spread) + 1
+    return (low / trials, high / trials) if low >= 1 and high <= trials else (math.nan, math.nan)
+
+
+def unpaired_difference(variant: Estimate, baseline: Estimate) -> Estimate:
+    """Newcombe's combination of two intervals. For paired games, it errs on the wide side."""
+    value = variant.value - baseline.value
+    below = math.hypot(variant.value - variant.low, baseline.high - baseline.value)
+    above = math.hypot(variant.high - variant.value, baseline.value - baseline.low)
+    return Estimate(value, value - below, value + above, min(variant.count, baseline.count))
 
 
 def paired_difference(
@@ -110,8 +161,12 @@ def paired_difference(
     *,
     is_rate: bool,
     scales: tuple[float, float] = (1.0, 1.0),
+    span: float = 1.0,
 ) -> Estimate:
-    """The variant's statistic less the baseline's, over the same games."""
+    """The variant's statistic less the baseline's, over the same games.
+
+    `span` is how far one value may differ from its partner. With none known, there is no interval.
+    """
     count = min(variant.p, baseline.p)
     if not count:
         return UNKNOWN
@@ -120,9 +175,11 @@ def paired_difference(
     covariance = _covariance(variant, baseline, cross) / (variant.p * baseline.p) ** 2
     variance = own**2 * variant.variance + other**2 * baseline.variance
     variance = max(variance - 2 * own * other * covariance, 0.0)
-    if not is_rate:
-        margin = _widened(z, count) * math.sqrt(variance)
-        return Estimate(value, value - margin, value + margin, count)
     # One imagined disagreement each way (Bonett and Price), so that few games never look certain.
-    margin = z * math.sqrt(variance + 2 / (count + 1) ** 2)
+    games = min(variant.games, baseline.games)
+    variance += 2 * (span / (games + 1)) ** 2 if span else math.nan
+    if not is_rate:
+        margin = _widened(z, games) * math.sqrt(variance)
+        return Estimate(value, value - margin, value + margin, count)
+    margin = z * math.sqrt(variance)
     return Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0), count)

@@ -77,7 +77,7 @@ class Move:
 
 
 def _statistic(summary: Summary, name: str) -> Statistic | None:
-    return summary.statistic(name) if name in summary.schema.positions else None
+    return summary.statistic(name) if summary.has(name) else None
 
 
 def _kind(statistic: Statistic) -> tuple[bool, type]:

@@ -144,6 +144,8 @@ class Plan:
     """How many intervals are made to hold together."""
     details: Details | None
     entries: Sequence[Planned]
+    measures: Sequence[str] = ()
+    """Those given with `--measure`."""
 
     def stored(self) -> dict[str, Any]:
         return dataclasses.asdict(self, dict_factory=_stored_fields)
@@ -155,7 +157,7 @@ class Plan:
         return _with_details(Plan, {**data, "entries": entries}, details_of)
 
 
-_ONLY_IF_ANY = ("instead_of", "replay", "unplayable", "slips")
+_ONLY_IF_ANY = ("instead_of", "replay", "unplayable", "slips", "measures")
 
 
 def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:

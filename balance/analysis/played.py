@@ -29,7 +29,8 @@ class Played:
     def summaries(self) -> dict[int, Summary]:
         """By position. A scenario that failed has none."""
         totals = self.totals
-        return summaries_of(totals.descriptions, totals.schedule.seed, totals.tallies)
+        asked = totals.plan.get("measures", ())  # a step of a search has no plan
+        return summaries_of(totals.descriptions, totals.schedule.seed, totals.tallies, asked)
 
     @functools.cached_property
     def variants(self) -> dict[int, Variant]:
@@ -85,9 +86,12 @@ class Played:
 
 
 def summaries_of(
-    descriptions: Sequence[Description], seed: int, tallies: Mapping[int, Tally]
+    descriptions: Sequence[Description],
+    seed: int,
+    tallies: Mapping[int, Tally],
+    asked: Sequence[str] = (),
 ) -> dict[int, Summary]:
-    return {at: Summary(descriptions[at], seed, tally) for at, tally in tallies.items()}
+    return {at: Summary(descriptions[at], seed, tally, asked) for at, tally in tallies.items()}
 
 
 def _comparisons(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> int:

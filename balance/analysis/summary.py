@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import functools
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from balance.analysis import estimates
-from balance.analysis.estimates import UNKNOWN, Estimate, Sums
-from balance.core.measures import Measure
+from balance.analysis import estimates, figures
+from balance.analysis.estimates import UNKNOWN, Estimate, Shape, Sums
+from balance.analysis.figures import Derived
+from balance.core.measures import Measure, Time
 from balance.engine.schema import OUTCOMES, OWN_MEASURES, Schema, Statistic
 from balance.engine.slips import CUT_OFF
 from balance.errors import InputError, suggestion
@@ -21,6 +25,8 @@ class Summary:
     scenario: Description
     seed: int
     tally: Tally
+    asked: Sequence[str] = ()
+    """The names that were given with `--measure`."""
 
     @property
     def schema(self) -> Schema:
@@ -39,10 +45,25 @@ class Summary:
         """The games that met the turn limit, but that `play` did not call timeouts."""
         return self.tally.slips.get(CUT_OFF, 0)
 
+    def has(self, name: str) -> bool:
+        return figures.find(self.schema, name) is not None
+
     def statistic(self, name: str) -> Statistic:
-        if name not in self.schema.positions:
+        statistic = figures.find(self.schema, name)
+        if statistic is None:
             raise InputError(f"no measure '{name}'. {suggestion(name, self.schema.positions)}")
-        return self.schema.statistics[self.schema.positions[name]]
+        return statistic
+
+    @functools.cached_property
+    def chosen(self) -> list[Statistic]:
+        """Those that were asked for, each family as its members."""
+        found = {s.name: s for name in self.asked for s in figures.named(self.schema, name)}
+        return list(found.values())
+
+    @property
+    def names(self) -> list[str]:
+        """Of every statistic, and then of any derived ones that were asked for."""
+        return list(dict.fromkeys([*self.schema.positions, *(each.name for each in self.chosen)]))
 
     def family(self, name: str) -> list[Statistic]:
         """`death_chance.1`, `death_chance.2` and so on, for `death_chance`."""
@@ -57,22 +78,69 @@ class Summary:
 
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:
         statistic, z = self.statistic(name), estimates.z_score(comparisons)
+        if isinstance(statistic, Derived):
+            return self._derived(statistic, z)
         if statistic.is_rate:
             return estimates.rate(self.sums(name), z)
-        return estimates.mean(self.sums(name), z, statistic.scale)
+        return estimates.mean(self.sums(name), self._shape(statistic), z, statistic.scale)
 
     def difference(self, baseline: Summary, name: str, comparisons: int = 1) -> Estimate:
         """This scenario's statistic less that of the baseline it was paired with."""
-        if name not in self.schema.positions or name not in baseline.schema.positions:
+        if not (self.has(name) and baseline.has(name)):
             return UNKNOWN
+        own, other = self.statistic(name), baseline.statistic(name)
+        if isinstance(own, Derived) or isinstance(other, Derived):
+            both = (each.estimate(name, comparisons) for each in (self, baseline))
+            return estimates.unpaired_difference(*both)
+        span = 1.0
+        if not own.is_rate:
+            first, second = self._shape(own), baseline._shape(other)
+            span = max(first.most, second.most) - min(first.least, second.least)
+            span = (span or first.reach) * max(own.scale, other.scale)
         return estimates.paired_difference(
             self.sums(name),
             baseline.sums(name),
             self.cross(name),
             estimates.z_score(comparisons),
-            is_rate=self.statistic(name).is_rate,
-            scales=(self.statistic(name).scale, baseline.statistic(name).scale),
+            is_rate=own.is_rate,
+            scales=(own.scale, other.scale),
+            span=span,
         )
+
+    @functools.cached_property
+    def _shapes(self) -> dict[tuple[int, int], Shape]:
+        return {}
+
+    def _shape(self, statistic: Statistic) -> Shape:
+        key = statistic.column, statistic.width
+        if key not in self._shapes:
+            self._shapes[key] = _shape_of(*self._values(statistic), figures.is_length(statistic))
+        return self._shapes[key]
+
+    def _values(self, statistic: Statistic) -> tuple[np.ndarray, np.ndarray]:
+        return self._pooled(range(statistic.column, statistic.column + statistic.width))
+
+    def _derived(self, figure: Derived, z: float) -> Estimate:
+        """Where a game gives several values, they count as one."""
+        values, counts = self._values(figure)
+        columns = self.schema.columns[figure.column : figure.column + figure.width]
+        if figure.limit is not None and isinstance(figure.measure, Time):
+            sizes = [self.at_risk(column.name) for column in columns]
+        elif figure.limit is not None and figures.is_length(figure):
+            sizes = [self.games]  # a timeout is not over by any limit
+        else:
+            sizes = [int(self.histogram(column.name)[1].sum()) for column in columns]
+        among, trials = max(sum(sizes), int(counts.sum())), max(sizes)
+        if not trials:
+            return UNKNOWN
+        if figure.limit is not None:
+            share = int(counts[np.round(values * figure.scale, 9) <= figure.limit].sum()) / among
+            return Estimate(share, *estimates.wilson(share, trials, z), among)
+        value, low, high = (
+            math.nan if math.isnan(at) else figure.scale * int(values[_quantile_at(counts, at)])
+            for at in (figure.share, *estimates.ranks_about(figure.share, trials, z))
+        )
+        return Estimate(value, low, high, among)
 
     def measure(self, name: str) -> Measure:
         """A measure by its own name, or by that of one of its columns."""
@@ -88,11 +156,13 @@ class Summary:
     def histogram(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """A column's values and their counts; for a measure with an axis, all its columns'."""
         self.measure(name)
-        parts = [
-            self.tally.values.of(at)
-            for at, column in enumerate(self.schema.columns)
-            if name in (column.name, column.measure.name)
-        ] or [(np.zeros(0, np.int64),) * 2]
+        columns = enumerate(self.schema.columns)
+        return self._pooled([at for at, c in columns if name in (c.name, c.measure.name)])
+
+    def _pooled(self, columns: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+        parts = [self.tally.values.of(at) for at in columns] or [(np.zeros(0, np.int64),) * 2]
+        if len(parts) == 1:
+            return parts[0][0], parts[0][1].copy()
         values, places = np.unique(np.concatenate([v for v, _ in parts]), return_inverse=True)
         counts = np.zeros(len(values), np.int64)
         np.add.at(counts, places, np.concatenate([counts for _, counts in parts]))
@@ -126,6 +196,18 @@ class Summary:
             if len(counts):
                 found[outcome] = int(self.tally.examples.of(code)[1][_quantile_at(counts, 0.5)])
         return found
+
+
+def _shape_of(values: np.ndarray, counts: np.ndarray, is_length: bool) -> Shape:
+    """A game that is longer or shorter than all those seen is taken to differ by their length."""
+    if not len(values):
+        return Shape(0, 0, 0, 0)
+    total = int(counts.sum())
+    off = values - float(values @ counts.astype(float)) / total
+    squares = off * off * counts
+    lean = float(squares @ off / squares.sum()) if len(values) > 1 else 0.0
+    least, most = int(values[0]), int(values[-1])
+    return Shape(least, most, lean, total - int(counts.max()), max(most, 1) if is_length else 0)
 
 
 def _quantile_at(counts: np.ndarray, share: float) -> int:

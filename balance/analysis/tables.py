@@ -31,7 +31,7 @@ def lengths(summary: Summary) -> pd.DataFrame:
 
 def measures(summary: Summary) -> pd.DataFrame:
     """Every statistic, under the name that `--target` takes."""
-    statistics = summary.schema.statistics
+    statistics = list(map(summary.statistic, summary.names))
     rows = [(each.title, each.label, *summary.estimate(each.name)) for each in statistics]
     index = pd.Index([each.name for each in statistics], name="measure")
     return pd.DataFrame(rows, index, ["title", "label", "value", "low", "high", "count"])

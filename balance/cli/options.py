@@ -79,6 +79,7 @@ experiment = together(
     seed,
     strategy,
     settings,
+    repeated("--measure", metavar="NAME", help="Show this too: minutes.p90, death_turn.by_3."),
     single(
         "--precision",
         metavar="RATE",

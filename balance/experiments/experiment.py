@@ -98,6 +98,7 @@ def job_of(
         comparisons=comparisons,
         details=details,
         entries=planned,
+        measures=request.measures,
     )
 
     def half_width(tallies: Mapping[int, Tally]) -> float:

@@ -15,10 +15,17 @@ from balance.core.game import Game
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError, suggestion
 from balance.experiments import commandline
+from balance.experiments.measures import measure_named
 from balance.running.runner import Runner
 
 DEFAULT_GAMES = 100_000
-_OTHER_NAMES = {"set": "settings", "n": "games", "targets": "target", "compile": "no_compile"}
+_OTHER_NAMES = {
+    "set": "settings",
+    "n": "games",
+    "targets": "target",
+    "measures": "measure",
+    "compile": "no_compile",
+}
 _MOST_THREADS = 1024
 _LARGEST_SEED = 10**18
 
@@ -39,6 +46,7 @@ class GameOptions(TypedDict, total=False):
 class Options(GameOptions, total=False):
     games: int | float | str | None
     seed: int
+    measure: str | Sequence[str] | None
     threads: int | None
     scheduler: str | None
     precision: float | str | None
@@ -100,6 +108,8 @@ class Request:
         self.deck = options.get("deck")
         self.note(*reading.notes)
         self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)
+        asked = several(options.get("measure"))
+        self.measures = list(dict.fromkeys(measure_named(self.baseline, each) for each in asked))
         self.precision = _precision(options.get("precision"))
         games = options.get("games")
         self.games = None if self.precision else DEFAULT_GAMES
@@ -150,6 +160,7 @@ class Request:
         length = ["-n", str(self.games)] if self.games else []
         length += ["--precision", str(self.precision)] if self.precision else []
         playing = [*length, "--seed", str(self.seed)] if plays else []
+        flags = [*flags, *commandline.repeated("--measure", self.measures)]
         return commandline.join(["balance", name, *self._flags(self.baseline), *flags, *playing])
 
     def replay_command(self, scenario: Scenario, seed: int) -> str:

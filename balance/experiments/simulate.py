@@ -37,8 +37,8 @@ def simulate(game: GameName, **options: Unpack[Options]) -> Simulation:
     """Play `game` (`"zombies"`, `"dungeon"`, a `.py` file or a `Game`) many times.
 
     The options are the command's, and the same for every experiment: `games`, `seed`, `strategy`,
-    `rules`, `deck`, `add_cards`, `settings` (a dict of dotted keys), `threads`, `scheduler`,
-    `precision`, `out`, `no_compile`, `report` and `csv`.
+    `rules`, `deck`, `add_cards`, `settings` (a dict of dotted keys), `measure`, `threads`,
+    `scheduler`, `precision`, `out`, `no_compile`, `report` and `csv`.
     """
     return plan_simulate(game, **options).run()
 
@@ -159,6 +159,10 @@ class Simulation(Result):
         estimates = {each.name: summary.estimate(each.name) for each in summary.schema.statistics}
         data["measures"] = _by_name({name: each.value for name, each in estimates.items()})
         data["measures_ci"] = _by_name({name: each[1:3] for name, each in estimates.items()})
+        for each in summary.chosen:
+            estimate = summary.estimate(each.name)
+            data["measures"][each.name] = estimate.value
+            data["measures_ci"][each.name] = estimate[1:3]
         data["lengths"] = {
             name: {"median": summary.quantile(name, 0.5), "p90": summary.quantile(name, 0.9)}
             for name in ("turns", "rounds", "minutes")

@@ -41,7 +41,7 @@ class VariantResult(Simulation):
     def _data(self) -> dict[str, Any]:
         variant = self._variant
         own = ("label", "changes", "across", "difference", "difference_ci", "verdict")
-        found = {name: variant.difference(name) for name in variant.summary.schema.positions}
+        found = {name: variant.difference(name) for name in variant.summary.names}
         return {
             **{name: getattr(self, name) for name in own},
             **super()._data(),
@@ -132,8 +132,8 @@ class Comparison(Result):
             | {"value": variant.summary.estimate(name).value}
             | dict(zip(("difference", "low", "high"), variant.difference(name), strict=False))
             for variant in self._comparison.variants
-            for name in variant.summary.schema.positions
-            if not variant.is_baseline and name in variant.baseline.schema.positions
+            for name in variant.summary.names
+            if not variant.is_baseline and variant.baseline.has(name)
         ]
         return pd.DataFrame(rows)
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from balance.core.measures import ABSENT
 from balance.engine.playing import Chunk
-from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, TURNS, Schema
+from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, ROUNDS, TURNS, Schema
 from balance.native import compiled
 from balance.native.rows import Row
 from balance.running import reducing
@@ -21,6 +22,8 @@ from balance.running.reducing import CROSS, SUMS, Counting, Recipe, Summing, Ter
 _add_up, _count_values = compiled(reducing.add_up), compiled(reducing.count_values)
 _count_lengths = compiled(reducing.count_lengths)
 _OUTCOME, _TURNS = OWN_MEASURES.index(OUTCOME), OWN_MEASURES.index(TURNS)
+_LENGTHS = (_TURNS, OWN_MEASURES.index(ROUNDS))
+_TIMEOUT = OUTCOMES.index("timeout")
 _VALUE_BITS = 32
 _VALUE_OFFSET = 1 << (_VALUE_BITS - 1)
 
@@ -66,7 +69,7 @@ class Tally:
     cross: np.ndarray
     """`[statistic, CROSS]`, against the baseline; zeros with none."""
     values: Histograms
-    """Grouped by column."""
+    """Grouped by column. Here and in the sums, a timeout has no turns or rounds."""
     lengths: Histograms
     """Games by their turns, grouped by outcome."""
     examples: Histograms
@@ -94,12 +97,17 @@ class Tally:
 
     def agrees_with(self, other: Tally) -> bool:
         """Whether both could be of the same games."""
-        pairs = [
-            (self.sums, other.sums),
-            (self.values.keys, other.values.keys),
-            (self.values.counts, other.values.counts),
-        ]
-        return all(np.array_equal(*pair) for pair in pairs)
+        return all(map(np.array_equal, self._essentials(), other._essentials()))
+
+    def _essentials(self) -> list[np.ndarray]:
+        """Without the histograms of length, in which release 6875a45 counted timeouts."""
+        others = ~np.isin(self.values.keys >> _VALUE_BITS, _LENGTHS)
+        values, lengths = self.values, self.lengths
+        return [values.keys[others], values.counts[others], lengths.keys, lengths.counts]
+
+    @property
+    def has_timeouts(self) -> bool:
+        return bool(len(self.lengths.of(_TIMEOUT)[0]))
 
 
 @dataclass(frozen=True)
@@ -151,6 +159,7 @@ def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = 
     """Reduce a chunk of at least one game; `baseline` is the same range under other settings."""
     rows = np.ascontiguousarray(chunk.rows)
     keys, firsts, counts = _lengths(rows[_OUTCOME], rows[_TURNS])
+    rows = _with_true_lengths(rows)
     return Tally(
         chunk.games,
         *_sums(schema, rows, baseline),
@@ -161,6 +170,16 @@ def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = 
         chunk.decisions,
         dict(chunk.slips),
     )
+
+
+def _with_true_lengths(rows: np.ndarray) -> np.ndarray:
+    """A game that was cut off has no length."""
+    timeouts = np.flatnonzero(rows[_OUTCOME] == _TIMEOUT)
+    if len(timeouts):
+        rows = rows.copy()
+        for column in _LENGTHS:
+            rows[column, timeouts] = ABSENT
+    return np.ascontiguousarray(rows)
 
 
 def _lengths(outcomes: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -184,7 +203,7 @@ def _sums(
         other_schema, other = baseline
         partners = [other_schema.positions.get(each.name, -1) for each in schema.statistics]
         work.partners, work.baseline_terms = np.array(partners, np.int64), terms()
-        work.baseline_rows = np.ascontiguousarray(other.rows[:, :games]).reshape(-1)
+        work.baseline_rows = _with_true_lengths(other.rows[:, :games]).reshape(-1)
         work.baseline_recipes = _recipes(other_schema)
     _add_up(work)
     return sums, cross

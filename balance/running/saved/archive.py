@@ -20,6 +20,7 @@ from balance.running.job import Job, Schedule, Span, Totals, add_part, games_in
 from balance.running.saved import restore, tallyfile
 from balance.running.saved.chunkfile import ChunkFile
 from balance.running.saved.folder import Manifest
+from balance.running.saved.migration import is_outdated, with_true_lengths
 from balance.running.tally import Failure, Tally
 
 _FILE_NAME = re.compile(r"(\d+)-0+\.parquet")
@@ -55,7 +56,17 @@ class Archive:
         return Archive(path.absolute(), run, job.schedule, job.descriptions, job.plan)
 
     def file(self, span: Span) -> ChunkFile | None:
+        file = self._as_saved(span)
+        if file is None or not file.counts_timeouts_as_lengths:
+            return file
+        return with_true_lengths(file, self.schedule.baselines, self.descriptions, self._holding)
+
+    def _as_saved(self, span: Span) -> ChunkFile | None:
         return ChunkFile.read(self.path / file_name(span), self.run, span)
+
+    def _holding(self, scenario: int, games: range) -> ChunkFile | None:
+        group = scenario // self.schedule.chunk_scenarios
+        return self._as_saved(next(itertools.islice(self.schedule.spans(games), group, None)))
 
     def extent(self) -> int:
         """The number of games that the files reach to, whether or not all of them are whole."""
@@ -74,7 +85,7 @@ class Archive:
         first = next(itertools.islice(self.schedule.spans(range(0)), group, None))
         for wanted in self.schedule.up_to(games).ranges():
             span = replace(first, games=wanted)
-            if (file := self.file(span)) and len(file.games) >= len(wanted):
+            if (file := self._as_saved(span)) and len(file.games) >= len(wanted):
                 yield file.chunk(scenario, self.descriptions[scenario].schema, len(wanted))
             elif again:
                 yield again(scenario, wanted)
@@ -87,7 +98,8 @@ class Archive:
     def totals(self, most: int | None) -> tuple[list[Tally | Failure], float]:
         """The tallies of as many games as are whole, up to `most`, and the seconds they took."""
         facts, tallies = read_tallies(self.path / TOTALS) or ({}, [])
-        if facts.get("run") != self.run or (most is not None and games_in(tallies) > most):
+        is_too_long = most is not None and games_in(tallies) > most
+        if facts.get("run") != self.run or is_too_long or is_outdated(facts, tallies):
             facts, tallies = {"seconds": 0.0}, []
         seconds = facts["seconds"]
         for games in self.schedule.up_to(most).ranges(games_in(tallies)):
@@ -122,12 +134,22 @@ def open_run(path: Path, manifest: Manifest) -> Totals:
     )
     archive = Archive(path.absolute(), manifest["run"], schedule, descriptions, plan)
     tallies, seconds = archive.totals(played)
+    facts, stored = read_tallies(path / TOTALS) or ({}, [])
+    is_all_left = facts.get("run") == archive.run and is_outdated(facts, stored)
+    is_all_left = is_all_left and games_in(tallies) < games_in(stored)
+    if is_all_left:
+        tallies, seconds = stored, facts["seconds"]
     if not tallies:
         raise InputError(
             f"{path} holds no whole chunk of games. To play them: {_command(path, plan)}"
         )
     games = games_in(tallies)
     warnings = _shortfall(path, manifest, games)
+    if is_all_left:
+        warnings.append(
+            "Timeouts are counted in this run's lengths, as some of its files of games are gone. "
+            f"To put that right: {_command(path, plan)}"
+        )
     if games == played:
         seconds = manifest["seconds"]
     chunks = functools.partial(archive.chunks, games)

@@ -100,6 +100,7 @@ class ChunkFile:
 
     part: Part
     parquet: pq.ParquetFile
+    counts_timeouts_as_lengths: bool
 
     @staticmethod
     def read(path: Path, run: str, span: Span) -> ChunkFile | None:
@@ -117,7 +118,8 @@ class ChunkFile:
             return None
         facts, tallies = found
         games = range(span.games.start, span.games.start + facts.get("games", games_in(tallies)))
-        return ChunkFile(Part(replace(span, games=games), tallies, facts["seconds"]), parquet)
+        part = Part(replace(span, games=games), tallies, facts["seconds"])
+        return ChunkFile(part, parquet, tallyfile.counts_timeouts_as_lengths(facts))
 
     @property
     def games(self) -> range:

@@ -24,7 +24,7 @@ def encode(facts: Mapping[str, Any], tallies: Sequence[Tally | Failure]) -> byte
     """`facts` is plain JSON, which `decode` gives back."""
     sink = pa.BufferOutputStream()
     with pa.CompressedOutputStream(sink, "zstd") as stream:
-        stream.write(_line({**facts, "sums": SUMS, "cross": CROSS}))
+        stream.write(_line({**facts, "sums": SUMS, "cross": CROSS, "lengths": "finished"}))
         for tally in tallies:
             if isinstance(tally, Failure):
                 stream.write(_line({"failed_game": tally.index, "reason": tally.reason}))
@@ -48,6 +48,11 @@ def decode(content: bytes) -> tuple[dict[str, Any], list[Tally | Failure]] | Non
     with io.BufferedReader(pa.CompressedInputStream(pa.BufferReader(body), "zstd")) as stream:
         facts = json.loads(stream.readline())
         return facts, [_tally(json.loads(head), stream, facts) for head in stream]
+
+
+def counts_timeouts_as_lengths(facts: Mapping[str, Any]) -> bool:
+    """As those that release 6875a45 saved do."""
+    return "lengths" not in facts
 
 
 def _line(data: Mapping[str, Any]) -> bytes:

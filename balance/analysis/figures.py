@@ -1,0 +1,83 @@
+"""Figures that are read from a histogram: `minutes.median`, `minutes.p90`, `death_turn.by_3`.
+
+They need nothing beyond a tally, so any of them can be asked of any run, saved or not.
+"""
+
+import dataclasses
+import re
+from dataclasses import dataclass
+
+from balance.core.measures import Number, Stage, Time
+from balance.engine.schema import OWN_MEASURES, Schema, Statistic
+
+_NAME = re.compile(r"(.+?)\.(median|p90|by_(-?\d+(?:\.\d+)?))")
+_SHARES = {"median": (0.5, "median"), "p90": (0.9, "90th percentile")}
+
+
+@dataclass(frozen=True)
+class Derived(Statistic):
+    """A quantile of a statistic's values, or the share of them that are at most `limit`."""
+
+    of: str = ""
+    """The name of that statistic."""
+    share: float = 0.0
+    limit: float | None = None
+
+    @property
+    def is_rate(self) -> bool:
+        return self.limit is not None
+
+    @property
+    def family(self) -> str:
+        return self.name
+
+
+def is_length(statistic: Statistic) -> bool:
+    """Turns, rounds or minutes, which only a game that finished has."""
+    return isinstance(statistic.measure, Number) and statistic.measure in OWN_MEASURES
+
+
+def find(schema: Schema, name: str) -> Statistic | None:
+    """One of the schema's own statistics, or one derived from it."""
+    if name in schema.positions:
+        return schema.statistics[schema.positions[name]]
+    parts = _NAME.fullmatch(name)
+    base = _quantity(schema, parts[1]) if parts else None
+    if parts is None or base is None:
+        return None
+    derived = dataclasses.replace(Derived(**vars(base), of=parts[1]), name=name)
+    if parts[3] is not None:
+        return dataclasses.replace(derived, limit=float(parts[3]), title=_by(base, parts[3]))
+    share, words = _SHARES[parts[2]]
+    title = "Minutes" if base.name == "minutes" else base.title
+    return dataclasses.replace(derived, share=share, title=f"{title}, {words}")
+
+
+def named(schema: Schema, name: str) -> list[Statistic]:
+    """The statistic of this name, or else each member of the family."""
+    if statistic := find(schema, name):
+        return [statistic]
+    return [each for each in schema.statistics if each.family == name]
+
+
+def _quantity(schema: Schema, name: str) -> Statistic | None:
+    """A length, a number, a time or a stage. One with an axis is pooled."""
+    if name in schema.positions:
+        statistic = schema.statistics[schema.positions[name]]
+        return None if statistic.is_rate else statistic
+    if places := schema.columns_of(name):
+        measure = schema.columns[places[0]].measure
+        if isinstance(measure, Number | Time | Stage):
+            return Statistic(name, measure.title, measure, places[0], len(places))
+    return None
+
+
+def _by(base: Statistic, limit: str) -> str:
+    measure = base.measure
+    if is_length(base):
+        return f"Games over within {limit} {base.name}"
+    if measure.role == "death_turn":
+        return f"Players dead by their turn {limit}"
+    if isinstance(measure, Time):
+        return f"{base.title}: by {measure.unit} {limit}"
+    return f"{base.title}: at most {limit}"
