@@ -103,6 +103,9 @@ class TuneQuestion:
     ranges: Sequence[str]
     names: Mapping[str, str]
 
+    def stored(self) -> dict[str, Any]:
+        return dataclasses.asdict(self, dict_factory=_stored_fields)
+
 
 @dataclass(frozen=True)
 class TuneDetails(TuneQuestion):
@@ -112,6 +115,8 @@ class TuneDetails(TuneQuestion):
     unplayable: Sequence[Unplayable] = ()
     slips: Sequence[Slip] = ()
     """Those of the search's games."""
+    may_stay: bool = False
+    """Whether the game as it is lies within what `--vary` and `--keep` allow."""
 
 
 Details = SweepDetails | ImpactDetails | LadderDetails | TuneDetails
@@ -146,6 +151,8 @@ class Plan:
     entries: Sequence[Planned]
     measures: Sequence[str] = ()
     """Those given with `--measure`."""
+    cautions: Sequence[str] = ()
+    """Warnings about what was asked."""
 
     def stored(self) -> dict[str, Any]:
         return dataclasses.asdict(self, dict_factory=_stored_fields)
@@ -157,7 +164,16 @@ class Plan:
         return _with_details(Plan, {**data, "entries": entries}, details_of)
 
 
-_ONLY_IF_ANY = ("instead_of", "replay", "unplayable", "slips", "measures")
+_ONLY_IF_ANY = (
+    "instead_of",
+    "replay",
+    "unplayable",
+    "slips",
+    "measures",
+    "cautions",
+    "shape",
+    "may_stay",
+)
 
 
 def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:

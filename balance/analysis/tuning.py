@@ -5,11 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
+
+if TYPE_CHECKING:
+    from balance.analysis.comparison import Variant
+
+RATE_TOLERANCE = 0.01
+"""A rate asked for as one value is met within a point of it."""
+TOLERANCE = 0.02
+"""Any other value is met within this share of itself."""
+RISING, EQUAL = "rising", "equal"
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -24,10 +34,13 @@ class Target:
     is_rate: bool = False
     value: float | None = None
     """The single value asked for, if it was one."""
+    shape: str = ""
+    """`RISING` or `EQUAL`, if the band depends on other figures: see `shapes`."""
 
     def miss(self, value: float) -> float:
         """How far outside the band a value lies; infinite if it was never measured."""
-        return math.inf if math.isnan(value) else max(self.low - value, value - self.high, 0.0)
+        beyond = math.inf if math.isnan(value) else max(self.low - value, value - self.high)
+        return beyond if beyond > _ROUNDING else 0.0
 
 
 @dataclass(frozen=True)
@@ -79,8 +92,10 @@ class Tuning:
     """The one that was asked for, from which the search's and the last measurement's come."""
     ranges: Sequence[str] = ()
     """What was searched, as `--vary` takes it."""
-    flags: str = ""
-    """The options that make the change."""
+    commands: Sequence[str] = ()
+    """For each `--across` scenario, one that plays the tuned game; none if nothing changes."""
+    variants: Sequence[Variant] = ()
+    """For each of those scenarios the baseline, and then the tuned game if anything changes."""
     unplayable: Sequence[Unplayable] = ()
     """The settings tried in which a game failed."""
 

@@ -62,11 +62,14 @@ def impact(**given: Any) -> None:
     "--vary", metavar="KEY[=VALUES]", help='What may change: deck.zombie=10..25, or "deck.*".'
 )
 @options.repeated(
-    "--target", metavar="MEASURE=BAND", help="What is wanted: win_rate=55%..70%, minutes=..45."
+    "--target",
+    metavar="MEASURE=BAND",
+    help="What is wanted: win_rate=55%..70%, minutes.p90=..45, death_chance=rising, win_rate=equal.",
 )
 @options.repeated("--keep", metavar="deck_size[=RANGE]", help="Hold the deck's size.")
 @options.across
 @options.saving
+@click.option("--nearest", is_flag=True, help="Let --save write the nearest answer after a miss.")
 @options.experiment
 def tune(**given: Any) -> int:
     """Find the smallest change that meets your targets."""

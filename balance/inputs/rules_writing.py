@@ -3,7 +3,7 @@
 import contextlib
 import textwrap
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import tomlkit
@@ -12,7 +12,7 @@ from tomlkit.items import Array, Item
 from balance.engine.scenario import Scenario
 from balance.errors import printable
 from balance.inputs.changes import published, settings_data
-from balance.inputs.names import KeyPath
+from balance.inputs.names import KeyPath, split_key
 from balance.inputs.rules_file import stamp
 from balance.inputs.shapes import Shape
 from balance.inputs.values import NONE, choices, span
@@ -21,10 +21,14 @@ _WIDTH = 96
 _PLAIN_SIGNS = str.maketrans("×–—‘’“”«»", 'x--\'\'""""')
 
 
-def commented_toml(scenario: Scenario, ascii_only: bool) -> str:
+def commented_toml(scenario: Scenario, ascii_only: bool, leave_out: Sequence[str]) -> str:
     game, data = scenario.game, settings_data(scenario)
     data |= {key: scenario.player(side, 0).label for side, key in game.sides.items()}
     original = settings_data(published(scenario))
+    unsaid = [key for key in leave_out if _drop(data, split_key(key))]
+    for key in unsaid:
+        _drop(original, split_key(key))
+    remark = f"It was made for several values of {', '.join(unsaid)}, which it leaves to you."
     lines = [
         *(f"{key} = {_value(value, ascii_only)}" for key, value in stamp(game).items()),
         "",
@@ -33,11 +37,22 @@ def commented_toml(scenario: Scenario, ascii_only: bool) -> str:
             "is left out stays as published; to remove an entry from a table, set it to "
             f'"{NONE}" under that table\'s own heading.'
         ),
+        *_comment(remark if unsaid else ""),
         "",
         *_table((), Shape(model=game.settings), data, original, True, ascii_only),
     ]
     kept = (line for line, before in zip(lines, ["", *lines], strict=False) if line or before)
     return "\n".join(_escaped(line, ascii_only) for line in kept).strip() + "\n"
+
+
+def _drop(data: Any, path: KeyPath) -> bool:
+    """False if no table has it, as for a strategy or a part of a list."""
+    for part in path[:-1]:
+        data = data.get(part) if isinstance(data, dict) else None
+    if not isinstance(data, dict) or path[-1] not in data:
+        return False
+    del data[path[-1]]
+    return True
 
 
 def _escaped(line: str, ascii_only: bool) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from balance import files
@@ -22,11 +22,13 @@ _RULES = ".toml"
 _SHEETS = (".csv", ".tsv", ".xlsx")
 
 
-def rules_text(scenario: Scenario, *, ascii_only: bool = False) -> str:
+def rules_text(
+    scenario: Scenario, *, ascii_only: bool = False, leave_out: Sequence[str] = ()
+) -> str:
     """TOML that, read as a rules file, gives exactly these settings."""
     from balance.inputs.rules_writing import commented_toml
 
-    return commented_toml(scenario, ascii_only)
+    return commented_toml(scenario, ascii_only, leave_out)
 
 
 def output_of(force: bool) -> files.Output:
@@ -90,18 +92,21 @@ def save(
     force: bool = False,
     like: StrPath | None = None,
     since: Scenario | None = None,
+    leave_out: Sequence[str] = (),
 ) -> list[str]:
     """Writes the settings, or the deck: as a copy of the sheet `like`, if that is in this format.
 
     A sheet is refused if anything but the deck and its cards differs from `since`, which is the
     published game by default. Who plays is no setting, and is not saved. Returns the notes logged.
+    A rules file says nothing of the keys in `leave_out`.
     """
     suffix, since = Path(path).suffix.lower(), since or published(scenario)
     changed = differences(since, scenario)
     keys = [key for key in changed if side_of(scenario.game, split_key(key)[0]) != PLAYERS]
     check_save(scenario, path, keys, force=force)
     if suffix == _RULES:
-        files.write(path, rules_text(scenario).encode("utf-8"), output_of(force))
+        text = rules_text(scenario, leave_out=leave_out)
+        files.write(path, text.encode("utf-8"), output_of(force))
         return []
     if like is not None and _can_copy(like, suffix) and not _has_gone(like, path):
         content, notes = copied_sheet(scenario, path, like, since)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,6 +19,7 @@ from balance.analysis.plans import (
     TuneQuestion,
 )
 from balance.analysis.played import Played
+from balance.analysis.tuning import Target
 from balance.analysis.unplayable import Unplayable
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
@@ -38,7 +38,6 @@ from balance.experiments.experiment import (
 )
 from balance.experiments.request import DEFAULT_GAMES, File, GameName, Options, Request
 from balance.experiments.result import as_json
-from balance.experiments.tune.evidence import Goal
 from balance.experiments.tune.failures import Failed
 from balance.experiments.tune.result import Tuned
 from balance.experiments.tune.search import Answer, Search
@@ -63,16 +62,18 @@ def tune(
     across: Any = None,
     save: File | None = None,
     force: bool = False,
+    nearest: bool = False,
     **options: Unpack[Options],
 ) -> Tuned:
     """Search `vary` for the smallest change that meets every `target`.
 
     `vary` is `"deck.*"`, or a dict from keys to a `range`, a list or a `(low, high)` pair.
-    `target` is a dict from measures to a value or a `(low, high)` pair, with None for an open end.
+    `target` is a dict from measures to a value or a `(low, high)` pair, with None for an open end;
+    or to `"rising"` or `"equal"`. With `nearest`, `save` is written even if a target is missed.
     `keep` is `"deck_size"` or `{"deck_size": (54, 55)}`. Each also takes the command's own text.
     `games` is the size of the last measurement; the search plays what it needs.
     """
-    own: Any = {"keep": keep, "across": across, "save": save, "force": force}
+    own: Any = {"keep": keep, "across": across, "save": save, "force": force, "nearest": nearest}
     return plan_tune(game, vary, target, **own, **options).run()
 
 
@@ -85,14 +86,15 @@ def plan_tune(
     across: Any = None,
     save: File | None = None,
     force: bool = False,
+    nearest: bool = False,
     **options: Unpack[Options],
 ) -> Experiment[Tuned]:
     request = Request(game, **options)
     axes = axes_of(request.baseline, across)
     baselines = baselines_across(request, axes)
     space = read_space([baseline.scenario for baseline in baselines], vary, keep, axes)
-    targets = [read_targets(baseline.scenario, target) for baseline in baselines]
-    _check_families(baselines[0].scenario, space, target)
+    targets = [read_targets(baseline.scenario, target, len(baselines)) for baseline in baselines]
+    _check_families(baselines[0].scenario, space, target, len(baselines))
     sheet = os.fspath(deck) if (deck := options.get("deck")) else None
     if save is not None:
         request.claim_save(save, force)
@@ -115,8 +117,7 @@ def plan_tune(
             return search_and_measure(runner, task)
 
     def search_and_measure(runner: Runner, task: progress.Task) -> Totals:
-        goals = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
-        search = _search(request, runner, space, baselines, goals, task)
+        search = _search(request, runner, space, baselines, targets, task)
         seed = request.seed + _FRESH_SEEDS
         for attempt in range(1, _MOST_LAST_MEASUREMENTS + 1):
             answer = search.run()
@@ -128,6 +129,7 @@ def plan_tune(
                 games_searched=answer.games,
                 unplayable=list(_unplayable(request, space, baselines, search.failed)),
                 slips=search.slips.slips("of the search"),
+                may_stay=space.may_stay,
             )
             job = job_of(request, "tune", groups, flags, details=details, seed=seed)
             task.title = "Measuring the answer"
@@ -146,31 +148,33 @@ def plan_tune(
 
     def result(played: Played) -> Tuned:
         tuned = Tuned(played)
-        if save is not None and tuned.reached:
+        if save is not None and (tuned.reached or nearest):
             tuned.save(save, force=force)
-            request.note(f"Wrote {save}")
+            request.note(f"Wrote {save}" + ("" if tuned.reached else ", though it misses a target"))
             tuned._note(*_not_saved(request.baseline, save))
         elif save is not None:
-            tuned._note(f"{save} was not written, since a target was missed.")
+            tuned._note(
+                f"{save} was not written, since a target was missed. --nearest would write it."
+            )
         return tuned
 
     values = {knob.key: knob.values for knob in space.knobs}
     search = {
         "command": request.command("tune", flags),
         "values": values,
-        **dataclasses.asdict(asked),
+        **asked.stored(),
     }
     return Experiment(request, play, result, as_json(search))
 
 
-def _check_families(scenario: Scenario, space: Space, target: Any) -> None:
+def _check_families(scenario: Scenario, space: Space, target: Any, groups: int) -> None:
     """A target on every level must mean the same levels in every game tried."""
-    wanted = {each.measure for each in read_targets(scenario, target)}
+    wanted = {each.measure for each in read_targets(scenario, target, groups)}
     for knob in space.knobs:
         for value in knob.values[0], knob.values[-1]:
             varied = changed(scenario, {knob.key: value})
             try:
-                others = {each.measure for each in read_targets(varied, target)}
+                others = {each.measure for each in read_targets(varied, target, groups)}
             except InputError:  # one named member is lacking there, which counts as a miss
                 continue
             for name in sorted(others ^ wanted):
@@ -210,7 +214,7 @@ def _search(
     runner: Runner,
     space: Space,
     baselines: list[Entry],
-    goals: list[Goal],
+    targets: list[list[Target]],
     task: progress.Task,
 ) -> Search:
     steps = itertools.count(1)
@@ -226,7 +230,7 @@ def _search(
         return Played(runner.play(job, step=f"search-{step:03}"))
 
     scenarios = [baseline.scenario for baseline in baselines]
-    return Search(space, scenarios, goals, request.games or DEFAULT_GAMES, play)
+    return Search(space, scenarios, targets, request.games or DEFAULT_GAMES, play)
 
 
 def _unplayable(

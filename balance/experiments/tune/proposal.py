@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.analysis.shapes import Condition
 from balance.experiments.tune.model import Model
 from balance.experiments.tune.space import Point, Space
 
@@ -33,6 +34,21 @@ class Aim:
 
 
 @dataclass(frozen=True)
+class Bond:
+    """A target on several figures together, whose conditions are on the figures themselves."""
+
+    models: Sequence[Model]
+    is_rate: bool
+    unit: float
+    conditions: Sequence[Condition]
+
+    def predict(self, points: Sequence[Point]) -> np.ndarray:
+        """`[figure, point]`, in units."""
+        values = np.array([model.predict(points) for model in self.models])
+        return ((1 + np.tanh(values / 2)) / 2 if self.is_rate else values) / self.unit
+
+
+@dataclass(frozen=True)
 class Limits:
     """What a proposal must respect, and what each value costs."""
 
@@ -45,7 +61,11 @@ class Limits:
 
 
 def propose(
-    space: Space, aims: Sequence[Aim], limits: Limits, near: Point, barred: Collection[Point]
+    space: Space,
+    aims: Sequence[Aim | Bond],
+    limits: Limits,
+    near: Point,
+    barred: Collection[Point],
 ) -> tuple[Point, float] | None:
     """The best point that is not barred, with its predicted cost; None if there is none."""
     import highspy
@@ -74,7 +94,14 @@ def propose(
         (*near[:k], at, *near[k + 1 :]) for k, knob in enumerate(picks) for at in range(len(knob))
     ]
     worst_miss = solver.addVariable(obj=MISS_COST)
-    for aim in aims:
+    for bond in (each for each in aims if isinstance(each, Bond)):
+        now = bond.predict([near])
+        effects = bond.predict(neighbours) - now
+        for weights, least, _ in bond.conditions:
+            value = total((weights @ effects).round(_DECIMALS))
+            for miss in worst_miss, solver.addVariable(obj=MISS_COST):
+                solver.addConstr(value + miss >= least - float(weights @ now[:, 0]))
+    for aim in (each for each in aims if isinstance(each, Aim)):
         here = aim.model.predict([near])[0]
         value = total(((aim.model.predict(neighbours) - here) / aim.unit).round(_DECIMALS))
         bands = [(aim.low, aim.high, worst_miss)]

@@ -7,25 +7,26 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from balance import inputs, report
-from balance.analysis.estimates import UNKNOWN, Estimate
-from balance.analysis.plans import ALTERNATIVE, BEST, SET_UP, Finalist, TuneDetails
+from balance.analysis import wording
+from balance.analysis.plans import TuneDetails
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
-from balance.analysis.summary import Summary
-from balance.analysis.tuning import Candidate, Check, Target, Tuning
+from balance.analysis.tuning import Candidate, Target
 from balance.analysis.verdicts import Conclusion
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
-from balance.experiments.commandline import assignments, join, repeated
 from balance.experiments.experiment import label_of
 from balance.experiments.request import File
 from balance.experiments.result import Result, about_run
 from balance.experiments.since import Gist
+from balance.experiments.tune.judging import judged
 from balance.report import Outline
 from balance.report.contents import tuning as contents
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_MANY_TIMEOUTS = 0.01
 
 
 class Tuned(Result):
@@ -35,7 +36,7 @@ class Tuned(Result):
         super().__init__(played.plan.notes)
         assert isinstance(played.plan.details, TuneDetails)
         self._played, self._details = played, played.plan.details
-        self._tuning = tuning = _tuning(played, self._details)
+        self._tuning = tuning = judged(played, self._details)
         self.game, self.seed = tuning.baseline.scenario.game.name, self._details.seed
         self.changes, self.reached = dict(tuning.best.changes), tuning.best.reached
         self.targets = _described(tuning.best)["targets"]
@@ -55,7 +56,10 @@ class Tuned(Result):
         before, after = self._untuned_and_tuned()
         with self._ledger.in_force():
             like = self._details.sheet
-            self._notes += inputs.save(after, path, force=force, like=like, since=before)
+            unsaid = list(self._details.not_across)
+            self._notes += inputs.save(
+                after, path, force=force, like=like, since=before, leave_out=unsaid
+            )
 
     def _untuned_and_tuned(self) -> tuple[Scenario, Scenario]:
         """Without the `--across` values, which belong to no one game."""
@@ -95,15 +99,30 @@ class Tuned(Result):
 
     @property
     def warnings(self) -> list[str]:
-        tuned = self._played.summaries[1].scenario
+        shown = self._tuning.variants
+        tuned = shown[1 if self.changes else 0].summary.scenario
         vague = dict.fromkeys(
             f"The games are too few to tell if {check.target.measure} is in its band. Raise -n."
             for check in self._tuning.best.checks
             if check.got.high - check.got.low > check.target.high - check.target.low
+            and (check.met or not check.target.shape)
         )
         failed = report.unplayable_warnings(self._tuning.unplayable)
         slips = report.slip_warnings(self._slips())
-        return [*tuned.warnings, *failed, *slips, *vague, *self._played.warnings]
+        return [*tuned.warnings, *failed, *slips, *vague, *self._timeouts(), *self._played.warnings]
+
+    def _timeouts(self) -> list[str]:
+        """A length may have been met only because the long games were cut off."""
+        rates = [each.summary.estimate("timeout_rate") for each in self._tuning.variants]
+        rates = rates[1::2] if self.changes else rates
+        most = max(rates, key=lambda each: each.value)
+        if most.value < _MANY_TIMEOUTS:
+            return []
+        share = wording.percent(most.value, 0)
+        where = ", in the scenario with most" if len(rates) > 1 else ""
+        return [
+            f"Timeouts: {share} of this answer's games are cut off{where}. Lengths leave them out."
+        ]
 
     def _slips(self) -> list[Slip]:
         """Those of the last measurement, and then any that only the search met."""
@@ -141,6 +160,7 @@ def _described(candidate: Candidate) -> dict[str, Any]:
             "before": check.before.value,
             "met": check.met,
         }
+        | ({"shape": check.target.shape} if check.target.shape else {})
         for check in candidate.checks
     ]
     return {"changes": dict(candidate.changes), "reached": candidate.reached, "targets": targets}
@@ -148,39 +168,3 @@ def _described(candidate: Candidate) -> dict[str, Any]:
 
 def _band(target: Target) -> tuple[float, float]:
     return round(target.low, 12), round(target.high, 12)
-
-
-def _estimate(summary: Summary, target: Target) -> Estimate:
-    return (
-        summary.estimate(target.measure) if target.measure in summary.schema.positions else UNKNOWN
-    )
-
-
-def _tuning(played: Played, details: TuneDetails) -> Tuning:
-    checks: list[list[Check]] = [[] for _ in details.candidates]
-    for variant in played.variants.values():
-        if isinstance(finalist := variant.role, Finalist):
-            group = label_of(variant.across)
-            checks[finalist.candidate] += [
-                Check(
-                    each, group, _estimate(variant.baseline, each), _estimate(variant.summary, each)
-                )
-                for each in details.targets[finalist.group]
-            ]
-    by_role: dict[str, list[Candidate]] = {BEST: [], ALTERNATIVE: [], SET_UP: []}
-    for proposal, found in zip(details.candidates, checks, strict=True):
-        by_role[proposal.role].append(Candidate(proposal.changes, proposal.words, found))
-    return Tuning(
-        baseline=played.summaries[0],
-        best=by_role[BEST][0],
-        alternatives=[each for each in by_role[ALTERNATIVE] if each.reached],
-        set_ups={each.checks[0].scenario: each for each in by_role[SET_UP]},
-        present=details.present,
-        names=details.names,
-        tried=details.tried,
-        games_searched=details.games_searched,
-        seed=details.seed,
-        ranges=details.ranges,
-        flags=join(repeated("--set", assignments(by_role[BEST][0].changes))),
-        unplayable=details.unplayable,
-    )

@@ -13,10 +13,14 @@ import numpy as np
 
 from balance import inputs
 from balance.analysis.played import Played
+from balance.analysis.shapes import Relation, relations
 from balance.analysis.slips import SlipCount
+from balance.analysis.summary import Summary
+from balance.analysis.tuning import EQUAL, RISING, Target
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments.experiment import none_playable
+from balance.experiments.tune import stages
 from balance.experiments.tune.evidence import Evidence, Goal, Standing
 from balance.experiments.tune.failures import Failed, to_avoid
 from balance.experiments.tune.proposal import MISS_COST, OFF_CENTRE_COST, Limits, propose
@@ -28,6 +32,7 @@ Play = Callable[[Sequence[Scenario], int, frozenset[int]], Played]
 
 # All in games for each 100 of the last measurement.
 _SCREENING = 4
+_CHECKING = 40
 _ROUNDS = (5, 5, 10, 10, 10, 20, 20, 20, 20, 30, 30, 30, 40, 40, 40, 40)
 _ALTERNATIVE_ROUNDS = (10, 10, 20, 20)
 _MOST_FOR_A_POINT = 120
@@ -44,9 +49,10 @@ _MOST_REFUSALS = 20
 
 @dataclass(frozen=True)
 class Question:
-    """Which groups' goals are to be met, and within what limits."""
+    """Which goals are to be met, in which groups, and within what limits."""
 
     groups: Sequence[int]
+    goals: Sequence[Goal | Relation]
     limits: Limits
     ceiling: float = np.inf
     """The cost beyond which an answer is of no interest."""
@@ -67,12 +73,18 @@ class Search:
         self,
         space: Space,
         baselines: Sequence[Scenario],
-        goals: Sequence[Goal],
+        targets: Sequence[Sequence[Target]],
         final_games: int,
         play: Play,
     ) -> None:
-        self._space, self._baselines, self._goals, self._play = space, baselines, goals, play
-        self._evidence = Evidence(goals, final_games)
+        self._space, self._baselines, self._play = space, baselines, play
+        every = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
+        self._bands = [goal for goal in every if not goal.target.shape]
+        self._relations = relations(targets)
+        self._evidence = Evidence([*every, *self._bands], final_games)
+        self._tried: set[Point] = set()
+        self._games = 0
+        self._is_staged = False
         self._hundredth = max(final_games, _FEWEST_FINAL_GAMES) // 100
         self._refused: dict[Point, InputError] = {}
         self.failed: dict[Point, Failed] = {}
@@ -81,18 +93,34 @@ class Search:
 
     def run(self) -> Answer:
         """Run again, it goes on from all that it has played."""
-        if not self._evidence.total_games:
+        if not self._games:
             self._measure([*self._single_moves()], range(len(self._baselines)), _SCREENING)
+            self._build_curve()
         while True:  # a point may fail after it was chosen, in the search for the others
             answer = self._answer()
             chosen = [answer.best, *answer.alternatives, *answer.set_ups.values()]
             if self.failed.keys().isdisjoint(chosen):
                 return answer
 
+    def _build_curve(self) -> None:
+        """If one is to rise, and can be built by stages. The search goes on from there."""
+        groups = range(len(self._baselines))
+        rising = [each for each in self._relations if each.shape == RISING]
+        curves = [next(c for c in rising if group in c.groups) for group in groups if rising]
+
+        def play(points: Sequence[Point], hundredths: int) -> list[tuple[Point, int, Summary]]:
+            return self._played(points, groups, hundredths)
+
+        if curves and self._evidence.games(self._space.home, groups):
+            built = stages.build(self._space, curves, self._bands, self._evidence, play)
+            self._measure(built, groups, _CHECKING)
+            self._is_staged = bool(built)
+
     def _answer(self) -> Answer:
         space, groups = self._space, range(len(self._baselines))
         costs = [knob.costs(knob.present) for knob in space.knobs]
-        question = Question(groups, Limits(costs, space.varied_cards, {}))
+        goals: list[Goal | Relation] = [*self._bands, *self._relations]
+        question = Question(groups, goals, Limits(costs, space.varied_cards, {}))
         best = self._converge(question, _ROUNDS)
         if best is None:
             if first := next(iter(self.failed.values()), None):
@@ -101,15 +129,12 @@ class Search:
             reason = next(iter(self._refused.values()), "")
             raise InputError(f"none of the settings tried can be played: {reason}")
         others, set_ups = [], {}
-        if self._meets(best, groups):
+        if not self._meets(best, question):
+            set_ups = dict(self._set_ups(best)) if len(groups) > 1 else {}
+        elif not self._is_staged:
             found = [best, *self._alternatives(question, best)]
             best, *others = sorted(found, key=lambda point: self._cost(point, question))
-        elif len(groups) > 1:
-            missed = [group for group in groups if not self._meets(best, [group])]
-            set_ups = {group: self._set_up(best, group) for group in missed}
-        evidence = self._evidence
-        tried = {point for group in groups for point in evidence.points([group])}
-        return Answer(best, others, set_ups, len(tried), evidence.total_games)
+        return Answer(best, others, set_ups, len(self._tried), self._games)
 
     def _single_moves(self) -> Iterator[Point]:
         home = self._space.home
@@ -128,13 +153,21 @@ class Search:
             return []
 
     def _measure(self, points: Sequence[Point], groups: Sequence[int], hundredths: int) -> None:
+        for each in self._played(points, groups, hundredths):
+            self._evidence.add(*each)
+
+    def _played(
+        self, points: Sequence[Point], groups: Sequence[int], hundredths: int
+    ) -> list[tuple[Point, int, Summary]]:
+        """Those that could be."""
+        found = []
         wanted = [
             (point, group, scenario)
             for point in points
             for group, scenario in zip(groups, self._scenarios(point, groups), strict=False)
         ]
         if not wanted:
-            return
+            return []
         scenarios = [scenario for *_, scenario in wanted]
         changed = [at for at, (point, *_) in enumerate(wanted) if self._space.changes(point)]
         played = self._play(scenarios, hundredths * self._hundredth, frozenset(changed))
@@ -143,57 +176,69 @@ class Search:
                 seed = played.totals.schedule.seed
                 self.failed.setdefault(point, Failed(group, scenario, seed, result))
             else:
-                self._evidence.add(point, group, played.summaries[at])
+                found.append((point, group, played.summaries[at]))
                 self.slips.add(result)
+                self._tried.add(point)
+                self._games += result.games
+        return found
 
-    def _standings(self, point: Point, groups: Sequence[int]) -> list[Standing]:
-        return [self._evidence.standing(point, g) for g in self._goals if g.group in groups]
+    def _standings(self, point: Point, question: Question) -> list[Standing]:
+        return [self._evidence.standing(point, goal) for goal in question.goals]
 
-    def _meets(self, point: Point, groups: Sequence[int]) -> bool:
-        return not any(each.miss for each in self._standings(point, groups))
+    def _missed(self, point: Point, question: Question) -> int:
+        return sum(each.miss > 0 for each in self._standings(point, question))
+
+    def _meets(self, point: Point, question: Question) -> bool:
+        return not self._missed(point, question)
 
     def _cost(self, point: Point, question: Question) -> float:
         """As a proposal is costed, but from the games played, and fearing the worst of them."""
-        standings = self._standings(point, question.groups)
+        standings = self._standings(point, question)
         risks = [each.risk for each in standings]
         size = _size(point, question.limits.costs)
         off_centre = OFF_CENTRE_COST * sum(each.off_centre for each in standings)
         return size + off_centre + MISS_COST * (sum(risks) + max(risks))
 
-    def _is_settled(self, point: Point, groups: Sequence[int]) -> bool:
+    def _is_settled(self, point: Point, question: Question) -> bool:
         """Whether more games at this point would decide nothing."""
-        games = self._evidence.games(point, groups)
-        standings = self._standings(point, groups) if games else []
+        games = self._evidence.games(point, question.groups)
+        standings = self._standings(point, question) if games else []
         sure = games > _SCREENING * self._hundredth and not any(each.risk for each in standings)
         out = any(each.surely_out for each in standings)
         return sure or out or games >= _MOST_FOR_A_POINT * self._hundredth
 
     def _allowed(self, question: Question) -> list[Point]:
-        limits, counts = question.limits, self._space.card_counts()
-        low, high = limits.varied_cards or (0, np.inf)
         return [
             point
             for point in self._evidence.points(question.groups)
             if point not in self.failed
-            and low <= sum(count[at] for count, at in zip(counts, point, strict=True)) <= high
-            and all(point[knob] == at for knob, at in limits.held.items())
+            and self._space.keeps_size(point)
+            and all(point[knob] == at for knob, at in question.limits.held.items())
         ]
 
     def _best(self, question: Question) -> Point | None:
-        """One that is sure to meet the goals, however large a change, before any that is not."""
+        """One that is sure to meet the goals, however large a change, before any that is not.
+
+        Never one that misses more of them than the game does where the question begins.
+        """
+        allowed = self._allowed(question)
+        start = min(allowed, key=lambda point: _size(point, question.limits.costs), default=None)
+        if start and not _size(start, question.limits.costs):
+            most = self._missed(start, question)
+            allowed = [point for point in allowed if self._missed(point, question) <= most]
 
         def rank(point: Point) -> tuple[bool, float]:
-            at_risk = any(each.risk for each in self._standings(point, question.groups))
+            at_risk = any(each.risk for each in self._standings(point, question))
             return at_risk, self._cost(point, question)
 
-        return min(self._allowed(question), key=rank, default=None)
+        return min(allowed, key=rank, default=None)
 
     def _converge(self, question: Question, rounds: Sequence[int]) -> Point | None:
         groups = question.groups
         for hundredths in rounds:
             best = self._best(question)
             points = dict.fromkeys([*filter(None, [best]), *self._proposals(question, best)])
-            doubtful = [point for point in points if not self._is_settled(point, groups)]
+            doubtful = [point for point in points if not self._is_settled(point, question)]
             if not doubtful:
                 break
             self._measure(doubtful, groups, hundredths)
@@ -202,10 +247,15 @@ class Search:
     def _proposals(self, question: Question, best: Point | None) -> list[Point]:
         space, groups, near = self._space, question.groups, best or self._space.home
         most_games = _MOST_FOR_A_POINT * self._hundredth
-        goals = [goal for goal in self._goals if goal.group in groups]
-        aims = [aim for g in goals if (aim := self._evidence.aim(space, g, near, most_games))]
+        aimed = [
+            self._evidence.bond(space, goal, near, most_games)
+            if isinstance(goal, Relation)
+            else self._evidence.aim(space, goal, near, most_games)
+            for goal in question.goals
+        ]
+        aims = [each for each in aimed if each]
         to_beat = min(self._cost(best, question) if best else np.inf, question.ceiling)
-        settled = [point for point in self._allowed(question) if self._is_settled(point, groups)]
+        settled = [point for point in self._allowed(question) if self._is_settled(point, question)]
         played = [point for point in self._evidence.points(groups) if point not in self.failed]
         limits = dataclasses.replace(question.limits, avoided=to_avoid(space, self.failed, played))
         found: list[Point] = []
@@ -226,9 +276,7 @@ class Search:
         home, costs, found = self._space.home, question.limits.costs, [best]
         if len(home) == 1 or best == home:
             others = [p for p in self._allowed(question) if p != best and best != home]
-            sure = [
-                p for p in others if not any(s.risk for s in self._standings(p, question.groups))
-            ]
+            sure = [p for p in others if not any(s.risk for s in self._standings(p, question))]
             return sorted(sure, key=lambda point: self._cost(point, question))[:_ALTERNATIVES]
         held: dict[int, int] = {}
         ceiling = _LARGEST_ALTERNATIVE * max(_size(best, costs), 2)
@@ -236,10 +284,10 @@ class Search:
             changed = [knob for knob in range(len(home)) if last[knob] != home[knob]]
             for knob in sorted(changed, key=lambda k: costs[k][home[k]] - costs[k][last[k]]):
                 limits = dataclasses.replace(question.limits, held=held | {knob: home[knob]})
-                without = Question(question.groups, limits, ceiling)
+                without = Question(question.groups, question.goals, limits, ceiling)
                 other = self._converge(without, _ALTERNATIVE_ROUNDS)
                 is_new = other is not None and other not in found and _size(other, costs) <= ceiling
-                if other and is_new and self._meets(other, question.groups):
+                if other and is_new and self._meets(other, question):
                     found.append(other)
                     held = dict(limits.held)
                     break
@@ -247,11 +295,23 @@ class Search:
                 break
         return found[1:]
 
-    def _set_up(self, best: Point, group: int) -> Point:
-        """The least further change for one group. Cards may stay in the box, so size is free."""
-        knobs, values = self._space.knobs, self._space.values(best)
-        costs = [knob.costs(value) for knob, value in zip(knobs, values, strict=True)]
-        return self._converge(Question([group], Limits(costs, None, {})), _ROUNDS) or best
+    def _set_ups(self, best: Point) -> Iterator[tuple[int, Point]]:
+        """The least further change for each group that misses. `equal` becomes a band for each."""
+        goals: list[Goal | Relation] = [*self._bands]
+        for relation in self._relations:
+            if relation.shape == EQUAL:
+                values = [self._evidence.value(best, g, t.measure) for g, t in relation.members]
+                banded = zip(relation.members, relation.bands(values), strict=True)
+                goals += [Goal(group, band) for (group, _), band in banded]
+            else:
+                goals.append(relation)
+        knobs, present = self._space.knobs, self._space.values(best)
+        costs = [knob.costs(value) for knob, value in zip(knobs, present, strict=True)]
+        for group in range(len(self._baselines)):
+            own = [goal for goal in goals if group in goal.groups]
+            question = Question([group], own, Limits(costs, self._space.varied_cards, {}))
+            if not self._meets(best, question):
+                yield group, self._converge(question, _ROUNDS) or best
 
 
 def _size(point: Point, costs: Sequence[np.ndarray]) -> float:

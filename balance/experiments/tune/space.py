@@ -95,6 +95,16 @@ class Space:
         chosen = zip(self.knobs, self.values(point), strict=True)
         return {knob.key: value for knob, value in chosen if knob.moves(knob.present, value)}
 
+    def keeps_size(self, point: Point) -> bool:
+        low, high = self.varied_cards or (0, math.inf)
+        chosen = zip(self.knobs, self.values(point), strict=True)
+        return low <= sum(value for knob, value in chosen if knob.key.startswith(DECK)) <= high
+
+    @property
+    def may_stay(self) -> bool:
+        """Whether the game as it is would be an answer."""
+        return not self.changes(self.home) and self.keeps_size(self.home)
+
     def card_counts(self) -> list[np.ndarray]:
         """For each knob, the cards that each of its values puts in the deck."""
         return [

@@ -1,41 +1,60 @@
-"""Reads `--target`: a value or a band for a measure, or for each of a family of measures."""
+"""Reads `--target`: a value, a band or a shape, for a measure or for each of a family."""
 
 import math
 from typing import Any
 
 from balance import inputs
-from balance.analysis.tuning import Target
+from balance.analysis import figures
+from balance.analysis.tuning import EQUAL, RATE_TOLERANCE, RISING, TOLERANCE, Target
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Statistic
 from balance.errors import InputError, UsageError, suggestion
 from balance.experiments.experiment import named_values
+from balance.experiments.measures import measure_named
 
-RATE_TOLERANCE = 0.01
-"""A rate asked for as one value is met within a point of it."""
-TOLERANCE = 0.02
-"""Any other value is met within this share of itself."""
+_SHAPES = {RISING: "rising steadily", EQUAL: "the same for all"}
 
 
-def read_targets(scenario: Scenario, given: Any) -> list[Target]:
-    """A target for one member of a family, `death_chance.7`, takes the place of the family's."""
-    named = named_values(given)
+def read_targets(scenario: Scenario, given: Any, groups: int = 1) -> list[Target]:
+    """A band for one member of a family, `death_chance.7`, takes the place of the family's.
+
+    `groups` counts the `--across` scenarios.
+    """
+    named = [(measure_named(scenario, name), band_text(band)) for name, band in named_values(given)]
     if not named:
         raise UsageError("tune needs a target, such as --target win_rate=55%..70%")
-    names = [_spelt(scenario, name.strip()) for name, _ in named]
+    asked = [(name, _shape(text)) for name, text in named]
     targets = {}
-    for name, band in sorted(zip(names, named, strict=True), key=lambda pair: "." in pair[0]):
-        if names.count(name) > 1:
+    for name, text in sorted(named, key=lambda pair: "." in pair[0]):
+        shape, statistics = _shape(text), figures.named(scenario.schema, name)
+        if asked.count((name, shape)) > 1:
             raise InputError(f"{name} has two targets: give one band, as in {name}=LOW..HIGH")
-        for statistic in _statistics(scenario, name):
-            targets[statistic.name] = _target(statistic, band_text(band[1]))
+        if shape == RISING or (shape == EQUAL and groups == 1):
+            statistics = _members(scenario, name, shape)
+        for each in statistics:
+            if shape:
+                target = Target(each.name, wanted=_SHAPES[shape], is_rate=each.is_rate, shape=shape)
+            else:
+                target = _target(each, text)
+            targets[each.name, shape] = target
     return list(targets.values())
 
 
-def _spelt(scenario: Scenario, name: str) -> str:
-    """A measure's exact name means that measure, even if it is like another's."""
-    if any(name in (each.name, each.family) for each in scenario.schema.statistics):
-        return name
-    return name.lower().replace("mean_turns", "turns")
+def _shape(text: str) -> str:
+    word = text.strip().lower()
+    return word if word in _SHAPES else ""
+
+
+def _members(scenario: Scenario, name: str, shape: str) -> list[Statistic]:
+    known = [each for each in scenario.schema.statistics if each.name != each.family]
+    members = [each for each in known if each.family == name]
+    if len(members) > 1:
+        return members
+    if shape == EQUAL:
+        raise UsageError(f"{name}=equal needs --across, to say where: such as --across players=2,5")
+    families = ", ".join(dict.fromkeys(each.family for each in known))
+    others = f"These have: {families}." if families else f"{scenario.game.name} has none that do."
+    raise InputError(f"{name} cannot rise, as it has no levels or other members. {others}")
 
 
 def band_text(band: Any) -> str:
@@ -45,22 +64,13 @@ def band_text(band: Any) -> str:
     return "" if band is None else str(band)
 
 
-def _statistics(scenario: Scenario, name: str) -> list[Statistic]:
-    known = scenario.schema.statistics
-    found = [each for each in known if each.name == name]
-    found = found or [each for each in known if each.family == name]
-    found = found or [each for each in known if each.name.lower() == name]
-    found = found or [each for each in known if each.family.lower() == name]
-    if not found:
-        names = dict.fromkeys(each.name if "." in name else each.family for each in known)
-        raise InputError(f"{scenario.game.name} has no measure '{name}'. {suggestion(name, names)}")
-    return found
-
-
 def _target(statistic: Statistic, band: str) -> Target:
     name, is_rate = statistic.name, statistic.is_rate
     if not band:
         raise UsageError(f"say what {name} should be: {name}=VALUE or {name}=LOW..HIGH")
+    if band.strip().isalpha():
+        hint = suggestion(band.strip().lower(), _SHAPES)
+        raise InputError(f"the target for {name} is a number, a band, rising or equal. {hint}")
     try:
         low, high = inputs.parse_range(band)
         if is_rate:

@@ -65,8 +65,7 @@ def _measured(tuning: Tuning) -> list[Panel]:
     ]
     if not tuning.best.reached:
         remarks.append(f"Wider ranges might do it. These were tried: {' '.join(tuning.ranges)}")
-    if tuning.flags:
-        remarks.append(f"To play it: {tuning.flags}")
+    remarks += [f"To play it: {command}" for command in tuning.commands]
     return [common.brief(table), common.brief(Text(remarks))]
 
 
