@@ -74,7 +74,10 @@ class Played:
 
     @property
     def warnings(self) -> list[str]:
-        """About the playing itself: a saved run that is not whole, or a precision not reached."""
+        return [*self.plan.cautions, *self._about_the_playing()]
+
+    def _about_the_playing(self) -> list[str]:
+        """A saved run that is not whole, or a precision not reached."""
         if self.totals.warnings:  # it did not run out of games, so it has not missed its precision
             return list(self.totals.warnings)
         if wanted := self.plan.precision:

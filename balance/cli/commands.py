@@ -64,7 +64,8 @@ def impact(**given: Any) -> None:
 @options.repeated(
     "--target",
     metavar="MEASURE=BAND",
-    help="What is wanted: win_rate=55%..70%, minutes.p90=..45, death_chance=rising, win_rate=equal.",
+    help="What is wanted: win_rate=55%..70%, minutes.p90=..45, death_chance=rising, "
+    "win_rate=equal.",
 )
 @options.repeated("--keep", metavar="deck_size[=RANGE]", help="Hold the deck's size.")
 @options.across

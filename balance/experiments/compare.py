@@ -25,6 +25,7 @@ from balance.experiments.experiment import (
     label_of,
     plain,
 )
+from balance.experiments.overrides import under_across, warn_of_overrides
 from balance.experiments.request import GameName, Options, Request, several
 from balance.experiments.variants import Comparison
 
@@ -63,6 +64,9 @@ def plan_compare(
     groups: list[list[Entry]] = []
     for baseline in baselines_across(request, axes):
         readings = [inputs.read_variant(baseline.scenario, each, request.note) for each in given]
+        readings = [under_across(request, baseline, each) for each in readings]
+        for reading in readings:
+            warn_of_overrides(request, baseline, reading)
         if not groups:
             request.note(*(note for reading in readings for note in reading.notes))
         labels = distinct([reading.label for reading in readings])

@@ -99,6 +99,7 @@ def job_of(
         details=details,
         entries=planned,
         measures=request.measures,
+        cautions=request.cautions,
     )
 
     def half_width(tallies: Mapping[int, Tally]) -> float:

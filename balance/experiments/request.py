@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import logging
 import numbers
@@ -16,6 +17,7 @@ from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError, suggestion
 from balance.experiments import commandline
 from balance.experiments.measures import measure_named
+from balance.inputs.reading import assignments
 from balance.running.runner import Runner
 
 DEFAULT_GAMES = 100_000
@@ -102,6 +104,7 @@ class Request:
         self._options = options
         chosen: Any = {name: options.get(name) for name in GameOptions.__annotations__}
         self.notes: list[str] = []
+        self.cautions: list[str] = []
         self._announce = self.note if plays else None
         reading = inputs.read_baseline(game, **chosen, announce=self._announce)
         self.baseline: Scenario = reading.scenario
@@ -132,6 +135,20 @@ class Request:
             if text not in self.notes:
                 logging.getLogger("balance").warning("%s", text)
                 self.notes.append(text)
+
+    def caution(self, text: str) -> None:
+        """Keep it for the result's warnings."""
+        if text not in self.cautions:
+            self.cautions.append(text)
+
+    @functools.cached_property
+    def typed(self) -> list[str]:
+        """The keys of the settings that were given with `--set`."""
+        keys = []
+        for pattern, _ in assignments(self._options.get("settings")):
+            with contextlib.suppress(InputError):  # it removed what it names
+                keys += inputs.matching_keys(self.baseline, pattern)
+        return keys
 
     def runner(self, **more: Any) -> Runner:
         if self._slow_by_default:

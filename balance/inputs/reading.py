@@ -33,6 +33,8 @@ class Reading:
     notes: tuple[str, ...] = ()
     """What was read from files, for the designer to check."""
     label: str = ""
+    file: str = ""
+    """The rules file or the sheet that it comes from."""
 
 
 def _log(text: str) -> None:
@@ -85,7 +87,7 @@ def _read(
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
-    return Reading(scenario, (*notes, *deck_notes, *more_notes), label)
+    return Reading(scenario, (*notes, *deck_notes, *more_notes), label, os.fspath(rules or deck or ""))
 
 
 def assignments(settings: Any) -> list[tuple[str, Any]]:

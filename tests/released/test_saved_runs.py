@@ -11,6 +11,7 @@ from balance import InputError
 from tests.running.support import ROOT, assert_same_rows, figures, snapshot
 
 SHORT = {"settings": {"target": 30}}
+CUT_SHORT = {"settings": {"target": 30, "max_turns": 6}}
 
 
 def holding(at):
@@ -27,6 +28,7 @@ def tune(games=2000, **options):
 RUNS = {
     "zombies": lambda **more: balance.compare("zombies", "deck.zombie=20", **more),
     "dungeon": lambda **more: balance.simulate("dungeon", strategy="greedy:mistakes=0.05", **more),
+    "timeouts": lambda **more: balance.compare("pig.py", "target=20", **CUT_SHORT, **more),
     "file": lambda **more: balance.simulate("pig.py", strategy="holding.py", **SHORT, **more),
     "object": lambda **more: balance.simulate("pig.py", strategy=holding(9), **SHORT, **more),
 }

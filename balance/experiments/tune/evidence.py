@@ -130,7 +130,7 @@ class Evidence:
         pooled = self._summaries[point, group] = dataclasses.replace(summary, tally=tally)
         for (own, name), goal in self._goals.items():
             if own == group and (fresh := measured(summary, name)):
-                seen = Observation(point, *_observed(goal, summary, fresh), summary.seed)
+                seen = Observation(point, *observed(summary, name, fresh, goal.unit), summary.seed)
                 self._seen[group, name].append(seen)
                 self._pooled[point, group, name] = measured(pooled, name) or fresh
 
@@ -204,16 +204,16 @@ class Evidence:
         return self._pooled.get((near, group, name)) or self._pooled[last, group, name]
 
 
-def _observed(goal: Goal, summary: Summary, found: Measured) -> tuple[float, float]:
+def observed(summary: Summary, name: str, found: Measured, unit: float) -> tuple[float, float]:
     """A value and its standard error, on the model's scale."""
-    statistic = summary.statistic(goal.target.measure)
+    statistic = summary.statistic(name)
     if isinstance(statistic, Derived) and not statistic.is_rate:
-        return found.value, max(found.error, _ROUNDING * statistic.scale, goal.unit / 100)
+        return found.value, max(found.error, _ROUNDING * statistic.scale, unit / 100)
     hits, count = found.value * summary.games, summary.games
     if not isinstance(statistic, Derived):
-        hits, count = summary.sums(statistic.name)[:2]
+        hits, count = summary.sums(name)[:2]
     if statistic.is_rate:
         share = (hits + 0.5) / (count + 1)
         return math.log(share / (1 - share)), 1 / math.sqrt(share * (1 - share) * (count + 1))
-    few_values = goal.unit / count / TOLERANCE  # which may agree by chance
+    few_values = unit / count / TOLERANCE  # which may agree by chance
     return found.value, max(found.error, few_values)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from balance.analysis.comparison import Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
-from balance.analysis.figures import Derived
+from balance.analysis.figures import Derived, find
 from balance.analysis.plans import ALTERNATIVE, SET_UP, Finalist, Proposal, TuneDetails
 from balance.analysis.played import Played
 from balance.analysis.shapes import relations
@@ -122,8 +122,6 @@ def _command(played: Played, details: TuneDetails, game: Variant) -> str:
     if not replay:  # release 6875a45 kept only the first scenario's
         replay = f"{played.plan.replay} {join(change_flags(game.changes))}"
     names = dict.fromkeys(each.measure for each in details.targets[0])
-    shown = [
-        n for n in names if game.summary.has(n) and isinstance(game.summary.statistic(n), Derived)
-    ]
+    shown = [name for name in names if isinstance(find(game.summary.schema, name), Derived)]
     more = ["-n", str(game.summary.games), *repeated("--measure", shown)]
     return f"{replay.replace('balance replay', 'balance simulate', 1)} {join(more)}"

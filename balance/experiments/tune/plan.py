@@ -153,9 +153,8 @@ def plan_tune(
             request.note(f"Wrote {save}" + ("" if tuned.reached else ", though it misses a target"))
             tuned._note(*_not_saved(request.baseline, save))
         elif save is not None:
-            tuned._note(
-                f"{save} was not written, since a target was missed. --nearest would write it."
-            )
+            missed = f"{save} was not written, since a target was missed."
+            tuned._note(f"{missed} To keep the nearest answer, add --nearest.")
         return tuned
 
     values = {knob.key: knob.values for knob in space.knobs}

@@ -121,7 +121,7 @@ class Tuned(Result):
         share = wording.percent(most.value, 0)
         where = ", in the scenario with most" if len(rates) > 1 else ""
         return [
-            f"Timeouts: {share} of this answer's games are cut off{where}. Lengths leave them out."
+            f"Timeouts: {share} of the answer's games{where}. Its lengths leave them out."
         ]
 
     def _slips(self) -> list[Slip]:

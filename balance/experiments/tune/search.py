@@ -32,9 +32,11 @@ Play = Callable[[Sequence[Scenario], int, frozenset[int]], Played]
 
 # All in games for each 100 of the last measurement.
 _SCREENING = 4
-_CHECKING = 40
+_CHECKING = 60
 _ROUNDS = (5, 5, 10, 10, 10, 20, 20, 20, 20, 30, 30, 30, 40, 40, 40, 40)
 _ALTERNATIVE_ROUNDS = (10, 10, 20, 20)
+_MENDING_ROUNDS = (20, 20, 40, 40)
+"""For a curve that was built by stages, and misses."""
 _MOST_FOR_A_POINT = 120
 _FEWEST_FINAL_GAMES = 20_000
 
@@ -121,7 +123,9 @@ class Search:
         costs = [knob.costs(knob.present) for knob in space.knobs]
         goals: list[Goal | Relation] = [*self._bands, *self._relations]
         question = Question(groups, goals, Limits(costs, space.varied_cards, {}))
-        best = self._converge(question, _ROUNDS)
+        best = self._best(question) if self._is_staged else None
+        if best is None or not self._meets(best, question):
+            best = self._converge(question, _MENDING_ROUNDS if self._is_staged else _ROUNDS)
         if best is None:
             if first := next(iter(self.failed.values()), None):
                 failure = first.failure
