@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parent.parent
-_FEWEST_ROUNDS, _MOST_ROUNDS, _SECONDS_OF_ROUNDS = 5, 21, 120
+_FEWEST_ROUNDS, _MOST_ROUNDS, _SECONDS_OF_ROUNDS = 3, 21, 75
 _DECK_BUILDER = "dominion.py"
 _EDITS = {"the rules": ("points * {}", 1000), "a strategy": ("key = {} * view", 100)}
 """Part of one line of each, and the number in it. A larger number there changes no game."""
@@ -144,7 +144,7 @@ def _after_an_edit(part: str) -> Measure:
 _SWEEP = "sweep dungeon --vary levels.6.attack=2..7 -n 10k"
 _TUNE = (
     "tune dungeon --vary levels.6.attack=2..8 --vary levels.9.health=2..6 "
-    "--target win_rate=50%..55%"
+    "--target win_rate=50%..55% -n 20k"
 )
 MEASURES: dict[str, dict[str, Measure]] = {
     "expert": {"Dungeon `expert`, 60,000 games": _dungeon("simulate dungeon -n 60k", "expert")},

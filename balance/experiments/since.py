@@ -28,7 +28,7 @@ class Gist:
 
 
 def what_moved(before: Gist, now: Gist, files: Sequence[str]) -> Moved:
-    settings = inputs.changes_in_words(before.settings, now.settings)
+    settings = _changes(before.settings, now.settings)
     facts = {name: (before.facts[name], text) for name, text in now.facts.items()}
     if before.played is None or now.played is None:
         return Moved(files, settings, facts)
@@ -41,6 +41,35 @@ def what_moved(before: Gist, now: Gist, files: Sequence[str]) -> Moved:
         [each for each in old if each not in new],
     )
     return Moved(files, settings, facts, moves, added, gone)
+
+
+def _changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    """A card that has only a new name is told as that. A shuffle goes by names, so it has moved."""
+    old, new = _cards(before), _cards(now)
+    gone, added = [key for key in old if key not in new], [key for key in new if key not in old]
+    renames = []
+    for was in gone:
+        if (key := next((each for each in added if new[each] == old[was]), None)) is not None:
+            added.remove(key)
+            names = before["cards"][was]["name"], now["cards"][key]["name"]
+            renames.append("{} renamed {} (which deals it anew: luck, and no rule)".format(*names))
+            before = dict(before)
+            for table in "cards", "deck":
+                kept = {each: value for each, value in before[table].items() if each != was}
+                before[table] = kept | {key: now[table][key]}
+    return renames + inputs.changes_in_words(before, now)
+
+
+def _cards(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Each card of the deck by its id: its count, and all about it but its names."""
+    deck, cards = settings.get("deck"), settings.get("cards")
+    if not (isinstance(deck, dict) and isinstance(cards, dict)):
+        return {}
+    return {
+        key: (deck[key], card | {"name": "", "aliases": []})
+        for key, card in cards.items()
+        if key in deck and isinstance(card, dict) and "name" in card
+    }
 
 
 def _variants_changes(moves: Sequence[Move], told: Sequence[str]) -> list[str]:

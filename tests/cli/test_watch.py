@@ -11,6 +11,7 @@ import pytest
 from balance import files
 from balance.cli import saves
 from balance.running import kept
+from tests.conftest import EXAMPLES
 
 GAME = """\
 import balance
@@ -106,6 +107,15 @@ def test_the_summary_says_what_moved_or_that_nothing_did(watch):
     assert "Changed: rules.toml.\nSettings: need 0 → 10.\nEasier" in second
     assert "moved by +100.0 points" in second
     assert "Changed: die.py.\nNothing moved" in third
+
+
+def test_a_card_with_only_a_new_name_is_told_as_renamed(watch):
+    write("deck.csv", "name,count,gold,air\nJade,9,2,1\nSilt,9,0,1\n")()
+    steps = edit("Jade", "Emerald", "deck.csv"), edit("Emerald,9,2", "Ruby,9,3", "deck.csv")
+    ran = watch(f"simulate {EXAMPLES / 'salvage.py'} --deck deck.csv {QUICKLY} --json", *steps)
+    renamed, replaced = (each["since_last_run"]["settings"] for each in answers(ran)[1:])
+    assert renamed == ["Jade renamed Emerald (which deals it anew: luck, and no rule)"]
+    assert "deck.emerald removed" in replaced
 
 
 def test_errors_do_not_end_it_and_the_last_answer_is_what_counts(watch):
