@@ -422,6 +422,13 @@ class Cache:
                 os.utime(self.folder / entry)
         return payload
 
+    def is_empty(self) -> bool:
+        try:
+            with os.scandir(self.folder) as entries:
+                return next(entries, None) is None
+        except OSError:
+            return True
+
     def keep(self, entry: str, payload: bytes | memoryview) -> None:
         with contextlib.suppress(OSError), replacing(self.folder / entry, durable=False) as stream:
             stream.write(_checksum(entry, payload))

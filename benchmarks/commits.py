@@ -23,7 +23,7 @@ _DECK_BUILDER = "dominion.py"
 _EDITS = {"the rules": ("points * {}", 1000), "a strategy": ("key = {} * view", 100)}
 """Part of one line of each, and the number in it. A larger number there changes no game."""
 _SECONDS_TO_EDIT = 5
-_RESULTS = {"wins", "losses", "ties", "timeouts", "win_rate", "mean_turns"}
+_RESULTS = {"wins", "losses", "ties", "timeouts", "win_rate", "got"}
 
 
 class Trial(NamedTuple):

@@ -1,5 +1,6 @@
 """The entry point: messages to standard error, and errors to exit statuses."""
 
+import gc
 import io
 import logging
 import os
@@ -22,6 +23,7 @@ def main() -> None:
     if status == INTERRUPTED:  # a thread may be stuck in a user's endless loop: do not wait for it
         sys.stderr.flush()
         os._exit(status)
+    gc.freeze()  # or Python spends up to a second, as it ends, in looking through numba's objects
     sys.exit(status)
 
 

@@ -132,6 +132,8 @@ def _build(
 
 def needs_compiling(work: Callable[[], object]) -> bool:
     """Do `work` as far as it can go with the code that is already compiled; True if it stops."""
+    if not _loaded and store.is_empty():  # which is known without the wait for numba to load
+        return True
     token = _is_only_loading.set(True)
     try:
         work()

@@ -1,10 +1,10 @@
 """Finds the syntax tree of a function, and makes sure that it is the one that was run."""
 
 import ast
-import copy
 import dis
 import functools
 import linecache
+import pickle
 import warnings
 from types import CodeType
 from typing import Any
@@ -22,20 +22,21 @@ def definition_of(code: CodeType) -> Definition | None:
     if parsed is None:
         return None
     definitions, compiled = parsed
-    alike = (each for each in codes_in(compiled) if each.co_firstlineno == code.co_firstlineno)
-    if _steps(code) not in map(_steps, alike):
+    alike = [each for each in compiled if each.co_firstlineno == code.co_firstlineno]
+    if code not in alike and _steps(code) not in map(_steps, alike):
         return None
     found = [node for node in definitions if _is(node, code)]
-    return copy.deepcopy(found[-1]) if found else None  # the innermost
+    # The last is the innermost. Pickling copies a tree several times as fast as `deepcopy`.
+    return pickle.loads(pickle.dumps(found[-1])) if found else None
 
 
 @functools.lru_cache(maxsize=32)
-def _parsed(file: str, source: str) -> tuple[list[Definition], CodeType] | None:
+def _parsed(file: str, source: str) -> tuple[list[Definition], list[CodeType]] | None:
     try:
         with warnings.catch_warnings(action="ignore"):  # they were given when it was loaded
             tree = ast.parse(source)
             definitions = [node for node in ast.walk(tree) if isinstance(node, Definition)]
-            return definitions, compile(tree, file, "exec", dont_inherit=True)
+            return definitions, list(codes_in(compile(tree, file, "exec", dont_inherit=True)))
     except (SyntaxError, ValueError):
         return None
 

@@ -16,6 +16,10 @@ def fetch(key: str) -> Any | None:
     return None if payload is None else pickle.loads(payload)
 
 
+def is_empty() -> bool:
+    return _CACHE.is_empty()
+
+
 def keep(key: str, payload: bytes) -> None:
     """Store a pickle, and drop those long unused."""
     _CACHE.keep(f"{key}.bin", payload)

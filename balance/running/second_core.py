@@ -25,6 +25,9 @@ from balance.engine.wiring import unasked
 from balance.running.tally import prepare_to_tally
 from balance.running.threads import core_count
 
+_PROGRAM = f"import gc; gc.disable(); import {__name__} as ours; ours._main()"
+"""It lives for seconds, and is quicker if it never looks for garbage."""
+
 
 class _Decider(NamedTuple):
     """One function of a built-in strategy."""
@@ -102,7 +105,7 @@ def _start(deciders: Sequence[_Decider]) -> subprocess.Popen[bytes] | None:
     path = os.pathsep.join(filter(None, folders))
     try:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, json.dumps(deciders)],
+            [sys.executable, "-P", "-c", _PROGRAM, json.dumps(deciders)],
             env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -112,5 +115,5 @@ def _start(deciders: Sequence[_Decider]) -> subprocess.Popen[bytes] | None:
         return None
 
 
-if __name__ == "__main__":
+def _main() -> None:
     _compile([_Decider(*each) for each in json.loads(sys.argv[1])])
