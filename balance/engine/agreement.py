@@ -9,8 +9,13 @@ import pickle
 import time
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from balance import native
 from balance.engine.differences import first_difference
-from balance.engine.playing import Engine, GameFailed
+from balance.engine.playing import Engine, GameFailed, Log
+from balance.engine.scenario import Scenario
+from balance.errors import BalanceError
 from balance.native import store
 from balance.native.errors import Endless
 
@@ -19,6 +24,7 @@ _GAMES = 40
 """In all, shared among as many of a job's scenarios."""
 _SECONDS, _SECONDS_AGAIN = 2.0, 0.3
 """For a job; and for one whose code has had its turn in this process, as in a search."""
+_REHEARSED_TURN = 0.25
 _PLAIN_IS_SLOWER = 1000
 _MOST_BYTES_WATCHED = 1 << 20
 _TOO_SLOW = (
@@ -33,7 +39,41 @@ def forget() -> None:
     _tried.clear()
 
 
-def agrees(engine: Engine, plain: Engine, index: int, patience: float | None = None) -> bool:
+class Rehearsal:
+    """The plain half of a comparison, played early: while a user's game is being compiled."""
+
+    def __init__(self, scenarios: Sequence[Scenario]) -> None:
+        chosen = [scenarios[at] for at in spread(len(scenarios))]
+        play = scenarios[0].game.play
+        is_all_plain = native.is_users(getattr(play, "py_func", play).__code__)
+        self._left = list(zip(itertools.cycle(chosen), range(_GAMES))) if is_all_plain else []
+        self._engines: dict[Scenario, Engine] = {}
+        self.logs: dict[tuple[Scenario, int], Log] = {}
+
+    def play(self, stop: np.ndarray) -> None:
+        """It gives up at any trouble, which the comparison itself will meet and explain."""
+        while self._left and not stop[0]:
+            scenario, index = self._left[0]
+            try:
+                if scenario not in self._engines:
+                    self._engines[scenario] = Engine(scenario, compile_users=False)
+                with contextlib.redirect_stdout(io.StringIO()):
+                    log = self._engines[scenario].log(SEED, index, False, _REHEARSED_TURN, stop)
+            except BalanceError:
+                log = None
+            if not (log and log.chunk and len(log.last.state._block.bytes) < _MOST_BYTES_WATCHED):
+                self._left.clear()
+            elif log.chunk.games:
+                self.logs[self._left.pop(0)] = log
+
+
+def agrees(
+    engine: Engine,
+    plain: Engine,
+    index: int,
+    patience: float | None = None,
+    rehearsed: Log | None = None,
+) -> bool:
     """Play one game both ways, and raise `GameFailed` if they differ, or if plain Python fails.
 
     False if it could not be compared: compiled code failed, or it is too much for plain Python.
@@ -41,7 +81,7 @@ def agrees(engine: Engine, plain: Engine, index: int, patience: float | None = N
     compiled = engine.log(SEED, index, False, patience)
     if compiled.failure:
         return False
-    other = plain.log(SEED, index, False, patience)
+    other = rehearsed or plain.log(SEED, index, False, patience)
     if other.failure and isinstance(other.failure.__cause__, Endless | RecursionError):
         return False
     if other.failure:
@@ -69,7 +109,7 @@ def spread(count: int) -> list[int]:
     return [at * (count - 1) // (_GAMES - 1) for at in range(_GAMES)]
 
 
-def check_once(engines: Sequence[Engine]) -> None:
+def check_once(engines: Sequence[Engine], rehearsal: Rehearsal) -> None:
     """Compare a few games of each, unless this code has passed under these settings before.
 
     The engines call the same functions. They pass only if each has had a game compared.
@@ -83,7 +123,7 @@ def check_once(engines: Sequence[Engine]) -> None:
     _tried.add(code)
     with contextlib.redirect_stdout(io.StringIO()):  # these games are not the user's
         playable = _playable(engines, is_new)
-        compared = _compare(playable, _SECONDS if is_new else _SECONDS_AGAIN)
+        compared = _compare(playable, _SECONDS if is_new else _SECONDS_AGAIN, rehearsal)
     if len(compared) == len(engines):
         store.keep(key, pickle.dumps(True))
 
@@ -104,11 +144,13 @@ def _playable(engines: Sequence[Engine], says_why: bool) -> Iterator[tuple[Engin
     yield from itertools.cycle(pairs)
 
 
-def _compare(pairs: Iterator[tuple[Engine, Engine]], seconds: float) -> set[Engine]:
+def _compare(
+    pairs: Iterator[tuple[Engine, Engine]], seconds: float, rehearsal: Rehearsal
+) -> set[Engine]:
     """The engines that had a game compared in the time."""
     compared, ends = set(), time.perf_counter() + seconds
     for index, (engine, plain) in zip(range(_GAMES), pairs, strict=False):
-        if agrees(engine, plain, index, _SECONDS):
+        if agrees(engine, plain, index, _SECONDS, rehearsal.logs.get((engine.scenario, index))):
             compared.add(engine)
         if time.perf_counter() > ends:
             break

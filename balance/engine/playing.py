@@ -196,11 +196,17 @@ class Engine:
         return dataclasses.replace(log, events=worded.events[: len(log.events)])
 
     def log(
-        self, seed: int, index: int, listens: bool = True, patience: float | None = None
+        self,
+        seed: int,
+        index: int,
+        listens: bool = True,
+        patience: float | None = None,
+        stop: np.ndarray | None = None,
     ) -> Log:
         """One game as this engine plays it: compiled, it cannot put an f-string into words.
 
-        `patience` is the seconds that a turn may take, if not the user's own choice.
+        `patience` is the seconds that a turn may take, if not the user's own choice. It is also
+        all the time that the game has left, once `stop[0]` is true.
         """
         run, match, callbacks = self._new_run()
         events: list[Event] = []
@@ -218,7 +224,7 @@ class Engine:
             match.listener.hear.bind(hear, match.listener)
         chunk, failure = None, None
         try:
-            chunk = self._play(run, match, callbacks, seed, range(index, index + 1), None, patience)
+            chunk = self._play(run, match, callbacks, seed, range(index, index + 1), stop, patience)
         except GameFailed as raised:
             failure = raised
             if isinstance(raised.__cause__, failures.ENDLESS):
@@ -275,6 +281,8 @@ class Engine:
             words.TEXT_KEYS.set(self._text_keys)
 
         def progress() -> tuple[int, int]:  # not `turns`, which a game might be writing itself
+            if patience and stop is not None and stop[0]:
+                return run.index, 0
             return run.index, min(sum(match.turns_of), match.turn_limit)
 
         return watching(progress, stop, is_plain=not self._compile_users, seconds=patience)

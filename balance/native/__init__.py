@@ -8,6 +8,7 @@ edit can be hidden by the cache. numba's compiler is loaded only when the cache 
 from balance.native.arguments import Care
 from balance.native.entries import address_of, compiled, needs_compiling, noting_chores
 from balance.native.errors import CompileError, Unfaithful
+from balance.native.meanwhile import while_optimising
 from balance.native.places import is_users
 
 __all__ = [
@@ -19,4 +20,5 @@ __all__ = [
     "is_users",
     "needs_compiling",
     "noting_chores",
+    "while_optimising",
 ]

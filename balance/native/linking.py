@@ -3,11 +3,15 @@
 numba would optimise and emit each helper by itself, and again inside each of its callers.
 """
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core import errors
 from numba.core.codegen import JITCodeLibrary
+
+from balance.native.meanwhile import beside_any_work
 
 _EFFORT = 2
 """LLVM's level of optimisation. At 3 the games are no quicker, and at 1 they are slower."""
@@ -54,10 +58,11 @@ class EntryLibrary(HelperLibrary):
             super()._optimize_final_module()
             return
         made = self.codegen._module_pass_manager(opt=_EFFORT, loop_vectorize=self.is_vectorised)
-        if isinstance(made, tuple):
-            made[0].run(module, made[1])
-        else:  # before numba 0.62
-            made.run(module)
+        manager, *builder = made if isinstance(made, tuple) else [made]  # none before numba 0.62
+        self._run(functools.partial(manager.run, module, *builder))
+
+    def _run(self, optimise: Callable[[], None]) -> None:
+        optimise()
 
     def _link_all(self, module: Any) -> None:
         """Each helper once, and after one of its callers: LLVM drops what nothing yet calls."""
@@ -85,6 +90,9 @@ class PlayLibrary(EntryLibrary):
     """A game's `play` or a decision, whose loops are too short to gain by vector instructions."""
 
     is_vectorised = False
+
+    def _run(self, optimise: Callable[[], None]) -> None:
+        beside_any_work(optimise)
 
 
 def _declared(module: Any) -> list[str]:

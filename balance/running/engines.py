@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from balance.engine.agreement import check_once, spread
+from balance import native
+from balance.engine.agreement import Rehearsal, check_once, spread
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.running.second_core import compiling_beside
@@ -34,10 +35,11 @@ class Engines:
     def check(self) -> None:
         """Compile everything, and let each game and strategy refuse its settings."""
         by_code: dict[tuple[Any, ...], list[int]] = {}
-        with compiling_beside(self._scenarios):
+        rehearsal = Rehearsal(self._scenarios)
+        with compiling_beside(self._scenarios), native.while_optimising(rehearsal.play):
             for at in range(len(self._scenarios)):
                 by_code.setdefault(self(at).users_functions, []).append(at)
             prepare_to_tally()
         for functions, alike in by_code.items():
             if self._compile and functions:
-                check_once([self(alike[at]) for at in spread(len(alike))])
+                check_once([self(alike[at]) for at in spread(len(alike))], rehearsal)

@@ -1,11 +1,15 @@
 """Games are played both ways: a few before each new run, and by `check`, one for every line."""
 
 import linecache
+import threading
 
+import numpy as np
 import pytest
 
 import balance
+from balance import inputs
 from balance.engine import agreement
+from balance.engine.playing import Engine
 
 # Python goes through this set from 40, and compiled code from 1.
 GAME = """\
@@ -44,6 +48,7 @@ def play(game):
 
 game = balance.Game(name="odd", settings=Settings, state=State, play=play)
 """
+LONG = "odd: bool = False\n    max_turns: int = 1_000_000"
 DIFFERENCE = "state.tokens[1] is 1 compiled, and 40 in plain Python"
 
 
@@ -92,6 +97,26 @@ def test_a_pass_is_remembered_and_a_skipped_check_is_not(game, compared, monkeyp
     count = len(compared)
     balance.simulate(game, games=10)
     assert len(compared) == count > 0
+
+
+def test_games_that_were_played_early_are_compared_like_any_others(game, monkeypatch):
+    scenario = inputs.read_baseline(game, settings={"odd": True}).scenario
+    engine, rehearsal = Engine(scenario), agreement.Rehearsal([scenario])
+    rehearsal.play(np.ones(1, bool))
+    assert not rehearsal.logs
+    rehearsal.play(np.zeros(1, bool))
+    assert [index for _, index in rehearsal.logs] == list(range(40))
+    with pytest.raises(balance.RunError, match="1 compiled, and 40 in plain Python"):
+        agreement.check_once([engine], rehearsal)
+
+
+def test_a_long_game_is_not_rehearsed_to_its_end(game):
+    source = GAME.replace("game.turns == 3", "False").replace("odd: bool = False", LONG)
+    game.write_text(source, encoding="utf-8")
+    rehearsal, stop = agreement.Rehearsal([inputs.read_baseline(game).scenario]), np.zeros(1, bool)
+    threading.Timer(0.3, stop.fill, [True]).start()
+    rehearsal.play(stop)
+    assert not rehearsal.logs
 
 
 def test_check_finds_a_difference_in_one_game_of_thousands(game):
