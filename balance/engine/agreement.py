@@ -148,11 +148,11 @@ def _compare(
     pairs: Iterator[tuple[Engine, Engine]], seconds: float, rehearsal: Rehearsal
 ) -> set[Engine]:
     """The engines that had a game compared in the time."""
-    compared, ends = set(), time.perf_counter() + seconds
+    compared, ends = set(), time.process_time() + seconds
     for index, (engine, plain) in zip(range(_GAMES), pairs, strict=False):
         if agrees(engine, plain, index, _SECONDS, rehearsal.logs.get((engine.scenario, index))):
             compared.add(engine)
-        if time.perf_counter() > ends:
+        if time.process_time() > ends:
             break
     return compared
 
