@@ -1,7 +1,6 @@
 """Where a variant's file meets what was typed: `--across` wins over it, and `--set` loses."""
 
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,7 @@ from balance import inputs
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments.commandline import typed
-from balance.experiments.experiment import Entry, label_of
+from balance.experiments.experiment import Entry
 from balance.experiments.request import Request
 from balance.inputs.reading import Reading
 

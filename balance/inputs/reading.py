@@ -87,7 +87,9 @@ def _read(
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
-    return Reading(scenario, (*notes, *deck_notes, *more_notes), label, os.fspath(rules or deck or ""))
+    return Reading(
+        scenario, (*notes, *deck_notes, *more_notes), label, os.fspath(rules or deck or "")
+    )
 
 
 def assignments(settings: Any) -> list[tuple[str, Any]]:

@@ -34,7 +34,14 @@ DESCRIBED = describe(inputs.read_baseline(GAME).scenario)
 
 def chunk(games, outcome=WIN, turns=1, prize=0, out=ABSENT):
     rows = np.empty((5 + SEATS, games), np.int32)
-    rows[0], rows[1], rows[2], rows[3], rows[4], rows[5:] = outcome, ABSENT, turns, turns, prize, out
+    rows[0], rows[1], rows[2], rows[3], rows[4], rows[5:] = (
+        outcome,
+        ABSENT,
+        turns,
+        turns,
+        prize,
+        out,
+    )
     return Chunk(0, rows, {})
 
 
@@ -129,7 +136,11 @@ def test_a_timeout_is_no_length():
 
 
 def test_a_measure_is_in_the_json_of_any_experiment_and_of_its_saved_run(tmp_path):
-    asked = {"measure": ["Minutes.P90", "death_turn.by_1"], "settings": "longest=7", "games": 20_000}
+    asked = {
+        "measure": ["Minutes.P90", "death_turn.by_1"],
+        "settings": "longest=7",
+        "games": 20_000,
+    }
     result = balance.compare(lottery.game, "longest=3", out=tmp_path / "run", **asked)
     for each in result, balance.load(tmp_path / "run"):
         before, after = each.to_dict()["variants"]

@@ -121,7 +121,9 @@ def test_equal_finds_a_game_that_is_the_same_at_every_table():
 def test_if_no_one_game_is_equal_the_odd_one_out_gets_a_set_up():
     result = tune("deck.prize=6..14", "win_rate=equal", across="extra_blanks=0,1,6")
     assert not result.reached
-    rates = {n: lottery.win_rate(result.changes.get("deck.prize", 6), extra_blanks=n) for n in (0, 1)}
+    rates = {
+        n: lottery.win_rate(result.changes.get("deck.prize", 6), extra_blanks=n) for n in (0, 1)
+    }
     (last,) = (each for each in result.set_ups if each["scenario"] == "extra_blanks=6")
     assert lottery.win_rate(last["changes"]["deck.prize"], extra_blanks=6) == pytest.approx(
         rates[1], abs=0.02
@@ -150,23 +152,27 @@ def test_a_set_up_keeps_the_decks_size():
 
 
 def test_nearest_saves_a_miss_and_still_fails(cli):
-    ran = cli("tune pig.py --vary target=40..50 --target turns=..3 -n 2k --save near.toml --nearest")
+    ran = cli(
+        "tune pig.py --vary target=40..50 --target turns=..3 -n 2k --save near.toml --nearest"
+    )
     assert ran.status == 1
     assert tomllib.loads(Path("near.toml").read_text())["target"] == 40
 
 
 def test_the_printed_commands_play_the_games_that_were_measured(cli):
     Path("my rules.toml").write_text("seconds_per_turn = 60")
-    asked = "pig.py --rules 'my rules.toml' --set max_turns=30 --across players=2,3 -n 2k"
+    asked = "pig.py --rules 'my rules.toml' --set sides=8 --across players=2,3 -n 2k"
     asked += " --vary target=20..60 --target minutes.p90=..12"
     commands = re.findall("To play it: balance (.*)", cli(f"tune {asked}").out)
     played = [cli(f"{each} --json").json["measures"]["minutes.p90"] for each in commands]
     assert played == [each["got"] for each in cli(f"tune {asked} --json").json["targets"]]
-    assert all("max_turns=30" in each for each in commands)
+    assert all("sides=8" in each for each in commands)
 
 
 def test_a_file_tuned_across_table_sizes_leaves_the_table_size_alone(cli):
-    cli("tune pig.py --vary target=20..60 --target turns=..15 --across players=3,4 -n 2k --save t.toml")
+    cli(
+        "tune pig.py --vary target=20..60 --target turns=..15 --across players=3,4 -n 2k --save t.toml"
+    )
     assert "players" not in tomllib.loads(Path("t.toml").read_text())
     for flags in "--across players=3,4", "--set players=3":
         ran = cli(f"compare pig.py --variant t.toml {flags} -n 2k --json").json

@@ -11,7 +11,7 @@ from balance import InputError
 from tests.running.support import ROOT, assert_same_rows, figures, snapshot
 
 SHORT = {"settings": {"target": 30}}
-CUT_SHORT = {"settings": {"target": 30, "max_turns": 6}}
+CUT_SHORT = {"settings": {"max_rounds": 14}}
 
 
 def holding(at):
@@ -28,7 +28,7 @@ def tune(games=2000, **options):
 RUNS = {
     "zombies": lambda **more: balance.compare("zombies", "deck.zombie=20", **more),
     "dungeon": lambda **more: balance.simulate("dungeon", strategy="greedy:mistakes=0.05", **more),
-    "timeouts": lambda **more: balance.compare("pig.py", "target=20", **CUT_SHORT, **more),
+    "timeouts": lambda **more: balance.compare("zombies", "deck.zombie=20", **CUT_SHORT, **more),
     "file": lambda **more: balance.simulate("pig.py", strategy="holding.py", **SHORT, **more),
     "object": lambda **more: balance.simulate("pig.py", strategy=holding(9), **SHORT, **more),
 }
@@ -53,6 +53,15 @@ def test_a_run_opens_resumes_and_extends(runs, name):
     extended = pd.read_parquet(out)
     assert_same_rows(extended[extended.game < SAVED_GAMES], rows)
     assert figures(call(games=5300, out=out)) == figures(call(games=5300))
+
+
+def test_the_lengths_of_a_run_leave_out_its_timeouts(runs):
+    rows = pd.read_parquet(runs / "timeouts")
+    finished = rows[rows.outcome != "timeout"].groupby("scenario")
+    assert 0 < finished.size().max() < SAVED_GAMES
+    for name in "turns", "rounds":
+        found = [each.lengths["mean"][name] for each in balance.load(runs / "timeouts").variants]
+        assert found == pytest.approx(finished[name].mean().tolist())
 
 
 def test_a_stopped_run_goes_on_from_its_saved_chunk(runs):

@@ -120,9 +120,7 @@ class Tuned(Result):
             return []
         share = wording.percent(most.value, 0)
         where = ", in the scenario with most" if len(rates) > 1 else ""
-        return [
-            f"Timeouts: {share} of the answer's games{where}. Its lengths leave them out."
-        ]
+        return [f"Timeouts: {share} of the answer's games{where}. Its lengths leave them out."]
 
     def _slips(self) -> list[Slip]:
         """Those of the last measurement, and then any that only the search met."""

@@ -46,6 +46,7 @@ _LARGEST_ALTERNATIVE = 2.5
 _PROPOSALS_A_ROUND = 2
 _WORTH_TRYING = 0.1
 """How much cheaper than the best so far a proposal must look."""
+_CLEARLY_NEARER = 0.8
 _MOST_REFUSALS = 20
 
 
@@ -132,6 +133,8 @@ class Search:
                 raise none_playable(failure.reason, first.seed, failure.index, first.scenario)
             reason = next(iter(self._refused.values()), "")
             raise InputError(f"none of the settings tried can be played: {reason}")
+        if self._relations and self._space.may_stay and not self._meets(best, question):
+            best = self._unless_no_nearer(best, question)
         others, set_ups = [], {}
         if not self._meets(best, question):
             set_ups = dict(self._set_ups(best)) if len(groups) > 1 else {}
@@ -139,6 +142,13 @@ class Search:
             found = [best, *self._alternatives(question, best)]
             best, *others = sorted(found, key=lambda point: self._cost(point, question))
         return Answer(best, others, set_ups, len(self._tried), self._games)
+
+    def _unless_no_nearer(self, best: Point, question: Question) -> Point:
+        """A relation's miss is a sum of noisy ones, so some change always looks a little nearer."""
+        home = self._space.home
+        self._measure(list(dict.fromkeys([home, best])), question.groups, _CHECKING)
+        before, after = (sum(s.miss for s in self._standings(p, question)) for p in (home, best))
+        return best if after < _CLEARLY_NEARER * before else home
 
     def _single_moves(self) -> Iterator[Point]:
         home = self._space.home

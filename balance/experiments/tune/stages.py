@@ -219,7 +219,7 @@ class _Stage:
                 values = (1 + np.tanh(values / 2)) / 2 if line.is_rate else values
                 pairs = zip(self._untried, values, strict=True)
                 costs += [line.cost(each.draft.values[at], value, 0) for each, value in pairs]
-        is_later = [each.draft is not self._first for each in self._untried]
+        is_later = np.array([each.draft is not self._first for each in self._untried])
         order = [self._untried[at] for at in np.lexsort((costs, is_later))]
         self._untried = order[_BATCH:]
         return order[:_BATCH]
@@ -244,14 +244,18 @@ class _Stage:
             (point, group): summary
             for point, group, summary in self._play([each.point for each in candidates], hundredths)
         }
-        played = [c for c in candidates if all((c.point, group) in summaries for group in self._seen)]
+        played = [
+            c for c in candidates if all((c.point, group) in summaries for group in self._seen)
+        ]
         for candidate in played:
             for line in self._lines:
                 summary, name = summaries[candidate.point, line.group], line.names[self._at]
                 if found := measured(summary, name):
                     candidate.add(line.group, found.value, found.error, summary.games)
                     seen = observed(summary, name, found, line.step)
-                    self._seen[line.group].append(Observation(candidate.option, *seen, summary.seed))
+                    self._seen[line.group].append(
+                        Observation(candidate.option, *seen, summary.seed)
+                    )
             candidate.games += summary.games
         return played
 
