@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from balance.experiments.compare import compare, sweep
     from balance.experiments.conformance import check
     from balance.experiments.describe import rules, strategies
+    from balance.experiments.fit import fit
     from balance.experiments.impact import impact
     from balance.experiments.ladder import ladder
     from balance.experiments.load import load
@@ -64,6 +65,7 @@ __all__ = [
     "check",
     "compare",
     "draw",
+    "fit",
     "impact",
     "ladder",
     "load",
@@ -93,6 +95,7 @@ _HOMES = {
     "experiments.ladder": "ladder",
     "experiments.impact": "impact",
     "experiments.tune": "tune",
+    "experiments.fit": "fit",
     "experiments.solve": "solve",
     "experiments.replay": "replay",
     "experiments.describe": "rules strategies",

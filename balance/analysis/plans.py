@@ -13,8 +13,9 @@ from typing import Any, Final, Literal
 from balance.analysis.slips import Slip
 from balance.analysis.tuning import Target
 from balance.analysis.unplayable import Unplayable
+from balance.inputs.playtests import Playtests
 
-Kind = Literal["simulate", "compare", "sweep", "impact", "ladder", "tune"]
+Kind = Literal["simulate", "compare", "sweep", "impact", "ladder", "tune", "fit"]
 Purpose = Literal["tuned", "alternative", "set-up"]
 BEST: Final = "tuned"
 ALTERNATIVE: Final = "alternative"
@@ -55,7 +56,19 @@ class Finalist:
     group: int
 
 
-Role = GridPoint | Step | Rung | Finalist
+@dataclass(frozen=True)
+class Contender:
+    """A scenario of `fit`: one candidate, at one of the log's table sizes."""
+
+    family: str
+    """Its strategy, whatever its mistakes."""
+    mistakes: float | None
+    """None if its seats differ."""
+    options: Sequence[str]
+    """The game and the flags that play it."""
+
+
+Role = GridPoint | Step | Rung | Finalist | Contender
 
 
 @dataclass(frozen=True)
@@ -114,7 +127,7 @@ class TuneDetails(TuneQuestion):
     """Those of the search's games."""
 
 
-Details = SweepDetails | ImpactDetails | LadderDetails | TuneDetails
+Details = SweepDetails | ImpactDetails | LadderDetails | TuneDetails | Playtests
 
 
 @dataclass(frozen=True)
@@ -199,5 +212,6 @@ _READERS: dict[str, tuple[Any, Any]] = {
     "impact": (ImpactDetails, Step),
     "ladder": (LadderDetails, Rung),
     "tune": (_tune_details, Finalist),
+    "fit": (Playtests, Contender),
 }
 """For each kind, what reads its own details and what reads a scenario's."""

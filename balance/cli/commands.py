@@ -85,6 +85,22 @@ def ladder(**given: Any) -> None:
 
 
 @commands.command()
+@options.repeated(
+    "--player",
+    metavar="NAME",
+    help="A candidate, as --strategy takes it. Default: every strategy, with and without mistakes.",
+)
+@options.experiment
+@click.argument("log")
+def fit(**given: Any) -> None:
+    """Find the strategy that plays as your playtesters do.
+
+    LOG is a sheet with a row for each real game. Here -n is at most 2,000 by default.
+    """
+    call("fit", **given)
+
+
+@commands.command()
 @options.game
 @click.option("--seconds", type=float, metavar="N", help="Time allowed for tightening the bounds.")
 @options.settings

@@ -12,6 +12,7 @@ from balance import files
 from balance.analysis.played import Played
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
+from balance.experiments.fit import Fit
 from balance.experiments.request import File
 from balance.experiments.result import Result
 from balance.experiments.simulate import Simulation
@@ -26,6 +27,7 @@ _RESULTS: dict[str, Callable[[Played], Result]] = {
     "simulate": Simulation,
     **dict.fromkeys(("compare", "sweep", "impact", "ladder"), Comparison),
     "tune": Tuned,
+    "fit": Fit,
 }
 
 

@@ -152,6 +152,10 @@ class Request:
         playing = [*length, "--seed", str(self.seed)] if plays else []
         return commandline.join(["balance", name, *self._flags(self.baseline), *flags, *playing])
 
+    def options_for(self, scenario: Scenario) -> list[str]:
+        """What follows a command's name, to have `scenario` as its baseline."""
+        return self._flags(scenario)
+
     def replay_command(self, scenario: Scenario, seed: int) -> str:
         """Lacks only `--index`."""
         return commandline.join(["balance", "replay", *self._flags(scenario), "--seed", str(seed)])

@@ -46,6 +46,8 @@ class Job:
     """Shown the totals so far when one of those fails, before that is saved. It may raise."""
     games_needed: Callable[[Mapping[int, Tally]], float] | None = None
     """Given what `enough` is, about how many games it will take. Only the time left rests on it."""
+    on_rows: Callable[[int, Chunk], None] | None = None
+    """Shown each chunk as it is played, with its scenario's position, unless it is being saved."""
 
     @functools.cached_property
     def descriptions(self) -> list[Description]:

@@ -161,7 +161,8 @@ class Runner:
         """The tallies, and the seconds that their games took."""
         tallies: list[Tally | Failure] = []
         spans = (_knowing(span, job, tallies) for span in job.schedule.all_spans())
-        if kept:
+        on_rows = None if recording else job.on_rows
+        if kept or on_rows:
             spans = (replace(span, wants_rows=True) for span in spans)
         work = map(recording.look_up, spans) if recording else spans
         seconds = 0.0
@@ -175,9 +176,12 @@ class Runner:
                     job.on_failure(tallies)
                 if recording:
                     recording.add(part)
-                if kept:
+                if kept or on_rows:
                     for place, chunk in zip(tallies_in(part.tallies), part.chunks, strict=True):
-                        kept[part.span.scenarios[place]].add(chunk)
+                        if kept:
+                            kept[part.span.scenarios[place]].add(chunk)
+                        if on_rows:
+                            on_rows(part.span.scenarios[place], chunk)
                 seconds += taken
                 if part.span.scenarios.stop == len(job.scenarios):
                     if recording:

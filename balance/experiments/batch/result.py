@@ -15,6 +15,7 @@ from balance.analysis.slips import Slip
 from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion
 from balance.experiments.experiment import label_of
+from balance.experiments.fit import Fit
 from balance.experiments.result import Result
 from balance.experiments.tune.result import Tuned
 from balance.report import Outline
@@ -40,12 +41,14 @@ class BatchRun:
 
     @functools.cached_property
     def lines(self) -> list[contents.BatchLine]:
-        """One for each scenario; of a tune's candidates, only the one chosen."""
+        """One for each scenario; of the candidates of a tune or a fit, only the one chosen."""
         if self.result is None:
             return []
         variants = self.result._played.variants.values()
         if isinstance(self.result, Tuned):
             variants = [each for each in variants if each.is_baseline or each.label == BEST]
+        if isinstance(self.result, Fit):
+            variants = [each for each in variants if each.label == self.result._fitted.best.label]
         return list(map(self._line, variants))
 
     @property
@@ -57,6 +60,8 @@ class BatchRun:
         if isinstance(self.result, Tuned) and not variant.is_baseline:
             label = label_of(self.result.changes) or "no change"
             verdict = brief = "targets met" if self.result.reached else "targets missed"
+        elif isinstance(self.result, Fit):
+            verdict = brief = self.result._verdict
         elif variant.unwinnable:
             verdict = brief = Conclusion.UNWINNABLE.value
         elif not variant.is_baseline:

@@ -12,6 +12,7 @@ from typing import Any
 from balance.errors import InputError, suggestion
 from balance.experiments.compare import plan_compare, plan_sweep
 from balance.experiments.experiment import Experiment
+from balance.experiments.fit import plan_fit
 from balance.experiments.impact import plan_impact
 from balance.experiments.ladder import plan_ladder
 from balance.experiments.request import File, Options, several
@@ -28,6 +29,7 @@ PLANS: dict[str, Callable[..., Experiment[Any]]] = {
     "impact": plan_impact,
     "ladder": plan_ladder,
     "tune": plan_tune,
+    "fit": plan_fit,
 }
 OUTPUTS = ("report", "csv", "save")
 _SYNONYMS = {"n": "games", "set": "settings", "variants": "variant", "targets": "target"}
@@ -35,7 +37,7 @@ _SYNONYMS |= {"runs": "run", "default": "defaults"}
 _BY_KEY = ("vary", "across", "target", "keep")
 _TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("no_compile", "force"), (bool, "true or false")),
-    **dict.fromkeys(("name", "command", "game", "out", "title"), (str, "text in quotes")),
+    **dict.fromkeys(("name", "command", "game", "log", "out", "title"), (str, "text in quotes")),
     **dict.fromkeys(("scheduler", "csv", "save", "card", "instead_of"), (str, "text in quotes")),
 }
 _FOLDER_NAME = re.compile(r"[^\W_](?:[\w ,.+=()%-]{0,78}[\w)%+-])?")

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from balance.errors import InputError, suggestion
 from balance.files import StrPath
@@ -27,6 +28,14 @@ class Opened:
     notes: list[str]
 
 
+class Grids(NamedTuple):
+    file: str
+    content: bytes
+    text: DecodedText | None
+    chosen: list[Grid]
+    """The tab that was named, or else all of them."""
+
+
 def split_tab(path: StrPath) -> tuple[str, str | None]:
     """The file and the tab in `FILE#Tab`. Either may have a `#` of its own."""
     text = os.fspath(path)
@@ -42,7 +51,8 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def open_sheet(path: StrPath, fields: Collection[str], known: Known) -> Opened:
+def read_grids(path: StrPath, merit: Callable[[Grid], Any]) -> Grids:
+    """`merit` chooses a text file's delimiter."""
     refuse_address(path)
     file, tab = split_tab(path)
     content = read_bytes(file)
@@ -50,15 +60,19 @@ def open_sheet(path: StrPath, fields: Collection[str], known: Known) -> Opened:
     if is_workbook(content):
         from balance.inputs.sheets.workbook import read_workbook
 
-        text, grids = None, read_workbook(content, file)
-    elif tab is not None:
+        grids = read_workbook(content, file)
+        return Grids(file, content, None, [_named(grids, file, tab)] if tab else grids)
+    if tab is not None:
         raise InputError(f"{file} is not a workbook, so it has no tab '{tab}'")
-    else:
-        text = decode(content, file)
-        if re.match(r"\s*<(!doctype|html|\?xml)", text.text, re.I):
-            raise InputError(f"{file} is a web page, not a sheet. Download it as .xlsx or .csv.")
-        grids = [read_delimited(text.text, file, lambda grid: _merit(grid, fields, known))]
-    grid, notes = (_named(grids, file, tab), []) if tab else _likely(grids, file, fields, known)
+    text = decode(content, file)
+    if re.match(r"\s*<(!doctype|html|\?xml)", text.text, re.I):
+        raise InputError(f"{file} is a web page, not a sheet. Download it as .xlsx or .csv.")
+    return Grids(file, content, text, [read_delimited(text.text, file, merit)])
+
+
+def open_sheet(path: StrPath, fields: Collection[str], known: Known) -> Opened:
+    file, content, text, grids = read_grids(path, lambda grid: _merit(grid, fields, known))
+    grid, notes = _likely(grids, file, fields, known)
     if not grid.rows:
         raise InputError(f"{grid.name} is empty")
     if len(grid.rows) > MOST_ROWS:

@@ -1,0 +1,1 @@
+"""Holds a log of real games against simulated ones. `docs/playtests.md` explains the method."""
