@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 from balance.experiments import request
+from balance.experiments.fit import plan as fit_plan
 from balance.experiments.tune import plan, search
 from scripts import write_reference
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "reports" / "README.md"]
 RUN = ["README.md", "docs/walkthrough.md", "docs/questions.md", "docs/own-game.md"]
-RUN += ["docs/strategies.md", "docs/python.md"]
+RUN += ["docs/strategies.md", "docs/python.md", "docs/playtests.md"]
 
 
 def blocks(page):
@@ -25,6 +26,7 @@ def test_the_commands_and_the_code_run(page, cli, monkeypatch):
     """As written, but for the default number of games."""
     monkeypatch.setattr(request, "DEFAULT_GAMES", 1000)
     monkeypatch.setattr(plan, "DEFAULT_GAMES", 1000)
+    monkeypatch.setattr(fit_plan, "DEFAULT_GAMES", 100)
     monkeypatch.setattr(search, "_FEWEST_FINAL_GAMES", 10_000)
     ran = 0
     for language, text in blocks(page):

@@ -76,10 +76,10 @@ def weigh(log: Log, field: Field, scales: Scales, candidate: int, seed: int) -> 
     if any(2 * len(each.won) < min(2 * FEWEST_ALIKE, each.games) for each in samples):
         return Evidence(-math.inf, 0.0)  # it hardly ever finishes a game
     random = np.random.default_rng(seed)
-    parts = _wins(log, field, candidate, random), _columns(log, field, scales, candidate, random)
-    likelihood, distance, drawn = map(sum, zip(*parts, strict=True))
-    as_far = np.count_nonzero(drawn >= distance - 1e-9)
-    return Evidence(float(likelihood), (1 + int(as_far)) / (1 + _LOGS_DRAWN))
+    wins = _wins(log, field, candidate, random)
+    rest = _columns(log, field, scales, candidate, random)
+    as_far = int((wins.drawn + rest.drawn >= wins.distance + rest.distance - 1e-9).sum())
+    return Evidence(float(wins.likelihood + rest.likelihood), (1 + as_far) / (1 + _LOGS_DRAWN))
 
 
 def _wins(log: Log, field: Field, candidate: int, random: np.random.Generator) -> _Part:

@@ -140,6 +140,10 @@ class Fitted:
         low, high = np.min([each.low for each in paces]), np.max([each.high for each in paces])
         return self.best.pace._replace(low=float(low), high=float(high))
 
+    def pace_of(self, candidate: Candidate) -> Estimate:
+        """Unknown if it would rest on the turns of one that does not fit."""
+        return candidate.pace if candidate.is_plausible or self.is_counted else UNKNOWN
+
     @property
     def logged_win_rate(self) -> Estimate:
         games = sum(self.log.outcomes.values())

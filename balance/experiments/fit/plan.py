@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from collections.abc import Sequence
 from typing import Any, Unpack
@@ -109,11 +110,9 @@ class _Fitting:
         return playing
 
     def _prepare(self, team: Team, may_wait: bool) -> None:
-        if not may_wait:
-            with progress.impatient():
-                return self._prepare(team, may_wait=True)
-        for seats in self._tables:
-            Engine(self._seated(team, seats), compile_users=self.request.compile)
+        with contextlib.nullcontext() if may_wait else progress.impatient():
+            for seats in self._tables:
+                Engine(self._seated(team, seats), compile_users=self.request.compile)
 
     def play(self, runner: Runner) -> Totals:
         """The first look is on other seeds. It is also what ties a saved run to its log."""

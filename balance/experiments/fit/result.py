@@ -31,11 +31,11 @@ class Fit(Result):
     def __init__(self, played: Played, gathered: Gathered | None = None) -> None:
         super().__init__(played.plan.notes)
         self._played, self._fitted = played, Fitted(played, gathered)
-        self.candidates = [_candidate_data(each) for each in self._fitted.candidates]
-        pace = self._fitted.pace
+        fitted = self._fitted
+        self.candidates = [_candidate_data(c, fitted.pace_of(c)) for c in fitted.candidates]
+        pace, best = fitted.pace, fitted.best
         self.seconds_per_turn = pace.value if pace.known else None
         self.seconds_per_turn_ci = _interval(pace)
-        best = self._fitted.best
         self.command = _command(best.contender.options, pace) if best.is_plausible else None
 
     @functools.cached_property
@@ -45,7 +45,8 @@ class Fit(Result):
 
         def row(candidate: Candidate) -> dict[str, Any]:
             cells = {"strategy": candidate.label, "plausible": candidate.is_plausible}
-            for name, each in (("win_rate", candidate.win_rate), (_PACE, candidate.pace)):
+            pace = self._fitted.pace_of(candidate)
+            for name, each in (("win_rate", candidate.win_rate), (_PACE, pace)):
                 cells |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}
             return cells
 
@@ -100,13 +101,13 @@ def _interval(estimate: Estimate) -> tuple[float, float] | None:
     return None if math.isnan(estimate.low) else (estimate.low, estimate.high)
 
 
-def _candidate_data(candidate: Candidate) -> dict[str, Any]:
+def _candidate_data(candidate: Candidate, pace: Estimate) -> dict[str, Any]:
     return {
         "strategy": candidate.label,
         "plausible": candidate.is_plausible,
         "win_rate": candidate.win_rate.value,
         "win_rate_ci": _interval(candidate.win_rate),
-        _PACE: candidate.pace.value if candidate.pace.known else None,
+        _PACE: pace.value if pace.known else None,
     }
 
 

@@ -19,6 +19,7 @@ _UNITS = {
 _FIGURE = Shape(scalars={float}, low=0)
 _TOO_MANY_HOURS = 10
 """A clock's first figure from which it is taken to be minutes."""
+_HOURS_OF_PLAY = range(6, 24)
 
 
 def is_clock(cell: str) -> bool:
@@ -39,7 +40,8 @@ class Durations:
     def __init__(self, heading: str, cells: Sequence[str]) -> None:
         words = slug(heading).split("_")
         units = {_UNITS[word] for word in words if word in _UNITS}
-        self._unit = next(iter(units)) if len(units) == 1 else 1.0
+        is_said = bool(re.search(r"h:mm|m:ss", heading, re.I))
+        self._unit = units.pop() if len(units) == 1 and not is_said else 1.0
         clocks = [clock for cell in cells if (clock := _clock(cell))]
         longest = max((first for first, _, _ in clocks), default=0)
         says_hours = bool(re.search(r"h:mm", heading, re.I))
@@ -47,11 +49,11 @@ class Durations:
         is_long = longest >= _TOO_MANY_HOURS
         self._is_minutes = not says_hours and ("m:ss" in heading.lower() or is_long)
         self.may_be_time_of_day = (
-            words in (["time"], ["время"]) and is_long and longest < 24 and not self._has_seconds
+            words in (["time"], ["время"]) and longest in _HOURS_OF_PLAY and not self._has_seconds
         )
         example = next(filter(is_clock, cells), "")
         self.note = ""
-        if example and not self._has_seconds and not re.search(r"h:mm|m:ss", heading, re.I):
+        if example and not self._has_seconds and not is_said:
             this, other = "hours and minutes", "mm:ss"
             if self._is_minutes:
                 this, other = "minutes and seconds", "h:mm"

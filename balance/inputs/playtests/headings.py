@@ -69,7 +69,11 @@ class Headings:
         whole, bare = _whole(heading), _bare(heading)
         if whole in self._names:
             return self._names[whole], 0
-        if key := self._plain.get(whole) or self._plain.get(bare):
+        if whole in self._plain:
+            return self._plain[whole], 0
+        if {"per", "each"} & set(slug(heading[:200]).split("_")):  # Turns (each)
+            return None
+        if key := self._plain.get(bare):
             return key, 0
         if (key := self._vague.get(bare)) == MINUTES and (unit := _BRACKETS.search(heading)):
             if counted := self._plain.get(_bare(unit[1] or unit[2] or "")):  # Length (turns)

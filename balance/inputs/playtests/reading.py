@@ -21,6 +21,7 @@ from balance.inputs.playtests.headings import (
     MINUTES,
     PLAYERS,
     SEAT_THAT_WON,
+    TURNS,
     WON,
     Headings,
     recordable,
@@ -58,7 +59,8 @@ def read_playtests(
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the log is the path of a .csv or .xlsx file, not {type(path).__name__}")
     headings = Headings(recordable([baseline.schema]))
-    grid, notes = _log_among(read_grids(path, headings.merit).chosen, headings)
+    opened = read_grids(path, headings.merit)
+    grid, notes = _log_among(opened.chosen, opened.file, headings)
     if not grid.rows:
         raise InputError(f"{grid.name} is empty")
     if len(grid.rows) > MOST_ROWS:
@@ -71,18 +73,16 @@ def read_playtests(
     return reader.read(), reader.tables, [*notes, *reader.notes]
 
 
-def _log_among(grids: Sequence[Grid], headings: Headings) -> tuple[Grid, list[str]]:
+def _log_among(grids: Sequence[Grid], file: str, headings: Headings) -> tuple[Grid, list[str]]:
     if len(grids) == 1:
         return grids[0], []
     likely = [grid for grid in grids if not grid.hidden and headings.header_of(grid)]
-    file, tabs = grids[0].name.removesuffix(f"#{grids[0].tab}"), [g.tab for g in likely or grids]
+    tabs = listed(repr(grid.tab) for grid in likely or grids)
     if not likely:
-        raise InputError(
-            f"{file}: none of its tabs ({listed(map(repr, tabs))}) has {_NEEDS_HEADER}"
-        )
+        raise InputError(f"{file}: none of its tabs ({tabs}) has {_NEEDS_HEADER}")
     if len(likely) > 1:
         raise InputError(
-            f"{file} has {len(likely)} tabs that could be the log: {listed(map(repr, tabs))}. "
+            f"{file} has {len(likely)} tabs that could be the log: {tabs}. "
             f'Choose one, as in "{likely[0].name}".'
         )
     others = [repr(grid.tab) for grid in grids if grid is not likely[0]]
@@ -120,6 +120,11 @@ class _Reader:
                 f"{self._grid.name} records nothing to fit: it needs {_NEEDS_HEADER}, and a row "
                 "for each game"
             )
+        if TURNS in values and max(seats) > 1:
+            self.notes.append(
+                f"{self._title(self._places[TURNS])} is taken to count every player's turn. If it "
+                "counts times round the table, call it 'rounds'."
+            )
         self.notes.insert(0, self._columns_note(columns))
         return Playtests(self._grid.name, seats, won, minutes, values)
 
@@ -131,7 +136,9 @@ class _Reader:
 
     def _keep_games(self) -> None:
         places = list(self._places.values())
-        self._leave_out([r for r in self._rows if r.cells == self._header.cells], "as headings")
+        if sum(map(bool, self._header.cells)) > 1:  # a lone "won" may well be a game
+            repeats = [row for row in self._rows if row.cells == self._header.cells]
+            self._leave_out(repeats, "as headings")
         self._leave_out(rows.summing_up(self._rows, places), "as totals or averages")
         outcome = self._places.get(WON)
         given_up = [row for row in self._rows if marks.word_of(row[outcome]) in marks.ABANDONED]
@@ -271,7 +278,7 @@ class _Reader:
             if at in keys and is_filled:
                 key = keys[at]
                 meaning = title_of(columns[key]) if key in columns else key
-                is_plain = meaning.lower().removeprefix("the ") == heading.lower()
+                is_plain = heading.lower() in ("won", meaning.lower().removeprefix("the "))
                 used.append(self._title(at) + ("" if is_plain else f" ({_lower(meaning)})"))
             elif heading or is_filled:
                 why = self._reasons.get(at, "" if is_filled else "empty")

@@ -9,20 +9,24 @@ from balance.inputs.sheets.grid import SheetRow
 from balance.inputs.typed import parse_number
 
 _CAPTION = re.compile(
-    r"((grand|sub)_?)?(totals?|sum|summary|averages?|avg|mean|median|overall|min|max|count|"
+    r"((grand|sub)_?)?(totals?|sum|summary|averages?|avg|mean|median|overall|min|count|"
     r"win_?rate|итого|всего|среднее)(_(\d+|of|games?|wins?|time|minutes|turns|played|length))*"
 )
-_SUMMING = re.compile(r"(SUM|AVERAGE|MEDIAN|COUNT|SUBTOTAL)\w*\(.*?\$?([A-Z]+)\$?\d*:\$?\2\$?\d*\b")
+_SUMMING = re.compile(
+    r"(SUM|AVERAGE|MEDIAN|COUNT|SUBTOTAL)\w*\([^!]*?\$?([A-Z]+)\$?\d*:\$?\2\$?\d*\b"
+)
 """A formula over part of one column."""
 
 
 def summing_up(rows: Sequence[SheetRow], places: Collection[int]) -> list[SheetRow]:
     """Totals and averages, whether or not they are labelled. `places` are the columns in use."""
     found, games = [], []
-    for row in rows:
-        caption = next((cell for cell in row.cells if cell), "")
+    captions = [slug(next(filter(None, row.cells), "")[:200]) for row in rows]
+    for place, (row, caption) in enumerate(zip(rows, captions, strict=True)):
         formulas = [row.formulas[at] for at in places if at in row.formulas]
-        if _CAPTION.fullmatch(slug(caption[:200])) or any(map(_SUMMING.search, formulas)):
+        # Max may be who played, unless that row stands among others that sum up.
+        near = captions[max(place - 1, 0) : place + 2] if caption == "max" else [caption]
+        if any(map(_CAPTION.fullmatch, near)) or any(map(_SUMMING.search, formulas)):
             found.append(row)
         elif any(row[at] for at in places):
             games.append(row)

@@ -36,7 +36,6 @@ def outline(fitted: Fitted, command: str | None, about: About) -> Outline:
         heading=f"{title}: {logged} against {tried}, {played}, seed {first.seed}",
         headlines=_headlines(fitted),
         findings=words.findings(fitted),
-        failed=False,
         sections=[*sections, common.closing(about)],
     )
 
@@ -63,7 +62,7 @@ def _shown(fitted: Fitted) -> list[Candidate]:
 
 def _command(fitted: Fitted, command: str | None) -> Iterator[Panel]:
     if command:
-        title = "To play as your table does"
+        title = "To play as the likeliest strategy does"
         note = "The same options work on compare, sweep, impact and tune."
         if not fitted.has_evidence:
             title = "To have this strategy's games last as long as yours"
@@ -111,8 +110,8 @@ def _win_rates(fitted: Fitted, shown: Sequence[Candidate]) -> Iterator[Panel]:
     chart = Bars(rows, scales.Scale(0, 1, True, what), dots=True, headings=["Wins", "Fits"])
     note = "The band is the 95% interval of the log's own win rate."
     if fitted.log.columns:
-        note += " A strategy within it may still fail on the log's other columns."
-    title = f"The log allows a win rate from {' to '.join(map(phrases.share, band))}"
+        note += " All its columns count: a strategy within may fail, and one just outside may fit."
+    title = f"By its wins alone, the log points to {' to '.join(map(phrases.share, band))}"
     yield Panel("win_rates", title, note, chart, key=True)
 
 
@@ -129,9 +128,7 @@ def _tables(fitted: Fitted, shown: Sequence[Candidate]) -> Iterator[Panel]:
             row.append(wording.percent(each.win_rate.value))
             row.append(" to ".join(map(wording.percent, each.win_rate[1:3])))
             if has_own_pace:
-                row.append(
-                    wording.number(each.pace.value) if each.is_plausible else wording.NOTHING
-                )
+                row.append(wording.number(fitted.pace_of(each).value))
             rows.append(row)
         return Table(headings, rows)
 

@@ -140,8 +140,8 @@ def _forms(family: str, forms: Sequence[Candidate]) -> str:
 def pace_interval(pace: Estimate) -> str:
     if math.isnan(pace.low):
         return wording.NOTHING
-    if rounded(pace.low) == rounded(pace.high):
-        return f"{pace.low:.1f} to {pace.high:.1f}"
+    if rounded(pace.low) == rounded(pace.high):  # rounded outwards, so that it has some width
+        return f"{math.floor(10 * pace.low) / 10:.1f} to {math.ceil(10 * pace.high) / 10:.1f}"
     return f"{rounded(pace.low)} to {rounded(pace.high)}"
 
 
@@ -149,7 +149,7 @@ def _pace(fitted: Fitted) -> Iterator[str]:
     pace = fitted.pace
     if not pace.known:
         if any(fitted.log.playtests.minutes):
-            yield "The seconds a turn cannot be told: there are no turns to set the minutes against."
+            yield "There are no turns to set the minutes against, so the pace cannot be told."
         else:
             yield "The log has no minutes, so it cannot say how long a turn takes."
         return
@@ -161,12 +161,17 @@ def _pace(fitted: Fitted) -> Iterator[str]:
     if fitted.is_counted:
         games = plural(pace.count, "game")
         yield f"A turn takes {seconds}, going by {games} with both minutes and turns."
+        if not fitted.plausible and is_usable(pace):
+            yield f"Whatever the strategy, add --set seconds_per_turn={rounded(pace.value)}."
         return
     advice = "Count the turns in a few games to be surer."
     if TURNS.name in fitted.log.playtests.values:
         advice = "Count the turns in more games to be surer."
     if fitted.plausible:
-        yield f"A turn takes {seconds}, if your games have as many turns as the strategy's. {advice}"
+        yield (
+            f"A turn takes {seconds}. The log does not say how many turns those minutes were, so "
+            f"the figure rests on those of {fitted.best.label}. {advice}"
+        )
     else:
         yield (
             f"As a rough guess, a turn takes {seconds}: that rests on the turns of strategies that "
@@ -177,11 +182,10 @@ def _pace(fitted: Fitted) -> Iterator[str]:
 def cautions(fitted: Fitted) -> Iterator[str]:
     summaries = list(fitted.best.summaries.values())
     games = summaries[0].games
-    wanted = max(_FEWEST_GAMES, 2 * max(fitted.tables.values()))
-    if games < wanted:
+    if games < _FEWEST_GAMES:
         yield (
             f"Too few simulated games: {games:,} for each candidate cannot be trusted to say which "
-            f"fit. Give -n {wanted} or more."
+            f"fit. Give -n {_FEWEST_GAMES} or more."
         )
     timeouts = max(each.outcome_count("timeout") / each.games for each in summaries)
     if timeouts > _MANY_TIMEOUTS:
