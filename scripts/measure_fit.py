@@ -86,7 +86,7 @@ def main() -> None:
     for table, columns, blanks in cases:
         trial = Trial(*table, columns)
         for games in (5, 25, 150):
-            plausible, held = trial.coverage(games, 250, blanks)
+            plausible, held = trial.coverage(games, 125, blanks)
             case = f"{table[0]}, {games} games of {', '.join(['won', 'minutes', *columns])}"
             print(f"{case}: plausible {plausible:.1%}, pace held {held:.1%}", flush=True)
 

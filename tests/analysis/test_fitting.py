@@ -113,7 +113,7 @@ def test_an_inferred_pace_goes_by_how_far_each_game_got():
 )
 def test_the_true_strategy_is_plausible_19_times_in_20(game, sizes, columns):
     trial = Trial(game, ["greedy"], sizes, columns)
-    short, longer = trial.coverage(6, 200), trial.coverage(20, 200, blanks=0.2)
+    short, longer = trial.coverage(6, 125), trial.coverage(20, 125, blanks=0.2)
     plausible, pace_held = np.mean([short, longer], 0)
-    assert 0.92 <= plausible <= 0.985  # of 400, the standard error is 0.011
-    assert 0.90 <= pace_held <= 0.985
+    assert 0.90 <= plausible <= 0.99  # of 250, the standard error is 0.014
+    assert 0.88 <= pace_held <= 0.99

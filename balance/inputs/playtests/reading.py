@@ -14,7 +14,7 @@ from balance.engine.schema import OWN_MEASURES, Column
 from balance.errors import InputError, plural
 from balance.files import StrPath
 from balance.inputs.changes import change
-from balance.inputs.names import listed, tidy
+from balance.inputs.names import listed, slug, tidy
 from balance.inputs.playtests import marks, rows
 from balance.inputs.playtests.durations import Durations, is_clock
 from balance.inputs.playtests.headings import (
@@ -278,7 +278,7 @@ class _Reader:
             if at in keys and is_filled:
                 key = keys[at]
                 meaning = title_of(columns[key]) if key in columns else key
-                is_plain = heading.lower() in ("won", meaning.lower().removeprefix("the "))
+                is_plain = slug(heading) in ("won", slug(meaning).removeprefix("the_"))
                 used.append(self._title(at) + ("" if is_plain else f" ({_lower(meaning)})"))
             elif heading or is_filled:
                 why = self._reasons.get(at, "" if is_filled else "empty")

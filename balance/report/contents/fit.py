@@ -22,7 +22,7 @@ def outline(fitted: Fitted, command: str | None, about: About) -> Outline:
     first, log = summaries[0], fitted.log
     title, logged = first.scenario.game.title, plural(log.games, "logged game")
     tried = plural(len(fitted.candidates), "candidate") + phrases.sides([first.scenario])
-    each = "each" if len(summaries) == 1 else "each at each table size"
+    each = "each" if len(summaries) == 1 else "for each table size"
     played = f"{plural(first.games, 'game')} {each}"
     shown = _shown(fitted)
     answer = [*_command(fitted, command), *_side_by_side(fitted), *_win_rates(fitted, shown)]
@@ -33,7 +33,7 @@ def outline(fitted: Fitted, command: str | None, about: About) -> Outline:
         title=title,
         kind="Fit to playtests",
         footer=f"{logged} with {words.players(fitted)} · {tried} · {played} · seed {first.seed}",
-        heading=f"{title}: {logged} against {tried}, {played}, seed {first.seed}",
+        heading=f"{title}: {logged}; {tried}, {played}, seed {first.seed}",
         headlines=_headlines(fitted),
         findings=words.findings(fitted),
         sections=[*sections, common.closing(about)],
