@@ -40,6 +40,7 @@ def read(tmp_path):
         "1.3.;W;1:15;12;good, long|2.3.;L;0:45;7;|3.3.;l;?;3;|Total;1;2:00;22;",
         "Won?\tTime (min)\tLEVEL|TRUE\t75,0\tlevel 12|FALSE\t45 min\t7|FALSE\t-\t3|FALSE|FALSE",
         "Win,Play time,Final level|x,1h15,12|,~45m,7|,,3|Average,60,7.3",
+        "won,minutes,level|-,(min),-|y,75,12|n,45,7|n,,3",
         "W/L,Length (hours),level|✓,1.25,12|x,0.75,7|x,,3",
         "who,won,mins,level|Max,1,1 h 15 min,12|who,won,mins,level|Max,0,45,7|Max,0,n/a,3|May:",
         "outcome,time,minutes,level|win,19:30,75,12|loss,21:00,45,7|abandoned,,5,1|tie,,,3",

@@ -140,6 +140,8 @@ class _Reader:
             repeats = [row for row in self._rows if row.cells == self._header.cells]
             self._leave_out(repeats, "as headings")
         self._leave_out(rows.summing_up(self._rows, places), "as totals or averages")
+        units = [row for row in self._rows[:1] if rows.is_units(row)]
+        self._leave_out(units, "as units")
         outcome = self._places.get(WON)
         given_up = [row for row in self._rows if marks.word_of(row[outcome]) in marks.ABANDONED]
         self._leave_out(given_up, "as unfinished")

@@ -52,3 +52,9 @@ def is_unused_checkbox(row: SheetRow, above: Sequence[SheetRow]) -> bool:
         return {cell.lower() for cell in each.cells} <= {"", "false", "true"}
 
     return is_bare(row) and "true" not in map(str.lower, row.cells) and not is_bare(above[0])
+
+
+def is_units(row: SheetRow) -> bool:
+    """Whether it only says what the columns are counted in: "(min)", or a dash."""
+    unit = re.compile(r"|[-–—]|[(\[]\D*[)\]]|min|mins|minutes", re.I)
+    return all(map(unit.fullmatch, row.cells))
