@@ -180,6 +180,10 @@ class Request:
         flags = [*flags, *commandline.repeated("--measure", self.measures)]
         return commandline.join(["balance", name, *self._flags(self.baseline), *flags, *playing])
 
+    def options_for(self, scenario: Scenario) -> list[str]:
+        """What follows a command's name, to have `scenario` as its baseline."""
+        return self._flags(scenario)
+
     def replay_command(self, scenario: Scenario, seed: int) -> str:
         """Lacks only `--index`."""
         return commandline.join(["balance", "replay", *self._flags(scenario), "--seed", str(seed)])

@@ -170,9 +170,8 @@ def test_the_printed_commands_play_the_games_that_were_measured(cli):
 
 
 def test_a_file_tuned_across_table_sizes_leaves_the_table_size_alone(cli):
-    cli(
-        "tune pig.py --vary target=20..60 --target turns=..15 --across players=3,4 -n 2k --save t.toml"
-    )
+    asked = "--vary target=20..60 --target turns=..15 --across players=3,4 -n 2k"
+    cli(f"tune pig.py {asked} --save t.toml")
     assert "players" not in tomllib.loads(Path("t.toml").read_text())
     for flags in "--across players=3,4", "--set players=3":
         ran = cli(f"compare pig.py --variant t.toml {flags} -n 2k --json").json
