@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from balance.analysis import naming
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
 from balance.analysis.summary import Summary
@@ -37,6 +39,14 @@ class Variant:
     comparisons: int = 1
     """How many intervals of the experiment are made to hold together."""
     role: Role | None = None
+    name: str = ""
+    """What a report calls it: by default, its label."""
+    words: Sequence[str] = ()
+    """How it differs from its baseline; and a baseline, from the game as it comes."""
+    setting_names: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", self.name or self.label)
 
     @property
     def is_baseline(self) -> bool:
@@ -45,6 +55,11 @@ class Variant:
     @property
     def group(self) -> str:
         return " ".join(f"{key}={value}" for key, value in self.across.items())
+
+    @property
+    def group_name(self) -> str:
+        """`2 players`, to follow "with"."""
+        return naming.values_in_words(self.across, self.setting_names)
 
     @property
     def point(self) -> Mapping[str, Any]:
@@ -72,6 +87,11 @@ class Variant:
         if self.is_same or not self.judges_fairness:
             return self.difference()
         return _fairness_gained(self)
+
+    def differs_from(self, other: Variant) -> bool:
+        """Whether the intervals of their effects lie apart."""
+        own, others = self.effect(), other.effect()
+        return own.low > others.high or own.high < others.low
 
     @property
     def judges_fairness(self) -> bool:
@@ -121,7 +141,7 @@ class Variant:
         summary, baseline = self.summary, self.baseline
         names = [WIN_RATE, *(each.name for each in summary.family("win_rate_by_seat"))]
         return summary.games >= _ENOUGH_TO_SAY_ALIKE and all(
-            name in baseline.schema.positions
+            baseline.has(name)
             and summary.sums(name).x == baseline.sums(name).x == summary.cross(name)[0]
             for name in names
         )
@@ -170,30 +190,39 @@ class Compared:
             found.setdefault(variant.group, []).append(variant)
         return found
 
-    def disagreements(self) -> list[str]:
-        """A sentence for each change whose verdict is not the same in all the groups."""
+    @property
+    def in_each_group(self) -> list[list[Variant]]:
+        """Each change that can be won, as it was played in every group."""
         by_label: dict[str, list[Variant]] = {}
         for variant in self.variants:
-            if not variant.is_same and not variant.unwinnable:
+            if not variant.is_baseline and not variant.unwinnable:
                 by_label.setdefault(variant.label, []).append(variant)
+        return list(by_label.values())
+
+    def disagreements(self) -> list[str]:
+        """A sentence for each change whose verdict is not the same in all the groups."""
         return [
-            f"'{label}' depends on who plays, or how: "
-            + "; ".join(f"{each.verdict.brief} with {each.group}" for each in variants)
+            f"“{variants[0].name}” depends on who plays, or how: "
+            + "; ".join(f"{each.verdict.brief} with {each.group_name}" for each in variants)
             + "."
-            for label, variants in by_label.items()
-            if _disagree(variants)
+            for variants in self.in_each_group
+            if disagree(variants)
         ]
 
 
-def _disagree(variants: Sequence[Variant]) -> bool:
+def disagree(variants: Sequence[Variant]) -> bool:
     """Different verdicts, with intervals that do not overlap."""
-    return any(
-        first.direction
-        and second.direction != first.direction
-        and (first.effect().low > second.effect().high or first.effect().high < second.effect().low)
-        for first in variants
-        for second in variants
-    )
+    return any(a.direction != b.direction for a, b in _apart(variants))
+
+
+def differ_in_size(variants: Sequence[Variant]) -> bool:
+    """The same verdict, but intervals that do not overlap."""
+    return bool(_apart(variants)) and not disagree(variants)
+
+
+def _apart(variants: Sequence[Variant]) -> list[tuple[Variant, Variant]]:
+    pairs = itertools.combinations([each for each in variants if not each.is_same], 2)
+    return [(first, second) for first, second in pairs if first.differs_from(second)]
 
 
 def main_statistics(summary: Summary) -> list[Statistic]:

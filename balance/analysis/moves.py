@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from balance.analysis.comparison import WIN_RATE, Variant, main_statistics
-from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
+from balance.analysis.figures import Derived
 from balance.analysis.plans import BEST, Rung
 from balance.analysis.played import Played
 from balance.analysis.summary import Summary
@@ -23,7 +24,7 @@ class Figure(NamedTuple):
     before: Estimate
     now: Estimate
     change: Estimate
-    """Unknown if the two could not be paired."""
+    """Unknown if the two could not be paired, unless it was asked for."""
     was_rate: bool
 
 
@@ -39,33 +40,41 @@ class Move:
 
     @property
     def is_same(self) -> bool:
-        """Whether each game had the same main figures."""
-        return self.pair is not None and self.pair.is_same
+        """Whether each game had the same main figures, and those asked for are as they were."""
+        return self.pair is not None and self.pair.is_same and not self._chosen_moved()
+
+    def _chosen_moved(self) -> bool:
+        if self.before.games != self.now.games:
+            return False
+        names = [each.name for each in self.now.chosen if self.before.has(each.name)]
+        before, now = ([run.estimate(n).value for n in names] for run in (self.before, self.now))
+        return not np.array_equal(before, now, equal_nan=True)
 
     def figure(self, name: str) -> Figure:
         """One that either run has."""
         if pair := self.pair:
             old, new = _statistic(pair.baseline, name), _statistic(pair.summary, name)
-            if old and new and _kind(old) == _kind(new):
+            if old and new and _kind(old) == _kind(new) and not isinstance(new, Derived):
                 both = pair.baseline.estimate(name), pair.summary.estimate(name)
                 return Figure(new, *both, pair.difference(name), old.is_rate)
         old, new = _statistic(self.before, name), _statistic(self.now, name)
-        return Figure(
-            new or self.before.statistic(name),
-            self.before.estimate(name) if old else UNKNOWN,
-            self.now.estimate(name) if new else UNKNOWN,
-            UNKNOWN,
-            (old or self.now.statistic(name)).is_rate,
-        )
+        before = self.before.estimate(name) if old else UNKNOWN
+        now = self.now.estimate(name) if new else UNKNOWN
+        change = UNKNOWN
+        if old and new and _kind(old) == _kind(new) and new in self.now.chosen:
+            change = unpaired_difference(now, before)
+        was_rate = (old or self.now.statistic(name)).is_rate
+        return Figure(new or self.before.statistic(name), before, now, change, was_rate)
 
     def figures(self) -> list[Figure]:
-        """The win rates, any ties and timeouts, the length and the headlines, of either run."""
+        """Those asked for, the win rates, any ties and timeouts, the length and the headlines."""
         both = (self.now, self.before)
         main = list(dict.fromkeys(each.name for run in both for each in main_statistics(run)))
         seats = [name for name in main if name.startswith("win_rate_by_seat.")]
         wins = [] if all(run.scenario.game.competitive for run in both) else [WIN_RATE]
         rare = [f"{o}_rate" for o in ("tie", "timeout") if any(r.outcome_count(o) for r in both)]
-        return [self.figure(name) for name in dict.fromkeys([*wins, *seats, *rare, *main])]
+        asked = [each.name for each in self.now.chosen]
+        return [self.figure(name) for name in dict.fromkeys([*asked, *wins, *seats, *rare, *main])]
 
     def others(self) -> list[str]:
         """The measures of both runs whose totals differ."""

@@ -77,6 +77,8 @@ class ImpactDetails:
 class LadderDetails:
     warnings: Sequence[str]
     """About the strategies that would not play."""
+    newcomer: str = ""
+    """The label of the game's default strategy."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,10 @@ class Planned:
     details: Role | None = None
     replay: str = ""
     """If the rest may go on without it: what replays one of its games, given `--index`."""
+    name: str = ""
+    """The one given, or its file's."""
+    words: Sequence[str] = ()
+    """How it differs from its baseline; and a baseline, from the game as it comes."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +152,8 @@ class Plan:
     entries: Sequence[Planned]
     measures: Sequence[str] = ()
     """Those given with `--measure`."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What a designer would call each key that is varied."""
 
     def stored(self) -> dict[str, Any]:
         return dataclasses.asdict(self, dict_factory=_stored_fields)
@@ -157,12 +165,15 @@ class Plan:
         return _with_details(Plan, {**data, "entries": entries}, details_of)
 
 
-_ONLY_IF_ANY = ("instead_of", "replay", "unplayable", "slips", "measures")
+_ONLY_IF_ANY = ("instead_of", "replay", "unplayable", "slips", "measures", "newcomer")
+_OF_SCENARIOS_IF_ANY = ("name", "words", "names")
 
 
 def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     """No details are stored as an empty table, and some fields are left out when empty."""
     stored = {name: value for name, value in fields if value or name not in _ONLY_IF_ANY}
+    if "details" in stored:
+        stored = {name: v for name, v in stored.items() if v or name not in _OF_SCENARIOS_IF_ANY}
     if stored.get("details", {}) is None:
         stored["details"] = {}
     return stored

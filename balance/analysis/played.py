@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from balance.analysis import naming
 from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.plans import Plan
 from balance.analysis.summary import Summary
@@ -37,6 +38,7 @@ class Played:
         """The same scenarios, each with the baseline that it was paired with."""
         entries, variants = self.plan.entries, {}
         comparisons = _comparisons(self.summaries, self.totals.schedule.baselines, self.plan)
+        names = naming.scenario_names(self.plan)
         for at, summary in self.summaries.items():
             partner = self.totals.schedule.baselines[at]
             entry, baseline = entries[at], self.summaries[partner]
@@ -51,6 +53,9 @@ class Played:
                 is_same=same and np.array_equal(summary.tally.sums, baseline.tally.sums),
                 comparisons=comparisons,
                 role=entry.details,
+                name=names[at],
+                words=entry.words,
+                setting_names=self.plan.names,
             )
         return variants
 

@@ -1,6 +1,8 @@
 """Numbers as a designer reads them, with no more digits than their interval supports."""
 
+import itertools
 import math
+from collections.abc import Sequence
 
 from balance.analysis.estimates import Estimate
 
@@ -41,6 +43,8 @@ def interval(estimate: Estimate, is_rate: bool) -> str:
 
 
 def _shown(figure: float, estimate: Estimate, is_rate: bool) -> str:
+    if is_rate and figure in (0, 1):
+        return percent(figure, 0)
     if is_rate:
         return percent(figure, _decimals(100 * estimate.half_width, 2))
     return number(figure, _decimals(estimate.half_width, 2))
@@ -67,6 +71,43 @@ def _signed(figure: float, estimate: Estimate, is_rate: bool) -> str:
     while figure and decimals < 6 and not round(factor * figure, decimals):  # its sign matters
         decimals += 1
     return f"{factor * figure:+,.{decimals}f}" if figure else "0"
+
+
+def spoken(figure: float, is_rate: bool, more_places: int = 0) -> str:
+    """For a sentence: `53%`, `1.4%`, `68`, `2.3`."""
+    if is_rate:
+        is_extreme = 0 < min(figure, 1 - figure) < 0.03
+        shown = percent(figure, is_extreme + more_places)
+        return shown.replace(".0%", "%") if not more_places else shown
+    size = abs(figure)
+    if not size or math.isnan(size):
+        return number(figure, 0)
+    places = 0 if size >= 20 else 1 if size >= 2 else max(1 - math.floor(math.log10(size)), 2)
+    shown = number(figure, places + more_places)
+    return shown.rstrip("0").removesuffix(".") if places and not more_places else shown
+
+
+def spoken_apart(figures: Sequence[float], is_rate: bool) -> list[str]:
+    """With as many more places as it takes for rounding not to hide or inflate a difference."""
+    unit = 100 if is_rate else 1
+    for more_places in range(5):
+        texts = [spoken(each, is_rate, more_places) for each in figures]
+        pairs = [
+            (unit * figure, float(text.rstrip("%").replace(",", "")))
+            for figure, text in zip(figures, texts, strict=True)
+            if math.isfinite(figure)
+        ]
+        gaps = [(a - b, c - d) for (a, c), (b, d) in itertools.combinations(pairs, 2)]
+        if all(abs(shown - real) <= abs(real) / 3 for real, shown in gaps):
+            break
+    return texts
+
+
+def points(change: float) -> str:
+    """The size of a change in a rate, for a sentence: `21 points`, `2.4 points`, `1 point`."""
+    size = 100 * abs(change)
+    shown = f"{size:.0f}" if size >= 10 else spoken(float(f"{size:.{1 + (size >= 1)}g}"), False)
+    return f"{shown} {'point' if shown == '1' else 'points'}"
 
 
 def roughly(count: float) -> str:

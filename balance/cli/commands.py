@@ -29,7 +29,9 @@ def simulate(**given: Any) -> None:
 
 @commands.command()
 @options.repeated(
-    "--variant", metavar="CHANGE", help='A rules file, sheet or strategy file, or "a=1 b=2".'
+    "--variant",
+    metavar="CHANGE",
+    help='A rules file, sheet or strategy file, or "a=1 b=2"; to name it, "NAME: CHANGE".',
 )
 @options.across
 @options.experiment

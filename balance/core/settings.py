@@ -18,10 +18,15 @@ Count = Annotated[int, Field(ge=0, le=MOST_CARDS)]
 
 
 def setting(
-    default: Any, description: str, low: float | None = None, high: float | None = None
+    default: Any,
+    description: str,
+    low: float | None = None,
+    high: float | None = None,
+    *,
+    title: str | None = None,
 ) -> Any:
-    """A setting with its comment in the rules file, and the range that it may take."""
-    return Field(default, description=description, ge=low, le=high)
+    """A setting with its comment in the rules file, its range, and its name in reports."""
+    return Field(default, description=description, ge=low, le=high, title=title)
 
 
 class Section(BaseModel):
@@ -91,6 +96,10 @@ class Settings(Section):
         skipped = {"players", "max_turns"}
         return [key for key, value in self if type(value) is int and key not in skipped]
 
+    def change_in_words(self, key: str, before: Self) -> str | None:
+        """How a dotted key now differs from `before`, if its name and values do not say it well."""
+        return None
+
 
 def _whole_number(settings: Settings, name: str, default: int, meaning: str) -> int:
     value = getattr(settings, name, default)
@@ -139,6 +148,25 @@ class DeckSettings(Settings):
 
     def impact_keys(self) -> list[str]:
         return [f"deck.{card}" for card in self.cards]
+
+    def change_in_words(self, key: str, before: Self) -> str | None:
+        table, _, card = key.partition(".")
+        card, names = card.strip('"'), before.card_names() | self.card_names()
+        if table != "deck" or card not in names:
+            return None
+        was, now = before.deck.get(card, 0), self.deck.get(card, 0)
+        if was == now:
+            return ""
+        one, many = self._nouns_for(names[card])
+        if not now:
+            return f"no {many}"
+        noun = one if abs(now - was) == 1 else many
+        if not was:
+            return f"{now:,} {noun} added"
+        return f"{abs(now - was):,} {'more' if now > was else 'fewer'} {noun}"
+
+    def _nouns_for(self, name: str) -> tuple[str, str]:
+        return f"{name} card", f"{name} cards"
 
 
 def with_deck(cards: Mapping[str, tuple[int, Card]]) -> type[DeckSettings]:

@@ -67,7 +67,7 @@ def plan_compare(
             request.note(*(note for reading in readings for note in reading.notes))
         labels = distinct([reading.label for reading in readings])
         entries = [
-            Entry(label, reading.scenario, baseline.across)
+            Entry(label, reading.scenario, baseline.across, name=reading.name)
             for label, reading in zip(labels, readings, strict=True)
         ]
         for entry in entries:

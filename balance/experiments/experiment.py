@@ -7,11 +7,11 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from balance import files, inputs
-from balance.analysis.plans import Details, Kind, Plan, Planned, Role
+from balance.analysis.plans import Details, GridPoint, Kind, Plan, Planned, Role
 from balance.analysis.played import Played, summaries_of, widest
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
@@ -36,6 +36,7 @@ class Entry:
     scenario: Scenario
     across: Mapping[str, Any] = field(default_factory=dict)
     role: Role | None = None
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ def job_of(
         at for at, each in enumerate(entries) if _may_fail(kind, each, request, at == baselines[at])
     )
     planned = [_planned(each, request, seed, at in may_fail) for at, each in enumerate(entries)]
+    if kind in ("compare", "tune"):
+        planned = _as_versions(planned, scenarios, baselines, request)
     plan = Plan(
         kind=kind,
         command=request.command(kind, flags),
@@ -99,6 +102,7 @@ def job_of(
         details=details,
         entries=planned,
         measures=request.measures,
+        names=inputs.setting_names(request.baseline, _varied(planned)),
     )
 
     def half_width(tallies: Mapping[int, Tally]) -> float:
@@ -142,7 +146,34 @@ def _may_fail(kind: Kind, entry: Entry, request: Request, leads_group: bool) -> 
 def _planned(entry: Entry, request: Request, seed: int, may_fail: bool) -> Planned:
     changes = inputs.differences(request.baseline, entry.scenario)
     replay = request.replay_command(entry.scenario, seed) if may_fail else ""
-    return Planned(entry.label, changes, entry.across, entry.role, replay)
+    return Planned(entry.label, changes, entry.across, entry.role, replay, entry.name)
+
+
+def _as_versions(
+    planned: Sequence[Planned],
+    scenarios: Sequence[Scenario],
+    baselines: list[int],
+    request: Request,
+) -> list[Planned]:
+    """Each with what it changes. Who plays, and `--across`, are no part of a baseline's version."""
+    own = request.baseline
+    standard = replace(own, settings=inputs.published(own).settings)
+    first = inputs.differences_in_words(standard, own)
+    return [
+        replace(each, name=request.name, words=first)
+        if at == partner
+        else replace(each, words=inputs.differences_in_words(scenarios[partner], scenarios[at]))
+        for at, (each, partner) in enumerate(zip(planned, baselines, strict=True))
+    ]
+
+
+def _varied(planned: Sequence[Planned]) -> list[str]:
+    keys: dict[str, Any] = {}
+    for each in planned:
+        keys |= {**each.across, **each.changes}
+        if isinstance(each.details, GridPoint):
+            keys |= each.details.point
+    return list(keys)
 
 
 def none_playable(reason: str, seed: int, index: int, scenario: Scenario) -> GameFailed:

@@ -141,7 +141,8 @@ class _Ladder:
         for entry in groups[0]:
             if self._named and entry.label not in labels:
                 raise InputError(f"--player {entry.label}: {self._refusal(entry)}")
-        return job_of(self.request, "ladder", playing, self._flags, details=LadderDetails(warnings))
+        details = LadderDetails(warnings, Player(self.request.baseline.game.default()).label)
+        return job_of(self.request, "ladder", playing, self._flags, details=details)
 
     def whole_job(self) -> Job:
         return self._job(self._groups)

@@ -105,6 +105,7 @@ class Request:
         self._announce = self.note if plays else None
         reading = inputs.read_baseline(game, **chosen, announce=self._announce)
         self.baseline: Scenario = reading.scenario
+        self.name = reading.name
         self.deck = options.get("deck")
         self.note(*reading.notes)
         self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)

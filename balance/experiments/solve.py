@@ -69,4 +69,5 @@ class Solved(Result):
 
     def _contents(self, whole: bool) -> Outline:
         described = about(describe(self._scenario), self._command)
-        return contents.outline(self._scenario.game.full_title, self._solution, described)
+        title, seats = self._scenario.game.full_title, self._scenario.settings.seat_count()
+        return contents.outline(title, seats, self._solution, described)

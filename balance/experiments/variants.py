@@ -7,7 +7,7 @@ import functools
 from typing import TYPE_CHECKING, Any
 
 from balance import report
-from balance.analysis import comparison
+from balance.analysis import comparison, twins
 from balance.analysis.comparison import WIN_RATE, Variant
 from balance.analysis.plans import GridPoint, LadderDetails, SweepDetails
 from balance.analysis.played import Played
@@ -157,7 +157,7 @@ class Comparison(Result):
         found += report.unplayable_warnings(self._comparison.unplayable)
         found += report.slip_warnings(self._slips())
         found += report.too_few_games(variants[0].summary)
-        return found + self._comparison.disagreements() + self._played.warnings
+        return found + twins.merged(self._comparison).disagreements() + self._played.warnings
 
     def _slips(self) -> list[Slip]:
         tallies = self._played.totals.tallies.values()
@@ -182,4 +182,4 @@ class Comparison(Result):
 
 
 def _name(variant: Variant) -> str:
-    return f"{variant.label} {variant.group}".strip()
+    return f"{variant.name} with {variant.group_name}" if variant.group else variant.name

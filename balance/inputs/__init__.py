@@ -12,6 +12,7 @@ from balance.inputs.changes import (
 from balance.inputs.code import load_sources, sources_of
 from balance.inputs.declared import data_of, game_from, load_game, strategy_from
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
+from balance.inputs.phrasing import differences_in_words, setting_names
 from balance.inputs.reading import Reading, read_baseline, read_variant
 from balance.inputs.saving import check_save, output_of, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
@@ -37,6 +38,7 @@ __all__ = [
     "check_save",
     "data_of",
     "differences",
+    "differences_in_words",
     "game_from",
     "label_of",
     "limits_of",
@@ -55,6 +57,7 @@ __all__ = [
     "read_variant",
     "rules_text",
     "save",
+    "setting_names",
     "settings_data",
     "settings_from_data",
     "sources_of",

@@ -1,10 +1,12 @@
 """The baseline and its variants, from everything that a command was given."""
 
+import dataclasses
 import logging
 import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 from balance.core.game import Game
@@ -15,7 +17,7 @@ from balance.files import StrPath, ledger
 from balance.inputs.changes import as_published, differences
 from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
-from balance.inputs.names import same_name
+from balance.inputs.names import same_name, tidy
 from balance.inputs.rules_file import Announce, lay_rules
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
 from balance.inputs.sheets.opening import split_tab
@@ -25,6 +27,7 @@ from balance.inputs.typed import split_assignment, split_settings
 from balance.inputs.values import shown
 
 GivenSettings = Mapping[str, Any] | str | Iterable[str]
+_NAMED = re.compile(r"\s*([^=:\s][^=:]*):\s+(\S.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Reading:
     notes: tuple[str, ...] = ()
     """What was read from files, for the designer to check."""
     label: str = ""
+    name: str = ""
+    """The one given, or its file's."""
 
 
 def _log(text: str) -> None:
@@ -85,7 +90,15 @@ def _read(
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
-    return Reading(scenario, (*notes, *deck_notes, *more_notes), label)
+    return Reading(scenario, (*notes, *deck_notes, *more_notes), label, _name_of(rules or deck))
+
+
+def _name_of(path: StrPath | None) -> str:
+    """Without its folder and its suffix."""
+    if not path:
+        return ""
+    file, tab = split_tab(path)
+    return f"{PurePath(file).stem} ({tab})" if tab else PurePath(file).stem
 
 
 def assignments(settings: Any) -> list[tuple[str, Any]]:
@@ -106,7 +119,7 @@ def assignments(settings: Any) -> list[tuple[str, Any]]:
 def read_variant(
     scenario: Scenario, variant: StrPath | Mapping[str, Any] | Strategy, announce: Announce = _log
 ) -> Reading:
-    """A file, settings or a strategy, laid over `scenario`."""
+    """A file, settings or a strategy, laid over `scenario`. Text may begin with `NAME: `."""
     if isinstance(variant, Mapping):
         changed = _read(scenario, "", settings=variant).scenario
         # A parameter is named as given, so that its label is the same under every strategy.
@@ -126,7 +139,12 @@ def read_variant(
     head = re.split(r":(?![\\/])|,", text)[0]
     names_strategy = head.lower().endswith(".py") or same_name(head, scenario.game.strategies_of())
     if is_file(file) or (names_strategy and "=" not in head):
-        return _read(scenario, text, strategy=variant)
+        reading = _read(scenario, text, strategy=variant)
+        return dataclasses.replace(reading, name=_name_of(file) if is_file(file) else text)
+    if isinstance(variant, str) and (named := _NAMED.fullmatch(text)):
+        name = tidy(named[1])
+        reading = read_variant(scenario, named[2], announce)
+        return dataclasses.replace(reading, label=name, name=name)
     if isinstance(variant, os.PathLike) or _looks_like_path(file):
         raise no_such_file(file)
     if "=" not in text:

@@ -39,6 +39,7 @@ class Shape:
     low: float | None = None
     high: float | None = None
     description: str = ""
+    title: str = ""
     required: bool = False
 
     @property
@@ -121,6 +122,7 @@ def _widen(shape: Shape, annotation: Any) -> None:
 def _constrain(shape: Shape, constraint: Any) -> None:
     if isinstance(constraint, FieldInfo):
         shape.description = constraint.description or shape.description
+        shape.title = constraint.title or shape.title
         for each in constraint.metadata:
             _constrain(shape, each)
         return

@@ -41,12 +41,19 @@ class Headlines:
 class Table:
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
+    words: Sequence[int] = ()
+    """The columns that hold words, even if they begin with a number."""
 
     def numeric(self) -> list[bool]:
         """For each column, whether it holds figures, which are set to the right."""
+
+        def has_figures(at: int) -> bool:
+            """Some may be remarks, such as "too rare to tell"."""
+            cells = [row[at] for row in self.rows if row[at]]
+            return 2 * sum(cell[0] in "0123456789+-−–" for cell in cells) >= len(cells)
+
         return [
-            at > 0 and all(row[at][:1] in "0123456789+-−–" for row in self.rows)
-            for at in range(len(self.headings))
+            at > 0 and at not in self.words and has_figures(at) for at in range(len(self.headings))
         ]
 
 
@@ -140,6 +147,15 @@ class Curves:
     steps: bool = False
     ringed: tuple[float, float] | None = None
     """A point to single out, such as the baseline."""
+    is_low: bool = False
+    """Whether it must leave room for more on its page."""
+
+
+@dataclass(frozen=True)
+class LineKey:
+    """Names the lines of some `Curves`, in their order."""
+
+    names: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -217,6 +233,7 @@ Chart = (
     | Uprights
     | Histogram
     | Curves
+    | LineKey
     | HeatMap
     | Board
     | BoardKey

@@ -36,6 +36,8 @@ class Section:
     """Whether it takes a new page rather than run on to one."""
     may_be_cut: bool = False
     """Whether paper may leave out the end of its tables, which a summary shows whole."""
+    front: bool = False
+    """Whether it must stand whole on page one, which it then shares only with the findings."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Outline:
     """The strategy, games and seed."""
     heading: str
     """The same in one line, which opens a summary."""
+    seats: Sequence[int] = ()
+    """How many played, in each scenario."""
     headlines: Headlines | None = None
     findings: Sequence[str] = ()
     failed: bool = False

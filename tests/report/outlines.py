@@ -17,7 +17,7 @@ def of_simulation(summary, about):
 
 
 def of_solution(scenario, found, about):
-    return solution.outline(scenario.game.full_title, found, about)
+    return solution.outline(scenario.game.full_title, scenario.settings.seat_count(), found, about)
 
 
 def of_boards(scenario, about):

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from balance import report
 from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.naming import VARIANT
 from balance.analysis.plans import BEST
 from balance.analysis.slips import Slip
 from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion
+from balance.experiments.commandline import join
 from balance.experiments.experiment import label_of
 from balance.experiments.result import Result
 from balance.experiments.tune.result import Tuned
@@ -61,9 +63,12 @@ class BatchRun:
             verdict = brief = Conclusion.UNWINNABLE.value
         elif not variant.is_baseline:
             verdict, brief = str(variant.verdict), variant.verdict.brief
+        name = variant.name
+        if name == VARIANT and variant.words:
+            name = "; ".join(variant.words)
         if variant.group:
-            label += f" ({variant.group})"
-        return contents.BatchLine(label, variant, verdict, brief)
+            label, name = f"{label} ({variant.group})", f"{name} ({variant.group_name})"
+        return contents.BatchLine(label, name, variant, verdict, brief)
 
 
 class Batch(Result):
@@ -105,7 +110,8 @@ class Batch(Result):
     def _contents(self, whole: bool) -> Outline:
         lines = {run.name: run.lines for run in self._runs}
         own = {name: each._outline(whole) for name, each in self.runs.items()} if whole else {}
-        return contents.outline(self._title, self._folder, lines, own)
+        first = [join(["balance", "report", str(self._folder / name)]) for name in self.runs][:1]
+        return contents.outline(self._title, "".join(first), lines, own)
 
 
 def _notes(runs: Sequence[BatchRun]) -> list[str]:

@@ -20,7 +20,9 @@ Face = Annotated[int, Field(ge=0, le=MOST_SIDES)]
 
 class Hero(Section):
     health: int = setting(..., "Health at the start of the game.", 1, MOST_FIGURE)
-    max_health: int = setting(..., "Full health: healing goes no higher.", 1, MOST_FIGURE)
+    max_health: int = setting(
+        ..., "Full health: healing goes no higher.", 1, MOST_FIGURE, title="full health"
+    )
     speed: int = setting(..., "Speed at the start; a die is added each turn.", 0, MOST_FIGURE)
     attack: int = setting(..., "Attack at the start; a die is added each turn.", 0, MOST_FIGURE)
     defence: int = setting(..., "Defence at the start; a die is added each turn.", 0, MOST_FIGURE)
@@ -90,6 +92,7 @@ class Level(Section):
         "extra one starts on the free cell farthest from the hero.",
         1,
         MOST_MONSTERS,
+        title="number of monsters",
     )
     health: int | None = setting(None, "Monsters' health on this level alone.", 1, MOST_FIGURE)
     speed: int | None = setting(None, "Monsters' speed on this level alone.", 0, MOST_FIGURE)

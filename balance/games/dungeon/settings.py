@@ -32,7 +32,11 @@ class DungeonSettings(Settings):
         None, "Clearing this level wins; if left out, the last one under levels.", 1, MOST_LEVELS
     )
     max_turns: int = setting(
-        ..., "A game still going after this many turns is a timeout.", 1, MOST_TURNS
+        ...,
+        "A game still going after this many turns is a timeout.",
+        1,
+        MOST_TURNS,
+        title="limit on turns",
     )
     monster_movement: Literal["keep-range", "close-in"] = setting(
         ...,

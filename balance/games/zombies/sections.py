@@ -112,5 +112,9 @@ class Zone(Section):
         (), "Cells as [x, y], from [0, 0] at the top left, in addition to the areas."
     )
     min_distance: int = setting(
-        0, "Only cells at least this many steps from the start.", 0, MOST_SIDE**2
+        0,
+        "Only cells at least this many steps from the start.",
+        0,
+        MOST_SIDE**2,
+        title="least steps from the start",
     )

@@ -7,6 +7,7 @@ from pydantic import field_validator, model_validator
 from balance.core.settings import Count, DeckSettings, setting
 from balance.errors import suggestion
 from balance.games.zombies.board import SOLID, START, Board, read_board
+from balance.games.zombies.phrasing import SWITCHES, nouns_for, zone_in_words
 from balance.games.zombies.sections import GROUPS, MOST_LIVES, Card, Character, Kind, Sector, Zone
 from balance.games.zombies.zones import AREAS, Placing, check_zones
 
@@ -26,8 +27,16 @@ class Settings(DeckSettings):
         (), "The characters of the first seats, by id. The other seats are dealt theirs at random."
     )
     monster_strategy: str = setting("hunter", "How eaten players move the monsters.")
-    max_rounds: int = setting(300, "The rounds after which a game is a timeout.", 1, 10_000)
-    max_spins: int = setting(1000, "The spins in one turn after which it is a timeout.", 1, 10_000)
+    max_rounds: int = setting(
+        300, "The rounds after which a game is a timeout.", 1, 10_000, title="limit on rounds"
+    )
+    max_spins: int = setting(
+        1000,
+        "The spins in one turn after which it is a timeout.",
+        1,
+        10_000,
+        title="limit on spins",
+    )
 
     full_count: bool = setting(
         True, "Whether a move must use every step spun, unless something ends it sooner."
@@ -38,7 +47,11 @@ class Settings(DeckSettings):
         False, "Whether a melee weapon or firearm with no uses of its own is lost after one kill."
     )
     max_lives: int = setting(
-        0, "The lives beyond which kits do not heal; 0 for no cap.", 0, MOST_LIVES
+        0,
+        "The lives beyond which kits do not heal; 0 for no cap.",
+        0,
+        MOST_LIVES,
+        title="cap on lives",
     )
     heal_above_start: bool = setting(True, "Whether kits heal beyond a character's starting lives.")
     grenade_kills_boss: bool = setting(False, "Whether a grenade works on the boss.")
@@ -47,6 +60,7 @@ class Settings(DeckSettings):
         "The fewest steps that a spin gives a monster: with 0, a zombie that spins 1 stays.",
         0,
         4,
+        title="fewest steps for a monster",
     )
     delivery: Literal["held", "left"] = setting(
         "held",
@@ -193,6 +207,19 @@ class Settings(DeckSettings):
     def copies(self, *kinds: str) -> int:
         """How many cards of these kinds the deck has."""
         return sum(count for key, count in self.deck.items() if self.cards[key].kind in kinds)
+
+    def change_in_words(self, key: str, before: Self) -> str | None:
+        table, _, rest = key.partition(".")
+        if table in SWITCHES:
+            return SWITCHES[table][getattr(self, table)]
+        if table == "zones" and rest:
+            zone = rest[1:].partition('"')[0] if rest.startswith('"') else rest.partition(".")[0]
+            characters = before.character_names() | self.character_names()
+            return zone_in_words(zone, self.zones, before.cards | self.cards, characters)
+        return super().change_in_words(key, before)
+
+    def _nouns_for(self, name: str) -> tuple[str, str]:
+        return nouns_for(name)
 
     def turn_limit(self) -> int:
         return self.max_rounds * self.players

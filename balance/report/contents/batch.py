@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from balance.analysis import wording
 from balance.analysis.comparison import WIN_RATE, Variant
@@ -10,6 +9,7 @@ from balance.errors import plural
 from balance.report.charts import Table, Text
 from balance.report.contents.common import brief
 from balance.report.outline import Outline, Panel, Section
+from balance.report.words import phrases
 
 NO_RESULT = "no result"
 _MOST_ROWS = 12
@@ -22,26 +22,32 @@ class BatchLine:
     """One scenario of one run."""
 
     label: str
+    name: str
     variant: Variant
     verdict: str
     brief_verdict: str
 
 
 def outline(
-    title: str, folder: Path, lines: Mapping[str, Sequence[BatchLine]], own: Mapping[str, Outline]
+    title: str, command: str, lines: Mapping[str, Sequence[BatchLine]], own: Mapping[str, Outline]
 ) -> Outline:
-    """Both are by the run's name. A run with no result has no lines, and a summary no outlines."""
+    """Both are by the run's name. A run with no result has no lines, and a summary no outlines.
+
+    `command` shows one of the runs in full.
+    """
     table = Table(_HEADER, [row for name in lines for row in _rows(name, lines[name])])
     summary = [
         Panel("summary", "", "", table, key=True, brief=True),
-        brief(Text([f"For one run in full: balance report {folder / 'NAME'}"])),
     ]
+    if command:
+        summary.append(brief(Text([f"For one run in full, such as the first: {command}"])))
     runs = plural(len(lines), "run")
     return Outline(
         title=title,
         kind="Batch report",
         footer=f"{runs}, each with its own strategy and seed",
         heading=f"{title}: {runs}",
+        seats=[line.variant.summary.scenario.seats for run in lines.values() for line in run],
         sections=[Section("Summary", summary), *(_section(name, own[name]) for name in own)],
     )
 
@@ -51,7 +57,9 @@ def _section(name: str, own: Outline) -> Section:
     opening = [Panel("", "", "", Text(own.findings))]
     if own.headlines:
         opening.insert(0, Panel("", "", "", own.headlines))
-    opening[0] = replace(opening[0], note=f"{own.title} · {own.footer}")
+    opening[0] = replace(
+        opening[0], note=f"{own.title} · {phrases.table_sizes(own.seats)} · {own.footer}"
+    )
     figures = [
         replace(
             panel,
@@ -74,7 +82,7 @@ def _rows(name: str, lines: Sequence[BatchLine]) -> Iterator[list[str]]:
         won = summary.estimate(WIN_RATE)
         yield [
             "" if at else name,
-            line.label,
+            line.name,
             summary.scenario.strategy_label,
             f"{summary.games:,}",
             wording.value(won, True),

@@ -73,6 +73,7 @@ def outline(scenario: Scenario, rules_text: str, about: About, whole: bool) -> O
         kind="The game as set up",
         footer="Drawn from the settings; no games were played",
         heading="",
+        seats=[scenario.settings.seat_count()],
         sections=[*_sections(scenario), common.closing(about, simulated=False)] if whole else [],
         printout=rules_text,
     )

@@ -72,7 +72,7 @@ def reach(summary: Summary, stage: Stage) -> Panel:
     found = contrast.readings(summary, name)
     if not contrast.ranked(found):
         return common.nothing(name, title, summary)
-    mean = phrases.with_interval(summary.estimate(f"mean_{stage.name}"), False)
+    mean = phrases.about(summary.estimate(f"mean_{stage.name}"), False)
     note = f"Share of games that enter each {stage.name}. {stage.title}, on average: {mean}."
     chart, span = _along(found, stage.name, ())
     return Panel(name, title, note, chart, key=True, halved=span == HALF)
@@ -92,7 +92,7 @@ def across(summary: Summary, measure: Measure) -> Panel:
     if not _is_ordered(found, axis):
         note += common.left_out(len(shown))
     if any(each.estimate.known and math.isnan(each.estimate.low) for each in found):
-        note += " A bar without one rests on too few games to have one."
+        note += " A bar without one never varied, or is too rare to tell."
     note += _naming("No figure for", [each for each in found if not each.estimate.known])
     is_key = is_curve or measure.headline
     return Panel(measure.name, title, note, chart, FULL if is_curve else span, is_key, span == HALF)

@@ -49,6 +49,16 @@ def brief(chart: Table | Text, title: str = "", name: str = "") -> Panel:
     return Panel(name, title, "", chart, brief=True)
 
 
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]], words: int = 2) -> Table:
+    """Less the columns that are empty. The first `words` of them hold no figures."""
+    kept = [at for at in range(len(headings)) if any(row[at] for row in rows)]
+    return Table(
+        [headings[at] for at in kept],
+        [[row[at] for at in kept] for row in rows],
+        [place for place, at in enumerate(kept) if at < words],
+    )
+
+
 def _assignment(key: str, value: object) -> str:
     """A drawing, such as a board, starts on its own line."""
     text = phrases.setting_text(value)

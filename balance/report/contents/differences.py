@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from balance.analysis import wording
-from balance.analysis.comparison import Compared, Variant
+from balance.analysis import naming, wording
+from balance.analysis.comparison import Compared, Variant, differ_in_size, disagree
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.report import palette, scales
 from balance.report.charts import (
@@ -21,7 +21,6 @@ MOST_ACROSS = 8
 """Changes that are shown in every group together."""
 _COLOURS = {1: palette.SKY, -1: palette.ORANGE, 0: palette.GREY}
 _STEPS = {1: ("one more", palette.ORANGE), -1: ("one fewer", palette.SKY)}
-_MOST_UNSORTED = 12
 _SMALLEST_SCALE = 0.01
 
 
@@ -64,15 +63,14 @@ def _intervals(variant: Variant) -> str:
 
 
 def effects(variants: Sequence[Variant], most: int, is_key: bool) -> Iterator[Panel]:
-    """In their own order if they are few, and otherwise the largest first."""
+    """In the order given."""
     others = words.changed(variants)
     if not others:
         return
-    order = others if len(others) <= _MOST_UNSORTED else sorted(others, key=_size, reverse=True)
-    chart = _effect_chart([_effect_row(each.label, each) for each in order[:most]], others[0])
+    chart = _effect_chart([_effect_row(each.name, each) for each in others[:most]], others[0])
     title = f"Of {len(others):,} variants, {words.tally(others)}"
     if len(others) == 1:
-        title = f"“{others[0].label}”: {others[0].verdict}"
+        title = f"{phrases.capital(words.quoted(others[0]))}: {others[0].verdict}"
     note = (
         f"Each against the baseline on the same games. {_intervals(others[0])} "
         f"One that crosses zero could be chance.{common.left_out(len(others), most)}"
@@ -115,30 +113,37 @@ def _pair(pair: dict[int, Variant], steps: Sequence[int]) -> Bar:
         marks.append(Mark(effect, _STEPS[step][1]))
         unsure = step in pair and not pair[step].direction
         figures.append(f"({signed(effect)})" if unsure else signed(effect))
-    name = next(iter(pair.values())).step.name
+    first = next(iter(pair.values()))
+    name = naming.step_name(first.step, first.setting_names)
     return Bar(name, marks, figures, strong=any(each.direction for each in pair.values()))
 
 
 def across(comparison: Compared) -> Iterator[Panel]:
-    """Each change in every group, the changes on which they disagree first."""
-    changes: dict[str, list[Variant]] = {}
-    for each in words.changed(comparison.variants):
-        changes.setdefault(each.label, []).append(each)
+    """Each change in every group: versions in the order given, and otherwise the disputed first."""
+    changes = comparison.in_each_group
     if not changes:
         return
-    disputed = [k for k, own in changes.items() if Compared(comparison.kind, own).disagreements()]
-    order = sorted(changes, key=lambda label: (label not in disputed, -_size(*changes[label])))
-    shown = [each for label in order[:MOST_ACROSS] for each in changes[label]][: common.MOST_ROWS]
+    disputed, uneven = list(filter(disagree, changes)), list(filter(differ_in_size, changes))
+    marked = {own[0].label for own in (*disputed, *uneven)}
+    order = sorted(changes, key=lambda own: (own[0].label not in marked, -_size(*own)))
+    order = order[:MOST_ACROSS]
+    if comparison.kind == "compare":
+        order.sort(key=changes.index)
+    shown = [each for own in order for each in own][: common.MOST_ROWS]
     rows = [
         replace(
-            _effect_row(f"{each.label}, with {each.group}", each), strong=each.label in disputed
+            _effect_row(f"{each.name}, with {each.group_name}", each), strong=each.label in marked
         )
         for each in shown
     ]
-    title = "The groups do not clearly disagree on any change"
+    names = phrases.listed((words.quoted(own[0]) for own in disputed or uneven), most=4)
+    title = "These games show no clear difference between the groups"
     note = f"Each change against its own group's baseline. {_intervals(shown[0])}"
     if disputed:
-        title = f"The groups disagree on {phrases.listed(disputed, most=4)}"
-        note += " Disagreements are in bold."
-    note += common.left_out(sum(map(len, changes.values())), len(shown))
+        title = f"The groups disagree on {names}"
+    elif uneven:
+        title = f"The size of the effect differs between the groups for {names}"
+    if marked:
+        note += " Changes on which they differ are in bold."
+    note += common.left_out(sum(map(len, changes)), len(shown))
     yield Panel("across", title, note, _effect_chart(rows, shown[0]), key=True)

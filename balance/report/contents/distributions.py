@@ -59,31 +59,36 @@ def histogram(summary: Summary, measure: Time | Number) -> Panel:
 def _happened(summary: Summary, measure: Time, x: Scale) -> Curve:
     """The share to whom it had happened by each time. A game's players count as one trial."""
     values, counts = summary.histogram(measure.name)
-    at_risk = max(summary.at_risk(measure.name), int(counts.sum()))
+    at_risk = max(summary.at_risk(measure.name), int(counts.sum()), 1)
     xs = np.unique(np.linspace(x.low, x.high, _MOST_STEPS).round())
     shares = np.append(0, np.cumsum(counts))[np.searchsorted(values, xs, "right")] / at_risk
     trials, z = min(at_risk, summary.games), estimates.z_score()
     return Curve(measure.title, xs.tolist(), [(s, *estimates.wilson(s, trials, z)) for s in shares])
 
 
-def _time_scale(summary: Summary, measures: Sequence[Time]) -> Scale:
+def time_scale(summary: Summary, measures: Sequence[Time]) -> Scale:
     start = min(0, *(summary.quantile(each.name, 0) for each in measures))
     end = max(start + 2, *(summary.quantile(each.name, 0.995) + 1 for each in measures))
     return Scale(start, end, title=phrases.capital(measures[0].unit), whole=True)
 
 
+def alive(summary: Summary, measure: Time, x: Scale) -> Curve:
+    dead = _happened(summary, measure, x)
+    return Curve(
+        "", dead.xs, [(1 - share, 1 - high, 1 - low) for share, low, high in dead.estimates]
+    )
+
+
 def survival(summary: Summary, measure: Time) -> Iterator[Panel]:
     if summary.estimate(measure.name).known:
-        x = _time_scale(summary, [measure])
-        dead = _happened(summary, measure, x)
-        alive = [(1 - share, 1 - high, 1 - low) for share, low, high in dead.estimates]
-        chart = Curves([replace(dead, label="", estimates=alive)], x, Scale(0, 1, True), steps=True)
+        x = time_scale(summary, [measure])
+        chart = Curves([alive(summary, measure, x)], x, Scale(0, 1, True), steps=True)
         note = "Share not yet dead after each turn, with its 95% band."
         yield Panel("survival", titles.survival(summary, measure), note, chart, HALF, key=True)
 
 
 def _times(summary: Summary, measures: Sequence[Time]) -> Panel:
-    x = _time_scale(summary, measures)
+    x = time_scale(summary, measures)
     curves = [_happened(summary, each, x) for each in measures]
     y = scales.level([high for curve in curves for _, _, high in curve.estimates], True)
     if len(curves) == 1:
@@ -99,15 +104,15 @@ def _times(summary: Summary, measures: Sequence[Time]) -> Panel:
 def _table(summary: Summary, measures: Sequence[Measure]) -> Panel:
     rows = []
     for measure in measures:
-        estimate, is_rate = summary.estimate(measure.name), isinstance(measure, Chance)
-        shown = wording.value(estimate, is_rate) if estimate.known else "never came up"
+        is_rate = isinstance(measure, Chance)
         spread = [
             wording.NOTHING if is_rate else wording.number(summary.quantile(measure.name, at), 0)
             for at in (0.5, 0.9)
         ]
-        rows.append((measure.title, shown, wording.interval(estimate, is_rate), *spread))
+        figures = phrases.figures(summary, summary.statistic(measure.name))
+        rows.append((measure.title, *figures, *spread))
     headings = ("Measure", "Average or chance", "95% interval", "Median", "Nine in ten, at most")
-    title = f"{rows[0][0]}: {rows[0][1]}"
+    title = f"{rows[0][0]}: {titles.average(summary, measures[0].name)}"
     if len(rows) > 1:
         title += f", and {len(rows) - 1:,} more"
     return Panel("other_measures", title, "", Table(headings, rows))

@@ -4,15 +4,11 @@ from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.engine.schema import OUTCOMES, Statistic
 from balance.report.charts import Table
+from balance.report.words import phrases
 
 
 def tables(summary: Summary) -> list[Table]:
     return [_outcome_table(summary), _length_table(summary), *_headline_tables(summary)]
-
-
-def _figures(summary: Summary, statistic: Statistic) -> list[str]:
-    estimate = summary.estimate(statistic.name)
-    return [show(estimate, statistic.is_rate) for show in (wording.value, wording.interval)]
 
 
 def _outcome_table(summary: Summary) -> Table:
@@ -25,7 +21,7 @@ def _outcome_table(summary: Summary) -> Table:
         [
             f"{each.label} wins" if each.label else each.title,
             f"{summary.sums(each.name).x:,}",
-            *_figures(summary, each),
+            *phrases.figures(summary, each),
         ]
         for each in shown
     ]
@@ -37,11 +33,12 @@ def _length_table(summary: Summary) -> Table:
     if summary.scenario.seats > 1:
         names.insert(1, "rounds")
     rows = [
-        [summary.statistic(name).title, *_figures(summary, summary.statistic(name))]
+        [summary.statistic(name).title, *phrases.figures(summary, summary.statistic(name))]
         + [wording.number(summary.quantile(name, share), 0) for share in (0.5, 0.9)]
         for name in names
     ]
-    return Table(["Length", "Mean", "95% interval", "Median", "9 in 10 within"], rows)
+    heading = "Length of finished games" if phrases.any_timed_out(summary) else "Length"
+    return Table([heading, "Mean", "95% interval", "Median", "9 in 10 within"], rows)
 
 
 def _headline_tables(summary: Summary) -> list[Table]:
@@ -49,7 +46,7 @@ def _headline_tables(summary: Summary) -> list[Table]:
     singles, families = [], {}
     for each in summary.schema.statistics:
         if each.measure.headline and not each.label:
-            singles.append([each.title, *_figures(summary, each)])
+            singles.append([each.title, *phrases.figures(summary, each)])
         elif each.measure.headline and each.family not in summary.schema.positions:
             families[each.family] = summary.family(each.family)
     side_by_side: dict[tuple[str, ...], list[list[Statistic]]] = {}
@@ -59,7 +56,7 @@ def _headline_tables(summary: Summary) -> list[Table]:
     for labels, group in side_by_side.items():
         header = ["", *(word for members in group for word in (members[0].title, "95% interval"))]
         rows = [
-            [label, *(text for members in group for text in _figures(summary, members[at]))]
+            [label, *(text for members in group for text in phrases.figures(summary, members[at]))]
             for at, label in enumerate(labels)
         ]
         found.append(Table(header, rows))

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
 from balance.analysis.comparison import WIN_RATE
+from balance.analysis.figures import is_length
 from balance.analysis.moves import Figure, Move, Moved
 from balance.analysis.summary import Summary
 from balance.errors import plural
 from balance.report.charts import Table, Text
 from balance.report.contents.common import brief
 from balance.report.outline import Outline, Panel, Section
-from balance.report.words import phrases
+from balance.report.words import chosen, phrases
 
 _TITLE = "Since the last run"
 _MOST_SCENARIOS = 8
@@ -52,6 +53,8 @@ def _verdict(moved: Moved) -> str:
             return "Nothing else moved."
         return "Nothing moved: every figure is as it was."
     pair = changed[0].pair
+    if all(each.pair and each.pair.is_same for each in changed):
+        return "The main figures did not move, but a measure that was asked for did."
     if pair is None:
         return "The two runs cannot be paired, so here are the figures before and now."
     if len(moves) > 1:
@@ -99,8 +102,9 @@ def _tables(moves: Sequence[Move]) -> Iterator[Panel]:
         return
     if len(moves) > 1:
         yield brief(_win_table(changed))
+        yield from map(brief, _chosen_tables(changed))
     first = changed[0]
-    rows = [[_title(each), *_cells(each)] for each in first.figures()]
+    rows = [[_title(each, first), *_cells(each)] for each in first.figures()]
     yield brief(Table([first.label if len(moves) > 1 else "", *_COLUMNS], rows))
     notes = ["Changes are paired: the two runs played the same seeds."] if first.pair else []
     if any(not each.change.known for each in first.figures()):
@@ -124,8 +128,21 @@ def _win_table(changed: Sequence[Move]) -> Table:
     return Table([phrases.win_title(changed[0].now), *_COLUMNS, "Verdict"], rows)
 
 
-def _title(figure: Figure) -> str:
-    return f"{figure.statistic.title} {figure.statistic.label}".strip()
+def _chosen_tables(changed: Sequence[Move]) -> Iterator[Table]:
+    """The first scenario's table, which follows, has every one that was asked for."""
+    for statistic in chosen.told(changed[0].now):
+        moves = [each for each in changed if each.now.has(statistic.name)]
+        figures = [(each.label, each.figure(statistic.name)) for each in moves]
+        largest = sorted(figures, key=lambda pair: not pair[1].change.excludes_zero)
+        rows = [[label, *_cells(figure)] for label, figure in largest[:_MOST_SCENARIOS]]
+        yield Table([phrases.title_of(statistic, *(each.now for each in moves)), *_COLUMNS], rows)
+
+
+def _title(figure: Figure, move: Move) -> str:
+    statistic = figure.statistic
+    if is_length(statistic) and phrases.any_timed_out(move.before, move.now):
+        return phrases.title_of(statistic, move.before, move.now)
+    return f"{statistic.title} {statistic.label}".strip()
 
 
 def _cells(figure: Figure) -> list[str]:

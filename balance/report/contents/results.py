@@ -4,55 +4,63 @@ from collections.abc import Iterator
 
 from balance.analysis import wording
 from balance.analysis.comparison import WIN_RATE, Compared, Variant, fairness, main_statistics
+from balance.analysis.estimates import Estimate
 from balance.analysis.plans import Kind
-from balance.engine.schema import Statistic
 from balance.report.charts import Table, Text
-from balance.report.contents.common import brief
+from balance.report.contents import chosen
+from balance.report.contents.common import brief, table
 from balance.report.outline import Panel
 from balance.report.words import phrases
 
 
-def panels(comparison: Compared) -> Iterator[Panel]:
-    for name, group in comparison.groups.items():
-        baseline = f"Baseline: {phrases.who_plays(group[0].summary.scenario)}"
-        yield from _group(comparison.kind, group, f"With {name}. {baseline}" if name else baseline)
+def panels(comparison: Compared, on_paper: bool) -> Iterator[Panel]:
+    for group in comparison.groups.values():
+        yield from _group(comparison.kind, group, on_paper)
     if (count := comparison.variants[0].comparisons) > 1:
         yield brief(Text([f"The intervals are widened so that all {count} hold together."]))
 
 
-def _group(kind: Kind, group: list[Variant], title: str) -> Iterator[Panel]:
-    apart = []
+def _group(kind: Kind, group: list[Variant], on_paper: bool) -> Iterator[Panel]:
+    first, apart = group[0], []
+    title = f"Baseline: {phrases.who_plays(first.summary.scenario)}"
+    if first.group:
+        title = f"With {first.group_name}. {title}"
     if kind == "impact":
         apart = [each for each in group[1:] if each.unwinnable]
         ranked = [each for each in group[1:] if not each.unwinnable]
-        group = [group[0], *sorted(ranked, key=lambda each: -abs(each.effect().value))]
+        group = [first, *sorted(ranked, key=lambda each: -abs(each.effect().value))]
     if kind == "ladder":
         group = sorted(group, key=lambda each: each.summary.estimate(WIN_RATE).value)
-    yield brief(_win_table(group), title, "results")
+    # Whoever reads a sweep's summary has just typed its keys, and may want to type one again.
+    names = [each.label if kind == "sweep" and not on_paper else each.name for each in group]
+    yield brief(_win_table(group, names), title, "results")
     if apart:
-        yield brief(Text([f"Cannot be won: {each.label} ({each.unwinnable})" for each in apart]))
+        yield brief(Text([f"Cannot be won: {each.name} ({each.unwinnable})" for each in apart]))
     if kind == "compare":
-        yield from (brief(_measure_table(each)) for each in group[1:] if not each.is_same)
+        yield from (brief(_measure_table(each, first)) for each in group[1:] if not each.is_same)
+    else:
+        yield from chosen.of_group(group, names, first.group and f", with {first.group_name}")
 
 
-def _change(variant: Variant, statistic: Statistic) -> list[str]:
-    if variant.is_baseline:
-        return ["", ""]
-    difference = variant.difference(statistic.name)
-    return [
-        show(difference, statistic.is_rate) for show in (wording.change, wording.change_interval)
-    ]
+def _wins(won: Estimate) -> str:
+    """With none or all won, the interval reaches only one way."""
+    if won.value == 0:
+        return f"0% (under {wording.spoken(won.high, True)})"
+    if won.value == 1:
+        return f"100% (over {wording.spoken(won.low, True)})"
+    margin = 100 * won.half_width
+    return f"{wording.value(won, True)} ±{margin:{'.1f' if margin >= 0.1 else '.1g'}}"
 
 
-def _win_table(group: list[Variant]) -> Table:
+def _win_table(group: list[Variant], names: list[str]) -> Table:
     rows = []
-    for variant in group:
-        summary, won = variant.summary, variant.summary.estimate(WIN_RATE)
+    for variant, name in zip(group, names, strict=True):
+        summary = variant.summary
         rows.append(
             [
-                variant.label,
-                f"{wording.value(won, True)} ±{100 * won.half_width:.1f}",
-                *_change(variant, summary.statistic(WIN_RATE)),
+                name,
+                _wins(summary.estimate(WIN_RATE)),
+                *chosen.change(variant, summary.statistic(WIN_RATE)),
                 wording.number(summary.estimate("turns").value),
                 f"{summary.outcome_count('timeout'):,}",
                 *map(wording.percent, fairness(variant).values()),
@@ -60,23 +68,25 @@ def _win_table(group: list[Variant]) -> Table:
             ]
         )
     competitive = group[0].summary.scenario.game.competitive
-    header = ["", "Seat 1 wins" if competitive else "Wins", "Change", "95% interval", "Turns"]
-    header.append("Timeouts")
+    header = ["", "Seat 1 wins" if competitive else "Wins", "Change", "95% interval"]
+    any_cut = phrases.any_timed_out(*(each.summary for each in group))
+    header += ["Turns, if finished" if any_cut else "Turns", "Timeouts"]
     if competitive:
         header += ["Gap between seats", "Ties"]
     return Table([*header, "Verdict"], rows)
 
 
-def _measure_table(variant: Variant) -> Table:
-    """The main measures. The JSON and `differences` have every one."""
+def _measure_table(variant: Variant, baseline: Variant) -> Table:
+    """Those asked for, and the main measures. The JSON and `differences` have every one."""
+    both = variant.baseline, variant.summary
     rows = [
         [
-            f"{each.title} {each.label}".strip(),
-            wording.value(variant.baseline.estimate(each.name), each.is_rate),
-            wording.value(variant.summary.estimate(each.name), each.is_rate),
-            *_change(variant, each),
+            phrases.title_of(each, *both),
+            *phrases.values([summary.estimate(each.name) for summary in both], each.is_rate),
+            *chosen.change(variant, each),
+            phrases.doubt(variant.summary, each),
         ]
         for each in main_statistics(variant.summary)
-        if each.name in variant.baseline.schema.positions
+        if variant.baseline.has(each.name)
     ]
-    return Table([variant.label, "Baseline", "Variant", "Change", "95% interval"], rows)
+    return table(["", baseline.name, variant.name, "Change", "95% interval", ""], rows, words=1)

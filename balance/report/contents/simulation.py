@@ -18,7 +18,7 @@ from balance.report.charts import (
     Stack,
     Text,
 )
-from balance.report.contents import boards, breakdowns, common, distributions, main_figures
+from balance.report.contents import boards, breakdowns, chosen, common, distributions, main_figures
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import contrast, phrases, titles
 from balance.report.words.simulation import findings
@@ -40,12 +40,12 @@ _OPENING, _DYING, _BOARD, _OTHER = "Outcome and length", "Deaths", "On the board
 
 def outline(summary: Summary, about: About, whole: bool) -> Outline:
     scenario = summary.scenario
-    played = f"{plural(summary.games, 'game')}, {phrases.who_plays(scenario)}, seed {summary.seed}"
+    size = f"{plural(summary.games, 'game')}, {plural(scenario.seats, 'player')}"
+    played = f"{size}, {phrases.who_plays(scenario)}, seed {summary.seed}"
     panels = [common.brief(table) for table in main_figures.tables(summary)]
     if about.replay and not whole:  # which ends with their commands
-        examples = ", ".join(f"a {outcome} {at}" for outcome, at in summary.examples().items())
-        typical = f"Typical games, for `balance replay` with --index: {examples}."
-        panels.append(common.brief(Text([typical])))
+        typical = [f"{name}: {about.replay} --index {at}" for name, at in _examples(summary)]
+        panels.append(common.brief(Text(typical)))
     sections = [Section("The main figures", panels, may_be_cut=True)]
     if whole:
         sections = [
@@ -60,19 +60,26 @@ def outline(summary: Summary, about: About, whole: bool) -> Outline:
         heading=f"{scenario.game.title}: {played}",
         headlines=_headlines(summary),
         findings=findings(summary),
-        sections=sections,
+        seats=[scenario.seats],
+        sections=[Section("", list(chosen.of_one(summary)), may_be_cut=True), *sections],
     )
 
 
 def _headlines(summary: Summary) -> Headlines:
     wins = summary.estimate("win_rate")
+    won = phrases.win_title(summary), wording.value(wins, True), wording.interval(wins, True)
+    if not summary.estimate("turns").known:
+        return Headlines([won, ("Typical length", "None", "no game finished"), _timeouts(summary)])
     turns, minutes = (summary.quantile(name, 0.5) for name in ("turns", "minutes"))
     rounds = phrases.counted(summary.quantile("rounds", 0.5), "round")
     seconds = summary.scenario.seconds_per_turn
     seats = summary.scenario.seats
+    beneath = rounds if seats > 1 else "the median"
+    if phrases.any_timed_out(summary):
+        beneath = "of finished games"
     figures = [
-        (phrases.win_title(summary), wording.value(wins, True), wording.interval(wins, True)),
-        ("Typical length", phrases.counted(turns, "turn"), rounds if seats > 1 else "the median"),
+        won,
+        ("Typical length", phrases.counted(turns, "turn"), beneath),
         (
             "Minutes (estimate)",
             f"{minutes:,.0f}" if minutes >= 1 else "under 1",
@@ -114,10 +121,10 @@ def _panels(summary: Summary, measures: Sequence[Measure]) -> Iterator[Panel]:
             yield distributions.histogram(summary, measure)
             if measure.role == "death_turn" and isinstance(measure, Time):
                 yield from distributions.survival(summary, measure)
-        elif measure.axis:
-            yield breakdowns.across(summary, measure)
-        else:
+        elif not measure.axis:
             single.append(measure)
+        elif not contrast.is_in_every_game(summary, measure):
+            yield breakdowns.across(summary, measure)
     yield from distributions.singles(summary, single)
 
 
@@ -168,29 +175,39 @@ def _length(summary: Summary) -> Panel:
         for outcome in OUTCOMES
         if summary.outcome_count(outcome)
     ]
-    marks = {"half": summary.quantile("turns", 0.5), "nine in ten": summary.quantile("turns", 0.9)}
-    if marks["half"] == marks["nine in ten"]:
-        del marks["nine in ten"]
-    turns, rounds, minutes = (summary.estimate(name) for name in ("turns", "rounds", "minutes"))
-    means = [f"{phrases.with_interval(turns, False)} turns"]
-    if rounds.value != turns.value:
-        means.append(f"{wording.value(rounds, False)} rounds")
-    if minutes.value:
-        means.append(f"an estimated {wording.value(minutes, False)} minutes")
-    note = f"Share of games by length. The average is {phrases.listed(means, last='or')}."
+    marks, note = {}, "Share of games by length."
+    if summary.estimate("turns").known:
+        marks = {"half": summary.quantile("turns", 0.5)}
+        if (long := summary.quantile("turns", 0.9)) > marks["half"]:
+            marks["nine in ten"] = long
+        note += f" {_averages(summary)}"
     if summary.outcome_count("timeout"):
-        note += " A timeout counts as far as it got."
+        note += " Timeouts are drawn where they were cut off, but are in no figure of length."
     chart = Histogram(layers, "Turns in the game", marks)
     return Panel("length", titles.length(summary), note, chart, key=True)
 
 
-def _replays(summary: Summary, about: About) -> Panel:
+def _averages(summary: Summary) -> str:
+    turns, rounds, minutes = (summary.estimate(name) for name in ("turns", "rounds", "minutes"))
+    means = [f"{phrases.about(turns, False)} turns"]
+    if rounds.value != turns.value:
+        means.append(f"{wording.spoken(rounds.value, False)} rounds")
+    if minutes.value:
+        means.append(f"an estimated {wording.spoken(minutes.value, False)} minutes")
+    return f"The average is {phrases.listed(means, last='or')}."
+
+
+def _examples(summary: Summary) -> list[tuple[str, int]]:
     names = {outcome: f"A typical {outcome}" for outcome in OUTCOMES}
     if summary.scenario.game.competitive:
         names |= {"win": "A typical win for seat 1", "loss": "A typical loss for seat 1"}
+    return [(names[outcome], index) for outcome, index in summary.examples().items()]
+
+
+def _replays(summary: Summary, about: About) -> Panel:
     parts = []
-    for outcome, index in summary.examples().items():
-        parts.append(Text([f"{names[outcome]} is game {index}."]))
+    for name, index in _examples(summary):
+        parts.append(Text([f"{name} is game {index}."]))
         if about.replay:
             parts.append(Text([f"{about.replay} --index {index}"], is_code=True))
     return Panel("", "Games to replay, turn by turn", "", Stack(parts))

@@ -24,7 +24,7 @@ _PLACES = 10 ** (_DECIMALS + 2)
 _BLOCK = 15
 
 
-def outline(title: str, solution: Solution, about: About) -> Outline:
+def outline(title: str, seats: int, solution: Solution, about: About) -> Outline:
     if solution.low == solution.high:
         exact = wording.percent(solution.low, _DECIMALS)
         figures, chance = [("Best possible win rate", exact, "exact")], f"exactly {exact}"
@@ -43,6 +43,7 @@ def outline(title: str, solution: Solution, about: About) -> Outline:
         kind="Best possible play",
         footer="Perfect play · calculated, so there are no games and no seed",
         heading=f"{title}: a {finding}",
+        seats=[seats],
         findings=solution.notes,
         sections=[
             Section("", [headlines, *_tables(solution)], may_be_cut=True),

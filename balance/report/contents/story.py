@@ -16,6 +16,7 @@ def outline(story: Story, about: About) -> Outline:
         kind=f"Replay of game {story.index}",
         footer=f"Strategy {strategy} · game {story.index} · seed {story.seed}",
         heading=f"{title}: game {story.index} of seed {story.seed}, {phrases.who_plays(scenario)}",
+        seats=[scenario.seats],
         narration=Narration(story.turns, story.ending),
         sections=[common.closing(about, simulated=False)],
     )

@@ -3,12 +3,13 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.analysis import wording
+from balance.analysis import naming, wording
 from balance.analysis.comparison import Compared, Variant
 from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.figures import Derived
 from balance.analysis.plans import SweepDetails
 from balance.engine.schema import Statistic
 from balance.report import scales
@@ -22,11 +23,11 @@ from balance.report.charts import (
     Multiples,
     Ramp,
 )
-from balance.report.contents import common, side_effects
+from balance.report.contents import chosen, common, side_effects
 from balance.report.outline import FULL, HALF, Panel, Section
 from balance.report.scales import Scale
 from balance.report.words import comparison as words
-from balance.report.words import phrases
+from balance.report.words import phrases, ranges
 from balance.report.words.phrases import setting_text
 
 _MOST_MULTIPLES = 18
@@ -36,6 +37,7 @@ _MOST_POINTS = 100
 _TALLEST = 320.0
 _LEAST_MARGINS = 6
 _WIDE_ENOUGH_FOR_WHOLES = 30
+_MOST_CHOSEN = 4
 _NARROW = 7
 """The most columns of a heat map at half the page's width."""
 
@@ -48,14 +50,17 @@ class _Sweep:
     """By their values as text, since a value may be a list."""
     has_gaps: bool
     """Whether some points of the grid could not be played."""
+    names: Mapping[str, str]
+
+    def name(self, key: str) -> str:
+        return self.names.get(key, key)
 
     def labels(self, axis: int) -> list[str]:
         return [setting_text(value) for value in list(self.axes.values())[axis]]
 
     def estimate(self, name: str, *point: str) -> Estimate:
         variant = self.points.get(point)
-        known = variant and name in variant.summary.schema.positions
-        return variant.summary.estimate(name) if variant and known else UNKNOWN
+        return phrases.estimate_in(variant.summary, name) if variant else UNKNOWN
 
     def estimates(self, name: str) -> dict[tuple[str, ...], Estimate]:
         return {at: found for at in self.points if (found := self.estimate(name, *at)).known}
@@ -78,13 +83,18 @@ def _read(comparison: Compared) -> _Sweep:
     keys.sort(key=lambda key: -len(axes[key]))
     keys[:2] = sorted(keys[:2], key=lambda key: not _is_numeric(axes[key]))
     points = {tuple(setting_text(place[key]) for key in keys): each for place, each in places}
-    return _Sweep({key: axes[key] for key in keys}, points, bool(comparison.unplayable))
+    names = comparison.variants[0].setting_names
+    return _Sweep({key: axes[key] for key in keys}, points, bool(comparison.unplayable), names)
 
 
 def sections(comparison: Compared) -> Iterator[Section]:
     sweep, summary = _read(comparison), comparison.variants[0].summary
     yield Section("Win rate", list(_figures(sweep, summary.statistic("win_rate"))))
-    others = side_effects.main_statistics(comparison.variants)
+    asked = [each for each in chosen.among(comparison.variants) if each.name != "win_rate"]
+    asked = asked[:_MOST_CHOSEN]
+    panels = [replace(panel, key=True) for each in asked for panel in _figures(sweep, each)]
+    yield Section("The measures asked for", panels)
+    others = side_effects.main_statistics(comparison.variants, asked)
     if len(sweep.axes) > 1 and len(sweep.points) > _MOST_POINTS:
         others = [each for each in others if not each.measure.headline]
     yield Section("What else changes", [p for each in others for p in _figures(sweep, each)])
@@ -94,22 +104,27 @@ def _title(sweep: _Sweep, statistic: Statistic, what: str) -> str:
     """Names the direction, if the two ends of one range of numbers are the two extremes."""
     variants, found = list(sweep.points.values()), sweep.estimates(statistic.name)
     key, values = next(iter(sweep.axes.items()))
-    if len(sweep.axes) == 1 and _is_numeric(values) and words.vary(variants, statistic.name):
+    if len(sweep.axes) == 1 and _is_numeric(values) and ranges.vary(variants, statistic.name):
         low, high = (pick(found, key=lambda at: found[at].value) for pick in (min, max))
         first, last = (setting_text(values[0]),), (setting_text(values[-1]),)
         if {low, high} == {first, last}:
-            start, end = phrases.values([found[first], found[last]], statistic.is_rate)
+            start, end = wording.spoken_apart(
+                [found[first].value, found[last].value], statistic.is_rate
+            )
             way = "up" if low == first else "down"
-            return f"{what}: {way} from {start} to {end} as {key} goes from {first[0]} to {last[0]}"
-    return words.course(variants, statistic, what)
+            ends = [naming.values_in_words({key: values[at]}, sweep.names) for at in (0, -1)]
+            return f"{what}: {way} from {start} with {ends[0]} to {end} with {ends[1]}"
+    return ranges.course(variants, statistic, what)
 
 
 def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
     summaries, name = [each.summary for each in sweep.points.values()], statistic.name
     is_main, (key, values) = name == "win_rate", next(iter(sweep.axes.items()))
-    what = phrases.win_title(summaries[0]) if is_main else phrases.title_of(statistic)
+    what = phrases.title_of(statistic, *summaries)
     title, span = _title(sweep, statistic, what), FULL if is_main else HALF
     note = "Share of games." if statistic.is_rate else "The average."
+    if isinstance(statistic, Derived):
+        note = ""
     if is_main:
         note = f"With {phrases.who(*(summary.scenario for summary in summaries))}."
     if sweep.has_gaps:
@@ -119,27 +134,32 @@ def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
     elif len(sweep.axes) > 1:
         chart, precision = _heat_maps(sweep, statistic)
         span = span if len(sweep.axes) == 2 and len(values) <= _NARROW else FULL
-        yield Panel(name, title, note + precision, chart, span, key=is_main)
+        yield Panel(name, title, (note + precision).strip(), chart, span, key=is_main)
         few_lines = len(sweep.axes) == 2 and len(sweep.labels(1)) <= MOST_CURVES
         if is_main and few_lines and _is_numeric(values):
-            note = f"The same, as a curve for each value of {list(sweep.axes)[1]}, with 95% bands."
+            note = "The same as curves, with 95% bands."
             yield Panel("win_rate_curves", title, note, _curves(sweep, statistic))
     elif _is_numeric(values):
         curves = _curves(sweep, statistic)
         note += " The band is the 95% interval"
         if curves.ringed:
             note += "; the ring, the baseline"
-        yield Panel(name, title, f"{note}.", curves, span, key=is_main or name == "turns")
+        yield Panel(name, title, f"{note.strip()}.", curves, span, key=is_main or name == "turns")
     else:
         found = [sweep.estimate(name, label) for label in sweep.labels(0)]
-        note += f" By {key}. {common.INTERVALS}{common.left_out(len(found))}"
+        note += f" By {sweep.name(key)}. {common.INTERVALS}{common.left_out(len(found))}"
         bars = common.bars(sweep.labels(0), found, statistic.is_rate)
-        yield Panel(name, title, note, bars, span, key=is_main)
+        yield Panel(name, title, note.strip(), bars, span, key=is_main)
 
 
 def _curves(sweep: _Sweep, statistic: Statistic) -> Curves:
     (key, xs), *rest = sweep.axes.items()
-    lines = {f"{rest[0][0]}={each}": (each,) for each in sweep.labels(1)} if rest else {"": ()}
+    lines: dict[str, tuple[str, ...]] = {"": ()}
+    if rest:
+        second, values = rest[0]
+        lines = {
+            naming.values_in_words({second: v}, sweep.names): (setting_text(v),) for v in values
+        }
     curves = [
         Curve(label, xs, [sweep.estimate(statistic.name, x, *line)[:3] for x in sweep.labels(0)])
         for label, line in lines.items()
@@ -148,7 +168,12 @@ def _curves(sweep: _Sweep, statistic: Statistic) -> Curves:
     curves = [each for each in curves if not all(math.isnan(at[0]) for at in each.estimates)]
     ends = [end for curve in curves for estimate in curve.estimates for end in estimate]
     spare = 0.03 * (xs[-1] - xs[0])
-    x = Scale(xs[0] - spare, xs[-1] + spare, title=key, whole=all(type(x) is int for x in xs))
+    x = Scale(
+        xs[0] - spare,
+        xs[-1] + spare,
+        title=phrases.capital(sweep.name(key)),
+        whole=all(type(x) is int for x in xs),
+    )
     same = [
         (value, sweep.estimate(statistic.name, label).value)
         for value, label in zip(xs, sweep.labels(0), strict=True)
@@ -177,6 +202,7 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
         return wording.percent(value, decimals) if is_rate else wording.number(value, decimals)
 
     across, down, *further = sweep.axes
+    titles = phrases.capital(sweep.name(across)), phrases.capital(sweep.name(down))
     xs, ys = sweep.labels(0), sweep.labels(1)
     combinations = list(itertools.product(*map(sweep.labels, range(2, len(sweep.axes)))))
     shown = combinations[: _MOST_MULTIPLES if name == "win_rate" else _MOST_MULTIPLES // 3]
@@ -188,8 +214,12 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
             HeatRow(y, row, [text(value) if with_figures else "" for value in row])
             for y, row in zip(ys, values, strict=True)
         ]
-        where = phrases.settings_text(dict(zip(further, rest, strict=True)))
-        maps.append((where, HeatMap(rows, xs, scale, across, down, _TALLEST)))
+        place = {
+            key: sweep.axes[key][sweep.labels(at).index(label)]
+            for at, (key, label) in enumerate(zip(further, rest, strict=True), 2)
+        }
+        where = phrases.capital(naming.values_in_words(place, sweep.names))
+        maps.append((where, HeatMap(rows, xs, scale, *titles, _TALLEST)))
     precision = f"{unit * margin:.2g} points" if is_rate else f"{margin:.2g}"
     note = f" Good to ±{precision}." if margin else ""
     ramp = Ramp("cool", text(scale.low), text(scale.high))

@@ -45,6 +45,10 @@ class Document:
     footer: str
     lead: Sequence[Frame]
     """What page one and the overview begin with."""
+    front: Sequence[Frame]
+    """What must follow whole on page one, even if some of the lead has to wait."""
+    after_front: Sequence[Frame]
+    """The notes, which a page that is meant for others can do without."""
     chapters: Sequence[Chapter]
     cautions: Drawable | None
     """The warnings and notes again, for when the figures go their separate ways."""
@@ -52,4 +56,6 @@ class Document:
     """What the overview must say of itself, under its figures."""
 
     def frames(self) -> Iterator[Frame]:
-        return (frame for chapter in self.chapters for frame in chapter.frames)
+        yield from self.front
+        for chapter in self.chapters:
+            yield from chapter.frames

@@ -14,9 +14,10 @@ from balance.report.paper.document import Chapter, Document, Frame, width_of
 from balance.report.paper.drawable import Drawable
 from balance.report.paper.groups import Pile, multiples
 from balance.report.paper.heat_map import PaperHeatMap
-from balance.report.paper.legend import PaperRamp
+from balance.report.paper.legend import PaperLineKey, PaperRamp
 from balance.report.paper.plots import PaperCurves, PaperHistogram, PaperUprights
 from balance.report.paper.text import PaperHeadlines, PaperRemark, prose, table
+from balance.report.words import phrases
 
 _WIDTH = width_of(FULL)
 _MOST_ROWS = 120
@@ -28,6 +29,7 @@ _WITH_THE_SAME_FIELDS: dict[type, Any] = {
     charts.Uprights: PaperUprights,
     charts.Histogram: PaperHistogram,
     charts.Curves: PaperCurves,
+    charts.LineKey: PaperLineKey,
     charts.HeatMap: PaperHeatMap,
     charts.Board: PaperBoard,
     charts.Ramp: PaperRamp,
@@ -37,15 +39,19 @@ _WITH_THE_SAME_FIELDS: dict[type, Any] = {
 def lay_out(outline: Outline) -> Document:
     told = story.lay_out(outline.narration) if outline.narration else story.NOTHING_TOLD
     cautions = _cautions(outline)
-    lead = [*_findings(outline, told.findings), *cautions]
+    front = [_frame(panel) for each in outline.sections if each.front for panel in each.panels]
+    notes = cautions[-1:] if front and outline.notes else []
+    lead = [*_findings(outline, told.findings), *cautions[: len(cautions) - len(notes)]]
     if outline.headlines:
         lead.insert(0, drawable(outline.headlines, _WIDTH))
     return Document(
         title=outline.title,
-        kind=outline.kind,
+        kind=" · ".join(filter(None, [outline.kind, phrases.table_sizes(outline.seats)])),
         footer=outline.footer,
         lead=[*map(Frame, lead), *told.key],
-        chapters=[*told.chapters, *map(_chapter, outline.sections)],
+        front=front,
+        after_front=[Frame(each) for each in notes],
+        chapters=[*told.chapters, *(_chapter(s) for s in outline.sections if not s.front)],
         cautions=Pile(cautions) if cautions else None,
         overview_note=told.overview_note,
     )

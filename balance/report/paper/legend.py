@@ -14,6 +14,7 @@ SWATCH = 11.0
 _LINE = 14.0
 _MOST_ENTRIES = 60
 _STEPS = 24
+_STROKE = 20.0
 
 
 def patch(colour: str) -> Swatch:
@@ -45,6 +46,29 @@ class Legend(Drawable):
         for x, y, name, swatch in self._placed(area.width):
             swatch(area.part(x, y, SWATCH, SWATCH))
             area.text(x + SWATCH + 3, y + SWATCH / 2, name, style.NOTE)
+
+
+class PaperLineKey(charts.LineKey, Drawable):
+    def _placed(self, width: float) -> list[tuple[float, float, str]]:
+        placed, x, y = [], 0.0, 0.0
+        for name in self.names:
+            shown = lettering.shorten(name, width / 2, style.LABEL)
+            length = _STROKE + 4 + lettering.width(shown, style.LABEL)
+            if x and x + length > width:
+                x, y = 0.0, y + _LINE
+            placed.append((x, y + SWATCH / 2, shown))
+            x += length + 14
+        return placed
+
+    def height(self, width: float) -> float:
+        return self._placed(width)[-1][1] + SWATCH / 2
+
+    def draw(self, area: Area) -> None:
+        for (x, y, name), (colour, dash) in zip(
+            self._placed(area.width), style.LINES, strict=False
+        ):
+            area.lines([((x, y), (x + _STROKE, y))], colour, 1.3, dash)
+            area.text(x + _STROKE + 4, y, name, style.LABEL)
 
 
 class PaperRamp(charts.Ramp, Drawable):

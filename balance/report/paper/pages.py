@@ -143,12 +143,38 @@ def _draw_bands(area: Area, y: float, bands: Sequence[Band]) -> None:
         y += band.height + _GAP
 
 
+def _height(bands: Iterable[Band]) -> float:
+    return sum(band.height + _GAP for band in bands)
+
+
+def _front_page(document: Document, room: float) -> tuple[list[Band], list[Frame]]:
+    """As much of the lead as leaves room for the front, and then that; and what has to wait."""
+    front, lead = _bands(document.front), _bands(document.lead)
+    spare, kept, waiting = room - _height(front), [], []
+    for at, band in enumerate(lead):
+        allowed = spare - min(_height(lead[at + 1 :]), spare / 2) - _GAP
+        if band.height > allowed:
+            first, rest = band.split(allowed) or (None, band)
+            waiting += rest.frames
+            if first is None:
+                continue
+            band = first
+        kept.append(band)
+        spare -= band.height + _GAP
+    while len(front) > 1 and _height([*kept, *front]) - _GAP > room:
+        waiting[:0] = front.pop().frames
+    return [*kept, *front], waiting
+
+
 def _paginate(document: Document, room: float) -> list[list[Band]]:
     laid: list[list[Band]] = [[]]
-    left = room - _masthead_height(document)
-    for chapter in (Chapter("", document.lead), *document.chapters):
+    left, opening = room - _masthead_height(document), document.lead
+    if document.front:
+        first, rest = _front_page(document, left)
+        laid, left, opening = [first, []], room, [*rest, *document.after_front]
+    for chapter in (Chapter("", opening), *document.chapters):
         waiting = _bands(chapter.frames, chapter.heading)
-        whole = sum(band.height + _GAP for band in waiting) - _GAP
+        whole = _height(waiting) - _GAP
         if (
             laid[-1]
             and whole > left
@@ -167,7 +193,7 @@ def _paginate(document: Document, room: float) -> list[list[Band]]:
                     continue
             laid[-1].append(band)
             left -= band.height + _GAP
-    return laid
+    return [bands for bands in laid if bands] or [[]]
 
 
 @style.styled()
@@ -199,9 +225,9 @@ def overview(document: Document) -> Figure:
     keys = [replace(p, span=HALF) if p.halved else p for p in document.frames() if p.key]
     if document.overview_note:
         keys.append(Frame(PaperRemark(document.overview_note)))
-    bands = _bands([*document.lead, *map(_shortened, keys)])
+    bands = _bands([*document.lead, *map(_shortened, keys), *document.after_front])
     foot, top = _foot(document, _WIDTH), _masthead_height(document)
-    bottom = top + sum(band.height + _GAP for band in bands)
+    bottom = top + _height(bands)
     margin = 2 * _FIGURE_MARGIN
     height = bottom + style.FOOT.leading * len(foot)
     area = _sheet(_WIDTH + 2 * margin, height + 2 * margin, margin)

@@ -134,7 +134,7 @@ class PaperCurves(charts.Curves, Drawable):
     stretches = True
 
     def height(self, width: float) -> float:
-        return _height(width) + (35 if width > 300 else 0)
+        return _height(width) + (35 if width > 300 and not self.is_low else 0)
 
     def draw(self, area: Area) -> None:
         names = [lettering.shorten(c.label, 0.3 * area.width, style.LABEL) for c in self.curves]

@@ -2,40 +2,76 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis import wording
-from balance.analysis.comparison import Compared, Variant
-from balance.analysis.estimates import Estimate
-from balance.analysis.plans import ImpactDetails
+from balance.analysis import naming, twins, wording
+from balance.analysis.comparison import Compared, Variant, differ_in_size
+from balance.analysis.plans import ImpactDetails, LadderDetails
 from balance.analysis.worth import worth
-from balance.engine.schema import Statistic
 from balance.errors import plural
-from balance.report.words import phrases, trouble
-from balance.report.words.phrases import capital, change_with_interval, listed, with_interval
+from balance.report.words import chosen, ladder, phrases, trouble
+from balance.report.words.phrases import capital, listed
+from balance.report.words.ranges import course, span, vary, win_rate
 
 _MOST_TOLD = 5
 """Variants, groups or disagreements that get a sentence each."""
 
 
 def comparison_findings(comparison: Compared) -> list[str]:
-    groups = list(comparison.groups.items())
-    tell = {"sweep": _sweep, "impact": _impact, "ladder": _ladder}.get(comparison.kind, _compare)
     sentences = []
-    for group, variants in groups[:_MOST_TOLD]:
-        told = list(tell(variants))
-        sentences += [f"For {group}: {' '.join(told)}"] if group else told
-    if len(groups) > _MOST_TOLD:
-        sentences.append(f"The table has {plural(len(groups) - _MOST_TOLD, 'more group')}.")
     if isinstance(asked := comparison.details, ImpactDetails):
-        said = [worth(variants, asked.card, asked.familiar) for _, variants in groups]
+        said = [worth(each, asked.card, asked.familiar) for each in comparison.groups.values()]
         if any(said):
-            sentences.insert(0, " ".join(filter(None, said)))
-    disagreements = comparison.disagreements()
-    sentences += disagreements[:_MOST_TOLD]
-    if rest := len(disagreements[_MOST_TOLD:]):
-        sentences.append(f"The groups disagree on {plural(rest, 'more change')}.")
-    if lost := [each.label for each in comparison.variants if each.unwinnable]:
+            sentences.append(" ".join(filter(None, said)))
+    comparison = twins.merged(comparison)
+    sentences += _groups(comparison)
+    between = [*comparison.disagreements(), *_sizes(comparison)]
+    sentences += between[:_MOST_TOLD]
+    if rest := len(between[_MOST_TOLD:]):
+        sentences.append(f"The groups differ on {plural(rest, 'more change')}.")
+    if lost := [each.name for each in comparison.variants if each.unwinnable]:
         sentences.append(f"Cannot be won at all: {listed(lost)}.")
-    return [*sentences, *trouble.left_out(comparison.unplayable), *_limits(comparison.variants)]
+    return [*sentences, *trouble.left_out(comparison.unplayable), *limits(comparison.variants)]
+
+
+def _groups(comparison: Compared) -> Iterator[str]:
+    groups = list(comparison.groups.values())
+    for variants in groups[:_MOST_TOLD]:
+        told = list(_group(comparison, variants))
+        if variants[0].group:
+            yield f"With {variants[0].group_name}: {' '.join(told)}"
+        else:
+            yield from told
+    if len(groups) > _MOST_TOLD:
+        yield f"The table has {plural(len(groups) - _MOST_TOLD, 'more group')}."
+    first = groups[0][0]
+    if first.group and comparison.kind != "ladder" and "strategy" not in first.across:
+        yield f"These figures are for {phrases.who(*(g[0].summary.scenario for g in groups))}."
+
+
+def _group(comparison: Compared, variants: Sequence[Variant]) -> Iterator[str]:
+    others, kind = changed(variants), comparison.kind
+    if kind == "sweep":
+        variants = swept(variants) or variants
+        yield from _sweep(variants)
+    elif kind == "ladder":
+        yield from ladder.findings(variants, newcomer_of(comparison))
+    else:
+        is_said = variants[0].group and len(others) == 1 and _gives_both_rates(others[0])
+        if not is_said:
+            yield _baseline(variants[0])
+        if len(others) > (_MOST_TOLD if kind == "compare" else 2):
+            yield from _many(others, "variants" if kind == "compare" else "changes")
+        elif others:
+            for each in others:
+                more = [] if each.is_same else chosen.against_baseline(each)
+                yield " ".join([_effect(each), *more])
+            return
+    summaries = [each.summary for each in variants]
+    for statistic in chosen.told(summaries[0]):
+        yield f"{course(variants, statistic, phrases.title_of(statistic, *summaries), 'with')}."
+
+
+def newcomer_of(comparison: Compared) -> str:
+    return comparison.details.newcomer if isinstance(comparison.details, LadderDetails) else ""
 
 
 def changed(variants: Sequence[Variant]) -> list[Variant]:
@@ -48,19 +84,11 @@ def swept(variants: Sequence[Variant]) -> list[Variant]:
     return [each for each in variants if each.point]
 
 
-def win_rate(variant: Variant) -> float:
-    return variant.summary.estimate("win_rate").value
-
-
-def rate_text(variant: Variant) -> str:
-    return wording.value(variant.summary.estimate("win_rate"), True)
-
-
-def change_in(variant: Variant, name: str, comparisons: int) -> Estimate:
-    """A paired difference, with an interval that allows for how many were looked at."""
-    if variant.is_same:
-        return variant.difference(name)
-    return variant.summary.difference(variant.baseline, name, comparisons)
+def quoted(variant: Variant) -> str:
+    """Its name, for the middle of a sentence."""
+    if variant.is_baseline and variant.name.lower() == "baseline":
+        return "the baseline"
+    return "the variant" if variant.name == naming.VARIANT else f"“{variant.name}”"
 
 
 def biggest(variants: Sequence[Variant]) -> str:
@@ -71,71 +99,59 @@ def biggest(variants: Sequence[Variant]) -> str:
         variants, key=lambda each: -abs(each.effect().value) if each.direction else 0
     )
     effect = first.effect()
-    least = min(abs(effect.low), abs(effect.high))
+    least, size = min(abs(effect.low), abs(effect.high)), wording.points(effect.value)
     if all(least > max(-each.effect().low, each.effect().high) for each in rest):
-        return f"{first.label} matters most: {wording.change(effect, True)}"
-    sure, most = sum(bool(each.direction) for each in variants), points(abs(effect.value), effect)
-    return f"{sure:,} of {len(variants):,} changes clearly matter, by up to {most}"
+        return f"{first.name} matters most: {first.verdict} by {size}"
+    sure = sum(bool(each.direction) for each in variants)
+    return f"{sure:,} of {len(variants):,} changes clearly matter, by up to {size}"
 
 
-def points(size: float, like: Estimate) -> str:
-    """`7.9 points`, to as many places as an estimate's interval supports."""
-    return wording.change(like._replace(value=size), True).removeprefix("+")
-
-
-def vary(variants: Sequence[Variant], name: str = "win_rate") -> bool:
-    """Whether a statistic surely differs among them, allowing for how many they are."""
-    having = [each for each in variants if name in each.summary.schema.positions]
-    count = len(having)
-    own = [each.summary.estimate(name, count) for each in having]
-    paired = [change_in(each, name, count) for each in having]
-    one_baseline = len({id(each.baseline) for each in having}) == 1
-    return any(
-        max((each.low for each in found if each.low <= each.high), default=0)
-        > min((each.high for each in found if each.low <= each.high), default=0)
-        for found in (own, paired if one_baseline else [])
-    )
-
-
-def course(variants: Sequence[Variant], statistic: Statistic, what: str) -> str:
-    """How far a statistic ranges among them, without a full stop."""
-    having = [each for each in variants if statistic.name in each.summary.schema.positions]
-    found = [e for each in having if (e := each.summary.estimate(statistic.name)).known]
-    if not found:
-        return f"{what}: never came up"
-    ends = [pick(found, key=lambda each: each.value) for pick in (min, max)]
-    least, most = phrases.values(ends, statistic.is_rate)
-    if least == most:
-        return f"{what}: {least} throughout" if len(found) > 1 else f"{what}: {least}"
-    unsure = "" if vary(variants, statistic.name) else ", which could be chance"
-    return f"{what}: from {least} to {most}{unsure}"
-
-
-def _baseline(variants: Sequence[Variant]) -> str:
-    summary = variants[0].baseline
-    rate = with_interval(summary.estimate("win_rate"))
+def _baseline(baseline: Variant) -> str:
+    summary = baseline.summary
+    rate = summary.estimate("win_rate")
     whose = "Seat 1 wins" if summary.scenario.game.competitive else "the players win"
-    return f"In the baseline, with {phrases.who(summary.scenario)}, {whose} {rate} of games."
+    if summary.scenario.seats == 1:
+        whose = "the player wins"
+    who = "" if baseline.group else f" with {phrases.who(summary.scenario)},"
+    won = f"{phrases.about(rate)} of games" if rate.value else phrases.none_of(summary.games)
+    return f"In {quoted(baseline)},{who} {whose} {won}."
+
+
+def _gives_both_rates(variant: Variant) -> bool:
+    return bool(variant.direction) and not variant.summary.scenario.game.competitive
 
 
 def _effect(variant: Variant) -> str:
-    name, summary = f"“{variant.label}”", variant.summary
+    name, summary = capital(quoted(variant)), variant.summary
     if phrases.who(summary.scenario) != phrases.who(variant.baseline.scenario):
         name += f" ({phrases.who(summary.scenario)})"
     if variant.is_same:
         return f"{name} is the same game as the baseline."
     if not variant.direction:
         return f"{name}: {variant.verdict}."
-    if summary.scenario.game.competitive:
-        gained = variant.effect()
-        low, high = sorted(abs(end) for end in (gained.low, gained.high))
+    if not _gives_both_rates(variant):
+        gained = variant.effect().value
         return (
             f"{name} is {variant.verdict}: the gap between the best seat and the worst "
-            f"{'shrinks' if gained.value > 0 else 'grows'} by {points(abs(gained.value), gained)} "
-            f"({points(low, gained).removesuffix(' points')} to {points(high, gained)})."
+            f"{'shrinks' if gained > 0 else 'grows'} by {wording.points(gained)}."
         )
-    moved = change_with_interval(variant.difference())
-    return f"{name} is {variant.verdict}: {rate_text(variant)} wins, a change of {moved}."
+    rates = [win_rate(variant), variant.baseline.estimate("win_rate").value]
+    now, before = wording.spoken_apart(rates, True)
+    won = f"{now} of games are won" if rates[0] else "no game was won"
+    way = "up" if variant.direction > 0 else "down"
+    return f"{name} is {variant.verdict}: {won}, {way} from {before}."
+
+
+def _sizes(comparison: Compared) -> Iterator[str]:
+    for variants in filter(differ_in_size, comparison.in_each_group):
+        order = sorted(variants, key=lambda each: abs(each.effect().value))
+        pairs = [(a, b) for a in order for b in reversed(order) if a.differs_from(b)]
+        least, most = pairs[0]
+        sizes = wording.spoken_apart([100 * abs(e.effect().value) for e in (most, least)], False)
+        yield (
+            f"{capital(quoted(most))} does more with {most.group_name} ({sizes[0]} points) "
+            f"than with {least.group_name} ({sizes[1]})."
+        )
 
 
 def tally(variants: Sequence[Variant]) -> str:
@@ -150,15 +166,6 @@ def tally(variants: Sequence[Variant]) -> str:
     )
 
 
-def _compare(variants: Sequence[Variant]) -> Iterator[str]:
-    yield _baseline(variants)
-    others = changed(variants)
-    if len(others) <= _MOST_TOLD:
-        yield from map(_effect, others)
-    else:
-        yield from _many(others, "variants")
-
-
 def _many(variants: Sequence[Variant], noun: str) -> Iterator[str]:
     sentence = f"Of {len(variants):,} {noun}, {tally(variants)}."
     if variants[0].comparisons == 1 and any(each.direction for each in variants):
@@ -170,60 +177,24 @@ def _many(variants: Sequence[Variant], noun: str) -> Iterator[str]:
             yield f"The largest {'gain' if direction > 0 else 'loss'} seen: {_effect(furthest)}"
 
 
-def _impact(variants: Sequence[Variant]) -> Iterator[str]:
-    yield _baseline(variants)
-    others = changed(variants)
-    yield from map(_effect, others) if len(others) <= 2 else _many(others, "changes")
-
-
-def _range(variants: Sequence[Variant], names: Sequence[str], joint: str) -> str:
-    """`from 12.0% at a to 80.1% at b`."""
-    order = sorted(zip(variants, names, strict=True), key=lambda pair: win_rate(pair[0]))
-    low, high = (f"{rate_text(each)} {joint} {name}" for each, name in (order[0], order[-1]))
-    return f"from {low} to {high}"
-
-
-def _sweep(variants: Sequence[Variant]) -> Iterator[str]:
-    grid = swept(variants) or list(variants)
-    names = [phrases.settings_text(each.point) or each.label for each in grid]
-    rate = phrases.win_title(grid[0].summary).replace("Win", "the win")
-    who = phrases.who(*(each.summary.scenario for each in grid))
+def _sweep(grid: Sequence[Variant]) -> Iterator[str]:
+    summaries = [each.summary for each in grid]
+    rate = phrases.win_title(summaries[0]).replace("Win", "the win")
+    who = phrases.who(*(each.scenario for each in summaries))
     if len(grid) == 1:
-        yield f"With {who}, {rate} is {rate_text(grid[0])} at {names[0]}."
+        won = phrases.about(summaries[0].estimate("win_rate"))
+        yield f"With {who}, {rate} is {won} with {grid[0].name}."
+    elif len(set(map(win_rate, grid))) == 1:
+        yield f"With {who}, {rate} is {wording.spoken(win_rate(grid[0]), True)} throughout."
     else:
         unsure = "" if vary(grid) else " That is no more than chance could give."
-        yield f"With {who}, {rate} runs {_range(grid, names, 'at')}.{unsure}"
-    if vary(grid, "turns"):
-        turns = [each.summary.estimate("turns").value for each in grid]
-        shortest, longest = (turns.index(pick(turns)) for pick in (min, max))
-        yield (
-            f"The average game runs from {turns[shortest]:,.1f} turns at {names[shortest]} to "
-            f"{turns[longest]:,.1f} at {names[longest]}."
-        )
+        yield f"With {who}, {rate} runs {span(grid, 'with')}.{unsure}"
+    if vary(grid, "turns") and "turns" not in summaries[0].asked:
+        game = "finished game" if phrases.any_timed_out(*summaries) else "game"
+        yield f"The turns in an average {game} run {span(grid, 'with', 'turns')}."
 
 
-def skill_gap(variants: Sequence[Variant]) -> str:
-    """A ladder's finding, without a full stop."""
-    if len(variants) == 1:
-        return f"{variants[0].label} wins {rate_text(variants[0])} of games"
-    if not vary(variants):
-        return "No strategy is clearly better than another"
-    worst, best = (pick(variants, key=win_rate).summary.estimate("win_rate") for pick in (min, max))
-    vaguer = max(worst, best, key=lambda each: each.half_width)
-    return f"Skill is worth {points(best.value - worst.value, vaguer)} of win rate"
-
-
-def _ladder(variants: Sequence[Variant]) -> Iterator[str]:
-    against = phrases.sides([each.summary.scenario for each in variants])
-    rate = phrases.win_title(variants[0].summary).replace("Win", "the win")
-    if len(variants) == 1:
-        yield f"{skill_gap(variants)}{against}."
-    else:
-        span = _range(variants, [each.label for each in variants], "with")
-        yield f"{skill_gap(variants)}. {capital(rate)}{against} runs {span}."
-
-
-def _limits(variants: Sequence[Variant]) -> Iterator[str]:
+def limits(variants: Sequence[Variant]) -> Iterator[str]:
     """Of the games that met the turn limit."""
     stalled = [each for each in variants if each.summary.outcome_count("timeout")]
     cut = [each.summary.cut_off for each in variants if each.summary.cut_off]
@@ -239,7 +210,10 @@ def _timeouts(stalled: Sequence[Variant], variants: Sequence[Variant]) -> str:
     winnable = [each for each in stalled if not each.unwinnable]
     count = f"Games timed out in {len(stalled):,} of {plural(len(variants), 'scenario')}"
     worst = max(winnable or stalled, key=lambda each: each.summary.estimate("timeout_rate").value)
-    rate = wording.value(worst.summary.estimate("timeout_rate"), True)
-    where = f"“{worst.label}”" + (f" with {worst.group}" if worst.group else "")
+    rate = wording.spoken(worst.summary.estimate("timeout_rate").value, True)
+    where = quoted(worst) + (f" with {worst.group_name}" if worst.group else "")
     among = " (of those that can be won)" if 0 < len(winnable) < len(stalled) else ""
-    return f"{count}, most often{among} in {where}: {rate} of its games."
+    return (
+        f"{count}, most often{among} in {where}: {rate} of its games. "
+        "Lengths are those of finished games."
+    )

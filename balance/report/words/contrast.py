@@ -4,19 +4,22 @@ It must lie beyond their intervals, widened for the number of figures that were 
 the gap must be large enough to matter at a table.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.analysis.estimates import Estimate
+from balance.analysis import wording
+from balance.analysis.estimates import Estimate, z_score
 from balance.analysis.summary import Summary
-from balance.core.measures import Measure
-from balance.engine.schema import OUTCOMES
-from balance.report.words import phrases
+from balance.core.measures import Chance, Measure
+from balance.engine.schema import OUTCOMES, Statistic
 
 _RATE_GAP = 0.02
 _RELATIVE_GAP = 0.05
 _FEWEST_VALUES = 10
 """Of a mean. A handful can all be equal by chance, and then show no spread."""
+_MOST_UNUSUAL = 4
+"""Values that differ from the commonest, in a mean that has no interval."""
 _SPIKE_GAP = 0.05
 _SPIKE_PEAK = 1.5
 _SPIKE_JUMP = 2.0
@@ -51,19 +54,28 @@ class Measured:
 def readings(summary: Summary, family: str) -> list[Measured]:
     """A measure along its axis, in order, with the positions that were never measured."""
     statistics = summary.family(family)
-    found = [summary.estimate(each.name) for each in statistics]
-    texts = phrases.values(found, any(each.is_rate for each in statistics))
     return [
         Measured(
             each.name.partition(".")[2],
             each.label,
             each.is_rate,
-            estimate,
-            summary.estimate(each.name, len(statistics)),
-            text,
+            estimate := summary.estimate(each.name),
+            _cautious(summary, each, len(statistics)),
+            wording.spoken(estimate.value, each.is_rate),
         )
-        for each, estimate, text in zip(statistics, found, texts, strict=True)
+        for each in statistics
     ]
+
+
+def _cautious(summary: Summary, statistic: Statistic, comparisons: int) -> Estimate:
+    """A mean that hardly varied may have missed a few values as far off as any of its fellows'."""
+    found = summary.estimate(statistic.name, comparisons)
+    if not found.known or not math.isnan(found.low):
+        return found
+    values = summary.histogram(statistic.measure.name)[0]
+    missed = _MOST_UNUSUAL + z_score(comparisons) ** 2
+    margin = missed * float(values[-1] - values[0]) / found.count
+    return found._replace(low=found.value - margin, high=found.value + margin)
 
 
 def ranked(found: Sequence[Measured]) -> list[Measured]:
@@ -115,6 +127,9 @@ def says_more_than_outcome(summary: Summary, endings: Sequence[Measured]) -> boo
     return sorted(filter(None, outcomes)) != sorted(each.value for each in endings if each.value)
 
 
-def finish(summary: Summary, share: float) -> bool:
-    """Whether this share of games really end; if not, that quantile is only the turn limit."""
-    return summary.games - summary.outcome_count("timeout") >= round(share * summary.games, 6)
+def is_in_every_game(summary: Summary, measure: Measure) -> bool:
+    """Whether a chance by character, say, is one figure repeated, as when all are always dealt."""
+    sums = [summary.sums(each.name) for each in summary.family(measure.name)]
+    present = [each for each in sums if each.p]
+    is_dealt = isinstance(measure, Chance) and measure.optional and not measure.role
+    return is_dealt and len(set(present)) == 1 < len(present) and present[0].p == summary.games

@@ -1,10 +1,12 @@
 """Pieces of sentences that every kind of report shares."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.figures import Derived, is_length
 from balance.analysis.summary import Summary
 from balance.engine.schema import Statistic
 from balance.errors import plural
@@ -12,6 +14,9 @@ from balance.running.description import Description
 
 _MOST_NAMED = 6
 _MOST_STRATEGIES = 10
+_FEWEST_VALUES = 5
+_WORTH_SAYING = 0.01
+"""A rate's margin from which a sentence gives its interval."""
 _SPARE_FORMS = 2
 """Strategies are named with their parameters unless that adds more names than this."""
 
@@ -65,6 +70,16 @@ def run_line(*summaries: Summary) -> str:
     return f"Strategy {strategy} · {games} · seed {summaries[0].seed}"
 
 
+def table_sizes(seats: Iterable[int]) -> str:
+    """`4 players`, `2 and 5 players`, `2 to 5 players`."""
+    sizes = sorted(set(seats))
+    if len(sizes) < 2:
+        return plural(sizes[0], "player") if sizes else ""
+    if len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1:
+        return f"{sizes[0]} to {sizes[-1]} players"
+    return f"{listed(map(str, sizes), len(sizes))} players"
+
+
 def cut_off(games: int) -> str:
     """Of those that met the turn limit, but that `play` called a win, a loss or a tie."""
     counted_as = "was not counted as a timeout" if games == 1 else "were not counted as timeouts"
@@ -75,10 +90,55 @@ def win_title(summary: Summary) -> str:
     return "Seat 1's win rate" if summary.scenario.game.competitive else "Win rate"
 
 
-def title_of(statistic: Statistic) -> str:
+def any_timed_out(*summaries: Summary) -> bool:
+    return any(each.outcome_count("timeout") for each in summaries)
+
+
+def title_of(statistic: Statistic, *summaries: Summary) -> str:
+    """If games of the `summaries` timed out, a length says that it leaves them out."""
+    if statistic.name == "win_rate" and summaries:
+        return win_title(summaries[0])
+    if statistic.family == "win_rate_by_seat":
+        return f"{statistic.label} wins"
+    if statistic.family.endswith("_reach") and statistic.title == "Reached":
+        return f"{statistic.label} reached"
+    if is_length(statistic) and not statistic.is_rate and any_timed_out(*summaries):
+        return f"{statistic.title}, finished games"
     if statistic.name == "turns":
         return "Turns in a game"
     return statistic.title + (f", {statistic.label}" if statistic.label else "")
+
+
+def estimate_in(summary: Summary, name: str) -> Estimate:
+    """Unknown too if this scenario has no such figure, as for a seat that is empty."""
+    return summary.estimate(name) if summary.has(name) else UNKNOWN
+
+
+def unmeasured(statistic: Statistic) -> str:
+    return "no game finished" if is_length(statistic) else "never came up"
+
+
+def doubt(summary: Summary, statistic: Statistic) -> str:
+    """Why a figure that was measured has no interval, if it has none."""
+    found = estimate_in(summary, statistic.name)
+    if not found.known or not math.isnan(found.low):
+        return ""
+    if isinstance(statistic, Derived) or found.count < _FEWEST_VALUES:
+        return "too few to tell"
+    own = summary.statistic(statistic.name)
+    column = own.measure.name if own.width > 1 else summary.schema.columns[own.column].name
+    if len(summary.histogram(column)[0]) > 1:
+        return "too rare to tell"
+    return "never varied" if found.value else "always 0, or too rare to tell"
+
+
+def figures(summary: Summary, statistic: Statistic) -> list[str]:
+    """For a table: the value, and its interval or the reason why it has none."""
+    found, is_rate = estimate_in(summary, statistic.name), statistic.is_rate
+    if not found.known and summary.has(statistic.name):
+        return [wording.NOTHING, unmeasured(statistic)]
+    interval = doubt(summary, statistic) or wording.interval(found, is_rate)
+    return [wording.value(found, is_rate), interval]
 
 
 def values(estimates: Sequence[Estimate], is_rate: bool) -> list[str]:
@@ -90,10 +150,21 @@ def values(estimates: Sequence[Estimate], is_rate: bool) -> list[str]:
     return [wording.value(like._replace(value=each.value), is_rate) for each in estimates]
 
 
-def with_interval(estimate: Estimate, is_rate: bool = True) -> str:
-    """`52.3% (52.0% to 52.6%)`."""
-    shown, interval = wording.value(estimate, is_rate), wording.interval(estimate, is_rate)
-    return shown if interval == wording.NOTHING else f"{shown} ({interval})"
+def about(estimate: Estimate, is_rate: bool = True) -> str:
+    """For a sentence: `53%`; or `53% (50% to 56%)`, if it is known less well than that sounds."""
+    shown, margin = wording.spoken(estimate.value, is_rate), estimate.half_width
+    size = min(estimate.value, 1 - estimate.value) if is_rate else abs(estimate.value)
+    is_loose = margin > _WORTH_SAYING or margin > size / 4 > 0 if is_rate else margin > size / 20
+    low, high = (wording.spoken(end, is_rate) for end in (estimate.low, estimate.high))
+    return f"{shown} ({low} to {high})" if is_loose and low != high else shown
+
+
+def of_games(rate: float) -> str:
+    return f"{wording.spoken(rate, True)} of games" if rate else "none of the games"
+
+
+def none_of(games: int) -> str:
+    return f"none of {plural(games, 'game')}"
 
 
 def change_with_interval(estimate: Estimate, is_rate: bool = True) -> str:

@@ -6,13 +6,13 @@ from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Chance, Stage, Time
 from balance.errors import plural
-from balance.report.words import contrast, phrases
-from balance.report.words.phrases import counted, listed, share, with_interval
+from balance.report.words import chosen, contrast, phrases
+from balance.report.words.phrases import about, counted, listed, share
 
 
 def findings(summary: Summary) -> list[str]:
     """Who wins, how long it takes, where players die and what stands out."""
-    parts = (_wins, _length, _stages, _deaths, _killer, _ending)
+    parts = (_wins, chosen.alone, _length, _stages, _deaths, _killer, _ending)
     return [sentence for part in parts for sentence in part(summary)]
 
 
@@ -22,24 +22,23 @@ def _wins(summary: Summary) -> Iterator[str]:
     if scenario.game.competitive:
         seats = contrast.readings(summary, "win_rate_by_seat")
         rest = listed(f"{seat.label} wins {seat.text}" for seat in seats[1:])
-        won = f"{seats[0].label} wins {with_interval(rate)} of {games}"
+        won = f"{seats[0].label} wins {about(rate)} of {games}"
         if rest:
             won += f"; {rest}"
     elif summary.outcome_count("win"):
-        won = f"the game is won {wording.value(rate, True)} of the time"
-        won += f" ({wording.interval(rate, True)}, from {games})"
+        won = f"{about(rate)} of {games} are won"
     else:
         won = f"there was no win in {games}"
         if not scenario.unwinnable:
-            most = wording.value(rate._replace(value=rate.high), True)
+            most = wording.spoken(rate.high, True)
             won += f"; the win rate is probably under {most}"
     yield f"With {phrases.who(scenario)}, {won}. {_undecided(summary)}"
 
 
 def _undecided(summary: Summary) -> str:
     ties, timeouts = (summary.estimate(f"{each}_rate") for each in ("tie", "timeout"))
-    cut = f"{wording.value(timeouts, True)} of games time out." if timeouts.value else ""
-    tied = f"{wording.value(ties, True)} of games are tied. " if ties.value else ""
+    cut = f"{phrases.of_games(timeouts.value)} time out." if timeouts.value else ""
+    tied = f"{phrases.of_games(ties.value)} are tied. " if ties.value else ""
     if summary.cut_off:
         cut = f"{cut} {phrases.cut_off(summary.cut_off)}".strip()
     return tied + (cut or "No game timed out.")
@@ -52,10 +51,13 @@ def _length(summary: Summary) -> Iterator[str]:
         return f"{lasts} ({phrases.minutes(minutes)})" if seconds else lasts
 
     seconds = summary.scenario.seconds_per_turn
+    if not summary.estimate("turns").known:
+        yield "No game finished, so there is no length to give."
+        return
     sentence = f"A typical game lasts {length(0.5)}"
-    if not contrast.finish(summary, 0.5):
-        sentence = f"A typical game is cut off by the limit, after {length(0.5)}"
-    elif contrast.finish(summary, 0.9) and length(0.9) != length(0.5):
+    if phrases.any_timed_out(summary):
+        sentence = f"Of the games that finish, a typical one lasts {length(0.5)}"
+    if length(0.9) != length(0.5):
         sentence += f", and nine in ten are over within {length(0.9)}"
     if seconds:
         sentence += f". Minutes are an estimate, at {seconds:g} seconds a turn"

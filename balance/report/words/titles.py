@@ -7,7 +7,7 @@ import numpy as np
 from balance.analysis import wording
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Measure, Number, Stage, Time
-from balance.report.words import contrast
+from balance.report.words import contrast, phrases
 from balance.report.words.contrast import Measured
 from balance.report.words.phrases import counted, listed, share
 
@@ -26,19 +26,18 @@ def outcome(summary: Summary) -> str:
         return "No seat stands out" if any(seat.value for seat in seats) else "No game was won"
     if not summary.outcome_count("win"):
         return "No game was won"
-    return f"{wording.value(summary.estimate('win_rate'), True)} of games are won"
+    return f"{wording.spoken(summary.estimate('win_rate').value, True)} of games are won"
 
 
 def length(summary: Summary) -> str:
+    if not summary.estimate("turns").known:
+        return "No game finished: all were cut off by the limit on turns"
     median, long = (round(summary.quantile("turns", at)) for at in (0.5, 0.9))
-    if not contrast.finish(summary, 0.5):
-        return "Most games are cut off by the limit on turns"
-    if summary.games == 1:
-        return f"The one game took {counted(median, 'turn')}"
-    title = f"Half of games end within {counted(median, 'turn')}"
-    if long > median and contrast.finish(summary, 0.9):
-        title += f", and nine in ten within {long:,}"
-    return title
+    games = "finished game" if phrases.any_timed_out(summary) else "game"
+    if summary.estimate("turns").count == 1:
+        return f"The one {games} took {counted(median, 'turn')}"
+    title = f"Half of {games}s end within {counted(median, 'turn')}"
+    return f"{title}, and nine in ten within {long:,}" if long > median else title
 
 
 def reach(summary: Summary, stage: Stage) -> str:
@@ -104,7 +103,20 @@ def distribution(summary: Summary, measure: Number | Time) -> str:
         return f"After a player's death, a typical game has {counted(median, 'turn')} to go"
     if isinstance(measure, Time):
         return f"{measure.title}: typically {median:,}"
-    return f"{measure.title}: {wording.value(summary.estimate(measure.name), False)} on average"
+    if measure.axis:
+        return f"{measure.title}: typically {median:,}"
+    return f"{measure.title}: {average(summary, measure.name)}"
+
+
+def average(summary: Summary, name: str) -> str:
+    """`12 on average`, or why that cannot be said."""
+    statistic, found = summary.statistic(name), summary.estimate(name)
+    shown, doubt = wording.spoken(found.value, statistic.is_rate), phrases.doubt(summary, statistic)
+    if not found.known:
+        return phrases.unmeasured(statistic)
+    if doubt:
+        return f"always {shown}" if doubt == "never varied" else doubt
+    return shown if statistic.is_rate else f"{shown} on average"
 
 
 def survival(summary: Summary, measure: Time) -> str:

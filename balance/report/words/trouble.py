@@ -58,16 +58,17 @@ def left_out(unplayable: Sequence[Unplayable]) -> list[str]:
 def too_few_games(summary: Summary) -> Iterator[str]:
     rate = summary.estimate("win_rate")
     if rate.half_width > _VAGUE or summary.games < _FEWEST_GAMES:
+        low, high = wording.spoken_apart([rate.low, rate.high], True)
         yield (
             f"Too few games to tell: after {plural(summary.games, 'game')} the win rate "
-            f"could be anywhere from {wording.interval(rate, True)}, and real problems may not "
+            f"could be anywhere from {low} to {high}, and real problems may not "
             "show. 10,000 games would fix it to within a point."
         )
 
 
 def _timeouts(summary: Summary) -> Iterator[str]:
     if count := summary.outcome_count("timeout"):
-        rate = wording.value(summary.estimate("timeout_rate"), True)
+        rate = wording.spoken(summary.estimate("timeout_rate").value, True)
         yield (
             f"Timeouts: {plural(count, 'game')} ({rate}) reached the limit on turns, "
             "neither won nor lost. Replay one to see whether the rules or the strategy stall."
@@ -116,7 +117,7 @@ def _unfair_deaths(summary: Summary) -> Iterator[str]:
 
 
 def _early_elimination(summary: Summary) -> Iterator[str]:
-    if summary.scenario.seats == 1:
+    if summary.scenario.seats == 1 or not summary.estimate("rounds").known:
         return
     rounds = summary.quantile("rounds", 0.5)
     early = math.floor(rounds * _EARLY_PART)
