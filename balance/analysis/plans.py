@@ -105,6 +105,9 @@ class TuneQuestion:
     ranges: Sequence[str]
     names: Mapping[str, str]
 
+    def stored(self) -> dict[str, Any]:
+        return dataclasses.asdict(self, dict_factory=_stored_fields)
+
 
 @dataclass(frozen=True)
 class TuneDetails(TuneQuestion):
@@ -114,6 +117,8 @@ class TuneDetails(TuneQuestion):
     unplayable: Sequence[Unplayable] = ()
     slips: Sequence[Slip] = ()
     """Those of the search's games."""
+    may_stay: bool = False
+    """Whether the game as it is lies within what `--vary` and `--keep` allow."""
 
 
 Details = SweepDetails | ImpactDetails | LadderDetails | TuneDetails
@@ -152,6 +157,8 @@ class Plan:
     entries: Sequence[Planned]
     measures: Sequence[str] = ()
     """Those given with `--measure`."""
+    cautions: Sequence[str] = ()
+    """Warnings about what was asked."""
     names: Mapping[str, str] = field(default_factory=dict)
     """What a designer would call each key that is varied."""
 
@@ -165,7 +172,17 @@ class Plan:
         return _with_details(Plan, {**data, "entries": entries}, details_of)
 
 
-_ONLY_IF_ANY = ("instead_of", "replay", "unplayable", "slips", "measures", "newcomer")
+_ONLY_IF_ANY = (
+    "instead_of",
+    "replay",
+    "unplayable",
+    "slips",
+    "measures",
+    "cautions",
+    "shape",
+    "may_stay",
+    "newcomer",
+)
 _OF_SCENARIOS_IF_ANY = ("name", "words", "names")
 
 

@@ -89,11 +89,10 @@ def spoken(figure: float, is_rate: bool, more_places: int = 0) -> str:
 
 def spoken_apart(figures: Sequence[float], is_rate: bool) -> list[str]:
     """With as many more places as it takes for rounding not to hide or inflate a difference."""
-    unit = 100 if is_rate else 1
     for more_places in range(5):
         texts = [spoken(each, is_rate, more_places) for each in figures]
         pairs = [
-            (unit * figure, float(text.rstrip("%").replace(",", "")))
+            (figure, read(text))
             for figure, text in zip(figures, texts, strict=True)
             if math.isfinite(figure)
         ]
@@ -101,6 +100,11 @@ def spoken_apart(figures: Sequence[float], is_rate: bool) -> list[str]:
         if all(abs(shown - real) <= abs(real) / 3 for real, shown in gaps):
             break
     return texts
+
+
+def read(text: str) -> float:
+    """What a reader takes from a figure that was `spoken`."""
+    return float(text.rstrip("%").replace(",", "")) / (100 if text.endswith("%") else 1)
 
 
 def points(change: float) -> str:

@@ -102,6 +102,7 @@ def job_of(
         details=details,
         entries=planned,
         measures=request.measures,
+        cautions=request.cautions,
         names=inputs.setting_names(request.baseline, _varied(planned)),
     )
 

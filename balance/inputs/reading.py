@@ -36,6 +36,8 @@ class Reading:
     notes: tuple[str, ...] = ()
     """What was read from files, for the designer to check."""
     label: str = ""
+    file: str = ""
+    """The rules file or the sheet that it comes from."""
     name: str = ""
     """The one given, or its file's."""
 
@@ -90,13 +92,12 @@ def _read(
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
-    return Reading(scenario, (*notes, *deck_notes, *more_notes), label, _name_of(rules or deck))
+    file = os.fspath(rules or deck or "")
+    return Reading(scenario, (*notes, *deck_notes, *more_notes), label, file, _name_of(file))
 
 
-def _name_of(path: StrPath | None) -> str:
+def _name_of(path: str) -> str:
     """Without its folder and its suffix."""
-    if not path:
-        return ""
     file, tab = split_tab(path)
     return f"{PurePath(file).stem} ({tab})" if tab else PurePath(file).stem
 

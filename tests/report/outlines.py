@@ -7,7 +7,7 @@ from balance import report
 from balance.report.contents import boards, comparison, simulation, solution, story, tuning
 
 of_comparison = functools.partial(comparison.outline, whole=True)
-of_tuning, of_story = tuning.outline, story.outline
+of_tuning, of_story = functools.partial(tuning.outline, whole=True), story.outline
 
 
 def of_simulation(summary, about):

@@ -105,7 +105,8 @@ def _moves(variant: Variant, statistics: Sequence[Statistic], comparisons: int) 
             largest[each.family] = size, row
     if largest:
         rows = [row for _, row in sorted(largest.values(), reverse=True)[:_MOST_MOVES]]
-        title = f"{phrases.capital(words.quoted(variant))} also moves {plural(len(largest), 'other measure')}"
+        name = phrases.capital(words.quoted(variant))
+        title = f"{name} also moves {plural(len(largest), 'other measure')}"
         note = (
             f"The largest clear change in each. The intervals allow for the {len(statistics):,} "
             f"figures looked at.{common.left_out(len(largest), _MOST_MOVES)}"
