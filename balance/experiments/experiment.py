@@ -91,7 +91,7 @@ def job_of(
     )
     planned = [_planned(each, request, seed, at in may_fail) for at, each in enumerate(entries)]
     if kind in ("compare", "tune"):
-        planned = _as_versions(planned, scenarios, baselines, request)
+        planned = _as_versions(planned, scenarios, baselines, request.name)
     plan = Plan(
         kind=kind,
         command=request.command(kind, flags),
@@ -151,21 +151,25 @@ def _planned(entry: Entry, request: Request, seed: int, may_fail: bool) -> Plann
 
 
 def _as_versions(
-    planned: Sequence[Planned],
-    scenarios: Sequence[Scenario],
-    baselines: list[int],
-    request: Request,
+    planned: Sequence[Planned], scenarios: Sequence[Scenario], baselines: list[int], name: str
 ) -> list[Planned]:
-    """Each with what it changes. Who plays, and `--across`, are no part of a baseline's version."""
-    own = request.baseline
-    standard = replace(own, settings=inputs.published(own).settings)
-    first = inputs.differences_in_words(standard, own)
+    """Each with what it changes, and the baselines with their `name`."""
     return [
-        replace(each, name=request.name, words=first)
+        replace(each, name=name, words=_against_standard(scenarios[at], each.across))
         if at == partner
         else replace(each, words=inputs.differences_in_words(scenarios[partner], scenarios[at]))
         for at, (each, partner) in enumerate(zip(planned, baselines, strict=True))
     ]
+
+
+def _against_standard(baseline: Scenario, across: Mapping[str, Any]) -> list[str]:
+    """Who plays, and the `--across` values, are no part of a version."""
+    standard = inputs.published(baseline)
+    for key, value in across.items():
+        with contextlib.suppress(InputError):  # one that only the baseline has
+            standard = inputs.change(standard, {key: value})
+    own = replace(baseline, players=standard.players, sides=standard.sides)
+    return inputs.differences_in_words(standard, own)
 
 
 def _varied(planned: Sequence[Planned]) -> list[str]:

@@ -80,8 +80,8 @@ def test_a_change_in_plain_words(game, variant, expected):
 
 def test_a_designers_cards_keep_their_names(cli):
     said = words("salvage.py", "salvage.csv")
-    assert "Pearl cards added" in said
-    assert "Pearl is new (gold " in said
+    assert "2 Air pocket cards added" in said
+    assert "Pearl is new (gold 6, air 1)" in said
     assert words("salvage.py", "deck.silt=7 deck.eel=8") == "1 fewer Silt card; 3 more Eel cards"
 
 

@@ -39,14 +39,9 @@ def _changes(groups: Groups) -> list[tuple[Variant, str, Sequence[str]]]:
 
 def _words(variant: Variant) -> Sequence[str]:
     """A run that was saved without them has only its keys."""
-    if variant.words:
+    if variant.words or variant.setting_names:
         return variant.words
-    if variant.is_baseline:
-        changes = variant.summary.scenario.changes()
-    elif variant.setting_names:
-        return []
-    else:
-        changes = dict(variant.changes)
+    changes = variant.summary.scenario.changes() if variant.is_baseline else variant.changes
     return [phrases.settings_text({k: v}) for k, v in changes.items() if k not in variant.across]
 
 
