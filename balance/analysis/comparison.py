@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.analysis import naming
-from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
@@ -211,18 +211,22 @@ class Compared:
 
 
 def disagree(variants: Sequence[Variant]) -> bool:
-    """Different verdicts, with intervals that do not overlap."""
-    return any(a.direction != b.direction for a, b in _apart(variants))
+    """Different verdicts, with effects that surely differ."""
+    return any(a.direction != b.direction for a, b in pairs_apart(variants))
 
 
 def differ_in_size(variants: Sequence[Variant]) -> bool:
-    """The same verdict, but intervals that do not overlap."""
-    return bool(_apart(variants)) and not disagree(variants)
+    """The same verdict, but effects that surely differ."""
+    return bool(pairs_apart(variants)) and not disagree(variants)
 
 
-def _apart(variants: Sequence[Variant]) -> list[tuple[Variant, Variant]]:
-    pairs = itertools.combinations([each for each in variants if not each.is_same], 2)
-    return [(first, second) for first, second in pairs if first.differs_from(second)]
+def pairs_apart(variants: Sequence[Variant]) -> list[tuple[Variant, Variant]]:
+    """Those whose effects surely differ. Among many pairs, their intervals must not even touch."""
+    played = [each for each in variants if not each.is_same]
+    if len(played) == 2:
+        gap = unpaired_difference(played[0].effect(), played[1].effect())
+        return [(played[0], played[1])] if gap.excludes_zero else []
+    return [(a, b) for a, b in itertools.combinations(played, 2) if a.differs_from(b)]
 
 
 def main_statistics(summary: Summary) -> list[Statistic]:

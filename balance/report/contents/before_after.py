@@ -76,7 +76,7 @@ def versions(groups: Groups, on_paper: bool) -> Panel:
     rows = _versions(groups, is_whole=not on_paper)
     left = len(_versions(groups, is_whole=True)) - len(rows)
     note = f"The other {left:,} are listed further on." if left else ""
-    chart = Table(("Version", "How it differs"), rows)
+    chart = Table(("Version", "How it differs"), rows, words=[1])
     return Panel("versions", "What changes", note, chart, key=True, brief=True)
 
 
@@ -85,7 +85,7 @@ def all_versions(groups: Groups) -> Iterator[Panel]:
     rows = _versions(groups, is_whole=True)
     if rows != _versions(groups, is_whole=False):
         rows = [(name, part) for name, text in rows for part in _in_parts(text)]
-        chart = Table(("Version", "How it differs"), rows[: common.MOST_ROWS])
+        chart = Table(("Version", "How it differs"), rows[: common.MOST_ROWS], words=[1])
         yield Panel("", "", common.left_out(len(rows)).strip(), chart)
 
 

@@ -53,6 +53,8 @@ def outline(summary: Summary, about: About, whole: bool) -> Outline:
             *sections,
             common.closing(about, [_replays(summary, about)]),
         ]
+    if summary.chosen:
+        sections.insert(0, Section("", list(chosen.of_one(summary)), may_be_cut=True))
     return Outline(
         title=scenario.game.title,
         kind="Simulation report",
@@ -61,7 +63,7 @@ def outline(summary: Summary, about: About, whole: bool) -> Outline:
         headlines=_headlines(summary),
         findings=findings(summary),
         seats=[scenario.seats],
-        sections=[Section("", list(chosen.of_one(summary)), may_be_cut=True), *sections],
+        sections=sections,
     )
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from dataclasses import replace
+
 from balance.analysis import wording
 from balance.analysis.comparison import Compared, Variant
 from balance.analysis.estimates import Estimate
@@ -119,6 +121,7 @@ def _side_by_side(tuning: Tuning, groups: Sequence[Sequence[Variant]]) -> Panel:
     names = groups[0][0].name, groups[0][-1].name
     headings = ["Measure", "With", *names, "95% interval", "Wanted", "Target"]
     chart = common.table(headings, rows[: before_after.MOST_ROWS])
+    chart = replace(chart, words=[*chart.words, len(chart.headings) - 2])
     note = common.left_out(len(rows), before_after.MOST_ROWS).strip()
     return Panel("side_by_side", "Side by side", note, chart, key=True)
 

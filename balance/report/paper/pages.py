@@ -150,7 +150,8 @@ def _height(bands: Iterable[Band]) -> float:
 def _front_page(document: Document, room: float) -> tuple[list[Band], list[Frame]]:
     """As much of the lead as leaves room for the front, and then that; and what has to wait."""
     front, lead = _bands(document.front), _bands(document.lead)
-    spare, kept, waiting = room - _height(front), [], []
+    spare, kept = room - _height(front), []
+    waiting: list[Frame] = []
     for at, band in enumerate(lead):
         allowed = spare - min(_height(lead[at + 1 :]), spare / 2) - _GAP
         if band.height > allowed:

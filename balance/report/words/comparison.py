@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis import naming, twins, wording
-from balance.analysis.comparison import Compared, Variant, differ_in_size
+from balance.analysis.comparison import Compared, Variant, differ_in_size, pairs_apart
 from balance.analysis.plans import ImpactDetails, LadderDetails
 from balance.analysis.worth import worth
 from balance.errors import plural
@@ -144,9 +144,8 @@ def _effect(variant: Variant) -> str:
 
 def _sizes(comparison: Compared) -> Iterator[str]:
     for variants in filter(differ_in_size, comparison.in_each_group):
-        order = sorted(variants, key=lambda each: abs(each.effect().value))
-        pairs = [(a, b) for a in order for b in reversed(order) if a.differs_from(b)]
-        least, most = pairs[0]
+        pair = max(pairs_apart(variants), key=lambda p: abs(p[0].effect()[0] - p[1].effect()[0]))
+        least, most = sorted(pair, key=lambda each: abs(each.effect().value))
         sizes = wording.spoken_apart([100 * abs(e.effect().value) for e in (most, least)], False)
         yield (
             f"{capital(quoted(most))} does more with {most.group_name} ({sizes[0]} points) "
