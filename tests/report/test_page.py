@@ -9,8 +9,10 @@ import pytest
 
 import balance
 from balance.analysis import wording
+from balance.experiments.since import what_moved
 from balance.report.paper import pages
 from balance.report.paper.layout import lay_out
+from balance.running import kept
 from tests import lottery
 from tests.report.test_layout import faults_of
 
@@ -177,3 +179,20 @@ def test_the_command_in_a_batchs_summary_shows_its_first_run(cli):
 )
 def test_rounding_neither_hides_a_difference_nor_inflates_it(figures, is_rate, expected):
     assert wording.spoken_apart(figures, is_rate) == expected
+
+
+@pytest.mark.parametrize("name", ["simulate", "sweep"])
+def test_a_watch_says_how_the_measures_asked_for_moved(name):
+    def run(longest):
+        settings = {"longest": longest}
+        with kept.wanted():
+            return getattr(balance, name)(
+                lottery.game, **EXPERIMENTS[name], settings=settings, **ASKED
+            )
+
+    before, now = run(4), run(8)
+    now._moved = what_moved(before._gist(), now._gist(), ["lottery.py"])
+    since = flat(repr(now).partition("Since the last run")[2])
+    # Nine in ten of the lengths 1 to 8 are at most 8, and of 1 to 4, at most 4.
+    assert "Turns, 90th percentile 4.0 8.0 +4.0" in since
+    assert ("extra_blanks=5 4.0 8.0 +4.0" in since) == (name == "sweep")

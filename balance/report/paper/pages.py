@@ -23,7 +23,7 @@ from balance.report.paper.document import (
     width_of,
 )
 from balance.report.paper.lettering import wrap
-from balance.report.paper.text import PaperRemark
+from balance.report.paper.text import PaperRemark, Prose
 
 WARNINGS = "warnings"
 """The name of the figure that holds the warnings and notes."""
@@ -147,6 +147,15 @@ def _height(bands: Iterable[Band]) -> float:
     return sum(band.height + _GAP for band in bands)
 
 
+def _split_between_paragraphs(band: Band, room: float) -> tuple[Band | None, Band]:
+    while parts := band.split(room):
+        rest = parts[1].frames[0].chart
+        if not isinstance(rest, Prose) or rest.rows[0].opens:
+            return parts
+        room -= style.LABEL.leading
+    return None, band
+
+
 def _front_page(document: Document, room: float) -> tuple[list[Band], list[Frame]]:
     """As much of the lead as leaves room for the front, and then that; and what has to wait."""
     front, lead = _bands(document.front), _bands(document.lead)
@@ -155,7 +164,7 @@ def _front_page(document: Document, room: float) -> tuple[list[Band], list[Frame
     for at, band in enumerate(lead):
         allowed = spare - min(_height(lead[at + 1 :]), spare / 2) - _GAP
         if band.height > allowed:
-            first, rest = band.split(allowed) or (None, band)
+            first, rest = _split_between_paragraphs(band, allowed)
             waiting += rest.frames
             if first is None:
                 continue
