@@ -26,9 +26,10 @@ def test_the_summary_is_what_pandas_makes_of_the_rows(result):
     table = result.table
     assert list(table.game) == list(range(12_000))
     assert (table.outcome == "win").sum() == result.wins
-    assert result.mean_turns == pytest.approx(table.turns.mean())
+    finished = table.query("outcome != 'timeout'")
+    assert result.mean_turns == pytest.approx(finished.turns.mean())
     for unit in ("turns", "minutes"):
-        quantiles = np.quantile(table[unit], [0.5, 0.9], method="inverted_cdf")
+        quantiles = np.quantile(finished[unit], [0.5, 0.9], method="inverted_cdf")
         assert list(result.lengths.loc[unit, ["median", "p90"]]) == pytest.approx(quantiles)
     assert result.measures.value["death_turn"] == pytest.approx(table.death_turn.mean())
     assert (
