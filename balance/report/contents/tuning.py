@@ -1,7 +1,6 @@
 """The report on `tune`."""
 
 from collections.abc import Iterator, Sequence
-
 from dataclasses import replace
 
 from balance.analysis import wording
