@@ -161,12 +161,12 @@ def test_nearest_saves_a_miss_and_still_fails(cli):
 
 def test_the_printed_commands_play_the_games_that_were_measured(cli):
     Path("my rules.toml").write_text("seconds_per_turn = 60")
-    asked = "pig.py --rules 'my rules.toml' --set max_turns=30 --across players=2,3 -n 2k"
+    asked = "pig.py --rules 'my rules.toml' --set sides=8 --across players=2,3 -n 2k"
     asked += " --vary target=20..60 --target minutes.p90=..12"
     commands = re.findall("To play it: balance (.*)", cli(f"tune {asked}").out)
     played = [cli(f"{each} --json").json["measures"]["minutes.p90"] for each in commands]
     assert played == [each["got"] for each in cli(f"tune {asked} --json").json["targets"]]
-    assert all("max_turns=30" in each for each in commands)
+    assert all("sides=8" in each for each in commands)
 
 
 def test_a_file_tuned_across_table_sizes_leaves_the_table_size_alone(cli):

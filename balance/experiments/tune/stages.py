@@ -219,7 +219,7 @@ class _Stage:
                 values = (1 + np.tanh(values / 2)) / 2 if line.is_rate else values
                 pairs = zip(self._untried, values, strict=True)
                 costs += [line.cost(each.draft.values[at], value, 0) for each, value in pairs]
-        is_later = [each.draft is not self._first for each in self._untried]
+        is_later = np.array([each.draft is not self._first for each in self._untried])
         order = [self._untried[at] for at in np.lexsort((costs, is_later))]
         self._untried = order[_BATCH:]
         return order[:_BATCH]
