@@ -69,9 +69,9 @@ def plan_compare(
             warn_of_overrides(request, baseline, reading)
         if not groups:
             request.note(*(note for reading in readings for note in reading.notes))
-        labels = distinct([reading.label for reading in readings])
+        labels = distinct([baseline.label, *(reading.label for reading in readings)])[1:]
         entries = [
-            Entry(label, reading.scenario, baseline.across)
+            Entry(label, reading.scenario, baseline.across, name=reading.name)
             for label, reading in zip(labels, readings, strict=True)
         ]
         for entry in entries:

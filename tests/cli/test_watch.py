@@ -95,7 +95,7 @@ def test_an_edit_to_the_code_is_paired_with_the_run_before(watch, cli):
     margin = 1.959964 * math.sqrt(sixes * (1 - sixes) / GAMES + 2 / (GAMES + 1) ** 2)
     assert scenario["difference_ci"] == pytest.approx([sixes - margin, sixes + margin])
     assert (moved["files"], scenario["verdict"]) == (["die.py"], "easier")
-    assert scenario["differences_ci"]["die"] == [0, 0]
+    assert scenario["differences"]["die"] == 0
 
 
 def test_the_summary_says_what_moved_or_that_nothing_did(watch):

@@ -61,7 +61,7 @@ def test_across_repeats_the_comparison_and_flags_a_disagreement():
     result = balance.compare(lottery.game, "deck.prize=12", across=across, games=5000)
     assert [each.strategy for each in result.variants] == ["keen", "keen", "shy", "shy"]
     assert result.variants[3].difference == 0
-    assert any("easier with strategy=keen" in warning for warning in result.warnings)
+    assert any("easier with the keen strategy" in warning for warning in result.warnings)
 
 
 def test_a_variant_may_not_undo_across():
@@ -154,4 +154,4 @@ def test_a_parameter_has_one_label_under_every_strategy():
     variant, across = {"strategy.mistakes": 1}, "strategy=keen,random"
     result = balance.compare(lottery.game, variant, across=across, games=5000)
     assert result.variants[1].label == result.variants[3].label == "strategy.mistakes=1"
-    assert any("harder with strategy=keen" in warning for warning in result.warnings)
+    assert any("harder with the keen strategy" in warning for warning in result.warnings)

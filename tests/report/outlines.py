@@ -7,7 +7,7 @@ from balance import report
 from balance.report.contents import boards, comparison, simulation, solution, story, tuning
 
 of_comparison = functools.partial(comparison.outline, whole=True)
-of_tuning, of_story = tuning.outline, story.outline
+of_tuning, of_story = functools.partial(tuning.outline, whole=True), story.outline
 
 
 def of_simulation(summary, about):
@@ -17,7 +17,7 @@ def of_simulation(summary, about):
 
 
 def of_solution(scenario, found, about):
-    return solution.outline(scenario.game.full_title, found, about)
+    return solution.outline(scenario.game.full_title, scenario.settings.seat_count(), found, about)
 
 
 def of_boards(scenario, about):

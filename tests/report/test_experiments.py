@@ -1,9 +1,11 @@
 """The sentences and figures of comparisons, tunings, solutions and replays."""
 
+from dataclasses import replace
+
 from balance import report
 from balance.analysis.comparison import Compared
 from balance.analysis.estimates import Estimate
-from balance.analysis.plans import ImpactDetails, Rung
+from balance.analysis.plans import ImpactDetails, LadderDetails, Rung
 from balance.analysis.story import Story, Turn
 from balance.analysis.tuning import Candidate, Check, Target, Tuning
 from balance.core.solution import Solution
@@ -31,9 +33,9 @@ def lead(document):
 def test_compare_says_harder_easier_or_not_seen():
     variants = [("more", 4000, None), ("fewer", 5500, None), ("same", 5001, None)]
     text = said(Compared("compare", group(GAMES, 5000, variants)))
-    assert "with the bold strategy, the players win 50.0% (49.0% to 51.0%)" in text
-    assert "“more” is harder: 40.0% wins, a change of -10.0 points" in text
-    assert "“fewer” is easier: 55.0% wins, a change of +5.0 points" in text
+    assert "with the bold strategy, the players win 50% of games" in text
+    assert "“more” is harder: 40% of games are won, down from 50%" in text
+    assert "“fewer” is easier: 55% of games are won, up from 50%" in text
     assert "“same”: no difference seen" in text
     assert text.endswith("No game timed out.")
 
@@ -50,20 +52,20 @@ def test_the_tornado_is_ranked_and_leaves_the_unwinnable_apart():
     steps += [step("Key", 1, 5500), step("Key", -1, 0, scenario(broken=True))]
     impact = Compared("impact", group(GAMES, 5000, steps), ImpactDetails("deck.Key", ["deck.Rat"]))
     found = panels(impact)
-    assert found["impact"].title == "Ogre +1 matters most: -20.0 points"
+    assert found["impact"].title == "Ogre +1 matters most: harder by 20 points"
     assert [(row.label, *row.figures) for row in found["impact"].chart.rows] == [
         ("Ogre", "−20.0", "–"),
         ("Key", "+5.0", "–"),
         ("Rat", "−1.0", "+1.0"),
     ]
     assert found["unwinnable"].chart.rows == [("Key -1", "the gate is shut")]
-    assert said(impact).startswith("One more Key moves the win rate by +5.0 points")
+    assert said(impact).startswith("One more Key raises the win rate by 5 points")
 
 
 def test_a_near_tie_has_no_winner():
     steps = [step("Ogre", 1, 4000), step("Troll", 1, 4010)]
     title = panels(Compared("impact", group(GAMES, 5000, steps)))["impact"].title
-    assert title == "2 of 2 changes clearly matter, by up to 10.0 points"
+    assert title == "2 of 2 changes clearly matter, by up to 10 points"
 
 
 def test_groups_that_disagree_are_flagged():
@@ -72,13 +74,13 @@ def test_groups_that_disagree_are_flagged():
         for players, axe in ((2, 6000), (4, 4000))
     ]
     comparison = Compared("compare", [*groups[0], *groups[1]])
-    assert "easier with players=2; harder with players=4" in said(comparison)
-    assert panels(comparison)["across"].title == "The groups disagree on axe"
+    assert "easier with 2 players; harder with 4 players" in said(comparison)
+    assert panels(comparison)["across"].title == "The groups disagree on “axe”"
 
 
 def test_a_sweep_names_its_direction_only_beyond_chance():
     falling = sweep(GAMES, [({"rats": n}, 9000 - 1000 * n) for n in (3, 1, 2)])
-    title = "Win rate: down from 80.0% to 60.0% as rats goes from 1 to 3"
+    title = "Win rate: down from 80% with rats=1 to 60% with rats=3"
     assert panels(falling)["win_rate"].title == title
     flat = sweep(100, [({"rats": n}, 49 + n) for n in (1, 2, 3)])
     assert panels(flat)["win_rate"].title.endswith("which could be chance")
@@ -94,11 +96,22 @@ def test_a_heat_map_puts_each_point_in_its_own_cell():
     assert [(row.label, *row.values) for row in grid.rows] == [("a", 0.12, 0.19), ("b", 0.72, 0.79)]
 
 
-def test_a_ladder_says_what_skill_is_worth():
-    rungs = [("shy", 1000, Rung()), ("sly", 9000, Rung())]
-    text = said(Compared("ladder", group(GAMES, 5000, rungs)))
-    assert "Skill is worth 80.0 points" in text
-    assert "from 10.0% with shy to 90.0% with sly" in text
+def test_skill_is_measured_from_newcomer_to_expert_and_not_from_random_play():
+    lucky = ("random", 100, Rung(), scenario(strategies=["random"]))
+    rungs = [lucky, ("shy", 1000, Rung()), ("expert", 8000, Rung()), ("solver", 9000, Rung())]
+    played = group(GAMES, 5000, rungs)
+    assert report.comparison_findings(
+        Compared("ladder", played, LadderDetails([], "baseline"))
+    ) == [
+        "From baseline to expert, skill is worth 30 points of win rate: they win 50% and 80% of "
+        "games.",
+        "Among those that do not play at random, the win rate runs from 10% with shy to 90% with "
+        "solver.",
+        "Random play wins 1% of games.",
+        "No game timed out.",
+    ]
+    assert said(Compared("ladder", played)).startswith("From shy to expert, skill is worth 70 ")
+    assert "worth 49" not in said(Compared("ladder", played[:2]))
 
 
 def candidate(words, got):
@@ -109,7 +122,7 @@ def candidate(words, got):
 def test_a_target_met_and_one_only_just_met():
     first, check, *_ = report.tuning_findings(Tuning(summary(10), candidate("add an axe", 0.6)))
     assert first == "This change meets the target: add an axe."
-    assert check.endswith("60.0% (59.0% to 61.0%), and was 30.0%; wanted 55% to 70%: met.")
+    assert check.endswith("60%, against 30% before. Wanted 55% to 70%: met.")
     close = report.tuning_findings(Tuning(summary(10), candidate("add an axe", 0.555)))
     assert "its interval reaches outside" in close[1]
 
@@ -148,3 +161,66 @@ def test_a_very_long_replay_says_exactly_what_it_leaves_out():
     assert len(shown) < 300
     assert missing == list(range(missing[0], missing[-1] + 1))
     assert f"Turns {missing[0]:,} to {missing[-1]:,} are left out" in lead(document)
+
+
+def test_groups_whose_effects_differ_in_size_are_not_said_to_agree():
+    def across(*wins):
+        groups = [
+            group(GAMES, 5000, [("axe", count, None)], {"players": players})
+            for players, count in zip((2, 5), wins, strict=True)
+        ]
+        return Compared("compare", [*groups[0], *groups[1]])
+
+    uneven, even = across(7070, 6260), across(7070, 7050)
+    assert "“axe” does more with 2 players (21 points) than with 5 players (12.6)" in said(uneven)
+    assert panels(uneven)["across"].title.startswith("The size of the effect differs")
+    assert "does more" not in said(even)
+    assert "no clear difference" in panels(even)["across"].title
+
+
+def test_an_equivalent_is_named_only_when_the_ratio_is_known():
+    def worth(games):
+        steps = [step("Ogre", 1, games * 48 // 100), step("Rat", 1, games * 49 // 100)]
+        details = ImpactDetails("deck.Ogre", ["deck.Rat"])
+        return report.comparison_findings(
+            Compared("impact", group(games, games // 2, steps), details)
+        )
+
+    # The margins are 1.96 × √(d / games) for a change d: 24% of the ratio at 10,000, 54% at 2,000.
+    assert "worth about two Rat cards (1.5 to 2.5)" in worth(GAMES)[0]
+    assert "too few to give its worth" in worth(2000)[0]
+
+
+def test_no_wins_are_given_with_their_bound():
+    # Wilson's upper bound for none in 10,000 is 1.96² / (10,000 + 1.96²).
+    rows = panels(Compared("compare", group(GAMES, 5000, [("dire", 0, None)])))[
+        "results"
+    ].chart.rows
+    assert rows[1][1] == "0% (under 0.04%)"
+
+
+def test_a_rising_curve_is_one_target():
+    def tuning(*bands):
+        rising = Target("", wanted="rising steadily", is_rate=True, shape="rising")
+        checks = [
+            Check(
+                replace(rising, measure=f"peril.{n}", low=low),
+                "",
+                *[Estimate(n / 10, n / 10, n / 10, GAMES)] * 2,
+            )
+            for n, low in enumerate(bands, 1)
+        ]
+        return report.tuning_findings(Tuning(summary(10), Candidate({"a": 1}, "an axe", checks)))
+
+    assert tuning(0, 0, 0, 0)[:2] == [
+        "This change meets the target: an axe.",
+        "Chance of dying: from 10% for Level 1 to 40% for Level 4. Wanted rising steadily: met.",
+    ]
+    verdict, curve, _ = tuning(0, 0, 0.35, 0)
+    assert verdict.startswith("The target was not met.")
+    assert curve.endswith("missed for Level 3.")
+
+
+def test_rounding_does_not_carry_a_miss_into_its_band():
+    check = report.tuning_findings(Tuning(summary(10), candidate("an axe", 0.703)))[1]
+    assert check.endswith("70.3%, against 30.0% before. Wanted 55% to 70%: missed.")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import balance
 from balance import report
 from balance.core.measures import ABSENT
 from balance.report import paper
@@ -38,9 +39,9 @@ def race(first_wins, games, strategies=("bold",)):
 
 
 def test_the_win_rate_comes_with_its_interval_strategy_and_timeouts():
-    first = report.findings(summary(GAMES, wins(2500, GAMES)))[0]
-    # 0.25 ± 1.96 × √(0.25 × 0.75 / 10,000) is 0.25 ± 0.0085.
-    assert "bold strategy, the game is won 25.0% of the time (24.2% to 25.9%" in first
+    first = report.findings(summary(1000, wins(250, 1000)))[0]
+    # 0.25 ± 1.96 × √(0.25 × 0.75 / 1,000) is 0.25 ± 0.027.
+    assert "bold strategy, 25% (22% to 28%) of 1,000 games are won" in first
     assert first.endswith("No game timed out.")
 
 
@@ -50,21 +51,22 @@ def test_length_is_told_by_its_median_and_minutes_are_called_an_estimate():
     assert "Minutes are an estimate, at 30 seconds a turn." in said(result)
 
 
-@pytest.mark.parametrize(("timeouts", "words"), [(20, "lasts 10 turns"), (60, "is cut off")])
-def test_games_that_were_cut_off_are_not_said_to_be_over(timeouts, words):
+@pytest.mark.parametrize("timeouts", [20, 60])
+def test_lengths_are_said_to_be_those_of_finished_games(timeouts):
     ended = 100 - timeouts
     columns = {
         "outcome": runs(WIN, ended, TIMEOUT, timeouts),
         "turns": runs(10, ended, 999, timeouts),
     }
     result = summary(100, columns)
-    assert words in said(result)
-    assert "nine in ten" not in said(result) + title(result, "length")
+    assert f"{timeouts}% of games time out." in said(result)
+    assert "Of the games that finish, a typical one lasts 10 turns" in said(result)
+    assert title(result, "length") == "Half of finished games end within 10 turns"
 
 
 def test_one_timeout_in_many_games_is_still_shown():
     result = summary(GAMES, {"outcome": runs(WIN, 4999, TIE, 5000, TIMEOUT, 1)})
-    assert "50.0% of games are tied. 0.01% of games time out." in said(result)
+    assert "50% of games are tied. 0.01% of games time out." in said(result)
     assert warned_of(result) == ["Timeouts"]
 
 
@@ -86,18 +88,18 @@ def test_where_players_die_and_of_what():
         "killer.n1": runs(1, 4000, 0, 1000, ABSENT, 5000),
     }
     text = said(summary(GAMES, columns))
-    assert "70.0% of games reach Level 2, and 10.0% reach the last, Level 4." in text
-    assert "Level 4 is the deadliest: 30.0%" in text
+    assert "70% of games reach Level 2, and 10% reach the last, Level 4." in text
+    assert "Level 4 is the deadliest: 30%" in text
     assert "25% of players die, half of them by their own turn 4." in text
-    assert "commonest killer is Thing 2, with 80.0% of deaths" in text
+    assert "commonest killer is Thing 2, with 80% of deaths" in text
 
 
 @pytest.mark.parametrize(
     ("shares", "games", "spike"),
     [
-        ([0.1, 0.3, 0.1, 0.1], GAMES, "Level 2 (30.0%, against 10.0% on Level 1)"),
-        ([0.1, 0.1, 0.1, 0.4], GAMES, "Level 4 (40.0%, against 10.0% on Level 3)"),
-        ([0.4, 0.1, 0.1, 0.1], GAMES, "Level 1 (40.0%, against 10.0% on Level 2)"),
+        ([0.1, 0.3, 0.1, 0.1], GAMES, "Level 2 (30%, against 10% on Level 1)"),
+        ([0.1, 0.1, 0.1, 0.4], GAMES, "Level 4 (40%, against 10% on Level 3)"),
+        ([0.4, 0.1, 0.1, 0.1], GAMES, "Level 1 (40%, against 10% on Level 2)"),
         ([0.1, 0.3, 0.1, 0.1], 20, None),  # could be chance
         ([0.01, 0.04, 0.01, 0.01], GAMES, None),  # sure, but too small to matter
         ([0.1, 0.18, 0.3, 0.5], GAMES, None),  # a steady climb
@@ -134,15 +136,15 @@ def test_an_unfair_seat(result, is_unfair):
 
 def test_a_competitive_game_is_told_by_seat():
     result = race(4000, GAMES)
-    assert "Seat 1 wins 40.0% (39.0% to 41.0%) of 10,000 games; Seat 2 wins 60.0%" in said(result)
-    assert title(result, "outcome") == "Seat 2 wins most often: 60.0% of games"
+    assert "Seat 1 wins 40% of 10,000 games; Seat 2 wins 60%" in said(result)
+    assert title(result, "outcome") == "Seat 2 wins most often: 60% of games"
     assert title(race(52, 100), "outcome") == "No seat stands out"
 
 
 def test_an_unfair_character_is_named():
     result = summary(GAMES, rates("hero_dies", [0.5, 0.7, 0.4], ids=["n1", "n2", "n3"]))
     assert report.cautions(result) == [
-        "Unfair hero: Thing 2 dies in 70.0% of games, and Thing 3 in only 40.0%."
+        "Unfair hero: Thing 2 dies in 70% of games, and Thing 3 in only 40%."
     ]
 
 
@@ -160,7 +162,7 @@ def test_early_elimination_is_within_a_quarter_of_the_game(turn, warnings):
 def test_a_few_equal_values_do_not_stand_out():
     columns = {"found.c0": 5, "found.c1": 1}
     assert title(summary(3, columns), "found") == "Copies found: no card stands out"
-    assert title(summary(300, columns), "found") == "Copies found: highest for Card c0 (5.0)"
+    assert title(summary(300, columns), "found") == "Copies found: highest for Card c0 (5)"
 
 
 def test_a_heat_map_claims_a_pattern_only_from_enough_counts():
@@ -176,3 +178,29 @@ def test_the_bars_are_as_long_as_the_planted_rates():
     figures = paper.figures(first)
     assert [bar.get_width() for bar in figures["outcome"].axes[0].patches] == [0.25, 0.7, 0.05]
     assert sum(bar.get_height() for bar in figures["length"].axes[0].patches) == pytest.approx(1)
+
+
+def test_a_card_that_is_never_found_does_not_hide_one_that_stands_out():
+    columns = {"found.c0": np.arange(300) % 7, "found.c1": 0}
+    assert title(summary(300, columns), "found").startswith("Copies found: highest for Card c0")
+    columns["found.c0"] = runs(1000, 1, 0, 299)
+    assert title(summary(300, columns), "found") == "Copies found: no card stands out"
+
+
+@pytest.mark.parametrize(
+    ("scores", "words"),
+    [
+        (runs(1000, 1, 0, 1999), "too rare to tell"),
+        (0, "always 0, or too rare to tell"),
+        (7, "always 7"),
+        (runs(1000, 100, 0, 1900), "50 on average"),
+    ],
+)
+def test_a_rare_mean_is_not_given_as_known(scores, words):
+    assert title(summary(2000, {"score": scores}), "score").endswith(f": {words}")
+
+
+@pytest.mark.parametrize(("players", "is_drawn"), [(4, True), (5, False)])
+def test_zombies_has_no_wins_by_character_when_all_are_always_dealt(players, is_drawn):
+    outline = balance.simulate("zombies", settings={"players": players}, games=100)._outline(True)
+    assert ("character_win_rate" in [each.name for each in outline.panels()]) == is_drawn

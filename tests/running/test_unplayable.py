@@ -224,7 +224,7 @@ def test_a_sweep_draws_nothing_where_it_failed(tmp_path):
     assert [math.isnan(each[0]) for each in curve.estimates] == [False, True, False]
     grid = balance.sweep(GAME, {"chance": [10, 30], "table": [2, 9]}, games=50)
     maps, lines, *_ = grid._outline(whole=True).panels()
-    assert [each.label for each in lines.chart.curves] == ["table=2"]
+    assert [each.label for each in lines.chart.curves] == ["table 2"]
     [(_, heat)] = maps.chart.charts
     assert [[math.isnan(each) for each in row.values] for row in heat.rows] == [
         [False, False],

@@ -261,12 +261,17 @@ def _finalists(
         moved = [
             (knob, before, after) for knob, before, after in moves if knob.moves(before, after)
         ]
+        said: list[str] = []
         for group in where:
             baseline = baselines[group]
             scenario = inputs.change(baseline.scenario, space.changes(point))
             place = Finalist(len(candidates), group)
             groups[group].append(Entry(role, scenario, baseline.across, place))
-        words = ", ".join(knob.words(before, after) for knob, before, after in moved)
+            start = baseline.scenario
+            if role == SET_UP:
+                start = inputs.change(start, space.changes(answer.best))
+            said += inputs.differences_in_words(start, scenario)
+        words = "; ".join(dict.fromkeys(said))
         changes = {knob.key: after for knob, _, after in moved}
         candidates.append(Proposal(role, changes, words))
         points.append(point)

@@ -144,7 +144,7 @@ class Tuned(Result):
         return Gist.of(self._played, {"Answer": answer, "Targets": targets})
 
     def _contents(self, whole: bool) -> Outline:
-        return contents.outline(self._tuning, about_run(self._played))
+        return contents.outline(self._tuning, about_run(self._played), whole)
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:
