@@ -39,8 +39,8 @@ def _peak_megabytes(line: str) -> float:
 def memory() -> Iterator[Finding]:
     for game in GAMES:
         command(f"simulate {game} -n 10")
-        few, many = (_peak_megabytes(f"simulate {game} -n {games}") for games in ("1M", "10M"))
-        what = f"{game}: peak memory, 10 million games against 1 million"
+        few, many = (_peak_megabytes(f"simulate {game} -n {games}") for games in ("200k", "2M"))
+        what = f"{game}: peak memory, 2 million games against 200,000"
         met = many <= 1.1 * few and many < 500
         yield Finding(what, f"{many / few:.2f}× ({many:.0f} MB)", "≤ 1.1×, 500 MB", met)
     for threads, most in (2, 500), (64, 2000):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
 from balance.analysis.slips import Slip
-from balance.analysis.tuning import Target
+from balance.analysis.targets import Target
 from balance.analysis.unplayable import Unplayable
 from balance.inputs.playtests import Playtests
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.analysis.tuning import EQUAL, RATE_TOLERANCE, RISING, TOLERANCE, Target
+from balance.analysis.targets import EQUAL, RATE_TOLERANCE, RISING, TOLERANCE, Target
 
 _STEEPEST = 3
 """The largest step of a steady rise, in average steps."""

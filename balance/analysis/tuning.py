@@ -1,46 +1,16 @@
-"""Targets, and how a tuned game measures up to them."""
+"""How a tuned game measures up to its targets."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from balance.analysis.comparison import Variant
 from balance.analysis.estimates import Estimate
 from balance.analysis.summary import Summary
+from balance.analysis.targets import Target
 from balance.analysis.unplayable import Unplayable
-
-if TYPE_CHECKING:
-    from balance.analysis.comparison import Variant
-
-RATE_TOLERANCE = 0.01
-"""A rate asked for as one value is met within a point of it."""
-TOLERANCE = 0.02
-"""Any other value is met within this share of itself."""
-RISING, EQUAL = "rising", "equal"
-_ROUNDING = 1e-12
-
-
-@dataclass(frozen=True)
-class Target:
-    """A band for one statistic. A single value asked for becomes a narrow band about it."""
-
-    measure: str
-    low: float = -math.inf
-    high: float = math.inf
-    wanted: str = ""
-    """In words: `55% to 70%`, `at most 45`."""
-    is_rate: bool = False
-    value: float | None = None
-    """The single value asked for, if it was one."""
-    shape: str = ""
-    """`RISING` or `EQUAL`, if the band depends on other figures: see `shapes`."""
-
-    def miss(self, value: float) -> float:
-        """How far outside the band a value lies; infinite if it was never measured."""
-        beyond = math.inf if math.isnan(value) else max(self.low - value, value - self.high)
-        return beyond if beyond > _ROUNDING else 0.0
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import pytest
 import balance
 from balance import LOSS, WIN, chance, next_turn, setting
 from balance.analysis.shapes import relations
-from balance.analysis.tuning import Target
+from balance.analysis.targets import Target
 from tests import lottery
 
 FLOORS = range(1, 7)

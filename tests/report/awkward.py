@@ -7,7 +7,8 @@ from balance import report
 from balance.analysis.comparison import Compared
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.story import Story, Turn
-from balance.analysis.tuning import Candidate, Check, Target, Tuning
+from balance.analysis.targets import Target
+from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.core.solution import Solution
 from tests.report import outlines, planted
 from tests.report.planted import ABOUT, AWKWARD, RACE, eventful, group, scenario, step

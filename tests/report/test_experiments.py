@@ -7,7 +7,8 @@ from balance.analysis.comparison import Compared
 from balance.analysis.estimates import Estimate
 from balance.analysis.plans import ImpactDetails, LadderDetails, Rung
 from balance.analysis.story import Story, Turn
-from balance.analysis.tuning import Candidate, Check, Target, Tuning
+from balance.analysis.targets import Target
+from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.core.solution import Solution
 from balance.report.paper.layout import lay_out
 from tests.report import outlines

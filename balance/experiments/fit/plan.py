@@ -60,6 +60,8 @@ class _Fitting:
         self._game = game = baseline.game
         self._log, self._tables, notes = read_playtests(log, baseline)
         request.note(*notes)
+        if request.measures:
+            request.note("The fit goes by the log's columns. --measure is for the command below.")
         if options.get("games") is None and not request.precision:
             request.games = DEFAULT_GAMES if len(self._tables) <= 2 else DEFAULT_GAMES // 2
         named = [inputs.read_players(game, p, PLAYERS, baseline.players) for p in several(player)]
@@ -165,7 +167,7 @@ class _Fitting:
         options = self.request.options_for(self._seated(team, seats))
         if "--strategy" not in options:
             options += ["--strategy", str(inputs.label_of(team))]
-        return options
+        return options + commandline.repeated("--measure", self.request.measures)
 
     def result(self, played: Played) -> Fit:
         return Fit(played, self._gathered)

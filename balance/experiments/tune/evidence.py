@@ -15,7 +15,7 @@ from balance.analysis.estimates import z_score
 from balance.analysis.figures import Derived
 from balance.analysis.shapes import Relation
 from balance.analysis.summary import Summary
-from balance.analysis.tuning import RATE_TOLERANCE, TOLERANCE, Target
+from balance.analysis.targets import RATE_TOLERANCE, TOLERANCE, Target
 from balance.experiments.tune.model import Model, Observation
 from balance.experiments.tune.proposal import Aim, Bond
 from balance.experiments.tune.space import Point, Space

@@ -10,7 +10,8 @@ from balance.analysis.plans import ALTERNATIVE, SET_UP, Finalist, Proposal, Tune
 from balance.analysis.played import Played
 from balance.analysis.shapes import relations
 from balance.analysis.summary import Summary
-from balance.analysis.tuning import Candidate, Check, Target, Tuning
+from balance.analysis.targets import Target
+from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.experiments.commandline import change_flags, join, repeated
 from balance.experiments.experiment import label_of
 from balance.experiments.tune.evidence import Goal

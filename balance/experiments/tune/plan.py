@@ -19,7 +19,7 @@ from balance.analysis.plans import (
     TuneQuestion,
 )
 from balance.analysis.played import Played
-from balance.analysis.tuning import Target
+from balance.analysis.targets import Target
 from balance.analysis.unplayable import Unplayable
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario

@@ -11,7 +11,8 @@ from balance.analysis import wording
 from balance.analysis.plans import TuneDetails
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
-from balance.analysis.tuning import Candidate, Target
+from balance.analysis.targets import Target
+from balance.analysis.tuning import Candidate
 from balance.analysis.verdicts import Conclusion
 from balance.engine.scenario import Scenario
 from balance.errors import InputError

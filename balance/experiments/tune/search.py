@@ -16,7 +16,7 @@ from balance.analysis.played import Played
 from balance.analysis.shapes import Relation, relations
 from balance.analysis.slips import SlipCount
 from balance.analysis.summary import Summary
-from balance.analysis.tuning import EQUAL, RISING, Target
+from balance.analysis.targets import EQUAL, RISING, Target
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments.experiment import none_playable

@@ -69,14 +69,6 @@ class Knob:
     def moves(self, before: Any, after: Any) -> bool:
         return before != after or not self.is_shared
 
-    def words(self, before: Any, after: Any) -> str:
-        if not self.is_shared:
-            return f"{self.key} at {typed(after)}"
-        if self.key.startswith(DECK):
-            step = after - before
-            return f"{'add' if step > 0 else 'remove'} {abs(step)} × {self.name} (making {after})"
-        return f"{self.key} from {typed(before)} to {typed(after)}"
-
 
 @dataclass(frozen=True)
 class Space:

@@ -5,7 +5,7 @@ from typing import Any
 
 from balance import inputs
 from balance.analysis import figures
-from balance.analysis.tuning import EQUAL, RATE_TOLERANCE, RISING, TOLERANCE, Target
+from balance.analysis.targets import EQUAL, RATE_TOLERANCE, RISING, TOLERANCE, Target
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Statistic
 from balance.errors import InputError, UsageError, suggestion

@@ -6,7 +6,8 @@ from dataclasses import replace
 from balance.analysis import wording
 from balance.analysis.comparison import Compared, Variant
 from balance.analysis.estimates import Estimate
-from balance.analysis.tuning import RISING, Candidate, Check, Tuning
+from balance.analysis.targets import RISING
+from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.errors import plural
 from balance.report import palette, scales
 from balance.report.about import About

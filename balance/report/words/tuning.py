@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
-from balance.analysis.tuning import EQUAL, Candidate, Check, Tuning
+from balance.analysis.targets import EQUAL
+from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.engine.schema import Statistic
 from balance.errors import plural
 from balance.report.words import phrases, trouble
