@@ -2,6 +2,8 @@
 
 scripts/benchmark [PART...]            the files as they stand, against their yardsticks
 scripts/benchmark OLD [NEW] [PART...]  one commit against another, or against those files
+
+With a commit, GAME.py may be given too: a designer's own game, in place of the Salvage example.
 """
 
 import logging
@@ -9,6 +11,7 @@ import os
 import platform
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 import numba
 
@@ -35,7 +38,8 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
 
 def main(words: list[str]) -> None:
     names = [word for word in words if word in BENCHMARKS or word in commits.MEASURES]
-    versions = [word for word in words if word not in names]
+    games = [word for word in words if word.endswith(".py")]
+    versions = [word for word in words if word not in (*names, *games)]
     known = commits.MEASURES if versions else BENCHMARKS
     if len(versions) > 2 or not all(map(commits.is_commit, versions)) or set(names) - set(known):
         sys.exit(
@@ -46,7 +50,9 @@ def main(words: list[str]) -> None:
     print(f"{machine}; Python {platform.python_version()}, numba {numba.__version__}.\n")
     if not versions:
         _measure(names or BENCHMARKS)
-    elif not commits.compare(versions[0], versions[1] if len(versions) == 2 else None, names):
+        return
+    new = versions[1] if len(versions) == 2 else None
+    if not commits.compare(versions[0], new, names, Path(games[0]) if games else commits.OWN_GAME):
         sys.exit("The two versions played different games.")
 
 

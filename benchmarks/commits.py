@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -19,9 +20,14 @@ from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parent.parent
 _FEWEST_ROUNDS, _MOST_ROUNDS, _SECONDS_OF_ROUNDS = 3, 21, 75
-_DECK_BUILDER = "dominion.py"
-_EDITS = {"the rules": ("points * {}", 1000), "a strategy": ("key = {} * view", 100)}
-"""Part of one line of each, and the number in it. A larger number there changes no game."""
+OWN_GAME = ROOT / "docs" / "examples" / "salvage.py"
+"""Stands for a designer's game, unless another is given."""
+_OWN = "own.py"
+_EDITS = {
+    "the rules": (r"^def play\(game\):\n", "game.turns"),
+    "a strategy": (r"(?s).*^def \w+\(view\):\n", "view.seat"),
+}
+"""Where a line is added, and a number that it tests. That is never negative, so no game changes."""
 _SECONDS_TO_EDIT = 5
 _RESULTS = {"wins", "losses", "ties", "timeouts", "win_rate", "got"}
 
@@ -59,10 +65,10 @@ class Version:
         return Trial(time.perf_counter() - started, json.loads(output))
 
 
-def version_of(commit: str | None, folder: Path) -> Version:
+def version_of(commit: str | None, folder: Path, own_game: Path) -> Version:
     """A commit, unpacked into `folder`; or with None, the files as they stand."""
     folder.mkdir()
-    shutil.copy(Path(__file__).with_name(_DECK_BUILDER), folder)
+    shutil.copy(own_game, folder / _OWN)
     if commit is None:
         return Version("The working tree", ROOT, folder)
     archive = ["git", "archive", "--format=zip", commit, "balance"]
@@ -118,7 +124,7 @@ def _after_an_edit(part: str) -> Measure:
 
     def trials(version: Version) -> Iterator[Trial]:
         path, line = version.folder / "edited.py", "simulate edited.py"
-        text = (version.folder / _DECK_BUILDER).read_text(encoding="utf-8")
+        text = (version.folder / _OWN).read_text(encoding="utf-8")
         path.write_text(text, encoding="utf-8")
         can_watch = "--watch" in version.start("simulate --help").communicate()[0]
         with contextlib.ExitStack() as stack:
@@ -130,9 +136,12 @@ def _after_an_edit(part: str) -> Measure:
                 answers = iter(lambda: version.run(line).answer, None)
             next(answers)
             time.sleep(_SECONDS_TO_EDIT)
-            form, number = _EDITS[part]
+            place, number = _EDITS[part]
             for count in itertools.count(1):
-                edited = text.replace(form.format(number), form.format(number + count))
+                added = f"    if {number} == -{count}:\n        return 0\n"
+                edited, found = re.subn(place, rf"\g<0>{added}", text, count=1, flags=re.MULTILINE)
+                if not found:
+                    raise RuntimeError(f"nowhere to edit {part}: the game has nothing like {place}")
                 started = time.perf_counter()
                 path.write_text("# This moves the rest down.\n" * count + edited, encoding="utf-8")
                 answer = next(answers)
@@ -159,25 +168,29 @@ MEASURES: dict[str, dict[str, Measure]] = {
     "first": {
         "Zombies, the first command": _first_command("zombies"),
         "Dungeon, the first command": _first_command("dungeon"),
-        "Dominion, the first command": _first_command(_DECK_BUILDER),
+        "An own game, the first command": _first_command(_OWN),
     },
     "plain": {
-        "Dominion, 1,000 games under `--no-compile`": _warm(
-            f"simulate {_DECK_BUILDER} -n 1000 --no-compile",
-            f"simulate {_DECK_BUILDER} -n 2 --no-compile",
+        "An own game, 1,000 games under `--no-compile`": _warm(
+            f"simulate {_OWN} -n 1000 --no-compile",
+            f"simulate {_OWN} -n 2 --no-compile",
         )
     },
     "edit": {
-        f"Dominion, from an edit to {part} to its answer": _after_an_edit(part) for part in _EDITS
+        f"An own game, from an edit to {part} to its answer": _after_an_edit(part)
+        for part in _EDITS
     },
 }
 
 
-def compare(old: str, new: str | None, names: Sequence[str]) -> bool:
+def compare(old: str, new: str | None, names: Sequence[str], own_game: Path) -> bool:
     """Print a table of the median times and ratios. False if the two played different games."""
     is_alike = True
     with tempfile.TemporaryDirectory() as folder:
-        versions = version_of(old, Path(folder, "old")), version_of(new, Path(folder, "new"))
+        versions = (
+            version_of(old, Path(folder, "old"), own_game),
+            version_of(new, Path(folder, "new"), own_game),
+        )
         _print_row("Measure", *(each.name for each in versions), "Times as quick", "Same games")
         _print_row(*["---"] * 5)
         for name in names or MEASURES:

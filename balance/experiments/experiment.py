@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from balance import files, inputs
-from balance.analysis.plans import Details, GridPoint, Kind, Plan, Planned, Role
+from balance.analysis.plans import Details, GridPoint, Kind, Plan, Planned, Role, TuneDetails
 from balance.analysis.played import Played, summaries_of, widest
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
@@ -103,7 +103,7 @@ def job_of(
         entries=planned,
         measures=request.measures,
         cautions=request.cautions,
-        names=inputs.setting_names(request.baseline, _varied(planned)),
+        names=inputs.setting_names(request.baseline, _varied(planned, details)),
     )
 
     def half_width(tallies: Mapping[int, Tally]) -> float:
@@ -172,8 +172,8 @@ def _against_standard(baseline: Scenario, across: Mapping[str, Any]) -> list[str
     return inputs.differences_in_words(standard, own)
 
 
-def _varied(planned: Sequence[Planned]) -> list[str]:
-    keys: dict[str, Any] = {}
+def _varied(planned: Sequence[Planned], details: Details | None) -> list[str]:
+    keys: dict[str, Any] = dict(details.present) if isinstance(details, TuneDetails) else {}
     for each in planned:
         keys |= {**each.across, **each.changes}
         if isinstance(each.details, GridPoint):

@@ -147,9 +147,7 @@ class Comparison(Result):
         variants = self._comparison.variants
         found = variants[0].summary.scenario.warnings
         if self._comparison.kind != "impact":  # which lists the unwinnable apart
-            for variant in variants[1:]:
-                own = variant.summary.scenario.warnings
-                found += [f"{_name(variant)}: {text}" for text in own if text not in found]
+            found += _of_variants(self._comparison, found)
         if len(found) > _MOST_WARNINGS:
             found[_MOST_WARNINGS:] = [f"And {len(found) - _MOST_WARNINGS:,} more like these."]
         if isinstance(self._comparison.details, LadderDetails):
@@ -179,6 +177,20 @@ class Comparison(Result):
 
     def _contents(self, whole: bool) -> Outline:
         return contents.outline(self._comparison, about_run(self._played), whole)
+
+
+def _of_variants(compared: comparison.Compared, told: list[str]) -> list[str]:
+    """Their own warnings. One that holds in every group is given once."""
+    warned: dict[tuple[str, str], list[Variant]] = {}
+    for variant in compared.variants[1:]:
+        for text in variant.summary.scenario.warnings:
+            if text not in told:
+                warned.setdefault((variant.name, text), []).append(variant)
+    found = []
+    for (name, text), variants in warned.items():
+        names = [name] if len(variants) == len(compared.groups) else map(_name, variants)
+        found += [f"{each}: {text}" for each in names]
+    return found
 
 
 def _name(variant: Variant) -> str:
