@@ -12,7 +12,7 @@ import numpy as np
 from balance.analysis.targets import EQUAL, RATE_TOLERANCE, RISING, TOLERANCE, Target
 
 _STEEPEST = 3
-"""The largest step of a steady rise, in average steps."""
+"""The largest step of a steady rise, in average steps. A short curve is allowed less."""
 _CORRIDOR = 0.25
 """How far it may stray from the straight line between its ends, as a part of the whole climb."""
 _LEAST_CLIMB = 2
@@ -60,8 +60,8 @@ class Relation:
         for at in range(1, last + 1):
             step = each[at] - each[at - 1]
             yield Condition(step, 0, at)
-            if last > _STEEPEST:
-                yield Condition(_STEEPEST * climb / last - step, 0, at)
+            if last > 1:
+                yield Condition(min(_STEEPEST, (last + 1) / 2) * climb / last - step, 0, at)
             if at < last:
                 above_line = each[at] - each[0] - climb * at / last
                 yield Condition(_CORRIDOR * climb - above_line, 0, at)

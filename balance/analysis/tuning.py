@@ -64,6 +64,8 @@ class Tuning:
     """What was searched, as `--vary` takes it."""
     commands: Sequence[str] = ()
     """For each `--across` scenario, one that plays the tuned game; none if nothing changes."""
+    set_up_commands: Mapping[str, str] = field(default_factory=dict)
+    """The same for each of `set_ups`."""
     variants: Sequence[Variant] = ()
     """For each of those scenarios the baseline, and then the tuned game if anything changes."""
     unplayable: Sequence[Unplayable] = ()

@@ -199,6 +199,8 @@ class Game:
     def axis(self, name: str, settings: Settings) -> Mapping[str, str]:
         """The id and label of each position on an axis."""
         if name in self.axes:
+            if not callable(self.axes[name]):
+                self._refuse(f"an axis is a function of the settings, as in {_an_axis(name)}")
             positions = self.axes[name](settings)
             if name == "seat" and self.competitive and len(positions) != settings.seat_count():
                 self._refuse(
@@ -213,7 +215,9 @@ class Game:
             return settings.card_names()
         built_in = ["seat", "card"] if isinstance(settings, DeckSettings) else ["seat"]
         hint = suggestion(name, [*built_in, *self.axes])
-        raise InputError(f"game '{self.name}' has no axis '{name}'. {hint}")
+        raise InputError(
+            f"game '{self.name}' has no axis '{name}'. {hint} To add it: {_an_axis(name)}"
+        )
 
     @functools.cached_property
     def _strategies(self) -> dict[str, dict[str, Strategy]]:
@@ -278,3 +282,7 @@ class Game:
             **position_fields(self.decisions),
         }
         return record_class("Match", fields, Match)
+
+
+def _an_axis(name: str) -> str:
+    return f'axes={{"{name}": lambda settings: {{"1": "First", "2": "Second"}}}}'

@@ -56,7 +56,9 @@ def _readable(word: str) -> str:
 
 
 def _singular(table: str) -> str:
-    for ending, single in (("ies", "y"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("s", "")):
+    if table.endswith(("sses", "tches", "nches", "rches", "shes", "xes")):
+        return table.removesuffix("es")
+    for ending, single in (("ies", "y"), ("ss", "ss"), ("us", "us"), ("s", "")):
         if table.endswith(ending):
             return table.removesuffix(ending) + single
     return table

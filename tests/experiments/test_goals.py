@@ -1,5 +1,6 @@
 """`tune` to quantiles, shares, rising curves and equal figures, and what it hands over."""
 
+import dataclasses
 import itertools
 import math
 import re
@@ -136,6 +137,26 @@ def test_the_nearest_is_never_worse_than_doing_nothing():
     assert sum(each["met"] for each in result.targets) == 3
 
 
+def test_a_target_out_of_reach_does_not_spoil_the_others():
+    # Prizes can be half of the deck at most, and 9 to 11 of them win 48% to 52% of games.
+    result = tune("deck.prize=6..14", ["win_rate=47%..53%", "drawn.prize=90%.."])
+    assert not result.reached
+    assert 9 <= result.changes["deck.prize"] <= 11
+
+
+def test_a_length_is_not_met_by_cutting_games_off():
+    assert not tune("max_turns=10..100", "turns.p90=..20", settings="longest=40").reached
+    allowed = tune(
+        "max_turns=10..100", ["turns.p90=..20", "timeout_rate=..60%"], settings="longest=40"
+    )
+    assert allowed.changes["max_turns"] <= 22
+
+
+def test_an_axis_that_is_no_function_is_explained():
+    with pytest.raises(balance.InputError, match="lambda settings"):
+        balance.simulate(dataclasses.replace(TOWER, axes={"floor": ["Ground"]}), games=1)
+
+
 def test_a_game_just_inside_its_band_is_left_alone():
     untouched = balance.simulate(lottery.game, games=30_000, seed=1_000_000).win_rate
     result = tune("deck.*", {"win_rate": (untouched - 0.0005, 0.6)})
@@ -145,7 +166,7 @@ def test_a_game_just_inside_its_band_is_left_alone():
 def test_a_set_up_keeps_the_decks_size():
     options = {"across": "extra_blanks=0,8", "keep": "deck_size"}
     result = tune("deck.*", "win_rate=47%..53%", **options)
-    assert result.set_ups
+    assert len(result.set_ups) == repr(result).count("To play the set-up") > 0
     for set_up in result.set_ups:
         deck = {f"deck.{card}": count for card, (count, _) in lottery.DECK.items()}
         assert sum((deck | result.changes | set_up["changes"]).values()) == 20

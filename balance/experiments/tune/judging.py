@@ -10,7 +10,7 @@ from balance.analysis.plans import ALTERNATIVE, SET_UP, Finalist, Proposal, Tune
 from balance.analysis.played import Played
 from balance.analysis.shapes import relations
 from balance.analysis.summary import Summary
-from balance.analysis.targets import Target
+from balance.analysis.targets import RISING, Target
 from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.experiments.commandline import change_flags, join, repeated
 from balance.experiments.experiment import label_of
@@ -41,11 +41,14 @@ def judged(played: Played, details: TuneDetails) -> Tuning:
     shown = list(baselines.values())
     if best.changes:
         shown = [each for group in baselines for each in (baselines[group], tuned[group])]
+    set_ups = _set_ups(details, best, tuned, further)
+    changed_too = {label_of(each.across): each for _, own in further for each in own.values()}
     return Tuning(
         baseline=played.summaries[0],
         best=best,
         alternatives=[each for each in others if each.reached],
-        set_ups=_set_ups(details, best, tuned, further),
+        set_ups=set_ups,
+        set_up_commands={name: _command(played, details, changed_too[name]) for name in set_ups},
         present=details.present,
         names=details.names,
         tried=details.tried,
@@ -124,5 +127,8 @@ def _command(played: Played, details: TuneDetails, game: Variant) -> str:
         replay = f"{played.plan.replay} {join(change_flags(game.changes))}"
     names = dict.fromkeys(each.measure for each in details.targets[0])
     shown = [name for name in names if isinstance(find(game.summary.schema, name), Derived)]
+    shown += dict.fromkeys(
+        each.measure.partition(".")[0] for each in details.targets[0] if each.shape == RISING
+    )
     more = ["-n", str(game.summary.games), *repeated("--measure", shown)]
     return f"{replay.replace('balance replay', 'balance simulate', 1)} {join(more)}"

@@ -114,13 +114,12 @@ class Tuned(Result):
 
     def _timeouts(self) -> list[str]:
         """A length may have been met only because the long games were cut off."""
-        rates = [each.summary.estimate("timeout_rate") for each in self._tuning.variants]
-        rates = rates[1::2] if self.changes else rates
-        most = max(rates, key=lambda each: each.value)
-        if most.value < _MANY_TIMEOUTS:
+        answers = [e for e in self._tuning.variants if e.is_baseline != bool(self.changes)]
+        worst = max(answers, key=lambda each: each.summary.outcome_count("timeout"))
+        rate = worst.summary.estimate("timeout_rate").value
+        if rate < _MANY_TIMEOUTS:
             return []
-        share = wording.percent(most.value, 0)
-        where = ", in the scenario with most" if len(rates) > 1 else ""
+        share, where = wording.percent(rate, 0), f" with {worst.group_name}" if worst.group else ""
         return [f"Timeouts: {share} of the answer's games{where}. Its lengths leave them out."]
 
     def _slips(self) -> list[Slip]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance import inputs
+from balance.analysis import figures
 from balance.analysis.played import Played
 from balance.analysis.shapes import Relation, relations
 from balance.analysis.slips import SlipCount
@@ -48,6 +49,7 @@ _WORTH_TRYING = 0.1
 """How much cheaper than the best so far a proposal must look."""
 _CLEARLY_NEARER = 0.8
 _MOST_REFUSALS = 20
+_TIMEOUTS, _MORE_TIMEOUTS = "timeout_rate", 0.02
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,10 @@ class Search:
         every = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
         self._bands = [goal for goal in every if not goal.target.shape]
         self._relations = relations(targets)
-        self._evidence = Evidence([*every, *self._bands], final_games)
+        timeouts = [Goal(group, _timeouts_up_to(1)) for group in range(len(baselines))]
+        self._evidence = Evidence([*timeouts, *every, *self._bands], final_games)
+        self._guards: list[Goal] = []
+        """Goals that nobody asked for, and that no answer may miss."""
         self._tried: set[Point] = set()
         self._games = 0
         self._is_staged = False
@@ -104,6 +109,19 @@ class Search:
             chosen = [answer.best, *answer.alternatives, *answer.set_ups.values()]
             if self.failed.keys().isdisjoint(chosen):
                 return answer
+
+    def _guard_lengths(self) -> None:
+        """Lengths leave out timeouts, so a search could shorten them by cutting off long games."""
+        self._guards = []
+        for group, baseline in enumerate(self._baselines):
+            names = [goal.target.measure for goal in self._bands if goal.group == group]
+            found = [figures.find(baseline.schema, name) for name in names]
+            if _TIMEOUTS in names or not any(each and figures.is_length(each) for each in found):
+                continue
+            most = self._evidence.value(self._space.home, group, _TIMEOUTS) + _MORE_TIMEOUTS
+            points = self._evidence.points([group])
+            if any(self._evidence.value(point, group, _TIMEOUTS) > most for point in points):
+                self._guards.append(Goal(group, _timeouts_up_to(most)))
 
     def _build_curve(self) -> None:
         """If one is to rise, and can be built by stages. The search goes on from there."""
@@ -133,6 +151,8 @@ class Search:
                 raise none_playable(failure.reason, first.seed, failure.index, first.scenario)
             reason = next(iter(self._refused.values()), "")
             raise InputError(f"none of the settings tried can be played: {reason}")
+        if not self._meets(best, question) and not self._is_staged:
+            best = self._meeting_most(best, question)
         if self._relations and self._space.may_stay and not self._meets(best, question):
             best = self._unless_no_nearer(best, question)
         others, set_ups = [], {}
@@ -143,12 +163,28 @@ class Search:
             best, *others = sorted(found, key=lambda point: self._cost(point, question))
         return Answer(best, others, set_ups, len(self._tried), self._games)
 
+    def _meeting_most(self, best: Point, question: Question) -> Point:
+        """A goal that is out of reach must not drag the others off their bands."""
+        allowed = self._allowed(question)
+        within_reach = [
+            goal
+            for goal in question.goals
+            if any(not self._evidence.standing(point, goal).miss for point in allowed)
+        ]
+        if len(within_reach) in (0, len(question.goals)):
+            return best
+        other = self._converge(dataclasses.replace(question, goals=within_reach), _ROUNDS)
+        if other and self._missed(other, question) < self._missed(best, question):
+            return other
+        return best
+
     def _unless_no_nearer(self, best: Point, question: Question) -> Point:
         """A relation's miss is a sum of noisy ones, so some change always looks a little nearer."""
         home = self._space.home
         self._measure(list(dict.fromkeys([home, best])), question.groups, _CHECKING)
         before, after = (sum(s.miss for s in self._standings(p, question)) for p in (home, best))
-        return best if after < _CLEARLY_NEARER * before else home
+        meets_more = self._missed(best, question) < self._missed(home, question)
+        return best if meets_more or after < _CLEARLY_NEARER * before else home
 
     def _single_moves(self) -> Iterator[Point]:
         home = self._space.home
@@ -169,6 +205,7 @@ class Search:
     def _measure(self, points: Sequence[Point], groups: Sequence[int], hundredths: int) -> None:
         for each in self._played(points, groups, hundredths):
             self._evidence.add(*each)
+        self._guard_lengths()
 
     def _played(
         self, points: Sequence[Point], groups: Sequence[int], hundredths: int
@@ -195,6 +232,9 @@ class Search:
                 self._tried.add(point)
                 self._games += result.games
         return found
+
+    def _guards_of(self, question: Question) -> list[Goal]:
+        return [guard for guard in self._guards if guard.group in question.groups]
 
     def _standings(self, point: Point, question: Question) -> list[Standing]:
         return [self._evidence.standing(point, goal) for goal in question.goals]
@@ -235,7 +275,8 @@ class Search:
 
         Never one that misses more of them than the game does where the question begins.
         """
-        allowed = self._allowed(question)
+        guards = dataclasses.replace(question, goals=self._guards_of(question))
+        allowed = [point for point in self._allowed(question) if self._meets(point, guards)]
         start = min(allowed, key=lambda point: _size(point, question.limits.costs), default=None)
         if start and not _size(start, question.limits.costs):
             most = self._missed(start, question)
@@ -265,7 +306,7 @@ class Search:
             self._evidence.bond(space, goal, near, most_games)
             if isinstance(goal, Relation)
             else self._evidence.aim(space, goal, near, most_games)
-            for goal in question.goals
+            for goal in (*question.goals, *self._guards_of(question))
         ]
         aims = [each for each in aimed if each]
         to_beat = min(self._cost(best, question) if best else np.inf, question.ceiling)
@@ -326,6 +367,10 @@ class Search:
             question = Question([group], own, Limits(costs, self._space.varied_cards, {}))
             if not self._meets(best, question):
                 yield group, self._converge(question, _ROUNDS) or best
+
+
+def _timeouts_up_to(share: float) -> Target:
+    return Target(_TIMEOUTS, high=share, is_rate=True)
 
 
 def _size(point: Point, costs: Sequence[np.ndarray]) -> float:

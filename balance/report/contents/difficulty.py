@@ -39,7 +39,7 @@ def curves(variants: Sequence[Variant]) -> Iterator[Panel]:
                 title = f"The deadliest {stage.name} seen: " + ", ".join(
                     f"{_peak(each)} for {each.label}" for each in (deaths[0], deaths[-1])
                 )
-                note = f"{measure.title}, with 95% bands, where {FEWEST_GAMES} games got there."
+                note = f"{measure.title}, with 95% bands. Blank if under {FEWEST_GAMES} got there."
                 yield _panel(measure.name, title, note, deaths, variants, stage)
 
 

@@ -57,7 +57,7 @@ def _difficulty(groups: Groups) -> Panel | None:
             name = (measure.axis or (stage.name if stage else "stage")).replace("_", " ")
             every = [x for each in lines.values() for x in each.xs]
             x = Scale(min(every) - 0.3, max(every) + 0.3, title=phrases.capital(name), whole=True)
-            note = f"With 95% bands, where {difficulty.FEWEST_GAMES} games got there."
+            note = f"With 95% bands. Left blank if under {difficulty.FEWEST_GAMES} games got there."
             chart = _chart(groups, lines.__getitem__, x, None, steps=False)
             if len(set(xs)) > 1:
                 return Panel("difficulty_curves", measure.title, note, chart, key=True)

@@ -152,8 +152,12 @@ def _measured(tuning: Tuning, groups: Sequence[Sequence[Variant]]) -> Iterator[P
         f"each of these in {fresh.games:,} games of seed {fresh.seed}."
     ]
     if not tuning.best.reached:
-        remarks.append(f"Wider ranges might do it. These were tried: {' '.join(tuning.ranges)}")
+        remarks.append(
+            f"Wider ranges might do it. The search sampled these: {' '.join(tuning.ranges)}"
+        )
     remarks += [f"To play it: {command}" for command in tuning.commands]
+    for scenario, command in tuning.set_up_commands.items():
+        remarks.append(f"To play the set-up for {words.group_name(tuning, scenario)}: {command}")
     yield common.brief(Text(remarks))
 
 

@@ -173,6 +173,6 @@ def _set_ups(tuning: Tuning) -> Iterator[str]:
 def _alternatives(tuning: Tuning) -> Iterator[str]:
     others = [change_of(each) or "no change" for each in tuning.alternatives if each.reached]
     if sum(map(len, others)) > _LONGEST_CHANGE:
-        yield f"{plural(len(others), 'other change')} would also do, as the report shows."
+        yield f"{plural(len(others), 'other change')} would also do: see the report's “Other ways”."
     elif others:
         yield f"{'This' if len(others) == 1 else 'These'} would also do: {'. Or: '.join(others)}."
