@@ -115,7 +115,13 @@ def test_the_report_command(out, tmp_path, capsys):
 def assert_holds(found, recorded):
     """Later releases may add keys, put findings in other words, and correct an interval."""
     if isinstance(recorded, dict):
-        for key in recorded.keys() - {"findings", "warnings", "measures_ci", "differences_ci"}:
+        for key in recorded.keys() - {
+            "findings",
+            "warnings",
+            "measures_ci",
+            "differences_ci",
+            "got_ci",
+        }:
             assert_holds(found[key], recorded[key])
     elif isinstance(recorded, list):
         for pair in zip(found, recorded, strict=True):

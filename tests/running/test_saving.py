@@ -243,7 +243,7 @@ def test_an_edit_to_the_package_that_changes_no_game_refuses_no_run(out, tmp_pat
     copy = shutil.copytree(Path(balance.__file__).parent, tmp_path / "balance")
     match = copy / "core" / "match.py"
     text = match.read_text(encoding="utf-8")
-    edited = text.replace("game.turns += 1", "game.turns = game.turns + 1")
+    edited = text.replace("ours.turns += 1", "ours.turns = game.turns + 1")
     edited = edited.replace("    cut_off: bool\n", "    spare: int\n    cut_off: bool\n")
     assert edited.count("game.turns + 1") == edited.count("spare: int") == 1
     match.write_text(edited, encoding="utf-8")
