@@ -21,6 +21,7 @@ def blocks(page):
     return re.findall(r"^```(console|python)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", RUN)
 def test_the_commands_and_the_code_run(page, cli, monkeypatch):
     """As written, but for the default number of games."""

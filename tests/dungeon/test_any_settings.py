@@ -1,6 +1,7 @@
 """What holds under any settings that are accepted, with every index checked."""
 
 import numpy as np
+import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
@@ -56,6 +57,7 @@ def changes(draw):
 PLAYERS = st.sampled_from([("random", {}), ("greedy", {}), ("greedy", {"mistakes": 0.2})])
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(changes(), PLAYERS)
 def test_games_end_and_figures_keep_to_free_floor(changed, player):

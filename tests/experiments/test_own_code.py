@@ -30,6 +30,7 @@ def test_the_examples_are_short_and_conform(example):
     assert balance.check(EXAMPLES / example)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["zombies", "dungeon"])
 def test_the_published_games_conform(name):
     assert balance.check(name)
@@ -150,6 +151,7 @@ def test_no_compile_runs_ordinary_python_with_the_same_results(cli):
     assert "at stake: 0" in plain.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [

@@ -17,6 +17,7 @@ from tests.generated.search import Tally, first_disagreement
 from tests.generated.shrinking import shrink
 
 
+@pytest.mark.slow
 def test_compiled_programs_do_what_plain_ones_do():
     tally = Tally()
     found = first_disagreement(seed=0, most=10, tally=tally)

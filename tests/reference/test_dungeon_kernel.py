@@ -29,6 +29,7 @@ def test_the_published_game(strategy, movement):
     assert seen["decision assign"] == seen["turns"] > 5
 
 
+@pytest.mark.slow
 @settings(max_examples=25, phases=[Phase.generate])
 @given(scenarios("dungeon"), st.integers(0, 2**32))
 def test_drawn_settings(arguments, seed):

@@ -34,6 +34,7 @@ def test_the_published_game(players, strategy, monsters):
     assert seen["fight"] > 3
 
 
+@pytest.mark.slow
 @settings(max_examples=30, phases=[Phase.generate])
 @given(scenarios("zombies"), st.integers(0, 2**32))
 def test_drawn_settings(arguments, seed):

@@ -86,6 +86,7 @@ def assert_plays_as_here(address, games=GAMES, out=None, **options):
     assert figures(there) == figures(balance.simulate(PIG, games=games, **options))
 
 
+@pytest.mark.slow
 def test_the_others_take_over_from_a_stopped_worker(cluster, stop, out, caplog):
     address = cluster.keep(2)
     once_begun(out, lambda: stop(cluster.workers[0]))

@@ -153,6 +153,7 @@ def accepted(strategy, changes, **how):
 STRATEGIES = st.sampled_from(["greedy", "random"])
 
 
+@pytest.mark.slow
 @limits(max_examples=60)
 @given(variants(), STRATEGIES)
 def test_any_accepted_settings_play_to_an_end_and_keep_the_invariants(changes, strategy):

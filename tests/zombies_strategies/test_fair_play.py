@@ -37,6 +37,7 @@ def at_extremes(name, luck):
     return choose(game, strategy, values)
 
 
+@pytest.mark.slow
 @limits(max_examples=40)
 @given(variants(), st.integers(0, 2**32))
 def test_every_choice_is_legal_and_in_bounds_under_any_settings(changes, seed):
