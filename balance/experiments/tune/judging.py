@@ -4,17 +4,16 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from balance.analysis.comparison import Variant
-from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.figures import Derived, find
 from balance.analysis.plans import ALTERNATIVE, SET_UP, Finalist, Proposal, TuneDetails
 from balance.analysis.played import Played
 from balance.analysis.shapes import relations
-from balance.analysis.summary import Summary
 from balance.analysis.targets import RISING, Target
 from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.experiments.commandline import change_flags, join, repeated
 from balance.experiments.experiment import label_of
 from balance.experiments.tune.evidence import Goal
+from balance.report.words.phrases import estimate_in
 
 Games = Mapping[int, Variant]
 """One for each of some `--across` groups."""
@@ -61,21 +60,20 @@ def judged(played: Played, details: TuneDetails) -> Tuning:
     )
 
 
-def _estimate(summary: Summary, target: Target) -> Estimate:
-    return summary.estimate(target.measure) if summary.has(target.measure) else UNKNOWN
-
-
 def _checks(details: TuneDetails, games: Games) -> list[Check]:
     banded: dict[tuple[int, Target], Target] = {}
     for relation in relations(details.targets):
-        values = [_estimate(games[group].summary, each).value for group, each in relation.members]
+        values = [
+            estimate_in(games[group].summary, each.measure).value
+            for group, each in relation.members
+        ]
         banded.update(zip(relation.members, relation.bands(values), strict=True))
     return [
         Check(
             banded.get((group, each), each),
             label_of(game.across),
-            _estimate(game.baseline, each),
-            _estimate(game.summary, each),
+            estimate_in(game.baseline, each.measure),
+            estimate_in(game.summary, each.measure),
         )
         for group, game in games.items()
         for each in details.targets[group]

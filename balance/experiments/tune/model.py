@@ -26,6 +26,11 @@ class Observation(NamedTuple):
     seed: int
 
 
+def as_rates(log_odds: np.ndarray) -> np.ndarray:
+    """A rate is modelled by its log-odds. This is the way back."""
+    return (1 + np.tanh(log_odds / 2)) / 2
+
+
 def _likeness(knob: Knob) -> np.ndarray:
     """The prior covariance of a knob's effects, between each two of its values."""
     if not knob.is_number:

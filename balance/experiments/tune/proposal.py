@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from balance.analysis.shapes import Condition
-from balance.experiments.tune.model import Model
+from balance.experiments.tune.model import Model, as_rates
 from balance.experiments.tune.space import Point, Space
 
 MISS_COST = 20.0
@@ -45,7 +45,7 @@ class Bond:
     def predict(self, points: Sequence[Point]) -> np.ndarray:
         """`[figure, point]`, in units."""
         values = np.array([model.predict(points) for model in self.models])
-        return ((1 + np.tanh(values / 2)) / 2 if self.is_rate else values) / self.unit
+        return (as_rates(values) if self.is_rate else values) / self.unit
 
 
 @dataclass(frozen=True)

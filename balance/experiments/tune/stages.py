@@ -15,7 +15,7 @@ import numpy as np
 from balance.analysis.shapes import Relation
 from balance.analysis.summary import Summary
 from balance.experiments.tune.evidence import Evidence, Goal, measured, observed
-from balance.experiments.tune.model import Model, Observation
+from balance.experiments.tune.model import Model, Observation, as_rates
 from balance.experiments.tune.space import Point, Space
 from balance.inputs.names import split_key
 
@@ -216,7 +216,7 @@ class _Stage:
             for at, line in enumerate(self._lines):
                 model = Model(self._space, self._seen[line.group])
                 values = model.predict([each.option for each in self._untried])
-                values = (1 + np.tanh(values / 2)) / 2 if line.is_rate else values
+                values = as_rates(values) if line.is_rate else values
                 pairs = zip(self._untried, values, strict=True)
                 costs += [line.cost(each.draft.values[at], value, 0) for each, value in pairs]
         is_later = np.array([each.draft is not self._first for each in self._untried])

@@ -65,8 +65,11 @@ class Archive:
         return ChunkFile.read(self.path / file_name(span), self.run, span)
 
     def _holding(self, scenario: int, games: range) -> ChunkFile | None:
+        return self._as_saved(self._span_of(scenario, games))
+
+    def _span_of(self, scenario: int, games: range) -> Span:
         group = scenario // self.schedule.chunk_scenarios
-        return self._as_saved(next(itertools.islice(self.schedule.spans(games), group, None)))
+        return next(itertools.islice(self.schedule.spans(games), group, None))
 
     def extent(self) -> int:
         """The number of games that the files reach to, whether or not all of them are whole."""
@@ -81,8 +84,7 @@ class Archive:
         self, games: int, scenario: int, again: Callable[[int, range], Chunk] | None = None
     ) -> Iterator[Chunk]:
         """One scenario's rows. `again` plays those that cannot be read."""
-        group = scenario // self.schedule.chunk_scenarios
-        first = next(itertools.islice(self.schedule.spans(range(0)), group, None))
+        first = self._span_of(scenario, range(0))
         for wanted in self.schedule.up_to(games).ranges():
             span = replace(first, games=wanted)
             if (file := self._as_saved(span)) and len(file.games) >= len(wanted):
