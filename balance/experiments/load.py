@@ -19,7 +19,7 @@ from balance.experiments.simulate import Simulation
 from balance.experiments.tune import Tuned
 from balance.experiments.variants import Comparison
 from balance.files import MANIFEST
-from balance.inputs.sheets.opening import split_tab
+from balance.inputs.sheets.formats import split_tab
 from balance.running.saved.archive import open_run
 from balance.running.saved.folder import BATCH, Manifest, read_manifest
 

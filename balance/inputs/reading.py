@@ -20,7 +20,7 @@ from balance.inputs.draft import Draft
 from balance.inputs.names import same_name, tidy
 from balance.inputs.rules_file import Announce, lay_rules
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
-from balance.inputs.sheets.opening import split_tab
+from balance.inputs.sheets.formats import split_tab
 from balance.inputs.strategies import read_players
 from balance.inputs.text_files import is_file, no_such_file, refuse_address
 from balance.inputs.typed import split_assignment, split_settings

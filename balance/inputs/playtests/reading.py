@@ -27,8 +27,8 @@ from balance.inputs.playtests.headings import (
     recordable,
     title_of,
 )
+from balance.inputs.sheets.formats import read_grids
 from balance.inputs.sheets.grid import MOST_ROWS, Grid, SheetRow, column_letters
-from balance.inputs.sheets.opening import read_grids
 
 T = TypeVar("T")
 MOST_MEASURES = 8

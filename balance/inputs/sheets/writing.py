@@ -17,8 +17,8 @@ from balance.inputs.sheets.columns import count_heading
 from balance.inputs.sheets.copying import Copy, edited_copy
 from balance.inputs.sheets.deck import check_whole_deck
 from balance.inputs.sheets.delimited import write_delimited
+from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.grid import Value
-from balance.inputs.sheets.opening import split_tab
 from balance.inputs.values import NONE
 
 USE_RULES = "Save as a rules file (.toml) instead."
