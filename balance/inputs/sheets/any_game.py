@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from balance.files import StrPath
 from balance.inputs.names import slug
 from balance.inputs.sheets.cells import is_blank, is_number, number_text
-from balance.inputs.sheets.columns import is_serial
+from balance.inputs.sheets.columns import ChosenColumns, is_serial
 from balance.inputs.sheets.grid import column_letters
 from balance.inputs.sheets.listing import aside_notes, read_listing
 
@@ -28,7 +28,7 @@ class SheetCards:
     notes: tuple[str, ...]
 
 
-def read_sheet_cards(path: StrPath) -> SheetCards:
+def read_sheet_cards(path: StrPath, chosen: ChosenColumns | None = None) -> SheetCards:
     listing = read_listing(path, (), lambda name: None)
     grid, columns, entries = listing.sheet.grid, listing.sheet.columns, listing.entries
     headings = {columns.header[each]: each for each in columns.ignored if columns.header[each]}

@@ -16,6 +16,7 @@ from balance.inputs.names import listed, near_name, same_name, slug, tidy
 from balance.inputs.problems import explain
 from balance.inputs.shapes import Shape
 from balance.inputs.sheets.cells import is_blank, is_number, read_figure
+from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.listing import (
     LONGEST_NAME,
     CardRow,
@@ -59,7 +60,14 @@ def figures_of(card: Mapping[str, Any]) -> CardData:
 class CardSheet:
     """A sheet, read against the cards that the game has so far."""
 
-    def __init__(self, path: StrPath, game: Game, cards: Mapping[str, CardData]) -> None:
+    def __init__(
+        self,
+        path: StrPath,
+        game: Game,
+        cards: Mapping[str, CardData],
+        chosen: ChosenColumns | None = None,
+    ) -> None:
+        self.chosen = chosen or ChosenColumns()
         self.shape, self.before = card_shape(game), cards
         self.known = functools.cache(self._known)
         self._spellings = {slug(name) for key in cards for name in (key, *names_of(cards[key]))}

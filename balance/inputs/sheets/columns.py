@@ -26,6 +26,14 @@ Known = Callable[[str], str | None]
 """From a name in a sheet to the id of the game's card, if there is one."""
 
 
+@dataclass(frozen=True)
+class ChosenColumns:
+    """The columns that the user named, each by its heading or its letter."""
+
+    name: str | None = None
+    count: str | None = None
+
+
 @dataclass
 class Columns:
     header: SheetRow

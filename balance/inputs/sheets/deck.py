@@ -8,16 +8,18 @@ from balance.files import StrPath
 from balance.inputs.draft import Draft
 from balance.inputs.names import listed, near_name
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape, figures_of
-from balance.inputs.sheets.columns import count_heading, counts_taken_for_figures
+from balance.inputs.sheets.columns import ChosenColumns, count_heading, counts_taken_for_figures
 from balance.inputs.sheets.listing import aside_notes
 from balance.inputs.values import shown
 
 
-def lay_sheet(draft: Draft, path: StrPath, *, adding: bool) -> tuple[CardSheet, list[str]]:
+def lay_sheet(
+    draft: Draft, path: StrPath, *, adding: bool, chosen: ChosenColumns | None = None
+) -> tuple[CardSheet, list[str]]:
     """Makes the sheet the whole deck, or adds it. Returns it with notes for the designer."""
     card_shape(draft.game)
     cards, deck = draft.data["cards"], draft.data["deck"]
-    sheet = CardSheet(path, draft.game, cards)
+    sheet = CardSheet(path, draft.game, cards, chosen)
     new_cards, new_deck = dict(cards), dict(deck) if adding else dict.fromkeys(deck, 0)
     for key, found in sorted(sheet.cards.items()):
         new_cards[key] = found.card

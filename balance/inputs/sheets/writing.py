@@ -13,7 +13,7 @@ from balance.inputs.changes import published, settings_data
 from balance.inputs.names import listed, slug
 from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
 from balance.inputs.sheets.cells import write_figure
-from balance.inputs.sheets.columns import count_heading
+from balance.inputs.sheets.columns import ChosenColumns, count_heading
 from balance.inputs.sheets.copying import Copy, edited_copy
 from balance.inputs.sheets.deck import check_whole_deck
 from balance.inputs.sheets.delimited import write_delimited
@@ -40,7 +40,13 @@ def new_sheet(scenario: Scenario, path: StrPath, since: Scenario) -> bytes:
     return content
 
 
-def copied_sheet(scenario: Scenario, path: StrPath, like: StrPath, since: Scenario) -> Copy:
+def copied_sheet(
+    scenario: Scenario,
+    path: StrPath,
+    like: StrPath,
+    since: Scenario,
+    chosen: ChosenColumns | None = None,
+) -> Copy:
     """A card with no copies is listed only if it is in `like`, or has changed `since`."""
     start, data = published(scenario), settings_data(scenario)
     deck, original, unlisted = data["deck"], _cards(start), _cards(since)
