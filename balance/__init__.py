@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from balance.core.cards import NO_CARD, Deck, draw, put, reshuffle, shuffle
     from balance.core.chance import below, chance, roll, spin
     from balance.core.decision import Decision
+    from balance.core.dice import Dice
     from balance.core.game import Game
     from balance.core.match import LOSS, TIE, TIMEOUT, WIN, next_turn
     from balance.core.measures import ABSENT, Category, Cells, Chance, Number, Stage, Time
@@ -48,6 +49,7 @@ __all__ = [
     "Chance",
     "Decision",
     "Deck",
+    "Dice",
     "Game",
     "InputError",
     "Number",
@@ -107,6 +109,7 @@ _HOMES = {
     "core.game": "Game",
     "native.records": "Record row",
     "core.settings": "Settings Section Card setting with_deck",
+    "core.dice": "Dice",
     "core.decision": "Decision",
     "core.match": "next_turn WIN LOSS TIE TIMEOUT",
     "native.primitives": "tell",

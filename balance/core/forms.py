@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from balance.core.cards import CardRules
 from balance.core.chance import name_key
+from balance.core.dice import Throw, throw_of
 from balance.errors import InputError
 from balance.native.dicts import Entries
 from balance.native.records import Record, record_class
@@ -89,6 +90,14 @@ class EnumForm(Form):
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
         return type(self.kind.values[0])(value)  # a model may keep values in place of members
+
+
+class DiceForm(Form):
+    def __init__(self) -> None:
+        super().__init__(Throw._layout)
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        return throw_of(value)
 
 
 class OptionalForm(Form):

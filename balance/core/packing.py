@@ -16,6 +16,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 
 from balance.core import forms
+from balance.core.dice import Dice
 from balance.core.forms import Form, SectionForm, Unreachable, WordForm
 from balance.core.settings import Card, DeckSettings, Settings
 from balance.native.records import Record
@@ -135,6 +136,8 @@ class _Planner:
         samples = [each for each in samples if each is not None]
         if annotation in _NUMBERS:
             return Form(kind_of(annotation))
+        if annotation is Dice:
+            return forms.DiceForm()
         if annotation is str:
             if not is_item:
                 raise Unreachable(_TEXT)

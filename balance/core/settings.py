@@ -1,6 +1,7 @@
 """The base classes of a game's settings: pydantic models, immutable, with no unknown keys."""
 
 import copy
+import enum
 from collections.abc import Mapping
 from types import FunctionType
 from typing import Annotated, Any, ForwardRef, Self, get_origin
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from balance.core.cards import MOST_CARDS
 from balance.errors import InputError, suggestion
+from balance.native.words import word_for
 
 MOST_SEATS = 16
 MOST_TURNS = 1_000_000
@@ -167,6 +169,20 @@ class DeckSettings(Settings):
 
     def _nouns_for(self, name: str) -> tuple[str, str]:
         return f"{name} card", f"{name} cards"
+
+
+def decks_of(settings: Settings) -> dict[str, list[str]]:
+    """Each deck's name and its cards' ids, if the cards have a word called `deck` that says."""
+    if not isinstance(settings, DeckSettings):
+        return {}
+    decks: dict[str, list[str]] = {}
+    for key, card in settings.cards.items():
+        name = getattr(card, "deck", None)
+        if isinstance(name, enum.Enum):
+            name = word_for(name)
+        if isinstance(name, str):
+            decks.setdefault(name, []).append(key)
+    return decks
 
 
 def with_deck(cards: Mapping[str, tuple[int, Card]]) -> type[DeckSettings]:

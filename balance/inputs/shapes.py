@@ -12,6 +12,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from balance.core.dice import Dice
+
 _SEQUENCES = (list, tuple, set, frozenset, collections.abc.Sequence, collections.abc.Set)
 _MAPPINGS = (dict, collections.abc.Mapping)
 
@@ -100,7 +102,7 @@ def _widen(shape: Shape, annotation: Any) -> None:
         shape.optional |= None in arguments
     elif origin in (None, type(None)):
         shape.optional = True
-    elif origin in (bool, int, float, str):
+    elif origin in (bool, int, float, str, Dice):
         shape.scalars.add(origin)
     elif origin in _SEQUENCES:
         shape.item = _shape_of(*(each for each in arguments if each is not ...))

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
+from balance.core.dice import Dice
 from balance.core.forms import rank
 from balance.errors import suggestion
 from balance.inputs.names import same_name
@@ -106,6 +107,8 @@ def scalar(value: Any, shape: Shape) -> Any:
     """`value` as the setting holds it, or a `ValueError` that says what it must be."""
     if shape.anything:
         return value
+    if Dice in shape.scalars and value is not None:
+        return str(Dice(value))
     text = value.strip() if isinstance(value, str) else None
     if text is not None:
         word = same_name(text, (word for word in shape.words if isinstance(word, str)))
@@ -166,6 +169,8 @@ def wanted(shape: Shape) -> str:
         forms += ["true", "false"]
     if str in shape.scalars:
         forms.append("text")
+    if Dice in shape.scalars:
+        forms.append("dice, such as 2d6+1")
     if shape.item is not None:
         forms.append("a list")
     if shape.is_table:
