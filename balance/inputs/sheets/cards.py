@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from balance.core.game import Game
-from balance.core.settings import DeckSettings
+from balance.core.settings import Card, DeckSettings
 from balance.errors import InputError, suggestion
 from balance.files import StrPath
 from balance.inputs.keys import entry_named, names_of
@@ -58,17 +58,21 @@ def figures_of(card: Mapping[str, Any]) -> CardData:
 
 
 class CardSheet:
-    """A sheet, read against the cards that the game has so far."""
+    """A sheet, read against the cards that the game has so far.
+
+    Given a class of cards for `game`, it is the game's own sheet, in which any row is a card.
+    """
 
     def __init__(
         self,
         path: StrPath,
-        game: Game,
+        game: Game | type[Card],
         cards: Mapping[str, CardData],
         chosen: ChosenColumns | None = None,
     ) -> None:
         self.chosen = chosen or ChosenColumns()
-        self.shape, self.before = card_shape(game), cards
+        self.is_own, self.before = not isinstance(game, Game), cards
+        self.shape = card_shape(game) if isinstance(game, Game) else Shape(model=game)
         self.known = functools.cache(self._known)
         self._spellings = {slug(name) for key in cards for name in (key, *names_of(cards[key]))}
         fields = [name for name in self.shape.fields if name != "name"]
@@ -158,8 +162,12 @@ class CardSheet:
         old = self.before.get(key)
         if old is None:
             given = {"name": entry.name} | given
-            if not figures_of(given) or not given.keys() >= set(required):
-                raise self._unknown(entry, [name for name in required if name not in given])
+            missing = [name for name in required if name not in given]
+            if self.is_own and missing:
+                cause = f"'{entry.name}' has no {missing[0]}. Fill in a column '{missing[0]}'."
+                raise self.grid.refusal(entry.row, cause)
+            if missing or not (self.is_own or figures_of(given)):
+                raise self._unknown(entry, missing)
             return self._checked(entry, given)
         try:
             return self._checked(entry, old | given)

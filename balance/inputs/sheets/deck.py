@@ -92,6 +92,11 @@ def _remarks(sheet: CardSheet, cards: Mapping[str, CardData]) -> Iterator[str]:
         ]
         if changed:
             yield f"Every copy of {_name(key, sheet.before)} is changed: {listed(changed)}."
+    yield from notes_on_reading(sheet)
+
+
+def notes_on_reading(sheet: CardSheet) -> Iterator[str]:
+    """What was passed over or taken in some way, whatever the deck was before."""
     columns = sheet.columns
     ignored = sorted(
         each for each in (*columns.ignored, *columns.other_names) if each != columns.name
