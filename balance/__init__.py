@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from balance.core.game import Game
     from balance.core.match import LOSS, TIE, TIMEOUT, WIN, next_turn
     from balance.core.measures import ABSENT, Category, Cells, Chance, Number, Stage, Time
-    from balance.core.settings import Card, Section, Settings, setting, with_deck
+    from balance.core.settings import Card, Section, Settings, setting
     from balance.core.strategy import Param, Strategy
     from balance.errors import BalanceError, InputError, RunError
     from balance.experiments.batch import batch
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from balance.experiments.simulate import simulate
     from balance.experiments.solve import solve
     from balance.experiments.tune import tune
+    from balance.inputs.declared_deck import with_deck
     from balance.native.primitives import tell
     from balance.native.records import Record, row
 
@@ -108,7 +109,8 @@ _HOMES = {
     "errors": "BalanceError InputError RunError",
     "core.game": "Game",
     "native.records": "Record row",
-    "core.settings": "Settings Section Card setting with_deck",
+    "core.settings": "Settings Section Card setting",
+    "inputs.declared_deck": "with_deck",
     "core.dice": "Dice",
     "core.decision": "Decision",
     "core.match": "next_turn WIN LOSS TIE TIMEOUT",

@@ -49,10 +49,17 @@ no_compile = click.option(
 watch = click.option(
     "--watch", is_flag=True, help="Stay, and answer again whenever a file that was read is saved."
 )
+columns = together(
+    single(
+        "--name-column", metavar="COLUMN", help="A sheet's column of names: its heading or letter."
+    ),
+    single("--count-column", metavar="COLUMN", help="Its column of counts, likewise."),
+)
 settings = together(
     single("--rules", metavar="FILE", help="A rules file, laid over the published game."),
     single("--deck", metavar="FILE", help="A sheet that replaces the deck; FILE#Tab picks a tab."),
     single("--add-cards", metavar="FILE", help="A sheet of cards to add to the deck."),
+    columns,
     repeated("--set", "settings", metavar="KEY=VALUE", help="Change a setting, after the files."),
 )
 outputs = together(

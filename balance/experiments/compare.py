@@ -56,14 +56,18 @@ def plan_compare(
     across: Any = None,
     **options: Unpack[Options],
 ) -> Experiment[Comparison]:
-    request, given = Request(game, **options), several(variants) + several(variant)
+    given = several(variants) + several(variant)
+    request = Request(game, True, given, **options)
     if not given:
         raise UsageError("compare needs at least one variant, such as --variant players=3")
     axes = axes_of(request.baseline, across)
     check_size(len(grid(axes)) * (len(given) + 1))
     groups: list[list[Entry]] = []
     for baseline in baselines_across(request, axes):
-        readings = [inputs.read_variant(baseline.scenario, each, request.note) for each in given]
+        readings = [
+            inputs.read_variant(baseline.scenario, each, request.note, request.columns)
+            for each in given
+        ]
         readings = [under_across(request, baseline, each) for each in readings]
         for reading in readings:
             warn_of_overrides(request, baseline, reading)

@@ -57,7 +57,13 @@ class Rules(Result):
     def save(self, path: File, *, force: bool = False) -> None:
         """As a rules file (`.toml`), or a sheet (`.csv`, `.tsv`, `.xlsx`) that copies `deck`."""
         with self._ledger.in_force():
-            self._notes += inputs.save(self._scenario, path, force=force, like=self._request.deck)
+            self._notes += inputs.save(
+                self._scenario,
+                path,
+                force=force,
+                like=self._request.deck,
+                chosen=self._request.columns,
+            )
 
     @property
     def table(self) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import functools
 import logging
 import numbers
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
@@ -28,6 +28,7 @@ _OTHER_NAMES = {
     "measures": "measure",
     "compile": "no_compile",
 }
+COLUMNS = ("name_column", "count_column")
 _MOST_THREADS = 1024
 _LARGEST_SEED = 10**18
 
@@ -42,6 +43,8 @@ class GameOptions(TypedDict, total=False):
     rules: File | None
     deck: File | None
     add_cards: File | None
+    name_column: str | None
+    count_column: str | None
     settings: Any
 
 
@@ -73,6 +76,12 @@ def several(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
 
 
+def reads_a_sheet(options: Mapping[str, Any], variants: Sequence[Any] = ()) -> bool:
+    """Whether there is one for the chosen columns to be in."""
+    has_file = bool(options.get("deck") or options.get("add_cards"))
+    return has_file or any(map(inputs.is_sheet, variants))
+
+
 @dataclass(frozen=True)
 class Outputs:
     """What `--report` and `--csv` ask for."""
@@ -93,8 +102,18 @@ class Outputs:
 class Request:
     """A game and the shared options, read and checked."""
 
-    def __init__(self, game: GameName, plays: bool = True, /, **options: Unpack[Options]) -> None:
-        """Unless it `plays`, a Python file that only a rules file names is not run."""
+    def __init__(
+        self,
+        game: GameName,
+        plays: bool = True,
+        variants: Sequence[Any] = (),
+        /,
+        **options: Unpack[Options],
+    ) -> None:
+        """Unless it `plays`, a Python file that only a rules file names is not run.
+
+        `variants` are read later, and any sheet among them shares the chosen columns.
+        """
         for name in options.keys() - Options.__annotations__.keys():
             meant = _OTHER_NAMES.get(name)
             hint = (
@@ -102,11 +121,17 @@ class Request:
             )
             raise InputError(f"no option '{name}'. {hint}")
         self._options = options
-        chosen: Any = {name: options.get(name) for name in GameOptions.__annotations__}
+        given: Any = {name: options.get(name) for name in GameOptions.__annotations__}
+        self.columns = inputs.chosen_columns(*map(given.pop, COLUMNS))
+        if self._column_flags() and not reads_a_sheet(options, variants):
+            raise UsageError(
+                f"{self._column_flags()[0]} needs a sheet: give one with --deck or --add-cards. "
+                "For a sheet that a game reads itself, give the column to with_deck."
+            )
         self.notes: list[str] = []
         self.cautions: list[str] = []
         self._announce = self.note if plays else None
-        reading = inputs.read_baseline(game, **chosen, announce=self._announce)
+        reading = inputs.read_baseline(game, **given, announce=self._announce, chosen=self.columns)
         self.baseline: Scenario = reading.scenario
         self.name = reading.name
         self.deck = options.get("deck")
@@ -164,13 +189,21 @@ class Request:
     @functools.cached_property
     def _from_files(self) -> Scenario:
         game = self.baseline.game
-        return inputs.read_baseline(game, **self._files(), announce=self._announce).scenario
+        return inputs.read_baseline(
+            game, **self._files(), announce=self._announce, chosen=self.columns
+        ).scenario
+
+    def _column_flags(self) -> list[str]:
+        chosen = {"--name-column": self.columns.name, "--count-column": self.columns.count}
+        return [word for flag, column in chosen.items() if column for word in (flag, column)]
 
     def _flags(self, scenario: Scenario) -> list[str]:
         """The game's name and the flags that make `scenario`: the user's files, then changes."""
         flags = [self.baseline.path or self.baseline.game.name]
         for name, path in self._files().items():
             flags += [f"--{name.replace('_', '-')}", os.fspath(path)]
+        if reads_a_sheet(self._options):
+            flags += self._column_flags()
         flags += commandline.change_flags(inputs.differences(self._from_files, scenario))
         return flags + ([] if self.compile else ["--no-compile"])
 
@@ -179,6 +212,8 @@ class Request:
         length += ["--precision", str(self.precision)] if self.precision else []
         playing = [*length, "--seed", str(self.seed)] if plays else []
         flags = [*flags, *commandline.repeated("--measure", self.measures)]
+        if not reads_a_sheet(self._options):  # so they are for a variant, if any were given
+            flags += self._column_flags()
         return commandline.join(["balance", name, *self._flags(self.baseline), *flags, *playing])
 
     def options_for(self, scenario: Scenario) -> list[str]:

@@ -10,12 +10,14 @@ from balance.inputs.changes import (
     settings_from_data,
 )
 from balance.inputs.code import load_sources, sources_of
-from balance.inputs.declared import data_of, game_from, load_game, strategy_from
+from balance.inputs.declared import data_of, game_from, load_game, sheets_of, strategy_from
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
 from balance.inputs.phrasing import differences_in_words, setting_names
-from balance.inputs.reading import Reading, read_baseline, read_variant
+from balance.inputs.reading import Reading, is_sheet, read_baseline, read_variant
 from balance.inputs.saving import check_save, output_of, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
+from balance.inputs.sheets.choosing import chosen_columns
+from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.grid import as_text
 from balance.inputs.strategies import label_of, read_players
 from balance.inputs.typed import (
@@ -27,6 +29,7 @@ from balance.inputs.typed import (
 )
 
 __all__ = [
+    "ChosenColumns",
     "Reading",
     "SheetCard",
     "SheetCards",
@@ -36,10 +39,12 @@ __all__ = [
     "changes_between",
     "changes_in_words",
     "check_save",
+    "chosen_columns",
     "data_of",
     "differences",
     "differences_in_words",
     "game_from",
+    "is_sheet",
     "label_of",
     "limits_of",
     "load_game",
@@ -60,6 +65,7 @@ __all__ = [
     "setting_names",
     "settings_data",
     "settings_from_data",
+    "sheets_of",
     "sources_of",
     "split_assignment",
     "strategy_from",

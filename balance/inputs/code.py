@@ -31,6 +31,7 @@ from balance.engine.repeatable import check_top_level
 from balance.errors import BalanceError, InputError
 from balance.files import Ledger, StrPath, ledger, named, seek
 from balance.inputs.data_files import data_digests, data_files
+from balance.inputs.sheets.own import Luggage
 from balance.inputs.text_files import decode, read_bytes
 
 _NEVER_LOCAL = sys.stdlib_module_names | {"balance", "numba", "numpy", "pydantic"}
@@ -109,18 +110,21 @@ class _Loaded(NamedTuple):
 _loaded: dict[tuple[Any, ...], _Loaded] = {}
 
 
-def load_sources(sources: Mapping[str, str], path: StrPath) -> ModuleType:
+def load_sources(
+    sources: Mapping[str, str], path: StrPath, sheets: Mapping[str, bytes] | None = None
+) -> ModuleType:
     """The module for what `sources_of` gave. `path` names it in messages, and need not exist.
 
     Code that might read data is run again for each command, since no one can see all that it reads.
+    `sheets` are those that it read on another machine: see `declared.sheets_of`.
     """
     typed, absolute, command = os.fspath(path), os.path.abspath(named(path)), ledger()
     key = (tuple(sources.items()), typed, absolute)
     with _LOCK:
         loaded = _loaded.pop(key, None)
         if loaded is None or loaded.command not in (None, command):
-            module, read = _run(dict(sources), typed, Path(absolute).parent)
-            is_fixed = not data_files(read) and _stands_alone(sources)
+            module, read = _run(dict(sources), typed, Path(absolute).parent, Luggage(sheets or {}))
+            is_fixed = not (data_files(read) or module.__sheets__) and _stands_alone(sources)
             loaded = _Loaded(module, read, None if is_fixed else command)
         for name, source in sources.items():  # another version may have been loaded since
             _remember_lines(str(Path(absolute).parent / name), source)
@@ -145,17 +149,21 @@ def _remember_lines(file: str, source: str) -> None:
     linecache.cache[file] = (len(source), None, lines, file)
 
 
-def _run(sources: dict[str, str], path: str, folder: Path) -> tuple[ModuleType, set[Path]]:
+def _run(
+    sources: dict[str, str], path: str, folder: Path, luggage: Luggage
+) -> tuple[ModuleType, set[Path]]:
     """The module, and the files that it read."""
     package = _Package(sources, folder)
     package.install()
     try:
-        with Ledger().in_force() as own, progress.task(f"Loading {path}"):
+        with Ledger().in_force() as own, luggage.in_force(), progress.task(f"Loading {path}"):
             module = importlib.import_module(package.main)
     except (Exception, SystemExit) as error:
         package.uninstall()
         raise InputError(package.explain(error, path)) from None
-    vars(module).update(__typed_path__=path, __data_digests__=data_digests(own.read))
+    vars(module).update(
+        __typed_path__=path, __data_digests__=data_digests(own.read), __sheets__=luggage.read
+    )
     check_top_level(module, next(iter(sources.values())))
     return module, own.read
 

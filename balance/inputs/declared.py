@@ -22,6 +22,7 @@ from balance.native.records import Record
 
 _EXTRAS = ("PARAMS", "Memory", "BASE")
 _data: weakref.WeakKeyDictionary[Game | Strategy, list[str]] = weakref.WeakKeyDictionary()
+_sheets: weakref.WeakKeyDictionary[Game | Strategy, dict[str, bytes]] = weakref.WeakKeyDictionary()
 
 
 def load_game(game: StrPath | Game) -> tuple[Game, str]:
@@ -51,13 +52,18 @@ def game_from(module: ModuleType) -> Game:
             f"{typed_path(module)} holds no game. It needs a line such as game = balance.Game(...)."
         )
     game = _only(found, "game", module)
-    _data[game] = module.__data_digests__
+    _data[game], _sheets[game] = module.__data_digests__, module.__sheets__
     return game
 
 
 def data_of(loaded: Game | Strategy) -> list[str]:
     """A digest of each data file that was read as its file was run."""
     return _data.get(loaded, [])
+
+
+def sheets_of(loaded: Game | Strategy) -> dict[str, bytes]:
+    """The sheets that `with_deck` read as its file was run."""
+    return _sheets.get(loaded, {})
 
 
 def _only(found: Mapping[str, Any], what: str, module: ModuleType) -> Any:
@@ -88,7 +94,7 @@ def strategy_from(module: ModuleType, game: Game, side: str = PLAYERS) -> Strate
     except InputError as error:
         raise InputError(f"{typed_path(module)}: {error}") from None
     if strategy not in game.strategies:
-        _data[strategy] = module.__data_digests__
+        _data[strategy], _sheets[strategy] = module.__data_digests__, module.__sheets__
     return strategy
 
 

@@ -19,10 +19,15 @@ from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
 from balance.inputs.names import same_name, tidy
 from balance.inputs.rules_file import Announce, lay_rules
+from balance.inputs.sheets.cards import CardSheet
+from balance.inputs.sheets.choosing import columns_for
+from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
 from balance.inputs.sheets.formats import split_tab
+from balance.inputs.sheets.grid import SHEET_SUFFIXES
+from balance.inputs.sheets.own import OwnSheet, own_sheet
 from balance.inputs.strategies import read_players
-from balance.inputs.text_files import is_file, no_such_file, refuse_address
+from balance.inputs.text_files import is_file, no_such_file, read_bytes, refuse_address
 from balance.inputs.typed import split_assignment, split_settings
 from balance.inputs.values import shown
 
@@ -55,16 +60,30 @@ def read_baseline(
     settings: GivenSettings | None = None,
     strategy: Any = None,
     announce: Announce | None = _log,
+    chosen: ChosenColumns | None = None,
 ) -> Reading:
     """The published game, with each of the others laid over it in that order.
 
     For `announce`, see `lay_rules`.
     """
     start = as_published(*load_game(game))
-    reading = _read(start, "baseline", rules, deck, add_cards, settings, strategy, announce)
-    for source in filter(None, (rules, deck)):
+    reading = _read(start, "baseline", rules, deck, add_cards, settings, strategy, announce, chosen)
+    own = own_sheet(start.game)
+    for source in filter(None, (rules, deck or (own.path if own else None))):
         ledger().note_source(split_tab(source)[0])
-    return reading
+    if own is None:
+        return reading
+    return dataclasses.replace(reading, notes=(*own.notes, *_since_read(own), *reading.notes))
+
+
+def _since_read(own: OwnSheet) -> list[str]:
+    """A `Game` from a notebook may outlive its sheet. Reading that also makes it an input."""
+    if is_file(own.file) and read_bytes(own.file) == own.content:
+        return []
+    return [
+        f"{own.path} has changed since the game read it, and the deck is still the old one. "
+        "Run the game's code again."
+    ]
 
 
 def _read(
@@ -76,6 +95,7 @@ def _read(
     settings: GivenSettings | None = None,
     strategy: Any = None,
     announce: Announce | None = _log,
+    chosen: ChosenColumns | None = None,
 ) -> Reading:
     for name, path in ("rules", rules), ("deck", deck), ("add_cards", add_cards):
         if not isinstance(path, str | os.PathLike | None):
@@ -84,16 +104,22 @@ def _read(
     if strategy is not None:
         draft.seated[PLAYERS] = read_players(draft.game, strategy, PLAYERS, start.players)
     notes = [] if rules is None else lay_rules(draft, rules, announce)
-    whole, deck_notes = (None, []) if deck is None else lay_sheet(draft, deck, adding=False)
-    added, more_notes = (
-        (None, []) if add_cards is None else lay_sheet(draft, add_cards, adding=True)
-    )
+    whole, deck_notes = _lay(draft, deck, chosen, adding=False)
+    added, more_notes = _lay(draft, add_cards, chosen, adding=True)
     draft.apply(assignments(settings))
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
     file = os.fspath(rules or deck or "")
     return Reading(scenario, (*notes, *deck_notes, *more_notes), label, file, _name_of(file))
+
+
+def _lay(
+    draft: Draft, path: StrPath | None, typed: ChosenColumns | None, *, adding: bool
+) -> tuple[CardSheet | None, list[str]]:
+    if path is None:
+        return None, []
+    return lay_sheet(draft, path, adding=adding, chosen=columns_for(path, draft.game, typed))
 
 
 def _name_of(path: str) -> str:
@@ -118,7 +144,10 @@ def assignments(settings: Any) -> list[tuple[str, Any]]:
 
 
 def read_variant(
-    scenario: Scenario, variant: StrPath | Mapping[str, Any] | Strategy, announce: Announce = _log
+    scenario: Scenario,
+    variant: StrPath | Mapping[str, Any] | Strategy,
+    announce: Announce = _log,
+    chosen: ChosenColumns | None = None,
 ) -> Reading:
     """A file, settings or a strategy, laid over `scenario`. Text may begin with `NAME: `."""
     if isinstance(variant, Mapping):
@@ -135,8 +164,8 @@ def read_variant(
     file = split_tab(text)[0]
     if is_file(file) and file.lower().endswith(".toml"):
         return _read(scenario, text, rules=text, announce=announce)
-    if is_file(file) and not file.lower().endswith(".py"):
-        return _read(scenario, text, deck=text)
+    if _is_sheet_file(text):
+        return _read(scenario, text, deck=text, chosen=chosen)
     head = re.split(r":(?![\\/])|,", text)[0]
     names_strategy = head.lower().endswith(".py") or same_name(head, scenario.game.strategies_of())
     if is_file(file) or (names_strategy and "=" not in head):
@@ -144,7 +173,7 @@ def read_variant(
         return dataclasses.replace(reading, name=_name_of(file) if is_file(file) else text)
     if isinstance(variant, str) and (named := _NAMED.fullmatch(text)):
         name = tidy(named[1])
-        reading = read_variant(scenario, named[2], announce)
+        reading = read_variant(scenario, named[2], announce, chosen)
         return dataclasses.replace(reading, label=name, name=name)
     if isinstance(variant, os.PathLike) or _looks_like_path(file):
         raise no_such_file(file)
@@ -153,6 +182,21 @@ def read_variant(
             f"the variant '{text}' is neither a file, a strategy nor settings such as players=3"
         )
     return _read(scenario, text.strip(), settings=dict(split_settings(text)))
+
+
+def is_sheet(variant: Any) -> bool:
+    """Whether `read_variant` would take it for a sheet, be that there or not."""
+    if not isinstance(variant, str | os.PathLike):
+        return False
+    text = os.fspath(variant)
+    if named := None if is_file(split_tab(text)[0]) else _NAMED.fullmatch(text):
+        return is_sheet(named[2])
+    return _is_sheet_file(text) or split_tab(text)[0].lower().endswith(SHEET_SUFFIXES)
+
+
+def _is_sheet_file(text: str) -> bool:
+    file = split_tab(text)[0]
+    return is_file(file) and not file.lower().endswith((".toml", ".py"))
 
 
 def _looks_like_path(text: str) -> bool:

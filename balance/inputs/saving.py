@@ -14,7 +14,10 @@ from balance.inputs.changes import change, differences, published
 from balance.inputs.keys import side_of, value_of
 from balance.inputs.names import listed, slug, split_key
 from balance.inputs.sheets.cards import card_shape
+from balance.inputs.sheets.choosing import columns_for
+from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.formats import is_workbook, split_tab
+from balance.inputs.sheets.own import own_sheet
 from balance.inputs.sheets.writing import USE_RULES, copied_sheet, new_sheet
 from balance.inputs.text_files import is_file, read_bytes
 
@@ -42,6 +45,7 @@ def check_save(
     *,
     force: bool,
     like: StrPath | None = None,
+    chosen: ChosenColumns | None = None,
 ) -> None:
     """Refuses now what `save` would refuse once `keys` had been changed."""
     suffix = Path(path).suffix.lower()
@@ -62,11 +66,25 @@ def check_save(
     card_shape(scenario.game)
     if others := [key for key in keys if slug(split_key(key)[0]) not in ("deck", "cards")]:
         raise InputError(f"{path}: a deck sheet cannot hold {listed(others)}. {USE_RULES}")
+    like, chosen = _original(scenario, like, chosen)
     if like is not None and _can_copy(like, suffix):
-        _try_copies(scenario, path, keys, like)
+        _try_copies(scenario, path, keys, like, chosen)
 
 
-def _try_copies(scenario: Scenario, path: StrPath, keys: list[str], like: StrPath) -> None:
+def _original(
+    scenario: Scenario, like: StrPath | None, typed: ChosenColumns | None
+) -> tuple[StrPath | None, ChosenColumns | None]:
+    """The sheet that the deck came from, which may be the game's own, and its chosen columns."""
+    if like is not None:
+        is_there = is_file(split_tab(like)[0])
+        return like, columns_for(like, scenario.game, typed) if is_there else typed
+    own = own_sheet(scenario.game)
+    return (own.path, own.chosen) if own else (None, None)
+
+
+def _try_copies(
+    scenario: Scenario, path: StrPath, keys: list[str], like: StrPath, chosen: ChosenColumns | None
+) -> None:
     """Refuses a sheet that cannot be copied whether `keys` rise or fall; warns if only one way."""
     refusals = []
     for step in (1, -1):
@@ -76,7 +94,7 @@ def _try_copies(scenario: Scenario, path: StrPath, keys: list[str], like: StrPat
                 if type(value := value_of(scenario, key)) in (int, float):
                     varied = change(varied, {key: value + step})
         try:
-            copied_sheet(varied, path, like, scenario)
+            copied_sheet(varied, path, like, scenario, chosen)
         except InputError as error:
             refusals.append(error)
     if len(refusals) == 2:
@@ -93,6 +111,7 @@ def save(
     like: StrPath | None = None,
     since: Scenario | None = None,
     leave_out: Sequence[str] = (),
+    chosen: ChosenColumns | None = None,
 ) -> list[str]:
     """Writes the settings, or the deck: as a copy of the sheet `like`, if that is in this format.
 
@@ -108,8 +127,9 @@ def save(
         text = rules_text(scenario, leave_out=leave_out)
         files.write(path, text.encode("utf-8"), output_of(force))
         return []
+    like, chosen = _original(scenario, like, chosen)
     if like is not None and _can_copy(like, suffix) and not _has_gone(like, path):
-        content, notes = copied_sheet(scenario, path, like, since)
+        content, notes = copied_sheet(scenario, path, like, since, chosen)
     else:
         content, notes = new_sheet(scenario, path, since), _not_a_copy(like)
     files.write(path, content, output_of(force))

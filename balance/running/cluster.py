@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import itertools
 import json
 import os
@@ -10,7 +11,9 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import wait
 from typing import Any
 
-from balance import files
+from balance import files, inputs
+from balance.core.game import Game
+from balance.core.strategy import Strategy
 from balance.engine.playing import GameFailed
 from balance.errors import InputError, RunError
 from balance.running import provenance, worker
@@ -150,7 +153,11 @@ class _Orders:
     def __init__(self, job: Job, stored: StoredJob) -> None:
         self._job, self._data = job, stored.data
         game = self._data["game"]
-        shared = {"build": worker.build(game["name"]), "game": _placed(game)}
+        shared = {
+            "build": worker.build(game["name"]),
+            "game": _placed(game),
+            "sheets": _sheets(job),
+        }
         self.shared = json.dumps(shared | {"settings": self._data["settings"]})
         self._kernels: dict[str, str] = {}
 
@@ -171,6 +178,17 @@ class _Orders:
                 "kernels": self._kernels[seating],
             }
         )
+
+
+def _sheets(job: Job) -> dict[str, str]:
+    """Those from which the game takes its deck, for it and for any strategy that imports it."""
+    players = (each for s in job.scenarios for each in (*s.players, *s.sides.values()))
+    code: list[Game | Strategy] = [job.scenarios[0].game, *(each.strategy for each in players)]
+    return {
+        key: base64.b64encode(content).decode()
+        for loaded in dict.fromkeys(code)
+        for key, content in sorted(inputs.sheets_of(loaded).items())
+    }
 
 
 def _placed(code: Mapping[str, Any]) -> Mapping[str, Any]:

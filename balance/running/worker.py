@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import functools
 import json
 import pickle
@@ -10,6 +11,7 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 from balance import games, inputs
@@ -80,15 +82,16 @@ def _engine(shared: str, own: str) -> Engine:
     scenario = Scenario(
         game,
         inputs.settings_from_data(game, settings_of(common["settings"], data["changes"])),
-        tuple(_player(game, each) for each in data["players"]),
-        {side: _player(game, each) for side, each in data["sides"].items()},
+        tuple(_player(game, each, common) for each in data["players"]),
+        {side: _player(game, each, common) for side, each in data["sides"].items()},
         common["game"]["path"],
     )
     if kernels_of(scenario) != data["kernels"]:
         _game.cache_clear()  # the data here may yet be put right
         raise InputError(
             "the game's or a strategy's code reads other values there, such as from a data file "
-            "or an installed module. Only .py files in its own folder are sent with it"
+            "or an installed module. Only .py files in its own folder, and the sheet of its deck, "
+            "are sent with it"
         )
     prepare_to_tally()
     return Engine(scenario)
@@ -113,16 +116,20 @@ def _game(shared: str, kernels: str) -> tuple[Game, dict[str, Any]]:
         raise InputError("it has other sources of balance, or another version of Python")
     if about["origin"] == provenance.BUILT_IN:
         return games.built_in(about["name"]), common
-    game = inputs.game_from(inputs.load_sources(about["sources"], about["place"]))
+    game = inputs.game_from(_module(about, common))
     # The game's TOML file, if it has one, is not on this machine.
     vars(game)["published_settings"] = inputs.settings_from_data(game, about["published_settings"])
     return game, common
 
 
-def _player(game: Game, data: Mapping[str, Any]) -> Player:
+def _module(code: Mapping[str, Any], common: Mapping[str, Any]) -> ModuleType:
+    sheets = {key: base64.b64decode(text) for key, text in common["sheets"].items()}
+    return inputs.load_sources(code["sources"], code["place"], sheets)
+
+
+def _player(game: Game, data: Mapping[str, Any], common: Mapping[str, Any]) -> Player:
     if data["origin"] == provenance.FILE:
-        module = inputs.load_sources(data["sources"], data["place"])
-        strategy = inputs.strategy_from(module, game, data["side"])
+        strategy = inputs.strategy_from(_module(data, common), game, data["side"])
     else:
         strategy = game.strategy(data["name"], data["side"])
     chosen = {name: data["parameters"][name] for name in data["chosen"]}

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from balance import files
 from balance.errors import InputError, suggestion
 from balance.experiments.compare import plan_compare, plan_sweep
 from balance.experiments.experiment import Experiment
 from balance.experiments.fit import plan_fit
 from balance.experiments.impact import plan_impact
 from balance.experiments.ladder import plan_ladder
-from balance.experiments.request import File, Options, several
+from balance.experiments.request import COLUMNS, File, Options, reads_a_sheet, several
 from balance.experiments.simulate import plan_simulate
 from balance.experiments.tune import plan_tune
 from balance.inputs.reading import assignments
@@ -39,6 +41,7 @@ _TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("no_compile", "force"), (bool, "true or false")),
     **dict.fromkeys(("name", "command", "game", "log", "out", "title"), (str, "text in quotes")),
     **dict.fromkeys(("scheduler", "csv", "save", "card", "instead_of"), (str, "text in quotes")),
+    **dict.fromkeys(COLUMNS, (str, "a heading or a letter, in quotes")),
 }
 _FOLDER_NAME = re.compile(r"[^\W_](?:[\w ,.+=()%-]{0,78}[\w)%+-])?")
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
@@ -79,7 +82,20 @@ def read_study(file: File) -> Study:
             runs.append(_run(number, _tidied(table), defaults, runs))
         except InputError as error:
             raise InputError(f"{file}, run '{table.get('name', number)}': {error}") from None
-    return Study(title, out, runs)
+    with contextlib.chdir(files.named(file).parent):
+        return Study(title, out, _columns_where_needed(runs, defaults))
+
+
+def _columns_where_needed(runs: list[StudyRun], defaults: Mapping[str, Any]) -> list[StudyRun]:
+    """Shared columns are for the runs that have a sheet, so long as any has."""
+    with_sheet = [run for run in runs if reads_a_sheet(run.options, run.options.get("variant", ()))]
+    shared = [(key, defaults[key]) for key in COLUMNS if key in defaults and with_sheet]
+    return [
+        run
+        if run in with_sheet
+        else replace(run, options=dict(each for each in run.options.items() if each not in shared))
+        for run in runs
+    ]
 
 
 def _tidied(table: Mapping[str, Any]) -> dict[str, Any]:

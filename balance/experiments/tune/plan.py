@@ -99,7 +99,9 @@ def plan_tune(
     if save is not None:
         request.claim_save(save, force)
         keys = [knob.key for knob in space.knobs]
-        inputs.check_save(request.baseline, save, keys, force=force, like=sheet)
+        inputs.check_save(
+            request.baseline, save, keys, force=force, like=sheet, chosen=request.columns
+        )
     flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)
     flags += axis_flags("--across", axes)
     asked = TuneQuestion(
@@ -147,7 +149,7 @@ def plan_tune(
         raise GameFailed(message, seed, failure.index, scenario)
 
     def result(played: Played) -> Tuned:
-        tuned = Tuned(played)
+        tuned = Tuned(played, request.columns)
         if save is not None and (tuned.reached or nearest):
             tuned.save(save, force=force)
             request.note(f"Wrote {save}" + ("" if tuned.reached else ", though it misses a target"))

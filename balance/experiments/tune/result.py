@@ -33,8 +33,9 @@ _MANY_TIMEOUTS = 0.01
 class Tuned(Result):
     """`changes` are the settings found, and `reached` says whether they met every target."""
 
-    def __init__(self, played: Played) -> None:
+    def __init__(self, played: Played, columns: inputs.ChosenColumns | None = None) -> None:
         super().__init__(played.plan.notes)
+        self._columns = columns
         assert isinstance(played.plan.details, TuneDetails)
         self._played, self._details = played, played.plan.details
         self._tuning = tuning = judged(played, self._details)
@@ -59,7 +60,13 @@ class Tuned(Result):
             like = self._details.sheet
             unsaid = list(self._details.not_across)
             self._notes += inputs.save(
-                after, path, force=force, like=like, since=before, leave_out=unsaid
+                after,
+                path,
+                force=force,
+                like=like,
+                since=before,
+                leave_out=unsaid,
+                chosen=self._columns,
             )
 
     def _untuned_and_tuned(self) -> tuple[Scenario, Scenario]:
