@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import keyword
 import logging
 import os
 import re
@@ -15,18 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from balance import files, inputs
-from balance.core.cards import MOST_CARDS, CardRules
-from balance.core.settings import Card
+from balance.core.cards import MOST_CARDS
 from balance.errors import InputError
 from balance.experiments.request import File
 
 _TEMPLATE = Path(__file__).with_name("scaffold.py.txt")
 _SAMPLE = {"Copper": (12, 1), "Silver": (8, 2), "Gold": (4, 4), "Crown": (1, 7), "Rat": (5, -1)}
 _LIKELY_SCORES = ("points", "vp", "score", "value", "power", "strength", "attack", "gold", "очки")
-_TRUTHS = {"yes": True, "true": True, "да": True, "no": False, "false": False, "нет": False}
-_MOST_WORDS, _LONGEST_WORD = 12, 24
 _HAND, _DRAWS = 5, 10
-_TAKEN = {"view", "int", "float", "bool", "str", *CardRules._layout.fields, *Card.model_fields}
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,10 @@ def new(name: File, *, deck: File | None = None) -> Path:
     if sum(card.count for card in sheet.cards) > MOST_CARDS:
         raise InputError(f"{deck} has over {MOST_CARDS:,} cards, which is the limit")
     notes = list(sheet.notes)
-    fields = _fields(sheet, notes)
+    fields = [
+        _Field(each.name, each.source, each.default, [c.values[each.name] for c in sheet.cards])
+        for each in sheet.fields
+    ]
     if not any(field.annotation in ("int", "float") for field in fields):
         name = "points" if all(field.name != "points" for field in fields) else "card_points"
         fields.append(_Field(name, "int", 1, [at % 5 + 1 for at in range(len(sheet.cards))]))
@@ -63,43 +61,10 @@ def new(name: File, *, deck: File | None = None) -> Path:
 
 def _sample() -> inputs.SheetCards:
     cards = tuple(
-        inputs.SheetCard(name.lower(), name, count, {"points": str(points)})
+        inputs.SheetCard(name.lower(), name, count, {"points": points})
         for name, (count, points) in _SAMPLE.items()
     )
-    return inputs.SheetCards(cards, {"points": "points"}, ())
-
-
-def _fields(sheet: inputs.SheetCards, notes: list[str]) -> list[_Field]:
-    fields: list[_Field] = []
-    for heading, name in sheet.columns.items():
-        # A sheet's headings are matched without underscores, so `class_` still reads `Class`.
-        if keyword.iskeyword(name) or hasattr(Card, name) or name in _TAKEN:
-            name += "_"
-        name = re.sub("^model_", "model", name)
-        usable = name.isidentifier() and name.rstrip("_") not in Card.model_fields
-        if usable and all(name != field.name for field in fields):
-            fields.append(_field(name, [card.values[heading] for card in sheet.cards]))
-        else:
-            notes.append(f"Column '{heading}' is left out: give it a heading that is a new word.")
-    return fields
-
-
-def _field(name: str, cells: list[str]) -> _Field:
-    """The narrowest type that holds every cell of a column."""
-    filled = [cell for cell in cells if cell]
-    if filled and all(re.fullmatch(r"[+-]?\d{1,15}(\.\d+)?", cell) for cell in filled):
-        numbers = [float(cell or 0) for cell in cells]
-        kind = int if all(number.is_integer() for number in numbers) else float
-        return _Field(name, kind.__name__, kind(0), list(map(kind, numbers)))
-    if filled and all(cell.lower() in _TRUTHS for cell in filled):
-        return _Field(name, "bool", False, [_TRUTHS.get(cell.lower(), False) for cell in cells])
-    words = {cell.casefold(): cell for cell in sorted(cells, reverse=True)}
-    repeats = len({cell.casefold() for cell in filled}) < len(filled)
-    if repeats and len(words) <= _MOST_WORDS and max(map(len, words)) <= _LONGEST_WORD:
-        options = sorted(words.values())
-        annotation = f"Literal[{', '.join(map(_literal, options))}]"
-        return _Field(name, annotation, options[0], [words[cell.casefold()] for cell in cells])
-    return _Field(name, "str", "", cells)
+    return inputs.SheetCards(cards, (inputs.SheetField("points", "points", int, "int", 0),), ())
 
 
 def _literal(value: Any) -> str:

@@ -18,6 +18,7 @@ from balance.inputs.saving import check_save, output_of, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
 from balance.inputs.sheets.choosing import chosen_columns
 from balance.inputs.sheets.columns import ChosenColumns
+from balance.inputs.sheets.fields import SheetField
 from balance.inputs.sheets.grid import as_text
 from balance.inputs.strategies import label_of, read_players
 from balance.inputs.typed import (
@@ -33,6 +34,7 @@ __all__ = [
     "Reading",
     "SheetCard",
     "SheetCards",
+    "SheetField",
     "as_text",
     "canonical_key",
     "change",

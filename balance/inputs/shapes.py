@@ -81,7 +81,7 @@ def forget() -> None:
     _fields.cache_clear()
 
 
-def _shape_of(*annotations: Any) -> Shape:
+def shape_of(*annotations: Any) -> Shape:
     shape = Shape()
     for annotation in annotations or (Any,):
         _widen(shape, annotation)
@@ -105,10 +105,10 @@ def _widen(shape: Shape, annotation: Any) -> None:
     elif origin in (bool, int, float, str, Dice):
         shape.scalars.add(origin)
     elif origin in _SEQUENCES:
-        shape.item = _shape_of(*(each for each in arguments if each is not ...))
+        shape.item = shape_of(*(each for each in arguments if each is not ...))
         shape.is_set = issubclass(origin, collections.abc.Set)
     elif origin in _MAPPINGS:
-        shape.entry_key, shape.entry = _shape_of(*arguments[:1]), _shape_of(*arguments[1:])
+        shape.entry_key, shape.entry = shape_of(*arguments[:1]), shape_of(*arguments[1:])
     elif isinstance(origin, enum.EnumMeta):
         members: dict[str, Any] = dict(origin.__members__)
         shape.members |= {name: member.value for name, member in members.items()}

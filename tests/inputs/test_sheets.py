@@ -225,8 +225,8 @@ def test_the_cards_of_a_sheet_with_no_game(write):
     sheet = read_sheet_cards(
         write("d.csv", "Name;Qty;Gold value\nRuby;2;1,5\nAsp;1;-\nruby;1;\nTotal;4;")
     )
-    assert sheet.columns == {"Gold value": "gold_value"}
+    assert [(each.name, each.annotation) for each in sheet.fields] == [("gold_value", float)]
     assert [(card.id, card.name, card.count, card.values) for card in sheet.cards] == [
-        ("asp", "Asp", 1, {"Gold value": ""}),
-        ("ruby", "Ruby", 3, {"Gold value": "1.5"}),
+        ("asp", "Asp", 1, {"gold_value": 0}),
+        ("ruby", "Ruby", 3, {"gold_value": 1.5}),
     ]

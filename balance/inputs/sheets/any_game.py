@@ -1,11 +1,14 @@
 """The cards of a sheet for which there is no game yet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from balance.files import StrPath
 from balance.inputs.names import slug
-from balance.inputs.sheets.cells import is_blank, is_number, number_text
+from balance.inputs.sheets.cells import is_blank, is_number, number_text, read_figure
 from balance.inputs.sheets.columns import ChosenColumns, is_serial
+from balance.inputs.sheets.field_names import field_names
+from balance.inputs.sheets.fields import SheetField, field_of
 from balance.inputs.sheets.grid import column_letters
 from balance.inputs.sheets.listing import aside_notes, read_listing
 
@@ -15,16 +18,15 @@ class SheetCard:
     id: str
     name: str
     count: int
-    values: dict[str, str]
-    """Its other cells, by heading. Numbers have a decimal point, and a blank is empty."""
+    values: dict[str, Any]
+    """By the name of each field."""
 
 
 @dataclass(frozen=True)
 class SheetCards:
     cards: tuple[SheetCard, ...]
     """In order of id."""
-    columns: dict[str, str]
-    """Each other column's heading, and the name of the card's field that it would fill."""
+    fields: tuple[SheetField, ...]
     notes: tuple[str, ...]
 
 
@@ -68,11 +70,24 @@ def read_sheet_cards(path: StrPath, chosen: ChosenColumns | None = None) -> Shee
                 )
         merged = {heading: card.values[heading] or value for heading, value in values.items()}
         cards[key] = SheetCard(key, card.name, card.count + entry.count, merged)
-    return SheetCards(
-        tuple(cards[key] for key in sorted(cards)),
-        {heading: slug(heading) for heading in headings},
-        tuple(f"{grid.name}: {note}" for note in notes),
+    names = field_names(columns.header, headings.values())
+    fields = tuple(
+        field_of(names[column], heading, [card.values[heading] for card in cards.values()])
+        for heading, column in headings.items()
     )
+    typed = (
+        replace(card, values={f.name: _value(card.values[f.heading], f) for f in fields})
+        for _, card in sorted(cards.items())
+    )
+    return SheetCards(tuple(typed), fields, tuple(f"{grid.name}: {note}" for note in notes))
+
+
+def _value(cell: str, field: SheetField) -> Any:
+    try:
+        value = read_figure(cell, field.shape) if cell else field.default
+    except ValueError:
+        return field.default
+    return tuple(value) if isinstance(value, list) else value
 
 
 def _tidy(cell: str) -> str:

@@ -6,11 +6,13 @@ import unicodedata
 from typing import Any
 
 from balance.core.cards import MOST_CARDS
+from balance.core.dice import Dice
 from balance.inputs.shapes import Shape
 from balance.inputs.typed import parse_number
 from balance.inputs.values import NONE, means_none, scalar, shown, unpacked
 
 _BLANKS = ("", "-", "–", "—", "n/a")
+_UNKNOWNS = ("x", "х", "y", "n", "tbd", "tba", "var", "varies", "variable", "special", "none")
 _TRUTHS = dict.fromkeys(("1", "x", "y", "✓", "да", "истина", "wahr", "vrai"), True)
 _TRUTHS |= dict.fromkeys(("0", "n", "нет", "ложь", "falsch", "faux"), False)
 _COUNT = Shape(scalars={int}, low=0, high=MOST_CARDS)
@@ -31,6 +33,29 @@ def number_text(cell: str) -> str:
 
 def is_number(cell: str) -> bool:
     return parse_number(number_text(cell)) is not None
+
+
+def number_in(cell: str) -> float:
+    """The number in a cell, or 0 if there is none."""
+    return float(parse_number(number_text(cell)) or 0)
+
+
+def is_dice(cell: str) -> bool:
+    try:
+        Dice(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def is_placeholder(cell: str) -> bool:
+    """Whether a cell stands for a number that varies or is not yet known, as `?` and `X` do."""
+    return cell.lower().strip("+-.") in _UNKNOWNS or not any(map(str.isalnum, cell))
+
+
+def tags_in(cell: str) -> list[str]:
+    tags = cell.split("," if "," in cell else ";")
+    return [tag.strip() for tag in tags if tag.strip()]
 
 
 def read_count(cell: str) -> int:
@@ -54,6 +79,8 @@ def read_figure(cell: str, shape: Shape) -> Any:
             return scalar(number_text(cell), shape)
         except ValueError as error:
             raise ValueError(str(error).replace(number_text(cell), cell)) from None
+    if shape.item and shape.item.scalars == {str} and not shape.scalars and cell[:1] not in "[\"'":
+        return tags_in(cell)
     value = unpacked(cell, shape)
     if isinstance(value, list) and shape.item:
         return [read_figure(x, shape.item) if isinstance(x, str) else x for x in value]

@@ -1,0 +1,101 @@
+"""The narrowest type that holds what a column's cells say."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from balance.core.dice import Dice
+from balance.inputs.names import slug
+from balance.inputs.shapes import Shape, shape_of
+from balance.inputs.sheets.cells import (
+    is_blank,
+    is_dice,
+    is_number,
+    is_placeholder,
+    number_in,
+    tags_in,
+)
+from balance.inputs.sheets.field_names import DECK
+from balance.inputs.sheets.vocabulary import TAGS, TEXTS, is_about
+
+_TRUTHS = ("yes", "true", "да", "no", "false", "нет")
+_FEW_WORDS, _MOST_WORDS, _LONGEST_WORD = 12, 40, 24
+_LARGEST = 10**15
+
+
+@dataclass(frozen=True)
+class SheetField:
+    name: str
+    heading: str
+    annotation: Any
+    source: str
+    """The annotation as a game's file has it."""
+    default: Any
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(self.annotation)
+
+
+def field_of(name: str, heading: str, cells: Sequence[str]) -> SheetField:
+    """`cells` has each card's cell once, however many rows the card has."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    if name == "aliases" or (name != DECK and _are_tags(heading, filled)):
+        return SheetField(name, heading, tuple[str, ...], "tuple[str, ...]", ())
+    if not filled:
+        kind: type = str if is_about(heading, TEXTS + TAGS) or name == DECK else int
+        return SheetField(name, heading, kind, kind.__name__, kind())
+    numbers = [cell for cell in filled if is_number(cell)]
+    if _are_most(numbers, filled) and not any(map(_has_a_die, filled)):
+        values = [number_in(cell) for cell in numbers]
+        if all(abs(value) < _LARGEST for value in values):
+            is_whole = all(value.is_integer() for value in values) and "%" not in "".join(numbers)
+            kind = int if is_whole else float
+            return SheetField(name, heading, kind, kind.__name__, kind())
+    if any(map(_has_a_die, filled)) and _are_most(list(filter(is_dice, filled)), filled):
+        return SheetField(name, heading, Dice, "balance.Dice", "0")
+    if all(cell.lower() in _TRUTHS for cell in filled):
+        return SheetField(name, heading, bool, "bool", False)
+    if name == DECK or _are_words(cells, filled):
+        spellings = {cell.casefold(): cell for cell in sorted(filled, reverse=True)}
+        words = sorted([*spellings.values(), *([""] if len(filled) < len(cells) else [])])
+        source = f"Literal[{', '.join(json.dumps(word, ensure_ascii=False) for word in words)}]"
+        return SheetField(name, heading, Literal[tuple(words)], source, words[0])
+    return SheetField(name, heading, str, "str", "")
+
+
+def _has_a_die(cell: str) -> bool:
+    return is_dice(cell) and "d" in Dice(cell)
+
+
+def _are_most(usual: list[str], filled: list[str]) -> bool:
+    """Whether the other cells are few enough to be odd ones, and not what the column is for."""
+    odd = list((Counter(filled) - Counter(usual)).elements())
+    strange = [cell for cell in odd if not is_placeholder(cell)]
+    allowed = max(len(filled) // 10, 1) if len(usual) >= 3 else 0
+    return len(odd) <= len(usual) and len(strange) <= allowed
+
+
+def _are_words(cells: Sequence[str], filled: list[str]) -> bool:
+    words = {cell.casefold() for cell in filled}
+    if max(map(len, words)) > _LONGEST_WORD or len(words) == len(filled):
+        return False
+    options = len(words) + (len(filled) < len(cells))
+    return options <= _FEW_WORDS or (options <= _MOST_WORDS and 2 * len(words) <= len(filled))
+
+
+def _are_tags(heading: str, filled: list[str]) -> bool:
+    """Short words in lists, which the heading calls tags or which recur from card to card."""
+    lists = [tags_in(cell) for cell in set(filled) if not is_number(cell)]
+    tags = [tag for each in lists for tag in each]
+    if all(len(each) < 2 for each in lists) or any("\n" in cell for cell in filled):
+        return False
+    if is_about(heading, TAGS):
+        return max(map(len, tags)) <= 2 * _LONGEST_WORD
+    is_tag = re.compile(r"(?=.*[^\W\d])[^\s.:!?]+( [^\s\d.:!?]+){0,2}").fullmatch
+    are_short = all(len(tag) <= _LONGEST_WORD and is_tag(tag) for tag in tags)
+    recur = len(set(map(slug, tags))) < len(tags)
+    return are_short and recur and not is_about(heading, TEXTS)
