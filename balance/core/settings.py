@@ -2,7 +2,7 @@
 
 import copy
 import enum
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import FunctionType
 from typing import Annotated, Any, ForwardRef, Self, get_origin
 
@@ -26,9 +26,17 @@ def setting(
     high: float | None = None,
     *,
     title: str | None = None,
+    headings: str | Iterable[str] = (),
 ) -> Any:
-    """A setting with its comment in the rules file, its range, and its name in reports."""
-    return Field(default, description=description, ge=low, le=high, title=title)
+    """A setting with its comment in the rules file, its range, and its name in reports.
+
+    A deck sheet may have a card's field under any of `headings`, as well as under its own name.
+    """
+    others = [headings] if isinstance(headings, str) else list(headings)
+    extra: Any = {"headings": others} if others else None
+    return Field(
+        default, description=description, ge=low, le=high, title=title, json_schema_extra=extra
+    )
 
 
 class Section(BaseModel):

@@ -17,9 +17,9 @@ from balance.inputs.reading import Reading, is_sheet, read_baseline, read_varian
 from balance.inputs.saving import check_save, output_of, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
 from balance.inputs.sheets.choosing import chosen_columns
-from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.fields import SheetField
 from balance.inputs.sheets.grid import as_text
+from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.strategies import label_of, read_players
 from balance.inputs.typed import (
     parse_games,

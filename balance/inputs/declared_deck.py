@@ -15,12 +15,13 @@ from balance.errors import InputError, plural
 from balance.files import StrPath
 from balance.inputs.names import listed
 from balance.inputs.shapes import Shape
-from balance.inputs.sheets.cards import CardSheet, figures_of
+from balance.inputs.sheets.cards import CardSheet
 from balance.inputs.sheets.choosing import chosen_columns
-from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.deck import notes_on_reading
+from balance.inputs.sheets.figures import figures_of
 from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.own import OwnSheet, luggage, remember
+from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.text_files import read_bytes, refuse_address
 from balance.inputs.values import as_declared
 
@@ -93,11 +94,11 @@ def _of_class(own: OwnSheet, card_class: type[Card]) -> tuple[Cards, list[str]]:
         for key, found in sheet.cards.items()
     }
     notes = list(notes_on_reading(sheet))
-    if not sheet.columns.counts:
+    if not sheet.has_counts:
         notes.append("It has no column of counts, so each row is one copy.")
-    if absent := [name for name in figures_of(shape.fields) if name not in sheet.columns.figures]:
+    if absent := [name for name in figures_of(shape.fields) if name not in sheet.figures]:
         notes.append(f"Having no column, these keep their defaults: {listed(absent)}.")
-    return cards, [f"{sheet.grid.name}: {note}" for note in notes]
+    return cards, [f"{sheet.name}: {note}" for note in notes]
 
 
 def _of_columns(own: OwnSheet) -> tuple[Cards, list[str]]:

@@ -21,11 +21,11 @@ from balance.inputs.names import same_name, tidy
 from balance.inputs.rules_file import Announce, lay_rules
 from balance.inputs.sheets.cards import CardSheet
 from balance.inputs.sheets.choosing import columns_for
-from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
 from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.grid import SHEET_SUFFIXES
 from balance.inputs.sheets.own import OwnSheet, own_sheet
+from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.strategies import read_players
 from balance.inputs.text_files import is_file, no_such_file, read_bytes, refuse_address
 from balance.inputs.typed import split_assignment, split_settings

@@ -15,9 +15,9 @@ from balance.inputs.keys import side_of, value_of
 from balance.inputs.names import listed, slug, split_key
 from balance.inputs.sheets.cards import card_shape
 from balance.inputs.sheets.choosing import columns_for
-from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.formats import is_workbook, split_tab
 from balance.inputs.sheets.own import own_sheet
+from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.sheets.writing import USE_RULES, copied_sheet, new_sheet
 from balance.inputs.text_files import is_file, read_bytes
 

@@ -42,6 +42,8 @@ class Shape:
     high: float | None = None
     description: str = ""
     title: str = ""
+    headings: tuple[str, ...] = ()
+    """Others under which a sheet may have it."""
     required: bool = False
 
     @property
@@ -125,6 +127,9 @@ def _constrain(shape: Shape, constraint: Any) -> None:
     if isinstance(constraint, FieldInfo):
         shape.description = constraint.description or shape.description
         shape.title = constraint.title or shape.title
+        extra: Any = constraint.json_schema_extra
+        if isinstance(extra, dict):
+            shape.headings += tuple(extra.get("headings", ()))
         for each in constraint.metadata:
             _constrain(shape, each)
         return

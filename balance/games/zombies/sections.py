@@ -46,19 +46,34 @@ Coordinate = Annotated[int, Field(ge=0, lt=MOST_SIDE)]
 class Card(settings.Card):
     """One kind of card. It has only the figures that its `kind` makes use of."""
 
-    kind: Kind = setting(..., "What the card does.")
-    lives: int = setting(1, "A monster's lives; each hit takes one.", 1, MOST_LIVES)
-    bite: int = setting(1, "The lives that a monster's bite takes.", 0, MOST_LIVES)
-    speed_bonus: int = setting(
-        0, "Added to the spin when a monster moves.", -HIGHEST_SPIN, HIGHEST_SPIN
+    kind: Kind = setting(..., "What the card does.", headings=("вид", "тип"))
+    lives: int = setting(
+        1,
+        "A monster's lives; each hit takes one.",
+        1,
+        MOST_LIVES,
+        headings=("жизни", "жизнь", "жизней"),
     )
-    heals: int = setting(1, "The lives that a kit gives.", 0, MOST_LIVES)
+    bite: int = setting(
+        1, "The lives that a monster's bite takes.", 0, MOST_LIVES, headings=("укус", "сила укуса")
+    )
+    speed_bonus: int = setting(
+        0,
+        "Added to the spin when a monster moves.",
+        -HIGHEST_SPIN,
+        HIGHEST_SPIN,
+        headings=("бонус скорости", "бонус к скорости", "прибавка к скорости"),
+    )
+    heals: int = setting(
+        1, "The lives that a kit gives.", 0, MOST_LIVES, headings=("лечит", "лечение")
+    )
     uses: int = setting(
         0,
         "The kills that a weapon is good for. 0 is the usual rule: an explosive works once, "
         "and other weapons follow weapons_used_up.",
         0,
         100,
+        headings=("использования", "использований", "применения", "применений", "заряды"),
     )
 
     @model_validator(mode="after")

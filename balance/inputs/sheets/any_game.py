@@ -1,22 +1,34 @@
 """The cards of a sheet for which there is no game yet."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from pydantic import create_model
+
+from balance.core.settings import Card
+from balance.errors import plural
 from balance.files import StrPath
-from balance.inputs.names import slug
-from balance.inputs.sheets.cells import is_blank, is_number, number_text, read_figure
-from balance.inputs.sheets.columns import ChosenColumns, is_serial
-from balance.inputs.sheets.field_names import field_names
+from balance.inputs.names import listed, slug
+from balance.inputs.shapes import Shape
+from balance.inputs.sheets import vocabulary as words
+from balance.inputs.sheets.cells import is_blank, is_number
+from balance.inputs.sheets.columns import is_like_count, is_numeric, is_serial
+from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.fields import SheetField, field_of
-from balance.inputs.sheets.grid import column_letters
-from balance.inputs.sheets.listing import aside_notes, read_listing
+from balance.inputs.sheets.listing import read_listings
+from balance.inputs.sheets.making import CardMaker
+from balance.inputs.sheets.remarks import name_of, notes_on_cards, on_tab
+from balance.inputs.sheets.rows import Listing
+from balance.inputs.sheets.sought import ChosenColumns, Sought
+from balance.inputs.sheets.vocabulary import heading_word, is_about
 
 
 @dataclass(frozen=True)
 class SheetCard:
     id: str
     name: str
+    """Empty if the sheet gives it none."""
     count: int
     values: dict[str, Any]
     """By the name of each field."""
@@ -31,64 +43,142 @@ class SheetCards:
 
 
 def read_sheet_cards(path: StrPath, chosen: ChosenColumns | None = None) -> SheetCards:
-    listing = read_listing(path, (), lambda name: None)
-    grid, columns, entries = listing.sheet.grid, listing.sheet.columns, listing.entries
-    headings = {columns.header[each]: each for each in columns.ignored if columns.header[each]}
-    notes = [*listing.notes, *aside_notes(listing)]
-    notes += [
-        f"Column {column_letters(each)} is left out, having no heading of its own."
-        for each in columns.ignored
-        if each not in headings.values()
-    ]
-    notes += [
-        f"Column {columns.title(each)} is left out, as another names the cards."
-        for each in columns.other_names
-        if each != columns.name
-    ]
-    if columns.count is None:
-        notes.append("No column is called 'count', so each row is one copy.")
-    if not columns.counts and len({slug(entry.name) for entry in entries}) < len(entries):
-        numbering = [h for h, n in headings.items() if is_serial([e.row[n] for e in entries])]
-        notes += [
-            f"Column '{heading}' is left out, as it numbers the rows." for heading in numbering
-        ]
-        headings = {heading: n for heading, n in headings.items() if heading not in numbering}
-    cards: dict[str, SheetCard] = {}
-    for entry in entries:
-        for column in headings.values():
-            if column in entry.row.faults and column in entry.row.formulas:
-                raise grid.refusal(entry.row, entry.row.faults[column])
-        key = slug(entry.name)
-        values = {heading: _tidy(entry.row[column]) for heading, column in headings.items()}
-        card = cards.get(key) or SheetCard(key, entry.row[columns.name] or entry.name, 0, values)
-        for heading, value in values.items():
-            if value and card.values[heading] not in ("", value):
-                raise grid.refusal(
-                    entry.row,
-                    f"'{entry.name}' has {heading} '{value}' here, and '{card.values[heading]}' "
-                    "above. Make the rows agree, or give one a name of its own.",
-                )
-        merged = {heading: card.values[heading] or value for heading, value in values.items()}
-        cards[key] = SheetCard(key, card.name, card.count + entry.count, merged)
-    names = field_names(columns.header, headings.values())
-    fields = tuple(
-        field_of(names[column], heading, [card.values[heading] for card in cards.values()])
-        for heading, column in headings.items()
+    sought = Sought(chosen or ChosenColumns())
+    listings, notes = read_listings(path, sought)
+    for listing in listings:
+        left_out = _take_figures(listing)
+        notes += on_tab(listing, listings, [*listing.notes, *left_out, *_on_counts(listing)])
+    fields = _fields(listings)
+    declared: Any = {field.name: (field.annotation, field.default) for field in fields}
+    shape = Shape(model=create_model("Card", __base__=Card, **declared))
+    found = CardMaker(listings, shape, {}, sought).cards()
+    cards = tuple(
+        SheetCard(
+            key,
+            each.card["name"],
+            each.count,
+            {field.name: _frozen(each.card[field.name]) for field in fields},
+        )
+        for key, each in sorted(found.items())
     )
-    typed = (
-        replace(card, values={f.name: _value(card.values[f.heading], f) for f in fields})
-        for _, card in sorted(cards.items())
-    )
-    return SheetCards(tuple(typed), fields, tuple(f"{grid.name}: {note}" for note in notes))
+    notes += [*notes_on_cards(found), *_on_decks(cards), *_on_fields(fields, listings)]
+    return SheetCards(cards, fields, tuple(f"{name_of(listings)}: {note}" for note in notes))
 
 
-def _value(cell: str, field: SheetField) -> Any:
-    try:
-        value = read_figure(cell, field.shape) if cell else field.default
-    except ValueError:
-        return field.default
+def _frozen(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def _tidy(cell: str) -> str:
-    return "" if is_blank(cell) else number_text(cell) if is_number(cell) else cell
+def _take_figures(listing: Listing) -> list[str]:
+    """Makes a figure of each column that can be one, and says why the others cannot."""
+    columns = listing.sheet.columns
+    causes = dict.fromkeys(set(columns.other_names) - {columns.name}, "as another names the cards")
+    for column in columns.ignored:
+        cells = listing.cells(column)
+        has_figures = is_numeric(cells) and not is_serial(cells)
+        if _numbers_the_rows(listing, column):
+            causes[column] = "as it numbers the rows"
+        elif columns.header.number and not columns.header[column] and not has_figures:
+            causes[column] = "having no heading of its own"
+        else:
+            columns.figures[columns.field_names[column]] = column
+    columns.ignored = [column for column in columns.ignored if column in causes]
+    return [
+        f"Column {columns.title(n)} is left out, {causes[n]}."
+        for n in sorted(causes)
+        if n is not None
+    ]
+
+
+def _numbers_the_rows(listing: Listing, column: int) -> bool:
+    """Whether it does so where it would make each copy of a card a card of its own."""
+    columns, entries = listing.sheet.columns, listing.entries
+    heading, names = columns.header[column], {slug(entry.name) for entry in entries}
+    if len(names) == len(entries) or not is_serial(listing.cells(column)):
+        return False
+    if columns.counts or columns.card is None:
+        return heading_word(heading) in set(words.ROW_NUMBERS) - set(words.NUMBERS)
+    return not is_about(heading, words.FIGURES)
+
+
+def _on_counts(listing: Listing) -> list[str]:
+    columns = listing.sheet.columns
+    if columns.counts:
+        return []
+    note = "No column is called 'count', so each row is one copy."
+    likely = [
+        columns.title(column)
+        for column in columns.figures.values()
+        if is_like_count(columns.header[column]) and is_numeric(listing.cells(column))
+    ]
+    which = " or ".join(likely) or "one"
+    return [f"{note} If {which} has the number of copies, give it with --count-column."]
+
+
+def _fields(listings: list[Listing]) -> tuple[SheetField, ...]:
+    headings: dict[str, str] = {}
+    if any(entry.deck for listing in listings for entry in listing.entries):
+        headings[DECK] = ""
+    for listing in listings:
+        columns = listing.sheet.columns
+        headings |= {
+            n: columns.header[at] for n, at in columns.figures.items() if not headings.get(n)
+        }
+    return tuple(field_of(name, headings[name], _cells(name, listings)) for name in headings)
+
+
+def _cells(figure: str, listings: list[Listing]) -> list[str]:
+    """A figure's cells, with a card's further copies left out."""
+    cells: dict[tuple[Any, str], str] = {}
+    for listing in listings:
+        column = listing.sheet.columns.figures.get(figure)
+        for entry in listing.entries:
+            cell = entry.deck if figure == DECK and entry.deck else entry.row[column]
+            cells[slug(entry.name) or entry, cell] = cell
+    filled = {card for card, cell in cells if cell}
+    return [cell for card, cell in cells if cell or card not in filled]
+
+
+def _on_decks(cards: tuple[SheetCard, ...]) -> Iterator[str]:
+    sizes: dict[str, int] = {}
+    for card in cards:
+        if isinstance(deck := card.values.get(DECK), str):
+            sizes[deck] = sizes.get(deck, 0) + card.count
+    if len(sizes) > 1:
+        decks = (f"'{deck}' ({plural(size, 'card')})" for deck, size in sorted(sizes.items()))
+        yield f"It has {len(sizes)} decks, and a card's field `{DECK}` says which: {listed(decks)}."
+
+
+def _on_fields(fields: tuple[SheetField, ...], listings: list[Listing]) -> Iterator[str]:
+    renamed = [
+        f"'{' '.join(field.heading.split())}' is {field.name}"
+        for field in fields
+        if field.heading and field.name != slug(field.heading)
+    ]
+    if renamed:
+        yield f"In the game's code, {listed(renamed, 60)}."
+    texts, empty = [], []
+    for field in fields:
+        title = f"'{' '.join(field.heading.split())}'" if field.heading else field.name
+        cells = [cell for cell in _cells(field.name, listings) if not is_blank(cell)]
+        numbers = [cell for cell in cells if is_number(cell)]
+        if field.annotation is str and field.name != DECK:
+            texts.append(title)
+        elif not cells:
+            empty.append(title)
+        if field.annotation is float and 0 < sum("%" in cell for cell in numbers) < len(numbers):
+            yield f"Column {title} mixes percentages and numbers: 50% is 0.5, and 50 is 50."
+        elif (
+            isinstance(field.default, str)
+            and field.default != "0"
+            and numbers
+            and field.name != DECK
+        ):
+            others = listed(
+                (f"'{cell[:20]}'" for cell in dict.fromkeys(cells) if cell not in numbers), 4
+            )
+            yield f"Column {title} is not read as numbers, since it also has {others}."
+    if empty:
+        yield f"Having nothing in them, these columns are 0 for every card: {listed(empty, 60)}."
+    if texts:
+        yield f"These columns are text, which play cannot use: {listed(texts, 60)}."

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from balance.inputs.sheets.grid import Block, SheetRow
-from balance.inputs.sheets.listing import Listing, headings_of
+from balance.inputs.sheets.header import headings_of
+from balance.inputs.sheets.rows import Listing
 
 
 def filled(row: SheetRow) -> set[int]:
@@ -12,9 +13,8 @@ def filled(row: SheetRow) -> set[int]:
 
 def block_of(listing: Listing) -> Block:
     columns, entries = listing.sheet.columns, listing.entries
-    read = {columns.card, *columns.counts, *columns.figures.values()}
-    if columns.name is not None:
-        read.add(columns.name)
+    names = {column for column in (columns.card, columns.name) if column is not None}
+    read = {*names, *columns.counts, *columns.figures.values()}
     uses = Counter(column for entry in entries for column in filled(entry.row))
     # A column is the cards' if it says something of each; or if it is headed, or mostly filled,
     # and no gap parts it from them.
@@ -31,9 +31,7 @@ def block_of(listing: Listing) -> Block:
         columns=frozenset(own),
         read=frozenset(read),
         totals=frozenset(below - cards - others),
-        captions=frozenset(
-            (row.number, columns.card) for row in listing.asides if row[columns.card]
-        ),
+        captions=frozenset((row.number, n) for row in listing.asides for n in names if row[n]),
     )
 
 

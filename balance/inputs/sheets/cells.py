@@ -22,6 +22,11 @@ def is_blank(cell: str) -> bool:
     return cell.lower() in _BLANKS
 
 
+def is_none(value: Any) -> bool:
+    """Whether a figure is what a dash says: no points, no dice, no tags."""
+    return value in (None, 0, "0", "", [])
+
+
 def number_text(cell: str) -> str:
     """`cell` with a decimal point and no grouping, where it is a number."""
     text = unicodedata.normalize("NFKC", cell).replace("–", "-").lstrip("'")
@@ -56,6 +61,14 @@ def is_placeholder(cell: str) -> bool:
 def tags_in(cell: str) -> list[str]:
     tags = cell.split("," if "," in cell else ";")
     return [tag.strip() for tag in tags if tag.strip()]
+
+
+def is_count(cell: str) -> bool:
+    try:
+        read_count(cell)
+    except ValueError:
+        return False
+    return True
 
 
 def read_count(cell: str) -> int:

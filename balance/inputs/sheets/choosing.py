@@ -5,8 +5,8 @@ from typing import Any
 from balance.core.game import Game
 from balance.errors import InputError
 from balance.files import StrPath
-from balance.inputs.sheets.columns import ChosenColumns
 from balance.inputs.sheets.own import own_sheet
+from balance.inputs.sheets.sought import ChosenColumns
 
 
 def chosen_columns(name: Any, count: Any) -> ChosenColumns:

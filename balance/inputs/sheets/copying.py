@@ -1,21 +1,43 @@
 """Works out the fewest edits that make a designer's own sheet hold another deck."""
 
+import dataclasses
+import re
 from collections.abc import Collection, Mapping
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple, Protocol
 
 from balance.errors import InputError
-from balance.inputs.keys import entry_named
-from balance.inputs.names import listed, slug
+from balance.inputs.names import listed
 from balance.inputs.sheets.block import block_of, filled, headers
-from balance.inputs.sheets.cards import CardData, CardSheet, Listed
-from balance.inputs.sheets.cells import is_blank, write_figure
-from balance.inputs.sheets.columns import count_heading, heading_word
+from balance.inputs.sheets.cards import CardSheet
+from balance.inputs.sheets.cells import is_blank, is_none, write_figure
+from balance.inputs.sheets.columns import count_heading
 from balance.inputs.sheets.delimited import TextEditor
+from balance.inputs.sheets.field_names import DECK
+from balance.inputs.sheets.figures import CardData
 from balance.inputs.sheets.grid import Block, Edits, NewRow, SheetRow, Value, column_letters
+from balance.inputs.sheets.labelling import Cards, Labels
+from balance.inputs.sheets.listing import blank_count
+from balance.inputs.sheets.making import Listed
+from balance.inputs.sheets.remarks import on_tab
+from balance.inputs.sheets.rows import CardRow, Listing
 
-Cards = Mapping[str, CardData]
 
-_ID_HEADINGS = ("id", "card", "cardid")
+@dataclass(frozen=True)
+class Wanted:
+    """A copy lists `cards`, and makes them when it is laid over `published`.
+
+    A card that the sheet has and `cards` has not loses its rows.
+    """
+
+    deck: Mapping[str, int]
+    cards: Cards
+    published: Cards
+    counted: Collection[str] | None = None
+    """If given, a sheet with a row for each copy gains a column of counts: 1, or 0 for these."""
+    by_figures: bool = False
+    """Whether to do without ids for the cards that share a name or have none."""
 
 
 class Copy(NamedTuple):
@@ -35,39 +57,72 @@ class Editor(Protocol):
     def edited(self, edits: Edits) -> bytes: ...
 
 
-def edited_copy(
-    sheet: CardSheet,
-    deck: Mapping[str, int],
-    cards: Cards,
-    published: Cards,
-    counted: Collection[str] | None = None,
-) -> Copy:
-    """A copy of `sheet` that lists `cards`, and makes them when it is laid over `published`.
+def edited_copy(sheet: CardSheet, wanted: Wanted) -> Copy:
+    content, notes = sheet.listings[0].sheet.content, []
+    for listing, share in _shares(sheet, wanted):
+        opened, block = listing.sheet, block_of(listing)
+        if opened.text:
+            editor = TextEditor(opened.text, opened.grid, block)
+            return _Plan(sheet, listing, block, editor, share).copy(content)
+        from balance.inputs.sheets.xlsx.editing import WorkbookEditor, refusing
 
-    A card that it has and `cards` has not loses its rows. Given `counted`, a sheet with a row for
-    each copy gains a column of counts: 1, or 0 for the cards named, which keep a row.
-    """
-    opened, block = sheet.listing.sheet, block_of(sheet.listing)
-    if opened.text:
-        editor = TextEditor(opened.text, sheet.grid, block)
-        return _Plan(sheet, block, editor, published).copy(deck, cards, counted)
-    from balance.inputs.sheets.xlsx.editing import WorkbookEditor, refusing
+        with refusing(opened.grid.name):
+            book = WorkbookEditor(content, opened.grid, block)
+            content, said = _Plan(sheet, listing, block, book, share).copy(content)
+        notes += on_tab(listing, sheet.listings, said)
+    return Copy(content, notes)
 
-    with refusing(sheet.grid.name):
-        book = WorkbookEditor(opened.content, sheet.grid, block)
-        return _Plan(sheet, block, book, published).copy(deck, cards, counted)
+
+def _shares(sheet: CardSheet, wanted: Wanted) -> list[tuple[Listing, Wanted]]:
+    """Each tab's part of the deck. A new card goes to the tab that has its deck."""
+    decks: dict[Listing, dict[str, int]] = {listing: {} for listing in sheet.listings}
+    for key, found in sheet.cards.items():
+        more = wanted.deck.get(key, 0) - found.count
+        for listing in reversed(sheet.listings):
+            if counts := [each.count for each in found.entries if each.sheet is listing.sheet]:
+                step = max(more, -sum(counts))
+                decks[listing][key], more = sum(counts) + step, more - step
+    for key, card in wanted.cards.items():
+        if key not in sheet.cards:
+            last = _last_of_deck(sheet.cards, card)
+            homes = (each for each in sheet.listings if last and each.sheet is last.sheet)
+            decks[next(homes, sheet.listings[-1])][key] = wanted.deck.get(key, 0)
+    shares = []
+    for listing, deck in decks.items():
+        cards = {key: card for key, card in wanted.cards.items() if key in deck}
+        shares.append((listing, dataclasses.replace(wanted, deck=deck, cards=cards)))
+    return shares
+
+
+def _last_of_deck(listed: Mapping[str, Listed], card: CardData) -> CardRow | None:
+    if not isinstance(card.get(DECK), str):
+        return None
+    fellows = (each for each in listed.values() if each.card.get(DECK) == card[DECK])
+    entries = (entry for each in fellows for entry in each.entries)
+    return max(entries, key=lambda entry: entry.row.number, default=None)
 
 
 class _Plan:
-    def __init__(self, sheet: CardSheet, block: Block, editor: Editor, published: Cards) -> None:
-        self.sheet, self.block, self.editor, self.published = sheet, block, editor, published
-        self.columns, self.edits, self.notes = sheet.columns, Edits(), list[str]()
-        self.entries = sheet.listing.entries
-        self.figures = dict(sheet.columns.figures)
-        self.id_column, self.name_column = sheet.columns.card, sheet.columns.name
+    """For one table."""
+
+    def __init__(
+        self, sheet: CardSheet, listing: Listing, block: Block, editor: Editor, wanted: Wanted
+    ) -> None:
+        self.sheet, self.listing, self.block, self.editor = sheet, listing, block, editor
+        self.wanted, self.published = wanted, wanted.published
+        self.columns, self.edits, self.notes = listing.sheet.columns, Edits(), list[str]()
+        self.entries, self.figures = listing.entries, dict(self.columns.figures)
+        self.labels = Labels(self.columns, self.published, self.edits, self._new_column)
+        self.listed = {
+            key: dataclasses.replace(found, rows=rows)
+            for key, found in sheet.cards.items()
+            if (rows := [row for row in found.rows if row.entry.sheet is listing.sheet])
+        }
+        self.decks_by_place = DECK in sheet.figures and any(each.deck for each in self.entries)
+        """Whether a card is in a deck by where its row stands."""
         self.counts = {entry.row.number: entry.count for entry in self.entries}
         """The copies that each row will stand for, with the rows added after it."""
-        below = (row for row in sheet.grid.rows if row.number >= block.header)
+        below = (row for row in listing.sheet.grid.rows if row.number >= block.header)
         self.taken = editor.taken_columns().union(*map(filled, below))
         self.shared = {
             entry.row.number: "it has other cells, beside the list of cards"
@@ -75,13 +130,18 @@ class _Plan:
             if filled(entry.row) - block.columns
         }
 
-    def copy(self, deck: Mapping[str, int], cards: Cards, counted: Collection[str] | None) -> Copy:
-        listed_before = self.sheet.cards
-        deck = {**deck, **dict.fromkeys(listed_before.keys() & (counted or ()), 1)}
+    def copy(self, content: bytes) -> Copy:
+        listed_before, cards, counted = self.listed, self.wanted.cards, self.wanted.counted
+        if self.columns.counts:
+            counted = None
+        deck = {**self.wanted.deck, **dict.fromkeys(listed_before.keys() & (counted or ()), 1)}
         new = [key for key in cards if key not in listed_before]
         if not self.columns.counts:
             new = [key for key in new if deck.get(key)]
-        self._name_cards({key: cards[key] for key in (*listed_before, *new) if key in cards})
+        shown = {key: cards[key] for key in (*listed_before, *new) if key in cards}
+        self.labels.settle(listed_before, shown, by_figures=self.wanted.by_figures)
+        if self.decks_by_place and not self._places_will_do(shown, deck):
+            self._write_decks(shown)
         wanted = set[int]()
         if not self.columns.counts:
             wanted = {*self.shared, *self.editor.needed_rows(set())}
@@ -99,15 +159,21 @@ class _Plan:
             self._add(key, deck.get(key, 0), cards[key])
         if counted is not None:
             self._add_counts(listed_before.keys() & counted)
+        self._fill_blank_counts()
         self._keep_needed_rows()
         self._update_totals()
         if self.edits == Edits():
-            return Copy(self.sheet.listing.sheet.content, [])
+            return Copy(content, [])
         content = self.editor.edited(self.edits)
         return Copy(content, self.notes + self.editor.notes)
 
     def _new_column(self, heading: str) -> int:
         """Right beside the list, unless that would close the gap to something else."""
+        if not self.columns.header.number:
+            raise InputError(
+                f"{self.listing.sheet.grid.name} has no header row, so its copy cannot have the "
+                f"column '{heading}' that this deck needs. Give it a header row."
+            )
         column = max([*self.block.columns, *self.edits.headings]) + 1
         if {column, column + 1} & self.taken:
             column = max(self.taken) + 2
@@ -116,59 +182,65 @@ class _Plan:
                 f"{column_letters(column)} on. Move them there before you sort the list."
             )
         self.edits.headings[column] = heading
-        for row in headers(self.sheet.listing):
+        for row in headers(self.listing):
             self.edits.put(row, column, heading)
         return column
 
-    def _identifies(self, label: str, key: str) -> bool:
-        try:
-            return (entry_named(label, self.published) or slug(label)) == key
-        except InputError:  # Two cards have that name.
-            return False
+    def _places_will_do(self, cards: Cards, deck: Mapping[str, int]) -> bool:
+        """Whether every card's row can stand in its deck, and say so by standing there."""
+        for key, card in cards.items():
+            if key in self.listed and self.listed[key].card.get(DECK) != card.get(DECK):
+                return False
+            if key not in self.listed and not _last_of_deck(self.listed, card):
+                return False
+        if DECK not in self.figures:
+            return True
+        # The row that names a deck for those below it must neither go nor be repeated.
+        return all(
+            key in cards and (self.columns.counts or deck.get(key, 0) == found.count)
+            for key, found in self.listed.items()
+            if any(entry.row[self.figures[DECK]] for entry in found.entries)
+        )
 
-    def _is_plain(self, key: str, label: str, card: CardData) -> bool:
-        """Whether `label` alone says both which card a row is and what it is called."""
-        implied = (self.published[key]["name"] or key) if key in self.published else label
-        return self._identifies(label, key) and slug(implied) == slug(card["name"] or key)
-
-    def _name_cards(self, cards: Cards) -> None:
-        """Gives the sheet ids and names apart, if some card's name does not imply its id."""
-        rows = {key: found.entries for key, found in self.sheet.cards.items() if key in cards}
-        labels = {key: card["name"] or key for key, card in cards.items()}
-        labels |= {key: entries[0].name for key, entries in rows.items()}
-        odd = {key for key in cards if not self._is_plain(key, labels[key], cards[key])}
-        odd |= {k for k in rows if not all(self._identifies(e.name, k) for e in rows[k])}
-        if self.name_column is not None:
-            odd |= {key for key in rows if self.sheet.cards[key].card["name"] != cards[key]["name"]}
-        elif odd:
-            header, columns = self.columns.header, (self.id_column, *self.columns.other_names)
-            names = {heading_word(header[column]): column for column in columns}
-            if heading_word(header[self.id_column]) not in _ID_HEADINGS:
-                heading = next((each for each in _ID_HEADINGS if each not in names), "id")
-                self.id_column, odd = self._new_column(heading), set(cards)
-            self.name_column = names["name"] if "name" in names else self._new_column("name")
-        for key in odd & rows.keys():
-            assert self.name_column is not None
-            name = cards[key]["name"] or key
-            for entry in rows[key]:
-                if self.id_column != self.columns.card or not self._identifies(entry.name, key):
-                    self.edits.put(entry.row, self.id_column, key)
-                shown = entry.row[self.name_column]
-                if not self._is_plain(key, shown, cards[key]) and slug(shown) != slug(name):
-                    self.edits.put(entry.row, self.name_column, name)
+    def _write_decks(self, cards: Cards) -> None:
+        if DECK not in self.figures:
+            self.figures[DECK] = self._new_column(DECK)
+        for key in cards.keys() & self.listed.keys():
+            for entry in self.listed[key].entries:
+                self.edits.put(entry.row, self.figures[DECK], write_figure(cards[key].get(DECK)))
+        self.decks_by_place = False
+        self.notes.append("Each row now names its deck, since its place no longer could.")
 
     def _cells(self, card: CardData, old: CardData) -> dict[int, Value]:
         """The figures that make `old` into `card`, by their columns, which are added if need be."""
-        cells = {}
+        cells: dict[int, Value] = {}
         for name in card | old:
-            if name == "name" or card.get(name) == old.get(name):
+            value = card.get(name)
+            if name == "name" or value == old.get(name) or (name == DECK and self.decks_by_place):
                 continue
+            is_usual = is_none(value) and value == self.sheet.defaults.get(name)
             if name not in self.figures:
-                if card.get(name) is None or (card[name] in ("", []) and not old.get(name)):
+                if value is None or (is_usual and is_none(old.get(name))):
                     continue
                 self.figures[name] = self._new_column(name)
-            cells[self.figures[name]] = write_figure(card.get(name))
+            if is_usual and value in ("", []):
+                cells[self.figures[name]] = "-" if old.get(name) else ""
+            else:
+                cells[self.figures[name]] = self._as_written(value, self.figures[name])
         return cells
+
+    def _as_written(self, value: Any, column: int) -> Value:
+        """A fraction is written as the others in its column are."""
+        if type(value) is not float:
+            return write_figure(value)
+        others = self.listing.cells(column)
+        has_commas = any(re.fullmatch(r"[+-]?\d+,\d+\s*%?", cell) for cell in others)
+        point = "," if has_commas else "."
+        if any(cell.endswith("%") for cell in others):
+            return f"{Decimal(repr(value)).scaleb(2):f}%".replace(".", point)
+        text = repr(value).replace(".", point)
+        is_ambiguous = re.search(r",\d{3}$", text)
+        return text if has_commas and not is_ambiguous else value
 
     def _change_figures(self, key: str, found: Listed, card: CardData) -> None:
         old = found.card
@@ -217,20 +289,19 @@ class _Plan:
             self.counts[row.number] = 0
 
     def _add(self, key: str, count: int, card: CardData) -> None:
-        name = card["name"] or key
-        cells = self._cells(card, self.published.get(key, {}))
+        old = self.published.get(key, {})
+        if self.wanted.by_figures:  # It is known by all that its row says.
+            old = {name: value for name, value in old.items() if name not in self.figures}
+        cells = self._cells(card, old) | self.labels.of_new_row(key, card)
         cells |= dict.fromkeys(self.columns.counts, count)
-        cells[self.columns.card] = name
-        if self.name_column is not None:
-            cells |= {self.name_column: name, self.id_column: key}
-        last = self.entries[-1].row.number
+        last = (_last_of_deck(self.listed, card) or self.entries[-1]).row.number
         copies = 1 if self.columns.counts else count
         self.edits.after.setdefault(last, []).extend([NewRow(cells, False)] * copies)
         self.counts[last] += count
 
     def _add_counts(self, unused: set[str]) -> None:
         column = self._new_column(count_heading(self.sheet.shape.fields))
-        for key, found in self.sheet.cards.items():
+        for key, found in self.listed.items():
             for entry in found.entries:
                 self.edits.put(entry.row, column, 0 if key in unused else 1)
                 if key in unused:
@@ -247,6 +318,23 @@ class _Plan:
             "a row need no longer be one copy."
         )
 
+    def _fill_blank_counts(self) -> None:
+        """Types in what they mean, if the other edits would have them read otherwise."""
+        column, uncounted = self.columns.count, self.listing.uncounted
+        if column is None or not uncounted:
+            return
+        edited = {
+            number: cells[column] for number, cells in self.edits.cells.items() if column in cells
+        }
+        kept = [entry for entry in self.entries if entry.row.number not in self.edits.dropped]
+        blanks = [e for e in kept if e in uncounted and e.row.number not in edited]
+        typed = [edited.get(e.row.number, e.count) for e in kept if e not in blanks]
+        typed += [row.cells[column] for rows in self.edits.after.values() for row in rows]
+        meaning = blank_count(self.columns.header[column], list(map(int, typed)), len(blanks))
+        for entry in blanks:
+            if entry.count != meaning:
+                self.edits.put(entry.row, column, entry.count)
+
     def _keep_needed_rows(self) -> None:
         dropped = self.edits.dropped
         if not dropped:
@@ -261,7 +349,7 @@ class _Plan:
             )
 
     def _update_totals(self) -> None:
-        for total in self.sheet.listing.totals:
+        for total in self.listing.totals:
             size = sum(self.counts[entry.row.number] for entry in total.of)
             is_typed = total.column not in total.row.formulas
             if is_typed and size != sum(entry.count for entry in total.of):

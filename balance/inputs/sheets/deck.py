@@ -7,9 +7,13 @@ from balance.errors import InputError, plural
 from balance.files import StrPath
 from balance.inputs.draft import Draft
 from balance.inputs.names import listed, near_name
-from balance.inputs.sheets.cards import CardData, CardSheet, card_shape, figures_of
-from balance.inputs.sheets.columns import ChosenColumns, count_heading, counts_taken_for_figures
-from balance.inputs.sheets.listing import aside_notes
+from balance.inputs.sheets.cards import CardSheet, card_shape
+from balance.inputs.sheets.columns import Columns, count_heading, counts_taken_for_figures
+from balance.inputs.sheets.field_names import DECK
+from balance.inputs.sheets.figures import CardData, figures_of
+from balance.inputs.sheets.listing import deck_column
+from balance.inputs.sheets.remarks import notes_on_cards, on_tab
+from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.values import shown
 
 
@@ -19,17 +23,17 @@ def lay_sheet(
     """Makes the sheet the whole deck, or adds it. Returns it with notes for the designer."""
     card_shape(draft.game)
     cards, deck = draft.data["cards"], draft.data["deck"]
-    sheet = CardSheet(path, draft.game, cards, chosen)
+    sheet = CardSheet(path, draft.game, cards, chosen, adding=adding)
     new_cards, new_deck = dict(cards), dict(deck) if adding else dict.fromkeys(deck, 0)
     for key, found in sorted(sheet.cards.items()):
         new_cards[key] = found.card
         if found.count or key not in cards:
             new_deck[key] = new_deck.get(key, 0) + found.count
-        place = f"{sheet.grid.name}, {found.entries[0].row.place}"
+        place = f"{found.entries[0].sheet.grid.name}, {found.entries[0].row.place}"
         draft.places["cards", key] = draft.places["deck", key] = place
     draft.data["cards"], draft.data["deck"] = new_cards, new_deck
     notes = [_summary(sheet, deck, new_deck, new_cards, adding), *_remarks(sheet, new_cards)]
-    return sheet, [f"{sheet.grid.name}: {note}" for note in notes]
+    return sheet, [f"{sheet.name}: {note}" for note in notes]
 
 
 def check_whole_deck(settings: Settings, sheet: CardSheet, added: CardSheet | None) -> None:
@@ -43,13 +47,15 @@ def check_whole_deck(settings: Settings, sheet: CardSheet, added: CardSheet | No
     if missing:
         names = " or ".join(settings.card_names().get(key, key) for key in missing)
         raise InputError(
-            f"{sheet.grid.name} does not list {names}, and with --deck a sheet is the whole deck. "
+            f"{sheet.name} does not list {names}, and with --deck a sheet is the whole deck. "
             "Add the missing rows; or, to add its cards to the present deck, use --add-cards."
         )
 
 
 def _name(key: str, cards: Mapping[str, CardData]) -> str:
-    return cards[key].get("name") or key
+    """Its id, if its name does not say which card it is."""
+    name = cards[key].get("name")
+    return name if name and sum(card.get("name") == name for card in cards.values()) == 1 else key
 
 
 def _summary(
@@ -62,7 +68,7 @@ def _summary(
     copies = plural(sum(each.count for each in sheet.cards.values()), "card")
     kinds = plural(sum(bool(each.count) for each in sheet.cards.values()), "kind")
     read = f"{copies} of {kinds}"
-    if not sheet.columns.counts:
+    if not sheet.has_counts:
         read += ", one for each row"
     if adding:
         read = f"adds {read}, making {sum(after.values())}"
@@ -88,7 +94,7 @@ def _remarks(sheet: CardSheet, cards: Mapping[str, CardData]) -> Iterator[str]:
             if name in old
             else f"{name} {shown(value)}"
             for name, value in card.items()
-            if value != old.get(name, value if name not in sheet.columns.figures else None)
+            if value != old.get(name, value if name not in sheet.figures else None)
         ]
         if changed:
             yield f"Every copy of {_name(key, sheet.before)} is changed: {listed(changed)}."
@@ -97,7 +103,25 @@ def _remarks(sheet: CardSheet, cards: Mapping[str, CardData]) -> Iterator[str]:
 
 def notes_on_reading(sheet: CardSheet) -> Iterator[str]:
     """What was passed over or taken in some way, whatever the deck was before."""
-    columns = sheet.columns
+    yield from notes_on_cards(sheet.cards)
+    if DECK not in sheet.figures and len(groups := _groups(sheet)) > 1:
+        cause = (
+            "are not the game's decks" if DECK in sheet.shape.fields else "are merged into one deck"
+        )
+        yield f"Its groups {cause}: {listed(map(repr, groups))}."
+    for listing in sheet.listings:
+        notes = [*listing.notes, *_on_columns(listing.sheet.columns, sheet)]
+        yield from on_tab(listing, sheet.listings, notes)
+    yield from sheet.notes
+
+
+def _groups(sheet: CardSheet) -> list[str]:
+    entries = (entry for listing in sheet.listings for entry in listing.entries)
+    groups = (entry.deck or entry.row[deck_column(entry.sheet)] for entry in entries)
+    return list(dict.fromkeys(filter(None, groups)))
+
+
+def _on_columns(columns: Columns, sheet: CardSheet) -> Iterator[str]:
     ignored = sorted(
         each for each in (*columns.ignored, *columns.other_names) if each != columns.name
     )
@@ -108,7 +132,6 @@ def notes_on_reading(sheet: CardSheet) -> Iterator[str]:
         )
     if ignored:
         yield f"Columns ignored: {listed(map(columns.title, ignored), 30)}."
-    yield from (*aside_notes(sheet.listing), *sheet.listing.notes)
 
 
 def _about_new(key: str, sheet: CardSheet, cards: Mapping[str, CardData]) -> str:

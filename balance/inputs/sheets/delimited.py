@@ -12,7 +12,7 @@ from typing import Any
 from balance.inputs.sheets.grid import Block, Edits, Grid, SheetRow, Value, as_text, from_text
 from balance.inputs.text_files import DecodedText
 
-_DELIMITERS = "\t,;|"
+_DELIMITERS = "\t,;|:"
 _SAMPLE = 20_000
 _MOST_COLUMNS = 16_384
 _LINE_END = re.compile(r"\r*\n|\r")

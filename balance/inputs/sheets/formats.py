@@ -20,7 +20,7 @@ class Grids(NamedTuple):
     content: bytes
     text: DecodedText | None
     chosen: list[Grid]
-    """The tab that was named, or else all of them."""
+    """The tabs that were named, or else all of them."""
 
 
 def split_tab(path: StrPath) -> tuple[str, str | None]:
@@ -48,7 +48,7 @@ def read_grids(path: StrPath, merit: Callable[[Grid], Any]) -> Grids:
         from balance.inputs.sheets.workbook import read_workbook
 
         grids = read_workbook(content, file)
-        return Grids(file, content, None, [_named(grids, file, tab)] if tab else grids)
+        return Grids(file, content, None, _named(grids, file, tab) if tab else grids)
     if tab is not None:
         raise InputError(f"{file} is not a workbook, so it has no tab '{tab}'")
     text = decode(content, file)
@@ -72,8 +72,12 @@ def _refuse_other_formats(file: str, content: bytes) -> None:
         )
 
 
-def _named(grids: list[Grid], file: str, tab: str) -> Grid:
+def _named(grids: list[Grid], file: str, tabs: str) -> list[Grid]:
+    """One tab, or several with commas between."""
     by_tab = {grid.tab: grid for grid in grids}
-    if (found := same_name(tab, by_tab)) is None:
-        raise InputError(f"{file} has no tab '{tab}'. {suggestion(tab, by_tab)}")
-    return by_tab[found]
+    named = {}
+    for tab in [tabs] if same_name(tabs, by_tab) else tabs.split(","):
+        if (found := same_name(tab, by_tab)) is None:
+            raise InputError(f"{file} has no tab '{tab}'. {suggestion(tab, by_tab)}")
+        named[found] = by_tab[found]
+    return list(named.values())

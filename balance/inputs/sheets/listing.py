@@ -1,151 +1,252 @@
-"""Sorts a sheet's rows into cards, totals and asides, and reads the counts."""
+"""Sorts a table's rows into cards, totals and asides, and reads the counts."""
 
-import itertools
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+import statistics
 
 from balance.errors import InputError
 from balance.files import StrPath
-from balance.inputs.names import listed, slug, tidy
-from balance.inputs.sheets.cells import is_blank, is_number, number_text, read_count
-from balance.inputs.sheets.columns import Known, has_repeats, is_like_count, is_serial
+from balance.inputs.names import listed, tidy
+from balance.inputs.sheets import vocabulary as words
+from balance.inputs.sheets.cells import is_blank, is_number, read_count
+from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.grid import SheetRow
+from balance.inputs.sheets.groups import caption_of, deck_named, filled_down, groups_of
+from balance.inputs.sheets.header import headings_of
 from balance.inputs.sheets.opening import Opened, open_sheet
-from balance.inputs.typed import parse_number
+from balance.inputs.sheets.rows import CardRow, Listing
+from balance.inputs.sheets.sought import Sought
+from balance.inputs.sheets.totals import check_total, is_a_card_after_all, may_be_a_total
 
 LONGEST_NAME = 1000
 
-_TOTAL_WORD = (
-    r"(grand_|sub_?)?totals?|sum|deck_size|итого?|всего|подытог|сумма|общий_итог"
-    r"|summe|gesamt|totale"
-)
-_TOTAL = re.compile(rf"({_TOTAL_WORD})(_(cards|карт|in_deck|count|в_колоде))*")
-_PART_TOTAL = re.compile(rf"({_TOTAL_WORD})_.*|.*_({_TOTAL_WORD})")
+
+def read_listings(path: StrPath, sought: Sought) -> tuple[list[Listing], list[str]]:
+    """One for each table of cards, and notes on the file as a whole."""
+    sheets, notes = open_sheet(path, sought)
+    listings = [_Sorter(sheet, sought).sorted() for sheet in sheets]
+    if len(listings) > 1:
+        for listing in listings:
+            for entry in listing.entries:
+                if deck_column(listing.sheet) is None:
+                    entry.deck = tidy(listing.sheet.grid.tab)
+    return listings, notes
 
 
-@dataclass
-class CardRow:
-    """A row that is a card."""
-
-    row: SheetRow
-    name: str
-    count: int
+def deck_column(sheet: Opened) -> int | None:
+    return next((n for n in sheet.columns.others if sheet.columns.field_names[n] == DECK), None)
 
 
-@dataclass
-class Total:
-    row: SheetRow
-    column: int
-    of: list[CardRow]
-    """The rows that it adds up."""
+def blank_count(heading: str, typed: list[int], blanks: int) -> int:
+    """What a blank count means: 1 where that is plainly how the sheet writes it, or else 0."""
+    is_a_habit = 1 not in typed and blanks > 1 and 3 * blanks >= len(typed)
+    return int(is_a_habit or heading.casefold() in words.ONE_IF_BLANK)
 
 
-@dataclass
-class Listing:
-    sheet: Opened
-    entries: list[CardRow] = field(default_factory=list)
-    totals: list[Total] = field(default_factory=list)
-    asides: list[SheetRow] = field(default_factory=list)
-    """Rows with neither a count nor figures, such as a group's heading."""
-    notes: list[str] = field(default_factory=list)
+def places(rows: list[SheetRow]) -> str:
+    said = (f"{row.place} ('{tidy(next(filter(None, row.cells), ''))[:30]}')" for row in rows)
+    return listed(said, 6)
 
 
-def read_listing(path: StrPath, fields: Collection[str], known: Known) -> Listing:
-    sheet = open_sheet(path, fields, known)
-    grid, columns = sheet.grid, sheet.columns
-    listing, totals = Listing(sheet, notes=list(sheet.notes)), []
-    for row in grid.rows:
-        if row.number < columns.header.number:
-            if known(row[columns.card]) and is_number(row[columns.count]):
-                raise grid.refusal(row, "this card is above the header row. Move it below.")
-        elif headings_of(row) == headings_of(columns.header):
-            continue
-        elif len(row[columns.card]) > LONGEST_NAME:
-            raise grid.refusal(row, f"a card's name is limited to {LONGEST_NAME:,} letters")
-        elif _is_total(row, sheet, known):
-            totals.append(row)
-        elif entry := _entry(row, sheet, known):
-            listing.entries.append(entry)
-        else:
-            listing.asides.append(row)
-    if not listing.entries:
-        raise InputError(f"{grid.name} lists no cards under its header")
-    if not columns.counts:
-        _refuse_unread_counts(listing, is_like_count)
-    for row in totals:
-        _check_total(row, listing)
-    return listing
+class _Sorter:
+    def __init__(self, sheet: Opened, sought: Sought) -> None:
+        self.sheet, self.sought, self.known = sheet, sought, sought.known
+        self.grid, self.columns = sheet.grid, sheet.columns
+        self.listing = Listing(sheet, notes=list(sheet.columns.notes))
+        header, self.others = self.columns.header, self.columns.others
+        own = headings_of(header)
+        self.above = [row for row in self.grid.rows if row.number < header.number]
+        below = [row for row in self.grid.rows if row.number > header.number]
+        self.repeats = {row.number for row in below if own and headings_of(row) == own}
+        self.body = [row for row in below if row.number not in self.repeats]
+        filled = [len(self._said(row)) for row in self.body]
+        self.usual = statistics.median([each for each in filled if each] or [0])
+        """How many cells describe a card."""
+        self.headings = set() if self.columns.counts else self._headings_among_copies()
 
+    def sorted(self) -> Listing:
+        listing, doubtful = self.listing, []
+        for row in self.above:
+            if self.known(row[self.columns.card]) and is_number(row[self.columns.count]):
+                raise self.grid.refusal(row, "this card is above the header row. Move it below.")
+        for row in self.body:
+            name = row[self.columns.card] or row[self.columns.name]
+            if len(name) > LONGEST_NAME:
+                raise self.grid.refusal(
+                    row, f"a card's name is limited to {LONGEST_NAME:,} letters"
+                )
+            if not self.known(name) and may_be_a_total(row, self.sheet):
+                doubtful.append(row)
+            else:
+                self._sort(row)
+        self._count_blanks()
+        totals = []
+        for row in doubtful:
+            if is_a_card_after_all(row, listing, doubtful):
+                self._sort(row)
+                listing.entries.sort(key=lambda entry: entry.row.number)
+                listing.notes.append(f"Read as a card, and not as a total: {places([row])}.")
+            else:
+                totals.append(row)
+        if not listing.entries:
+            raise InputError(f"{self.grid.name} lists no cards under its header")
+        for row in totals:
+            check_total(row, listing)
+        self._note_the_rest(totals, self._find_decks())
+        return listing
 
-def headings_of(row: SheetRow) -> list[tuple[int, str]]:
-    return [(column, cell.casefold()) for column, cell in enumerate(row.cells) if cell]
+    def _said(self, row: SheetRow) -> list[str]:
+        return [row[column] for column in self.others if row[column]]
 
+    def _is_described(self, row: SheetRow) -> bool:
+        """Whether a row says as much of a card as a heading or a remark would not."""
+        said = [cell for cell in self._said(row) if cell != row[self.columns.card]]
+        if (
+            self.columns.card is None
+            and caption_of(row)
+            and self.usual + bool(self.columns.counts) > 1
+        ):
+            return False
+        return bool(said) and (any(map(is_number, said)) or 2 * len(said) >= self.usual)
 
-def _name(row: SheetRow, sheet: Opened, known: Known) -> str:
-    columns = sheet.columns
-    name = row[columns.card] or row[columns.name]
-    for other in columns.other_names:
-        if known(name) and known(row[other]) not in (None, known(name)):
-            raise sheet.grid.refusal(
-                row,
-                f"column {columns.title(columns.card)} says '{name}', but "
-                f"{columns.title(other)} says '{row[other]}'. Make them agree.",
+    def _headings_among_copies(self) -> set[int]:
+        """With no counts, a bare name is a card unless it plainly heads a group."""
+        bare = {row.number: caption_of(row) for row in self.body if caption_of(row)}
+        bare = {number: text for number, text in bare.items() if not self.known(text)}
+        plain = {n for n in bare if n + 1 in self.repeats or deck_named(bare[n], self.sought.decks)}
+        if len(bare) < 2 or self.body[0].number not in bare:
+            return plain
+        are_apart = self.body[-1].number not in bare and not any(n + 1 in bare for n in bare)
+        if are_apart and self.usual > 1:
+            return set(bare)
+        decks = {number for number in bare if words.is_about(bare[number], words.DECKS)}
+        return plain | decks if self.body[0].number in decks else plain
+
+    def _sort(self, row: SheetRow) -> None:
+        columns = self.columns
+        is_merged_across = caption_of(row) and row[columns.card] == row[columns.count] != ""
+        if row.number in self.headings or is_merged_across:
+            self.listing.asides.append(row)
+            return
+        for column in (columns.card, *columns.counts):
+            if column is not None and column in row.faults:
+                raise self.grid.refusal(row, row.faults[column])
+        used = [columns.card or 0, *columns.counts, *columns.figures.values()]
+        _check_shape(row, self.sheet, self.sought, max(used))
+        name = self._name(row)
+        counted = [column for column in columns.counts if not is_blank(row[column])]
+        if not self._is_a_card(row, name, bool(counted)):
+            self.listing.asides.append(row)
+            return
+        entry = CardRow(self.sheet, row, name, 0 if columns.counts else 1)
+        self.listing.entries.append(entry)
+        if counted:
+            entry.count = _count(entry, counted)
+        elif columns.counts and not any(row[column] for column in columns.counts):
+            self.listing.uncounted.append(entry)
+
+    def _name(self, row: SheetRow) -> str:
+        columns, known = self.columns, self.known
+        name = row[columns.card] or row[columns.name]
+        for other in columns.other_names:
+            assert columns.card is not None
+            if known(name) and known(row[other]) and not known(name) & known(row[other]):
+                raise self.grid.refusal(
+                    row,
+                    f"column {columns.title(columns.card)} says '{name}', but "
+                    f"{columns.title(other)} says '{row[other]}'. Make them agree.",
+                )
+        return tidy(name)
+
+    def _is_a_card(self, row: SheetRow, name: str, has_count: bool) -> bool:
+        columns, is_described = self.columns, self._is_described(row)
+        if not name:
+            return self._is_a_nameless_card(row, has_count)
+        if self.known(name):
+            return True
+        if self.sought.has_cards:
+            is_described &= not all(is_blank(row[column]) for column in columns.figures.values())
+        if name.startswith("#"):
+            is_numbered = is_described and re.match(r"#\d", name)
+            return bool(is_numbered) or is_number(row[columns.count])
+        is_all_there_is = not self.usual and blank_count(columns.header[columns.count], [1], 0)
+        return has_count or not columns.counts or is_described or bool(is_all_there_is)
+
+    def _is_a_nameless_card(self, row: SheetRow, has_count: bool) -> bool:
+        columns, said = self.columns, self._said(row)
+        is_named_elsewhere = any(self.known(row[column]) for column in columns.other_names)
+        if is_named_elsewhere or (has_count and not said):
+            where = "" if columns.card is None else f" in column {columns.title(columns.card)}"
+            raise self.grid.refusal(row, f"no card is named{where}")
+        if columns.card is None or has_count:
+            return has_count or self._is_described(row)
+        # Among named cards, a few cells are a remark, and numbers alone are sums or averages.
+        is_whole = 3 * len(said) > 2 * self.usual > 2 and not all(map(is_number, said))
+        return is_whole and not columns.counts
+
+    def _count_blanks(self) -> None:
+        listing, blanks = self.listing, self.listing.uncounted
+        if not blanks:
+            return
+        heading = self.columns.header[self.columns.count]
+        typed = [entry.count for entry in listing.entries if entry not in blanks]
+        count = blank_count(heading, typed, sum(self._is_described(each.row) for each in blanks))
+        for entry in blanks:
+            entry.count = count
+            unused = (
+                self.sought.unused & self.known(entry.name) if entry.name else self.sought.unused
             )
-    return tidy(name)
+            if not count and self.sought.has_cards and not unused:
+                raise entry.refusal(
+                    f"{entry.label} has no count. Write 0 to leave it out of the deck."
+                )
+        meaning = "one copy" if count else "no copies"
+        listing.notes.append(
+            f"A blank count is taken for {meaning}: {places([entry.row for entry in blanks])}."
+        )
+
+    def _find_decks(self) -> list[SheetRow]:
+        """Gives rows the decks that their own cells do not. Returns the groups' headings."""
+        entries, column = self.listing.entries, deck_column(self.sheet)
+        if column is not None:
+            if decks := filled_down(self.listing.cells(column)):
+                for entry, deck in zip(entries, decks, strict=True):
+                    entry.deck = deck
+                self.listing.notes.append(
+                    f"A blank in column {self.columns.title(column)} is taken for the deck above."
+                )
+            return []
+        # Where each group has the header again, the first one's heading is above the first header.
+        captions = [*(self.above[-1:] if self.repeats else []), *self.listing.asides]
+        heads = groups_of(captions, [entry.row for entry in entries])
+        for entry, head in zip(entries, heads, strict=False):
+            entry.deck = caption_of(head)
+        return heads
+
+    def _note_the_rest(self, totals: list[SheetRow], heads: list[SheetRow]) -> None:
+        notes, headings = self.listing.notes, {row.number for row in heads}
+        if not self.columns.header.number:
+            notes.append("It has no header row, so its columns go by their letters.")
+        nameless = [entry.row for entry in self.listing.entries if not entry.name]
+        if self.columns.card is None:
+            notes.append(
+                "No column names the cards, so they go by their figures. If one does, give it "
+                "with --name-column."
+            )
+        elif nameless:
+            notes.append(f"Having no names, these go by their figures: {places(nameless)}.")
+        for cause, rows in [
+            ("being above the header", self.above),
+            ("being a total", totals),
+            ("having no count" if self.columns.counts else "being no card", self.listing.asides),
+        ]:
+            if passed := [row for row in rows if row.number not in headings]:
+                notes.append(f"Passed over, {cause}: {places(passed)}.")
 
 
-def _is_total(row: SheetRow, sheet: Opened, known: Known) -> bool:
-    columns = sheet.columns
-    name = row[columns.card] or row[columns.name]
-    if known(name):
-        return False
-    labels = [slug(cell[:100]) for cell in ([name] if name else row.cells)]
-    labels = [re.sub(r"_\d+(_cards|_карт)?$", "", label) for label in labels]
-    figures = [row[column] for column in columns.figures.values()]
-    if any(map(_TOTAL.fullmatch, labels)):
-        return all(is_blank(cell) or is_number(cell) for cell in figures)
-    if columns.count is None or not all(map(is_blank, figures)):
-        return False
-    if name:
-        # "Total war" is a card if the sheet describes it as it does the others.
-        described = any(row[each] and not is_number(row[each]) for each in columns.ignored)
-        return bool(_PART_TOTAL.fullmatch(labels[0])) and not described
-    is_sum = re.match(r"=\s*(SUM|SUBTOTAL)\(", row.formulas.get(columns.count, ""), re.I)
-    awaits_result = (
-        columns.count in row.formulas and columns.count in row.faults and not row[columns.count]
-    )
-    is_last = row is sheet.grid.rows[-1] and (is_number(row[columns.count]) or awaits_result)
-    return bool(is_sum or is_last or any(map(_PART_TOTAL.fullmatch, labels)))
-
-
-def _entry(row: SheetRow, sheet: Opened, known: Known) -> CardRow | None:
-    grid, columns = sheet.grid, sheet.columns
-    used = [columns.card, *columns.counts, *columns.figures.values()]
-    for column in used:
-        if column in row.faults:
-            raise grid.refusal(row, row.faults[column])
-    _check_shape(row, sheet, known, max(used))
-    name = _name(row, sheet, known)
-    has_figures = not all(is_blank(row[column]) for column in columns.figures.values())
-    has_count = not all(is_blank(row[column]) for column in columns.counts)
-    if not name and (has_count or has_figures or any(known(row[n]) for n in columns.other_names)):
-        raise grid.refusal(row, f"no card is named in column {columns.title(columns.card)}")
-    if not name or (
-        name.startswith("#") and not (known(name) or has_figures or is_number(row[columns.count]))
-    ):
-        return None
-    if not columns.counts:
-        return CardRow(row, name, 1)
-    if not has_count and (known(name) or has_figures):
-        raise grid.refusal(row, f"'{name}' has no count. Write 0 to leave it out of the deck.")
-    return CardRow(row, name, _count(row, name, sheet)) if has_count else None
-
-
-def _check_shape(row: SheetRow, sheet: Opened, known: Known, last_used: int) -> None:
+def _check_shape(row: SheetRow, sheet: Opened, sought: Sought, last_used: int) -> None:
     """Refuses a line of a text file that a stray delimiter or quote has put out of joint."""
     grid, columns = sheet.grid, sheet.columns
-    if not grid.delimiter:
+    if not grid.delimiter or not columns.header.number:
         return
     if any(row.cells[len(columns.header.cells) :]) and is_number(row[last_used + 1]):
         raise grid.refusal(
@@ -156,7 +257,7 @@ def _check_shape(row: SheetRow, sheet: Opened, known: Known, last_used: int) -> 
         inner = SheetRow(0, [cell.strip() for cell in line.split(grid.delimiter)])
         whole = len(inner.cells) == len(columns.header.cells) > 1
         counted = is_number(inner[columns.count]) if columns.counts else whole
-        if known(inner[columns.card]) and counted:
+        if sought.known(inner[columns.card]) and counted:
             raise grid.refusal(
                 row, "a quote opened here takes in the rows below. Close or remove it."
             )
@@ -167,75 +268,16 @@ def _check_shape(row: SheetRow, sheet: Opened, known: Known, last_used: int) -> 
             )
 
 
-def _count(row: SheetRow, name: str, sheet: Opened) -> int:
-    columns, counts = sheet.columns, {}
-    for column in columns.counts:
+def _count(entry: CardRow, counted: list[int]) -> int:
+    columns, counts = entry.sheet.columns, {}
+    for column in counted:
         try:
-            if row[column]:
-                counts[column] = read_count(row[column])
+            counts[column] = read_count(entry.row[column])
         except ValueError as error:
-            raise sheet.grid.refusal(row, f"the count of '{name}' {error}") from None
+            raise entry.refusal(f"the count of {entry.label} {error}") from None
     if len(set(counts.values())) > 1:
         said = " and ".join(f"{columns.title(column)} says {n}" for column, n in counts.items())
-        raise sheet.grid.refusal(
-            row, f"two columns give the count of '{name}': {said}. Rename or remove one."
+        raise entry.refusal(
+            f"two columns give the count of {entry.label}: {said}. Choose one with --count-column."
         )
     return next(iter(counts.values()))
-
-
-def _refuse_unread_counts(listing: Listing, suspect: Callable[[str], bool]) -> None:
-    columns = listing.sheet.columns
-    for column in columns.ignored:
-        cells = [entry.row[column] for entry in listing.entries if entry.row[column]]
-        numeric = sum(map(is_number, cells)) * 2 > len(cells)
-        if numeric and not is_serial(cells) and suspect(columns.header[column]):
-            raise listing.sheet.grid.refusal(
-                columns.header,
-                f"no column is called 'count', so each row would be one copy. If column "
-                f"{columns.title(column)} has the counts, call it 'count'; if not, add one.",
-            )
-
-
-def refuse_possible_counts(listing: Listing) -> None:
-    """Where cards are hardly repeated, any unread column of numbers may be the counts."""
-    names = [entry.name for entry in listing.entries]
-    if not listing.sheet.columns.counts and not has_repeats(names):
-        _refuse_unread_counts(listing, lambda heading: True)
-
-
-def _check_total(row: SheetRow, listing: Listing) -> None:
-    grid, columns = listing.sheet.grid, listing.sheet.columns
-    numbers = [column for column, cell in enumerate(row.cells) if is_number(cell)]
-    size = sum(entry.count for entry in listing.entries)
-    for column in columns.counts or numbers[:1]:
-        if column in row.faults or column not in numbers:
-            continue
-        cause = f"the total is {row[column]}, but the cards add up to {size}"
-        if group := _added_up(row, float(parse_number(number_text(row[column])) or 0), listing):
-            listing.totals.append(Total(row, column, group))
-        elif column in row.formulas or not columns.counts:
-            listing.notes.append(f"On {row.place} {cause}.")
-        elif any(cell for each, cell in enumerate(row.cells) if each not in numbers):
-            raise grid.refusal(row, f"{cause}. Correct the total, or the count that is wrong.")
-        else:
-            raise grid.refusal(row, f"it names no card. If it is a total: {cause}.")
-
-
-def _added_up(row: SheetRow, total: float, listing: Listing) -> list[CardRow]:
-    """The rows whose counts make `total`: all of them, or else a group that ends just above."""
-    entries = listing.entries
-    if total == sum(entry.count for entry in entries):
-        return entries
-    above = [entry for entry in entries if entry.row.number < row.number]
-    labels = [slug(cell) for cell in row.cells if cell and not is_number(cell)]
-    of_a_part = any(_PART_TOTAL.fullmatch(each) and not _TOTAL.fullmatch(each) for each in labels)
-    of_a_part |= any(each.startswith(("sub", "подытог")) for each in labels)
-    if len(above) == len(entries) and not listing.totals and not of_a_part:
-        return []
-    sums = itertools.accumulate(entry.count for entry in reversed(above))
-    return next((above[-length:] for length, each in enumerate(sums, 1) if each == total), [])
-
-
-def aside_notes(listing: Listing) -> list[str]:
-    rows = [f"{row.place} ('{next(filter(None, row.cells), '')[:30]}')" for row in listing.asides]
-    return [f"Passed over, having no count: {listed(rows, 6)}."] if rows else []

@@ -1,76 +1,84 @@
-"""From a path to the one table of cards that it holds."""
+"""From a path to the tables of cards that it holds: one, or one for each tab that is a deck."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
+from balance.core.cards import MOST_CARDS
 from balance.errors import InputError
 from balance.files import StrPath
 from balance.inputs.names import listed
-from balance.inputs.sheets.columns import Columns, Known, check_headings, find_columns
-from balance.inputs.sheets.formats import read_grids
-from balance.inputs.sheets.grid import MOST_ROWS, Grid
+from balance.inputs.sheets.cells import is_count, read_count
+from balance.inputs.sheets.columns import Columns, check_headings, find_columns, is_serial
+from balance.inputs.sheets.formats import read_grids, split_tab
+from balance.inputs.sheets.grid import MOST_ROWS, Grid, column_letters
+from balance.inputs.sheets.header import familiar_headings, find_header
+from balance.inputs.sheets.sought import ChosenColumns, Sought
+from balance.inputs.sheets.tabs import choose_tabs
 from balance.inputs.text_files import DecodedText
-
-_NEEDS_HEADER = "a header row with a column called 'card' or 'name', and usually one called 'count'"
 
 
 @dataclass
 class Opened:
+    file: str
     content: bytes
     text: DecodedText | None
     """None for a workbook."""
     grid: Grid
     columns: Columns
-    notes: list[str]
 
 
-def open_sheet(path: StrPath, fields: Collection[str], known: Known) -> Opened:
-    file, content, text, grids = read_grids(path, lambda grid: _merit(grid, fields, known))
-    grid, notes = _likely(grids, file, fields, known)
+def open_sheet(path: StrPath, sought: Sought) -> tuple[list[Opened], list[str]]:
+    """The tables, and a note of any tabs that are not read."""
+    file, content, text, grids = read_grids(path, lambda grid: _merit(grid, sought))
+    notes: list[str] = []
+    if len(grids) > 1 and not split_tab(path)[1]:
+        grids, notes = choose_tabs(grids, file, sought)
+    return [Opened(file, content, text, grid, _columns(grid, sought)) for grid in grids], notes
+
+
+def _merit(grid: Grid, sought: Sought) -> tuple[float, ...]:
+    """Of one way to divide a text file: by the headings that it gives, or else its regularity."""
+    header = find_header(grid, sought)
+    if header and (familiar := familiar_headings(header, sought)):
+        return (familiar, len(header.cells))
+    widths = [len(row.cells) for row in grid.rows]
+    usual = max(set(widths), key=lambda width: (widths.count(width), width), default=0)
+    return (0, widths.count(usual) / len(widths) if usual > 1 else 0, usual)
+
+
+def _columns(grid: Grid, sought: Sought) -> Columns:
     if not grid.rows:
         raise InputError(f"{grid.name} is empty")
     if len(grid.rows) > MOST_ROWS:
         raise InputError(f"{grid.name}: too long; the limit for a sheet is {MOST_ROWS:,} rows")
-    columns = find_columns(grid, fields, known)
-    if columns is None:
-        first = listed((cell[:30] for cell in grid.rows[0].cells if cell), 6)
-        raise InputError(f"{grid.name} needs {_NEEDS_HEADER}. Its first row has: {first}.")
-    check_headings(grid, columns)
-    return Opened(content, text, grid, columns, notes)
-
-
-def _merit(grid: Grid, fields: Collection[str], known: Known) -> tuple[int, ...]:
-    columns = find_columns(grid, fields, known)
-    if columns is None:
-        return (0, 0, max((len(row.cells) for row in grid.rows[:1]), default=0))
-    return (1, len(columns.counts) + len(columns.figures), len(columns.header.cells))
-
-
-def _likely(
-    grids: list[Grid], file: str, fields: Collection[str], known: Known
-) -> tuple[Grid, list[str]]:
-    """The one tab that looks like a deck, and a note of any that came near."""
-    if len(grids) == 1:
-        return grids[0], []
-    headed = [(grid, found) for grid in grids if (found := find_columns(grid, fields, known))]
-    shown = [(grid, columns) for grid, columns in headed if not grid.hidden]
-    likely = [
-        grid
-        for grid, columns in shown
-        if columns.counts or any(known(row[columns.card]) for row in grid.rows)
-    ] or [grid for grid, _ in shown]
-    if len(likely) > 1:
+    columns = find_columns(grid, sought)
+    if not columns.header.number and sought.chosen == ChosenColumns():
+        _refuse_unclear(grid, columns)
+    if columns.card is None and not (columns.figures if sought.fields else columns.ignored):
+        headings = listed((cell[:30] for cell in columns.header.cells if cell), 6) or "none"
         raise InputError(
-            f"{file} has {len(likely)} tabs that could be the deck: "
-            f'{listed(repr(grid.tab) for grid in likely)}. Choose one, as in "{likely[0].name}".'
+            f"{grid.name} has no column that says which card a row is. Name it with "
+            f"--name-column. Its headings are: {headings}."
         )
-    if not likely and headed:
-        name = headed[0][0].name
-        raise InputError(f'{file}: only a hidden tab looks like a deck. To read it, give "{name}".')
-    if not likely:
-        tabs = listed(repr(grid.tab) for grid in grids)
-        raise InputError(f"{file}: none of its tabs ({tabs}) has {_NEEDS_HEADER}")
-    passed = [
-        f"{g.tab!r} (hidden)" if g.hidden else repr(g.tab) for g, _ in headed if g is not likely[0]
-    ]
-    return likely[0], [f"Tabs not read: {listed(passed)}."] if passed else []
+    check_headings(grid, columns, sought)
+    return columns
+
+
+def _refuse_unclear(grid: Grid, columns: Columns) -> None:
+    """With no header, only the designer knows whether a column of small numbers is the count."""
+    counts = [n for n in columns.ignored if _could_count([row[n] for row in grid.rows])]
+    if not counts and columns.others and (columns.card is not None or columns.figures):
+        return
+    example = f"--name-column {column_letters(columns.card or 0)}"
+    if counts:
+        example += f", and --count-column {column_letters(counts[0])} if that has the copies"
+    first = listed((cell[:30] for cell in grid.rows[0].cells if cell), 6)
+    raise InputError(
+        f"{grid.name} has no header row: its first row has {first}. Add one, or give the columns "
+        f"by letter, as in {example}."
+    )
+
+
+def _could_count(cells: list[str]) -> bool:
+    counts = [cell for cell in cells if is_count(cell)]
+    fits = sum(map(read_count, counts)) <= MOST_CARDS
+    return fits and 2 * len(counts) > len(cells) and not is_serial(cells)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from balance.core.game import Game
-from balance.inputs.sheets.columns import ChosenColumns
+from balance.inputs.sheets.sought import ChosenColumns
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,7 @@ TEXTS = _words(
     "descrição efeito imagem testo descrizione effetto immagine opis efekt tekst"
 )
 """Of columns that are for people."""
+SUITS = _words("suit масть palo naipe seme")
 FIGURES = _words(
     "type kind suit colour color rank value cost price points vp level tier rarity faction power "
     "attack strength health тип масть цвет цена стоимость очки уровень сила couleur valeur coût "

@@ -1,5 +1,6 @@
 """A deck as a new sheet, or as a copy of the designer's. Either is read back and checked."""
 
+import itertools
 import os
 import tempfile
 from pathlib import Path
@@ -11,14 +12,16 @@ from balance.errors import InputError
 from balance.files import StrPath
 from balance.inputs.changes import published, settings_data
 from balance.inputs.names import listed, slug
-from balance.inputs.sheets.cards import CardData, CardSheet, card_shape
+from balance.inputs.sheets.cards import CardSheet, card_shape
 from balance.inputs.sheets.cells import write_figure
-from balance.inputs.sheets.columns import ChosenColumns, count_heading
-from balance.inputs.sheets.copying import Copy, edited_copy
+from balance.inputs.sheets.columns import count_heading
+from balance.inputs.sheets.copying import Copy, Wanted, edited_copy
 from balance.inputs.sheets.deck import check_whole_deck
 from balance.inputs.sheets.delimited import write_delimited
+from balance.inputs.sheets.figures import CardData
 from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.grid import Value
+from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.values import NONE
 
 USE_RULES = "Save as a rules file (.toml) instead."
@@ -50,7 +53,7 @@ def copied_sheet(
     """A card with no copies is listed only if it is in `like`, or has changed `since`."""
     start, data = published(scenario), settings_data(scenario)
     deck, original, unlisted = data["deck"], _cards(start), _cards(since)
-    sheet = _read_original(like, scenario, original)
+    sheet = _read_original(like, scenario, original, chosen)
     needed = _needed_without_copies(scenario)
     cards = {
         key: card
@@ -60,28 +63,44 @@ def copied_sheet(
     # What it is read back over, and the cards counted as 0 if it is given a column of counts.
     attempts: list[tuple[Scenario, list[str] | None]] = [(start, None)]
     notes = []
-    if not sheet.columns.counts:
+    if not all(listing.sheet.columns.counts for listing in sheet.listings):
         attempts = [(start, needed)] if needed else [(start, None), (start, [])]
         unused = {key: card for key, card in cards.items() if not deck.get(key)}
+        unused = {key: card for key, card in unused.items() if not _keeps_a_row(key, sheet)}
         if lost := [key for key, card in unused.items() if card != original.get(key)]:
             notes.append(f"With no copies, there is no row for the figures of {listed(lost)}.")
         unlisted = unlisted | unused
     if _cards(since) != original:
         attempts.append((since, attempts[0][1]))
     refusals = []
-    for over, counted in attempts:
-        copy = edited_copy(sheet, deck, cards, original, counted)
+    for (over, counted), by_figures in itertools.product(attempts, _ways(sheet, cards)):
+        copy = edited_copy(sheet, Wanted(deck, cards, original, counted, by_figures))
         try:
-            read = _read_back(copy.content, path, split_tab(like)[1], over)
+            read = _read_back(copy.content, path, split_tab(like)[1], over, chosen)
             _check_cards(scenario, read, unlisted, path)
         except InputError as error:
             refusals.append(error)
             continue
-        _check_needed_cards(scenario, read, path, sheet.grid.name)
+        _check_needed_cards(scenario, read, path, sheet.name)
         if over is not start:
             notes.append("It cannot hold every change to the cards: play it with the same changes.")
         return Copy(copy.content, copy.notes + notes)
     raise refusals[0]
+
+
+def _keeps_a_row(key: str, sheet: CardSheet) -> bool:
+    """Even with no copies."""
+    entries = sheet.cards[key].entries if key in sheet.cards else []
+    return any(entry.sheet.columns.counts for entry in entries)
+
+
+def _ways(sheet: CardSheet, cards: dict[str, CardData]) -> list[bool]:
+    """A sheet whose cards go by their figures is given ids only if it cannot do without."""
+    names = [slug(card["name"]) for card in cards.values() if card["name"]]
+    has_namesakes = len(set(names)) < len(names)
+    if has_namesakes or any(found.is_by_figures for found in sheet.cards.values()):
+        return [True, False]
+    return [False]
 
 
 def _needed_without_copies(scenario: Scenario) -> list[str]:
@@ -102,12 +121,14 @@ def _check_needed_cards(scenario: Scenario, read: CardSheet, path: StrPath, like
         ) from None
 
 
-def _read_original(like: StrPath, scenario: Scenario, original: dict[str, CardData]) -> CardSheet:
+def _read_original(
+    like: StrPath, scenario: Scenario, original: dict[str, CardData], chosen: ChosenColumns | None
+) -> CardSheet:
     """Against the published cards; or the present ones, if it leans on those of a rules file."""
     cards, readings, refusals = _cards(scenario), [], []
     for known in (original, cards | original, cards):
         try:
-            readings.append(CardSheet(like, scenario.game, known))
+            readings.append(CardSheet(like, scenario.game, known, chosen))
         except InputError as error:
             refusals.append(error)
             continue
@@ -146,12 +167,18 @@ def _rows(scenario: Scenario, published_cards: dict[str, CardData]) -> list[list
     return rows
 
 
-def _read_back(content: bytes, path: StrPath, tab: str | None, over: Scenario) -> CardSheet:
+def _read_back(
+    content: bytes,
+    path: StrPath,
+    tab: str | None,
+    over: Scenario,
+    chosen: ChosenColumns | None = None,
+) -> CardSheet:
     with tempfile.TemporaryDirectory() as folder:
         trial = Path(folder, Path(path).name)
         files.write(trial, content)
         try:
-            return CardSheet(f"{trial}#{tab}" if tab else trial, over.game, _cards(over))
+            return CardSheet(f"{trial}#{tab}" if tab else trial, over.game, _cards(over), chosen)
         except InputError as error:
             cause = str(error).replace(folder + os.sep, "")
             raise InputError(f"{path} would not read back ({cause}). {USE_RULES}") from None

@@ -1,0 +1,58 @@
+"""Notes on how a sheet's rows became cards, for a new game or an old one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from balance.inputs.names import listed, slug, tidy
+from balance.inputs.sheets.making import Listed
+from balance.inputs.sheets.rows import CardRow, Listing
+from balance.inputs.values import shown
+
+
+def name_of(listings: list[Listing]) -> str:
+    """The file, with its tab if just one of several is read."""
+    return listings[0].sheet.grid.name if len(listings) == 1 else listings[0].sheet.file
+
+
+def on_tab(listing: Listing, listings: list[Listing], notes: Iterable[str]) -> list[str]:
+    tab = f"Tab {listing.sheet.grid.tab!r}: " if len(listings) > 1 else ""
+    return [tab + note for note in notes]
+
+
+def notes_on_cards(cards: Mapping[str, Listed]) -> Iterator[str]:
+    by_name: dict[str, list[str]] = {}
+    for key, found in cards.items():
+        if name := found.entries[0].name:
+            by_name.setdefault(slug(name), []).append(key)
+    if shared := [key for keys in by_name.values() if len(keys) > 1 for key in sorted(keys)]:
+        yield f"Rows that share a name but differ are separate cards: {listed(shared)}."
+    added = [key for key, found in cards.items() if _is_added_up(found.entries)]
+    if added:
+        yield f"Rows for one card are added up: {listed(_label(k, cards) for k in added)}."
+    completed = [
+        _label(key, cards)
+        for key, found in cards.items()
+        if len({frozenset(row.given) for row in found.rows} - {frozenset()}) > 1
+        if not found.is_by_figures
+    ]
+    if completed:
+        yield (
+            f"Some rows leave blank what others of the same name fill in: {listed(completed)}. "
+            "They are one card each. If they differ, write 0 or a dash."
+        )
+    odd: dict[str, dict[str, None]] = {}
+    for key, found in cards.items():
+        for row in found.rows:
+            for figure, cell in row.odd.items():
+                value = found.card.get(figure)
+                said = f"{shown(tidy(cell))} for {_label(key, cards)} ({row.entry.row.place})"
+                odd.setdefault(figure, {})[f"{said} is read as {value}"] = None
+    for figure, cells in odd.items():
+        yield f"Not every {figure} is a number: {listed(cells, 8)}."
+
+
+def _label(key: str, cards: Mapping[str, Listed]) -> str:
+    return key if cards[key].is_by_figures else cards[key].card["name"] or key
+
+
+def _is_added_up(entries: list[CardRow]) -> bool:
+    return len(entries) > 1 and any(entry.sheet.columns.counts for entry in entries)
