@@ -72,22 +72,21 @@ def _frozen(value: Any) -> Any:
 def _take_figures(listing: Listing) -> list[str]:
     """Makes a figure of each column that can be one, and says why the others cannot."""
     columns = listing.sheet.columns
-    causes = dict.fromkeys(set(columns.other_names) - {columns.name}, "as another names the cards")
+    causes = {n: "as another names the cards" for n in columns.other_names if n != columns.name}
     for column in columns.ignored:
         cells = listing.cells(column)
         has_figures = is_numeric(cells) and not is_serial(cells)
         if _numbers_the_rows(listing, column):
-            causes[column] = "as it numbers the rows"
+            causes[column] = "as they number the rows"
         elif columns.header.number and not columns.header[column] and not has_figures:
-            causes[column] = "having no heading of its own"
+            causes[column] = "having no heading"
         else:
             columns.figures[columns.field_names[column]] = column
     columns.ignored = [column for column in columns.ignored if column in causes]
-    return [
-        f"Column {columns.title(n)} is left out, {causes[n]}."
-        for n in sorted(causes)
-        if n is not None
-    ]
+    by_cause: dict[str, list[str]] = {}
+    for column, cause in sorted(causes.items()):
+        by_cause.setdefault(cause, []).append(columns.title(column))
+    return [f"Columns left out, {cause}: {listed(each)}." for cause, each in by_cause.items()]
 
 
 def _numbers_the_rows(listing: Listing, column: int) -> bool:

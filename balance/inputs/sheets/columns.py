@@ -301,4 +301,6 @@ def counts_taken_for_figures(columns: Columns) -> list[int]:
 
 def is_like_count(heading: str) -> bool:
     """Whether a heading is near a count's, or has one among its words."""
+    if heading_word(heading) in words.FIGURES:
+        return False
     return bool(near_name(heading_word(heading), words.COUNTS)) or is_about(heading, _ANY_COUNT)

@@ -22,7 +22,7 @@ from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.vocabulary import TAGS, TEXTS, is_about
 
 _TRUTHS = ("yes", "true", "да", "no", "false", "нет")
-_FEW_WORDS, _MOST_WORDS, _LONGEST_WORD = 12, 40, 24
+_FEW_WORDS, _MOST_WORDS, _LONGEST_WORD, _LONGEST_PHRASE = 12, 40, 24, 40
 _LARGEST = 10**15
 
 
@@ -59,7 +59,7 @@ def field_of(name: str, heading: str, cells: Sequence[str]) -> SheetField:
         return SheetField(name, heading, Dice, "balance.Dice", "0")
     if all(cell.lower() in _TRUTHS for cell in filled):
         return SheetField(name, heading, bool, "bool", False)
-    if name == DECK or _are_words(cells, filled):
+    if name == DECK or _are_words(heading, cells, filled):
         spellings = {cell.casefold(): cell for cell in sorted(filled, reverse=True)}
         words = sorted([*spellings.values(), *([""] if len(filled) < len(cells) else [])])
         source = f"Literal[{', '.join(json.dumps(word, ensure_ascii=False) for word in words)}]"
@@ -79,12 +79,14 @@ def _are_most(usual: list[str], filled: list[str]) -> bool:
     return len(odd) <= len(usual) and len(strange) <= allowed
 
 
-def _are_words(cells: Sequence[str], filled: list[str]) -> bool:
+def _are_words(heading: str, cells: Sequence[str], filled: list[str]) -> bool:
+    """A few short ones, of which any recurs; or more, or longer, if they recur as a rule."""
     words = {cell.casefold() for cell in filled}
-    if max(map(len, words)) > _LONGEST_WORD or len(words) == len(filled):
-        return False
-    options = len(words) + (len(filled) < len(cells))
-    return options <= _FEW_WORDS or (options <= _MOST_WORDS and 2 * len(words) <= len(filled))
+    options, longest = len(words) + (len(filled) < len(cells)), max(map(len, words))
+    if options <= _FEW_WORDS and longest <= _LONGEST_WORD:
+        return len(words) < len(filled)
+    fit = options <= _MOST_WORDS and longest <= _LONGEST_PHRASE
+    return fit and 2 * len(words) <= len(filled) and not is_about(heading, TEXTS)
 
 
 def _are_tags(heading: str, filled: list[str]) -> bool:
@@ -94,7 +96,7 @@ def _are_tags(heading: str, filled: list[str]) -> bool:
     if all(len(each) < 2 for each in lists) or any("\n" in cell for cell in filled):
         return False
     if is_about(heading, TAGS):
-        return max(map(len, tags)) <= 2 * _LONGEST_WORD
+        return max(map(len, tags)) <= _LONGEST_PHRASE
     is_tag = re.compile(r"(?=.*[^\W\d])[^\s.:!?]+( [^\s\d.:!?]+){0,2}").fullmatch
     are_short = all(len(tag) <= _LONGEST_WORD and is_tag(tag) for tag in tags)
     recur = len(set(map(slug, tags))) < len(tags)

@@ -57,7 +57,7 @@ def _token(figure: str, value: Any) -> str:
 
 
 def _telling(variants: list[Variant], order: list[str], at_least: int) -> list[str]:
-    """A few figures that tell the variants apart: their deck, or words, or numbers, or text."""
+    """A few figures that tell them apart: their deck, or words, or numbers, or codes, or text."""
 
     def kinds(figures: list[str]) -> int:
         return len({tuple(_token(f, each.values[f]) for f in figures) for each in variants})
@@ -67,8 +67,10 @@ def _telling(variants: list[Variant], order: list[str], at_least: int) -> list[s
         if figure == DECK:
             return 0
         if is_about(figure, TEXTS) or any(len(str(each)) > _LONGEST_WORD for each in values):
-            return 3
-        return 1 if all(isinstance(each, str | bool) for each in values) else 2
+            return 4
+        if all(isinstance(each, int | float) and not isinstance(each, bool) for each in values):
+            return 2
+        return 3 if any(character.isdigit() for character in repr(values)) else 1
 
     figures = sorted((f for f in dict.fromkeys(order) if f in variants[0].values), key=rank)
     telling: list[str] = []

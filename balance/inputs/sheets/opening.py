@@ -1,19 +1,28 @@
 """From a path to the tables of cards that it holds: one, or one for each tab that is a deck."""
 
+import statistics
 from dataclasses import dataclass
 
 from balance.core.cards import MOST_CARDS
 from balance.errors import InputError
 from balance.files import StrPath
 from balance.inputs.names import listed
-from balance.inputs.sheets.cells import is_count, read_count
-from balance.inputs.sheets.columns import Columns, check_headings, find_columns, is_serial
+from balance.inputs.sheets.cells import is_count, number_in, read_count
+from balance.inputs.sheets.columns import (
+    Columns,
+    check_headings,
+    find_columns,
+    is_numeric,
+    is_serial,
+)
 from balance.inputs.sheets.formats import read_grids, split_tab
 from balance.inputs.sheets.grid import MOST_ROWS, Grid, column_letters
 from balance.inputs.sheets.header import familiar_headings, find_header
 from balance.inputs.sheets.sought import ChosenColumns, Sought
 from balance.inputs.sheets.tabs import choose_tabs
 from balance.inputs.text_files import DecodedText
+
+_USUAL_COPIES = 20
 
 
 @dataclass
@@ -39,10 +48,13 @@ def _merit(grid: Grid, sought: Sought) -> tuple[float, ...]:
     """Of one way to divide a text file: by the headings that it gives, or else its regularity."""
     header = find_header(grid, sought)
     if header and (familiar := familiar_headings(header, sought)):
-        return (familiar, len(header.cells))
+        # One cell may be a whole line that is wrongly divided, such as the title `Cards,,,`.
+        return (familiar, len(header.cells)) if len(header.cells) > 1 else (0, 0.5, 0)
     widths = [len(row.cells) for row in grid.rows]
     usual = max(set(widths), key=lambda width: (widths.count(width), width), default=0)
-    return (0, widths.count(usual) / len(widths) if usual > 1 else 0, usual)
+    share = widths.count(usual) / len(widths) if usual > 1 else 0
+    is_punctuation = grid.delimiter == ":" and (share < 0.9 or usual < 3)
+    return (0, 0, 0) if is_punctuation else (0, share, usual)
 
 
 def _columns(grid: Grid, sought: Sought) -> Columns:
@@ -65,7 +77,9 @@ def _columns(grid: Grid, sought: Sought) -> Columns:
 
 def _refuse_unclear(grid: Grid, columns: Columns) -> None:
     """With no header, only the designer knows whether a column of small numbers is the count."""
-    counts = [n for n in columns.ignored if _could_count([row[n] for row in grid.rows])]
+    cells = {column: [row[column] for row in grid.rows] for column in columns.ignored}
+    numeric = [column for column in cells if is_numeric(cells[column])]
+    counts = [column for column in numeric if _could_count(cells[column], len(numeric) == 1)]
     if not counts and columns.others and (columns.card is not None or columns.figures):
         return
     example = f"--name-column {column_letters(columns.card or 0)}"
@@ -78,7 +92,9 @@ def _refuse_unclear(grid: Grid, columns: Columns) -> None:
     )
 
 
-def _could_count(cells: list[str]) -> bool:
-    counts = [cell for cell in cells if is_count(cell)]
-    fits = sum(map(read_count, counts)) <= MOST_CARDS
-    return fits and 2 * len(counts) > len(cells) and not is_serial(cells)
+def _could_count(cells: list[str], is_the_only_figure: bool) -> bool:
+    counts = [read_count(cell) for cell in cells if is_count(cell)]
+    if 2 * len(counts) <= len(cells) or sum(counts) > MOST_CARDS or is_serial(cells):
+        return False
+    are_few = statistics.median(counts) <= _USUAL_COPIES
+    return is_the_only_figure or (are_few and min(map(number_in, cells)) >= 0)

@@ -80,7 +80,9 @@ def choose_tabs(grids: list[Grid], file: str, sought: Sought) -> tuple[list[Grid
         for grid in grids
         if grid.rows and all(grid is not each for each in read)
     ]
-    return read, [f"Tabs not read: {listed(passed)}."] if passed else []
+    advice = f' To choose others, name them, as in "{file}#{read[0].tab},{read[-1].tab}".'
+    note = f"Tabs not read: {listed(passed, 30)}." + (advice if len(read) > 1 else "")
+    return read, [note] if passed else []
 
 
 def _tables(grids: list[Grid], file: str, sought: Sought) -> list[_Tab]:

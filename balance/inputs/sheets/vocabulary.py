@@ -82,7 +82,7 @@ TAGS = _words(
     "schlagwörter merkmale etiquetas rasgos tratti"
 )
 TEXTS = _words(
-    "text description desc effect effects rules rule ability flavor flavour story notes note "
+    "text description desc effect effects rules rule ability abilities flavor flavour story notes note "
     "comment comments art image img icon picture file filename path url текст описание эффект "
     "заметки картинка texte effet effets beschreibung effekt bild texto descripción efecto imagen "
     "descrição efeito imagem testo descrizione effetto immagine opis efekt tekst"
