@@ -58,23 +58,27 @@ class Editor(Protocol):
 
 
 def edited_copy(sheet: CardSheet, wanted: Wanted) -> Copy:
-    content, notes = sheet.listings[0].sheet.content, []
-    for listing, share in _shares(sheet, wanted):
-        opened, block = listing.sheet, block_of(listing)
-        if opened.text:
-            editor = TextEditor(opened.text, opened.grid, block)
-            return _Plan(sheet, listing, block, editor, share).copy(content)
-        from balance.inputs.sheets.xlsx.editing import WorkbookEditor, refusing
+    content, text = sheet.listings[0].sheet.content, sheet.listings[0].sheet.text
+    shares, notes = _shares(sheet, wanted), list[str]()
+    # From the last table up, so that each is still where it was read.
+    for listing in reversed(sheet.listings):
+        grid, block = listing.sheet.grid, block_of(listing)
+        if text:
+            editor = TextEditor(text, grid, block)
+            content, said = _Plan(sheet, listing, block, editor, shares).copy(content)
+            text = editor.source
+        else:
+            from balance.inputs.sheets.xlsx.editing import WorkbookEditor, refusing
 
-        with refusing(opened.grid.name):
-            book = WorkbookEditor(content, opened.grid, block)
-            content, said = _Plan(sheet, listing, block, book, share).copy(content)
-        notes += on_tab(listing, sheet.listings, said)
-    return Copy(content, notes)
+            with refusing(grid.name):
+                book = WorkbookEditor(content, grid, block)
+                content, said = _Plan(sheet, listing, block, book, shares).copy(content)
+        notes[:0] = on_tab(listing, sheet.listings, said)
+    return Copy(content, list(dict.fromkeys(notes)))
 
 
-def _shares(sheet: CardSheet, wanted: Wanted) -> list[tuple[Listing, Wanted]]:
-    """Each tab's part of the deck. A new card goes to the tab that has its deck."""
+def _shares(sheet: CardSheet, wanted: Wanted) -> dict[Listing, Wanted]:
+    """Each table's part of the deck. A new card goes to the table that has its deck."""
     decks: dict[Listing, dict[str, int]] = {listing: {} for listing in sheet.listings}
     for key, found in sheet.cards.items():
         more = wanted.deck.get(key, 0) - found.count
@@ -87,10 +91,10 @@ def _shares(sheet: CardSheet, wanted: Wanted) -> list[tuple[Listing, Wanted]]:
             last = _last_of_deck(sheet.cards, card)
             homes = (each for each in sheet.listings if last and each.sheet is last.sheet)
             decks[next(homes, sheet.listings[-1])][key] = wanted.deck.get(key, 0)
-    shares = []
+    shares = {}
     for listing, deck in decks.items():
         cards = {key: card for key, card in wanted.cards.items() if key in deck}
-        shares.append((listing, dataclasses.replace(wanted, deck=deck, cards=cards)))
+        shares[listing] = dataclasses.replace(wanted, deck=deck, cards=cards)
     return shares
 
 
@@ -106,10 +110,17 @@ class _Plan:
     """For one table."""
 
     def __init__(
-        self, sheet: CardSheet, listing: Listing, block: Block, editor: Editor, wanted: Wanted
+        self,
+        sheet: CardSheet,
+        listing: Listing,
+        block: Block,
+        editor: Editor,
+        shares: dict[Listing, Wanted],
     ) -> None:
         self.sheet, self.listing, self.block, self.editor = sheet, listing, block, editor
-        self.wanted, self.published = wanted, wanted.published
+        self.wanted, self.published = shares[listing], shares[listing].published
+        earlier = (each for each in shares if each.entries[0] in listing.earlier)
+        self.copies_above = sum(sum(shares[each].deck.values()) for each in earlier)
         self.columns, self.edits, self.notes = listing.sheet.columns, Edits(), list[str]()
         self.entries, self.figures = listing.entries, dict(self.columns.figures)
         self.labels = Labels(self.columns, self.published, self.edits, self._new_column)
@@ -350,7 +361,9 @@ class _Plan:
 
     def _update_totals(self) -> None:
         for total in self.listing.totals:
-            size = sum(self.counts[entry.row.number] for entry in total.of)
+            size = sum(self.counts.get(entry.row.number, 0) for entry in total.of)
+            if total.of[0] in self.listing.earlier:
+                size += self.copies_above
             is_typed = total.column not in total.row.formulas
             if is_typed and size != sum(entry.count for entry in total.of):
                 self.edits.put(total.row, total.column, size)

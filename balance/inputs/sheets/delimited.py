@@ -92,7 +92,8 @@ class TextEditor:
             lines = self._lines(row, edits)
             pieces += [text[at:start], usual_end.join(map(grid.delimiter.join, lines))]
             at = found.end() if not lines and (found := _LINE_END.match(text, end)) else end
-        return self._encoded("".join([*pieces, text[at:]]))
+        self.source = dataclasses.replace(self.source, text="".join([*pieces, text[at:]]))
+        return self._encoded(self.source.text)
 
     def _lines(self, row: SheetRow, edits: Edits) -> list[list[str]]:
         """What becomes of one row: itself, edited or gone, and any that are added after it."""

@@ -111,6 +111,13 @@ class _Candidate:
         is_usual = any(is_about(cell, _USUAL) for cell in short if len(cell.split()) <= 3)
         return is_usual or familiar_headings(self.row, self.sought) > 0
 
+    @property
+    def _heads_decks_again(self) -> bool:
+        decks = [n for n, cell in self.cells.items() if heading_word(cell) in words.DECKS]
+        return self._has_a_usual_word and any(
+            4 * self._under(n).count(self.cells[n]) < len(self._under(n)) for n in decks
+        )
+
     def may_head_by_words(self, earlier: "_Candidate | None") -> bool:
         if not self.rank:
             return False
@@ -128,8 +135,8 @@ class _Candidate:
         echoes = sum(map(self._is_like_those_below, self.cells))
         if self.labels_numbers:
             return echoes < len(self._over_numbers) or self._has_a_usual_word
-        if echoes:
-            return False
+        if echoes:  # Unless by the header of another table.
+            return self._heads_decks_again
         has_letters = is_letter(self.sought.chosen.name) or is_letter(self.sought.chosen.count)
         is_short = all(len(cell) <= _LONGEST_HEADING for cell in self.cells.values())
         return self._has_a_usual_word or (is_short and not has_letters)

@@ -23,12 +23,15 @@ LONGEST_NAME = 1000
 def read_listings(path: StrPath, sought: Sought) -> tuple[list[Listing], list[str]]:
     """One for each table of cards, and notes on the file as a whole."""
     sheets, notes = open_sheet(path, sought)
-    listings = [_Sorter(sheet, sought).sorted() for sheet in sheets]
-    if len(listings) > 1:
-        for listing in listings:
-            for entry in listing.entries:
-                if deck_column(listing.sheet) is None:
-                    entry.deck = tidy(listing.sheet.grid.tab)
+    listings: list[Listing] = []
+    for sheet in sheets:
+        tab = sheet.grid.tab
+        earlier = [e for each in listings if each.sheet.grid.tab == tab for e in each.entries]
+        is_stacked = sum(each.grid.tab == tab for each in sheets) > 1
+        listings.append(_Sorter(sheet, sought, earlier, is_stacked).sorted())
+        if len({each.grid.tab for each in sheets}) > 1 and deck_column(sheet) is None:
+            for entry in listings[-1].entries:
+                entry.deck = tidy(tab)
     return listings, notes
 
 
@@ -48,10 +51,13 @@ def places(rows: list[SheetRow]) -> str:
 
 
 class _Sorter:
-    def __init__(self, sheet: Opened, sought: Sought) -> None:
+    def __init__(
+        self, sheet: Opened, sought: Sought, earlier: list[CardRow], is_stacked: bool
+    ) -> None:
+        self.is_stacked = is_stacked
         self.sheet, self.sought, self.known = sheet, sought, sought.known
         self.grid, self.columns = sheet.grid, sheet.columns
-        self.listing = Listing(sheet, notes=list(sheet.columns.notes))
+        self.listing = Listing(sheet, earlier, notes=list(sheet.columns.notes))
         header, self.others = self.columns.header, self.columns.others
         own = headings_of(header)
         self.above = [row for row in self.grid.rows if row.number < header.number]
@@ -218,6 +224,8 @@ class _Sorter:
         # Where each group has the header again, the first one's heading is above the first header.
         captions = [*(self.above[-1:] if self.repeats else []), *self.listing.asides]
         heads = groups_of(captions, [entry.row for entry in entries])
+        if self.is_stacked and not heads and self.above and caption_of(self.above[-1]):
+            heads = self.above[-1:] * len(entries)
         for entry, head in zip(entries, heads, strict=False):
             entry.deck = caption_of(head)
         return heads

@@ -1,4 +1,4 @@
-"""From a path to the tables of cards that it holds: one, or one for each tab that is a deck."""
+"""From a path to the tables of cards that it holds: one, or one for each deck."""
 
 import statistics
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from balance.inputs.sheets.formats import read_grids, split_tab
 from balance.inputs.sheets.grid import MOST_ROWS, Grid, column_letters
 from balance.inputs.sheets.header import familiar_headings, find_header
 from balance.inputs.sheets.sought import ChosenColumns, Sought
+from balance.inputs.sheets.stacking import tables_in
 from balance.inputs.sheets.tabs import choose_tabs
 from balance.inputs.text_files import DecodedText
 
@@ -36,12 +37,27 @@ class Opened:
 
 
 def open_sheet(path: StrPath, sought: Sought) -> tuple[list[Opened], list[str]]:
-    """The tables, and a note of any tabs that are not read."""
+    """The tables, and notes of any tabs or tables that are not read."""
     file, content, text, grids = read_grids(path, lambda grid: _merit(grid, sought))
     notes: list[str] = []
     if len(grids) > 1 and not split_tab(path)[1]:
         grids, notes = choose_tabs(grids, file, sought)
-    return [Opened(file, content, text, grid, _columns(grid, sought)) for grid in grids], notes
+    opened = []
+    for grid in grids:
+        first, *others = tables_in(grid, sought)
+        opened.append(Opened(file, content, text, first, _columns(first, sought)))
+        has_counts = bool(opened[-1].columns.counts)
+        for table in others:
+            columns = _columns(table, sought)
+            if columns.counts or not has_counts:
+                opened.append(Opened(file, content, text, table, columns))
+            else:
+                where = f" of tab {grid.tab!r}" if len(grids) > 1 else ""
+                notes.append(
+                    f"The table at {columns.header.place}{where} is passed over, having no column "
+                    "of counts."
+                )
+    return opened, notes
 
 
 def _merit(grid: Grid, sought: Sought) -> tuple[float, ...]:

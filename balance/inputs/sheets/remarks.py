@@ -10,12 +10,16 @@ from balance.inputs.values import shown
 
 def name_of(listings: list[Listing]) -> str:
     """The file, with its tab if just one of several is read."""
-    return listings[0].sheet.grid.name if len(listings) == 1 else listings[0].sheet.file
+    return listings[0].sheet.file if _has_tabs(listings) else listings[0].sheet.grid.name
 
 
 def on_tab(listing: Listing, listings: list[Listing], notes: Iterable[str]) -> list[str]:
-    tab = f"Tab {listing.sheet.grid.tab!r}: " if len(listings) > 1 else ""
+    tab = f"Tab {listing.sheet.grid.tab!r}: " if _has_tabs(listings) else ""
     return [tab + note for note in notes]
+
+
+def _has_tabs(listings: list[Listing]) -> bool:
+    return len({listing.sheet.grid.tab for listing in listings}) > 1
 
 
 def notes_on_cards(cards: Mapping[str, Listed]) -> Iterator[str]:

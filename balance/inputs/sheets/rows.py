@@ -38,6 +38,8 @@ class Total:
 @dataclass(eq=False)
 class Listing:
     sheet: Opened
+    earlier: list[CardRow]
+    """Those of the tables above this one."""
     entries: list[CardRow] = field(default_factory=list)
     totals: list[Total] = field(default_factory=list)
     asides: list[SheetRow] = field(default_factory=list)

@@ -138,6 +138,8 @@ def _added_up(row: SheetRow, total: float, listing: Listing, of_a_part: bool) ->
     entries = listing.entries
     if total == sum(entry.count for entry in entries):
         return entries
+    if total == sum(entry.count for entry in (*listing.earlier, *entries)):
+        return [*listing.earlier, *entries]
     above = [entry for entry in entries if entry.row.number < row.number]
     if len(above) == len(entries) and not listing.totals and not of_a_part:
         return []

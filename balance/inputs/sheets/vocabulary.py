@@ -20,7 +20,7 @@ def heading_word(heading: str) -> str:
 
 def words_in(text: str) -> list[str]:
     """The words of a heading or a title, however they are joined."""
-    return bare(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200])).split("_")
+    return bare(re.sub(r"(?<=[a-z])(?=[A-Z])|['’]", " ", text[:200])).split("_")
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -82,10 +82,10 @@ TAGS = _words(
     "schlagwörter merkmale etiquetas rasgos tratti"
 )
 TEXTS = _words(
-    "text description desc effect effects rules rule ability abilities flavor flavour story notes note "
-    "comment comments art image img icon picture file filename path url текст описание эффект "
-    "заметки картинка texte effet effets beschreibung effekt bild texto descripción efecto imagen "
-    "descrição efeito imagem testo descrizione effetto immagine opis efekt tekst"
+    "text description desc effect effects rules rule ability abilities flavor flavour story "
+    "notes note comment comments art image img icon picture file filename path url текст описание "
+    "эффект заметки картинка texte effet effets beschreibung effekt bild texto descripción efecto "
+    "imagen descrição efeito imagem testo descrizione effetto immagine opis efekt tekst"
 )
 """Of columns that are for people."""
 SUITS = _words("suit масть palo naipe seme")

@@ -1,0 +1,157 @@
+"""Designers' own lists: where the table is, and which of its rows and columns are what."""
+
+import pytest
+
+from balance.inputs import ChosenColumns, read_baseline, read_sheet_cards
+from tests.inputs.designed import Designed
+from tests.inputs.samples import counts, refused
+
+NEEDED = "Key,1\nPetrol can,1\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nazwa,Ilość,Punkty\nRope,3,1\nRaft,2,2",
+        "Nazwa;Ilosc w talii;Punkty\nRope;3;1\nRaft;2;2",
+        "Type,Titre,Nombre,Points\nLieu,Rope,3,2\nLieu,Raft,2,1",
+        "Nom,Nombre d'exemplaires\nRope,3\nRaft,2",
+        "Nombre,Copias,Coste\nRope,3,1\nRaft,2,2",
+        "Naam\tAantal\nRope\t3\nRaft\t2",
+        "ID,Název,Počet\n1,Rope,3\n2,Raft,2",
+        "Type,Name,Qty\nitem,Rope,3\nitem,Raft,2",
+        "Cards,,\nThing,Qty,Cost\nRope,3,1\nRaft,2,1",
+        "Game,Castaway\nVersion,2\n\nFront name,Number of cards,Cost\nRope,3,1\nRaft,2,1",
+        "Name,Quantiy\nRope,3\nRaft,2",
+        "Name,Qty,2,3,4\nRope,3,1,1,2\nRaft,2,0,1,1",
+        "name:count:cost\nRope:3:1\nRaft:2:4",
+        "Gear,Copies\nRope,3\nRaft,2\nTotal,5",
+    ],
+)
+def test_forms_of_one_list(write, text):
+    assert Designed(write("d.csv", text)).counts == {"rope": 3, "raft": 2}
+
+
+def test_a_card_of_type_item_is_not_the_header(write):
+    text = "Type,Name,Cost\nitem,Lantern,2\nitem,Rope,1\nplan,Raft,4"
+    assert Designed(write("d.csv", text)).column("cost") == {"lantern": 2, "rope": 1, "raft": 4}
+    text = "Type,Name\nitem,Grenade\nitem,Key\nitem,Petrol can\n" + "monster,Zombie\n" * 3
+    deck = counts(read_baseline("zombies", deck=write("z.csv", text)).scenario)
+    assert deck == {"grenade": 1, "key": 1, "petrol_can": 1, "zombie": 3}
+    text = "Type,Cost\nitem,2\nplan,4\nplan,5"
+    assert sum(Designed(write("n.csv", text)).counts.values()) == 3
+
+
+@pytest.mark.parametrize("title", ["Cards,,", "Cards", "My game,v3,"])
+def test_a_title_is_not_the_header(write, title):
+    game = Designed(write("d.csv", f"{title}\nLevel,Points,Wood,Ore\n1,0,1,1\n1,1,3,0\n2,2,2,4"))
+    assert sorted(game.column("wood").values()) == [1, 2, 3]
+    assert "above the header: line 1" in game.notes
+
+
+@pytest.mark.parametrize("heading", ["Cout", "gem_count", "Mount"])
+def test_a_figure_that_is_only_like_a_count_is_a_figure(write, heading):
+    game = Designed(write("d.csv", f"Nom,{heading}\nGarde,2\nEspion,1\nEspion,1\nCanon,4"))
+    assert game.counts == {"garde": 1, "espion": 2, "canon": 1}
+    assert "each row is one copy" in game.notes
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("B", "c"), ("stwór", "W PUDEŁKU"), ("B", "W pudełku")]
+)
+def test_chosen_columns(write, name, count):
+    sheet = write("d.csv", "Name,Stwór,W pudełku,Qty\nx,Wilk,3,7\ny,Sowa,2,8")
+    game = Designed(sheet, name, count)
+    assert game.counts == {"wilk": 3, "sowa": 2}
+    assert game.values["wilk"] == {"name_": "x", "qty": 7}
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "words"),
+    [
+        ("Nmae", None, "Did you mean 'Name'?"),
+        (None, "F", "column F is empty"),
+        ("A", "Name", "the column of names too"),
+    ],
+)
+def test_chosen_columns_that_are_not_there(write, name, count, words):
+    with refused("d.csv", words):
+        read_sheet_cards(write("d.csv", "Name,Qty\nRope,3"), ChosenColumns(name, count))
+
+
+def test_with_letters_a_sheet_needs_no_header(write):
+    sheet = write("d.csv", "7;Rope;tool;3\n9;Raft;plan;2\n4;Oar;tool;1")
+    with refused("no header row", "--name-column B", "--count-column"):
+        read_sheet_cards(sheet)
+    game = Designed(sheet, "B", "D")
+    assert game.counts == {"rope": 3, "raft": 2, "oar": 1}
+    assert game.values["rope"] == {"column_a": 7, "column_c": "tool"}
+    sheet, chosen = write("z.csv", "Zombie,12\n" + NEEDED), ChosenColumns("A", "B")
+    assert read_baseline("zombies", deck=sheet, chosen=chosen).scenario.settings.deck_size == 14
+
+
+def test_with_nothing_that_could_be_a_count_it_needs_no_letters(write):
+    game = Designed(write("d.csv", "Dragon,2500,900\nImp,300,200\nOgre,1200,1500"))
+    assert game.column("column_b") == {"dragon": 2500, "imp": 300, "ogre": 1200}
+    assert "no header row" in game.notes
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "note"),
+    [
+        ("Duplication,Name,Gold\n,Coins,1\n3,Chest,4\n1,Pearl,6", [3, 1, 1], "one copy: line 2"),
+        ("Qty,Name,Gold\n,Coins,1\n3,Chest,4\n,Pearl,6", [3, 1, 1], "one copy: line 2"),
+        ("Qty,Name,Gold\n,Coins,1\n3,Chest,4\n1,Pearl,6", [3, 0, 1], "no copies: line 2"),
+        ("Qty,Name,Gold\n-,Coins,1\n3,Chest,4\n2,Pearl,6", [3, 0, 2], ""),
+    ],
+)
+def test_blank_counts(write, text, expected, note):
+    game = Designed(write("d.csv", text))
+    assert [game.counts[key] for key in ("chest", "coins", "pearl")] == expected
+    assert note in game.notes and note in game.notes_again
+
+
+@pytest.mark.parametrize(
+    ("text", "card", "size"),
+    [
+        ("Card,Count\nSkirmish,4\nSiege,2\nTotal War,2\nTruce,3", "total_war", 11),
+        ("Card,Count\nSkirmish,4\nSiege,2\nTotal War,9\nTotal,15", "total_war", 15),
+        ("Card,Count,Gold\nCoins,14,1\nChest,2,4\nSum,2,9\nSilt,8,0", "sum", 26),
+        ("Card,Count,Gold\nCoins,1,1\nChest,1,4\nTotal eclipse,2,7", "total_eclipse", 4),
+        ("Card,Gold\nCoins,1\nSum,9\nChest,4", "sum", 3),
+    ],
+)
+def test_cards_that_are_named_like_totals(write, text, card, size):
+    game = Designed(write("d.csv", text))
+    assert card in game.counts and sum(game.counts.values()) == size
+    assert "not as a total" in game.notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Card,Count,Gold\nCoins,4,1\nChest,2,4\nTotal,6,12",
+        "Card,Count,Gold\nCoins,4,1\nChest,2,4\nTotal loot,6,5",
+        "Suit,Value,Count\nred,1,4\nred,2,2\nTotal,,6",
+        "Suit,Value,Count\nred,1,4\nred,2,2\n,,6",
+    ],
+)
+def test_totals_are_passed_over_with_a_note(write, text):
+    game = Designed(write("d.csv", text))
+    assert sorted(game.counts.values()) == [2, 4]
+    assert "being a total: line 4" in game.notes
+
+
+def test_a_column_that_numbers_copies_is_left_out_and_one_of_values_is_not(write):
+    rows = "".join(f"{number},Spade\n" for number in range(1, 7))
+    game = Designed(write("a.csv", "No,Name\n" + rows))
+    assert game.counts == {"spade": 6} and "number the rows: 'No'" in game.notes
+    assert len(Designed(write("b.csv", "Value,Name\n" + rows)).counts) == 6
+
+
+def test_russian_headings_for_the_zombies_figures(write):
+    text = "Название;Количество;Вид;Жизни;Укус\nГромила;2;monster;2;3"
+    brute = read_baseline("zombies", add_cards=write("d.csv", text)).scenario.settings.cards
+    assert (brute["громила"].lives, brute["громила"].bite) == (2, 3)
+    reading = read_baseline("zombies", add_cards=write("e.csv", "Карта;Шт;Тип\nЗомби;1;враг"))
+    assert "Columns ignored: 'Тип'" in reading.notes[-1]
