@@ -15,7 +15,7 @@ from balance.inputs.keys import side_of, value_of
 from balance.inputs.names import listed, slug, split_key
 from balance.inputs.sheets.cards import card_shape
 from balance.inputs.sheets.choosing import columns_for
-from balance.inputs.sheets.formats import is_workbook, split_tab
+from balance.inputs.sheets.formats import format_of, split_tab
 from balance.inputs.sheets.own import own_sheet
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.sheets.writing import USE_RULES, copied_sheet, new_sheet
@@ -148,7 +148,7 @@ def _can_copy(like: StrPath, suffix: str) -> bool:
     if Path(file).suffix.lower() != suffix:
         return False
     # What a file holds need not be what its name says.
-    return not is_file(file) or is_workbook(read_bytes(file)) == (suffix == ".xlsx")
+    return not is_file(file) or format_of(read_bytes(file)) == (suffix if suffix == ".xlsx" else "")
 
 
 def _has_gone(like: StrPath, path: StrPath) -> bool:

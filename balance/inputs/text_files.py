@@ -8,6 +8,7 @@ from pathlib import Path
 
 from balance.errors import InputError
 from balance.files import StrPath, named, seek
+from balance.inputs.code_pages import code_page_of
 from balance.inputs.names import near_name
 
 MOST_BYTES = 10 * 2**20
@@ -99,9 +100,5 @@ def _unmarked_encoding(body: bytes) -> str:
     try:
         body.decode("utf-8")
     except UnicodeDecodeError:
-        # Russian words are runs of high bytes; western accents stand singly among plain letters.
-        words = re.findall(rb"[A-Za-z\xa8\xb8\xc0-\xff]{2,}", body)
-        high = [word for word in words if not word.isascii()]
-        russian = sum(not re.search(rb"[A-Za-z]", word) for word in high)
-        return "cp1251" if russian * 2 > len(high) else "cp1252"
+        return code_page_of(body)
     return "utf-8"

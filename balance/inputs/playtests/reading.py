@@ -57,7 +57,7 @@ def read_playtests(
 ) -> tuple[Playtests, dict[int, Scenario], list[str]]:
     """The log; `baseline` at each of its table sizes; and notes on how it was read."""
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"the log is the path of a .csv or .xlsx file, not {type(path).__name__}")
+        raise InputError(f"the log is the path of a sheet, not {type(path).__name__}")
     headings = Headings(recordable([baseline.schema]))
     opened = read_grids(path, headings.merit)
     grid, notes = _log_among(opened.chosen, opened.file, headings)
@@ -70,7 +70,7 @@ def read_playtests(
         first = listed((cell[:30] for cell in grid.rows[0].cells if cell), 6)
         raise InputError(f"{grid.name} needs {_NEEDS_HEADER}. Its first row has: {first}.")
     reader = _Reader(grid, header, headings, baseline)
-    return reader.read(), reader.tables, [*notes, *reader.notes]
+    return reader.read(), reader.tables, [*opened.notes, *notes, *reader.notes]
 
 
 def _log_among(grids: Sequence[Grid], file: str, headings: Headings) -> tuple[Grid, list[str]]:
@@ -143,6 +143,8 @@ class _Reader:
         units = [row for row in self._rows[:1] if rows.is_units(row)]
         self._leave_out(units, "as units")
         outcome = self._places.get(WON)
+        further = [row for row in self._rows if row.continues(places)]
+        self._leave_out(further, "as merged with the game above")
         given_up = [row for row in self._rows if marks.word_of(row[outcome]) in marks.ABANDONED]
         self._leave_out(given_up, "as unfinished")
         # Where only the wins are marked, a date alone may be all that a lost game leaves.

@@ -1,6 +1,7 @@
 """A sheet's cells as text, whatever its format, and changes to be made to them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,6 +31,12 @@ def column_letters(column: int) -> str:
     return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
+def column_number(letters: str) -> int:
+    """The inverse of `column_letters`."""
+    before = column_number(letters[:-1]) + 1 if letters[:-1] else 0
+    return 26 * before + ord(letters[-1]) - ord("A")
+
+
 @dataclass
 class SheetRow:
     number: int
@@ -44,9 +51,16 @@ class SheetRow:
     formulas: dict[int, str] = field(default_factory=dict)
     faults: dict[int, str] = field(default_factory=dict)
     """Why a cell cannot be read as a name or a figure."""
+    merged: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """The cells that only repeat a merged one, with its row and column."""
 
     def __getitem__(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    def continues(self, columns: Iterable[int]) -> bool:
+        """Whether all that it has in these columns is the lower part of merged cells."""
+        tops = [self.merged.get(n, (self.number, n))[0] for n in columns if self[n]]
+        return bool(tops) and self.number not in tops
 
     @property
     def place(self) -> str:

@@ -1,88 +1,78 @@
 """Excel workbooks: reading every tab, and writing a new one."""
 
-import datetime
 import io
+import re
 import warnings
-import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 
-from balance.errors import InputError
-from balance.inputs.sheets.grid import MOST_ROWS, Grid, SheetRow, Value, column_letters
+from balance.inputs.sheets.grid import Grid, Value, column_letters
+from balance.inputs.sheets.stored import (
+    NO_RESULT,
+    Merge,
+    StoredCell,
+    StoredTab,
+    grids_of,
+    holds_error,
+)
+from balance.inputs.sheets.xlsx.package import MAIN_PART, Package, descendants, link_attribute
+from balance.inputs.sheets.xlsx.references import Area
 
-MOST_UNPACKED = 100 * 2**20
-SAVE_AS_XLSX = "Save or export it as .xlsx or .csv."
-
-_DATES = (datetime.date, datetime.time, datetime.timedelta)
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*?ref=["']([$\w:]+)""")
 
 
-def read_workbook(content: bytes, path: str) -> list[Grid]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
-                raise InputError(f"{path}: too large; the limit for a workbook is 100 MB unpacked")
-            if "xl/workbook.xml" not in archive.namelist():
-                raise InputError(f"{path} is not an .xlsx workbook. {SAVE_AS_XLSX}")
-            stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        with warnings.catch_warnings(action="ignore"):
-            results, formulas = (
-                openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=only)
-                for only in (True, False)
+def read_workbook(content: bytes, package: Package, path: str) -> list[Grid]:
+    main = package.parts[MAIN_PART]
+    if _STRICT.search(main):  # The same XML under other names, which openpyxl does not know.
+        usual = rb"http://schemas.openxmlformats.org/\1/2006/"
+        package.parts = {name: _STRICT.sub(usual, part) for name, part in package.parts.items()}
+        content = package.content()
+    with warnings.catch_warnings(action="ignore"):
+        results, formulas = (
+            openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=only)
+            for only in (True, False)
+        )
+        tabs = [
+            StoredTab(
+                tab.title,
+                tab.sheet_state != "visible",
+                _cells(tab, formulas[tab.title]),
+                _merges(package, tab.title),
             )
-            tabs = results.worksheets
-            return [
-                _grid(
-                    f"{path}#{tab.title}" if len(tabs) > 1 else path,
-                    tab,
-                    formulas[tab.title],
-                    stale,
-                )
-                for tab in tabs
-            ]
-    except InputError:
-        raise
-    except Exception as error:  # A damaged file can raise nearly anything in openpyxl.
-        raise InputError(
-            f"{path}: the workbook is damaged ({error}). Open it and save it again."
-        ) from None
+            for tab in results.worksheets
+        ]
+        return grids_of(tabs, path, is_uncalculated=b'fullCalcOnLoad="1"' in main)
 
 
-def _grid(name: str, results: Any, formulas: Any, stale: bool) -> Grid:
-    grid = Grid(name, [], tab=results.title, hidden=results.sheet_state != "visible")
+def _cells(results: Any, formulas: Any) -> Iterator[StoredCell]:
     for tab in results, formulas:
         tab.reset_dimensions()  # Some programs record them wrongly.
     for number, (cells, written) in enumerate(zip(results.rows, formulas.rows, strict=True), 1):
-        row = SheetRow(number, [_text(cell.value) for cell in cells])
-        for column, (cell, source) in enumerate(zip(cells, written, strict=True)):
+        for column, cell in enumerate(cells):
+            source, formula, fault = written[column], "", ""
             if source.data_type == "f":
-                row.formulas[column] = str(getattr(source.value, "text", source.value))
-            if fault := _fault(cell, column in row.formulas, stale):
-                row.faults[column] = f"cell {column_letters(column)}{number} {fault}"
-        if any(row.cells) or row.faults:
-            grid.rows.append(row)
-        if len(grid.rows) > MOST_ROWS:
-            break  # Refused only if this turns out to be the deck's tab.
-    return grid
+                formula = str(getattr(source.value, "text", source.value))
+            if formula and cell.value is None and cell.data_type != "str":
+                fault = NO_RESULT
+            elif cell.data_type == "e":
+                fault = holds_error(cell.value)
+            if cell.value is not None or formula or fault:
+                yield StoredCell(number, column, cell.value, formula, fault)
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"  # The digits that Excel itself keeps.
-    return "" if value is None else str(value).strip()
-
-
-def _fault(cell: Any, is_formula: bool, stale: bool) -> str:
-    # Programs that cannot calculate store nothing, or else 0 and a request to calculate.
-    missing = cell.data_type != "str" if cell.value is None else stale and cell.value == 0
-    if is_formula and missing:
-        return "is a formula with no saved result. Open the workbook in a spreadsheet and save it."
-    if isinstance(cell.value, _DATES):
-        return "holds a date. Format the cell as a number, and type it again."
-    return f"holds the error {cell.value}. Mend its formula." if cell.data_type == "e" else ""
+def _merges(package: Package, tab: str) -> Iterator[Merge]:
+    """openpyxl gives them only by making an object of every cell in each."""
+    parts = {link.id: link.part for link in package.links(MAIN_PART)}
+    for node in descendants(package.tree(MAIN_PART), "sheet"):
+        if node.get("name") == tab:
+            for found in _MERGE.findall(package.parts[parts[node.attrib[link_attribute(node)]]]):
+                area = Area.parse(found.decode())
+                yield Merge(area.rows, area.columns)
 
 
 def write_workbook(rows: Sequence[Sequence[Value]]) -> bytes:

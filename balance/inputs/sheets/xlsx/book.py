@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from openpyxl.utils.escape import unescape
 
 from balance.inputs.sheets.xlsx.package import (
+    MAIN_PART,
     Package,
     add,
     child,
@@ -19,7 +20,6 @@ from balance.inputs.sheets.xlsx.package import (
 )
 from balance.inputs.sheets.xlsx.references import Area, Cell, address, shifted, tab_name
 
-_MAIN_PART = "xl/workbook.xml"
 RULE_FORMULAS = ("formula", "formula1", "formula2", "f")
 _TABLE_FORMULAS = ("calculatedColumnFormula", "totalsRowFormula")
 _LINK_ATTRIBUTES = {
@@ -193,8 +193,8 @@ class Tab:
 class Book:
     def __init__(self, content: bytes) -> None:
         self.package = package = Package(content)
-        self.root = package.tree(_MAIN_PART)
-        parts = {link.id: link.part for link in package.links(_MAIN_PART)}
+        self.root = package.tree(MAIN_PART)
+        parts = {link.id: link.part for link in package.links(MAIN_PART)}
         listed: list[Tab | None] = []
         for node in descendants(self.root, "sheet"):
             part = parts.get(node.get(link_attribute(node), ""))
@@ -212,7 +212,7 @@ class Book:
             for drawing in package.linked(tab.part, "drawing")
             for chart in package.linked(drawing, "chart", "chartEx")
         ]
-        self.pivot_caches = package.linked(_MAIN_PART, "pivotCacheDefinition")
+        self.pivot_caches = package.linked(MAIN_PART, "pivotCacheDefinition")
 
     def tabs_meant(self, prefix: str, own: Tab | None) -> list[Tab]:
         """Several for `First:Last!`, and none for another workbook's."""
@@ -240,7 +240,7 @@ class Book:
 
     def ask_to_calculate(self) -> None:
         """Has Excel work out every formula afresh when it next opens the file."""
-        self.package.remove_linked(_MAIN_PART, "calcChain")
+        self.package.remove_linked(MAIN_PART, "calcChain")
         # It does so for results from an earlier version of itself. `fullCalcOnLoad` would mark
         # the results that stay as not to be trusted, and balance would refuse those that are 0.
         for node in children(self.root, "calcPr"):

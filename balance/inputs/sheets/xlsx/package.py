@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, TreeBuilder, tostring
 from xml.parsers import expat
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+MAIN_PART = "xl/workbook.xml"
 _TYPES = "[Content_Types].xml"
 
 
@@ -109,7 +110,8 @@ class Package:
                     written = _written(self._trees[name])
                     if written != _written(_parse(part)):
                         part = written
-                archive.writestr(name, part)
+                # An OpenDocument file is known by this part, which must stand unpacked.
+                archive.writestr(name, part, zipfile.ZIP_STORED if name == "mimetype" else None)
         return stream.getvalue()
 
 
