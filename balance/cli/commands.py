@@ -69,7 +69,11 @@ def impact(**given: Any) -> None:
     help="What is wanted: win_rate=55%..70%, minutes.p90=..45, death_chance=rising, "
     "win_rate=equal.",
 )
-@options.repeated("--keep", metavar="deck_size[=RANGE]", help="Hold the deck's size.")
+@options.repeated(
+    "--keep",
+    metavar="deck_size[=RANGE]",
+    help='Hold the deck\'s size; of several, deck_size.loot or "deck_size.*".',
+)
 @options.across
 @options.saving
 @click.option("--nearest", is_flag=True, help="Let --save write the nearest answer after a miss.")

@@ -267,7 +267,7 @@ def test_an_answer_that_fails_on_fresh_games_gives_way_to_the_next(out, monkeypa
 
 
 def test_a_search_avoids_a_stretch_of_failures_but_not_the_neighbours_of_one():
-    space = Space([Knob(key, key, 0, range(11)) for key in "ab"], None)
+    space = Space([Knob(key, key, 0, range(11)) for key in "ab"], ())
     assert to_avoid(space, [(5, 0)], [(0, 0), (10, 0)]) == []
     assert to_avoid(space, [(8, 0), (10, 0)], [(0, 0), (4, 0)]) == [(0, at) for at in range(7, 11)]
     assert to_avoid(space, [(5, 1), (5, 2)], [(0, 0)]) == [(0, 5)]

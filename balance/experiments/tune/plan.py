@@ -39,6 +39,7 @@ from balance.experiments.experiment import (
 from balance.experiments.request import DEFAULT_GAMES, File, GameName, Options, Request
 from balance.experiments.result import as_json
 from balance.experiments.tune.failures import Failed
+from balance.experiments.tune.keeping import notes_on
 from balance.experiments.tune.result import Tuned
 from balance.experiments.tune.search import Answer, Search
 from balance.experiments.tune.space import Point, Space, read_space
@@ -70,7 +71,8 @@ def tune(
     `vary` is `"deck.*"`, or a dict from keys to a `range`, a list or a `(low, high)` pair.
     `target` is a dict from measures to a value or a `(low, high)` pair, with None for an open end;
     or to `"rising"` or `"equal"`. With `nearest`, `save` is written even if a target is missed.
-    `keep` is `"deck_size"` or `{"deck_size": (54, 55)}`. Each also takes the command's own text.
+    `keep` is `"deck_size"` or `{"deck_size": (54, 55)}`; of several decks, `"deck_size.loot"` or
+    `"deck_size.*"`. Each also takes the command's own text.
     `games` is the size of the last measurement; the search plays what it needs.
     """
     own: Any = {"keep": keep, "across": across, "save": save, "force": force, "nearest": nearest}
@@ -95,6 +97,7 @@ def plan_tune(
     space = read_space([baseline.scenario for baseline in baselines], vary, keep, axes)
     targets = [read_targets(baseline.scenario, target, len(baselines)) for baseline in baselines]
     _check_families(baselines[0].scenario, space, target, len(baselines))
+    request.note(*notes_on(space.sizes, request.baseline))
     sheet = os.fspath(deck) if (deck := options.get("deck")) else None
     if save is not None:
         request.claim_save(save, force)

@@ -53,7 +53,6 @@ class Limits:
     """What a proposal must respect, and what each value costs."""
 
     costs: Sequence[np.ndarray]
-    varied_cards: tuple[float, float] | None
     held: Mapping[int, int]
     """Knobs that must stay at a position."""
     avoided: Collection[tuple[int, int]] = ()
@@ -88,8 +87,9 @@ def propose(
         every = (pick for knob in picks for pick in knob)
         return solver.qsum(w * pick for w, pick in zip(weights.tolist(), every, strict=True) if w)
 
-    if limits.varied_cards:
-        solver.addConstr(total(np.concatenate(space.card_counts())) == list(limits.varied_cards))
+    for size in space.sizes:
+        if (counts := np.concatenate(space.card_counts(size))).any():
+            solver.addConstr(total(counts) == [size.low - size.fixed, size.high - size.fixed])
     neighbours = [
         (*near[:k], at, *near[k + 1 :]) for k, knob in enumerate(picks) for at in range(len(knob))
     ]

@@ -141,7 +141,7 @@ class Search:
         space, groups = self._space, range(len(self._baselines))
         costs = [knob.costs(knob.present) for knob in space.knobs]
         goals: list[Goal | Relation] = [*self._bands, *self._relations]
-        question = Question(groups, goals, Limits(costs, space.varied_cards, {}))
+        question = Question(groups, goals, Limits(costs, {}))
         best = self._best(question) if self._is_staged else None
         if best is None or not self._meets(best, question):
             best = self._converge(question, _MENDING_ROUNDS if self._is_staged else _ROUNDS)
@@ -364,7 +364,7 @@ class Search:
         costs = [knob.costs(value) for knob, value in zip(knobs, present, strict=True)]
         for group in range(len(self._baselines)):
             own = [goal for goal in goals if group in goal.groups]
-            question = Question([group], own, Limits(costs, self._space.varied_cards, {}))
+            question = Question([group], own, Limits(costs, {}))
             if not self._meets(best, question):
                 yield group, self._converge(question, _ROUNDS) or best
 

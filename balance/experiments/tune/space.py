@@ -13,16 +13,16 @@ import numpy as np
 from balance import inputs
 from balance.core.settings import DeckSettings
 from balance.engine.scenario import Scenario
-from balance.errors import InputError, UsageError, suggestion
+from balance.errors import InputError, UsageError
 from balance.experiments.commandline import typed
 from balance.experiments.experiment import changed, named_values, plain, refuse_plus, value_list
 from balance.experiments.impact import DECK, is_essential, name_of
+from balance.experiments.tune.keeping import Size, read_sizes
 from balance.experiments.tune.targets import band_text
 
 Point = tuple[int, ...]
 """For each knob, the position of one of its values."""
 
-DECK_SIZE = "deck_size"
 _FINE_STEPS = 100
 _MOST_WHOLE_STEPS = 30
 """However wide a range is, crossing it costs no more than moving this many cards."""
@@ -73,8 +73,8 @@ class Knob:
 @dataclass(frozen=True)
 class Space:
     knobs: Sequence[Knob]
-    varied_cards: tuple[float, float] | None
-    """The least and the most that the varied cards' counts may add up to."""
+    sizes: Sequence[Size]
+    """Those that `--keep` holds."""
 
     @property
     def home(self) -> Point:
@@ -88,19 +88,20 @@ class Space:
         return {knob.key: value for knob, value in chosen if knob.moves(knob.present, value)}
 
     def keeps_size(self, point: Point) -> bool:
-        low, high = self.varied_cards or (0, math.inf)
-        chosen = zip(self.knobs, self.values(point), strict=True)
-        return low <= sum(value for knob, value in chosen if knob.key.startswith(DECK)) <= high
+        chosen = {
+            knob.key: value for knob, value in zip(self.knobs, self.values(point), strict=True)
+        }
+        return all(size.allows(sum(chosen[key] for key in size.keys)) for size in self.sizes)
 
     @property
     def may_stay(self) -> bool:
         """Whether the game as it is would be an answer."""
         return not self.changes(self.home) and self.keeps_size(self.home)
 
-    def card_counts(self) -> list[np.ndarray]:
-        """For each knob, the cards that each of its values puts in the deck."""
+    def card_counts(self, size: Size) -> list[np.ndarray]:
+        """For each knob, the cards that each of its values puts in that deck."""
         return [
-            np.array(knob.values if knob.key.startswith(DECK) else [0] * len(knob.values))
+            np.array(knob.values if knob.key in size.keys else [0] * len(knob.values))
             for knob in self.knobs
         ]
 
@@ -135,10 +136,8 @@ def read_space(
             knobs[key] = dataclasses.replace(knob, is_shared=is_shared)
     if not knobs:
         raise InputError("nothing that --vary matches can be changed: name a key and its range")
-    if keep and any(key.startswith(DECK) for key in across):
-        raise InputError("--keep cannot hold the deck's size while --across changes its cards")
-    listed = list(knobs.values())
-    return Space(listed, _read_keep(scenario, keep, listed))
+    varied = {key: knob.values for key, knob in knobs.items()}
+    return Space(list(knobs.values()), read_sizes(scenario, keep, varied, across))
 
 
 def _has(scenario: Scenario, key: str, value: Any) -> bool:
@@ -219,26 +218,3 @@ def _thinned(values: list[Any], present: Any) -> list[Any]:
     if present in values or (is_fine and values[0] < present < values[-1]):
         kept.add(present)
     return sorted(kept)
-
-
-def _read_keep(scenario: Scenario, keep: Any, knobs: list[Knob]) -> tuple[float, float] | None:
-    settings, limits = scenario.settings, None
-    for name, band in named_values(keep):
-        if name != DECK_SIZE:
-            raise InputError(f"--keep cannot hold '{name}'. {suggestion(name, [DECK_SIZE])}")
-        if not isinstance(settings, DeckSettings):
-            raise InputError(f"{scenario.game.name} has no deck: leave out --keep")
-        text = band_text((band[0], band[-1]) if isinstance(band, range) else band)
-        low, high = inputs.parse_range(text or settings.deck_size)
-        cards = [knob for knob in knobs if knob.key.startswith(DECK)]
-        fixed = settings.deck_size - sum(knob.present for knob in cards)
-        limits = ((low or 0) - fixed, math.inf if high is None else high - fixed)
-        totals = {0}
-        for knob in cards:
-            totals = {total + value for total in totals for value in knob.values}
-        if not any(limits[0] <= total <= limits[1] for total in totals):
-            raise InputError(
-                f"--keep {DECK_SIZE}={text or settings.deck_size} cannot be met: the ranges in "
-                f"--vary make decks of {fixed + min(totals)} to {fixed + max(totals)} cards"
-            )
-    return limits

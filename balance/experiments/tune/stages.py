@@ -169,7 +169,7 @@ class _Stage:
         play: Play,
     ) -> None:
         self._lines, self._play, self._at = lines, play, len(drafts[0].values[0])
-        self._space = Space([space.knobs[at] for at in knobs], None)
+        self._space = Space([space.knobs[at] for at in knobs], ())
         costs = [knob.costs(knob.present) for knob in self._space.knobs]
         self._untried = []
         for draft, option in itertools.product(drafts, _options(self._space)):
