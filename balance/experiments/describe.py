@@ -55,7 +55,7 @@ class Rules(Result):
         return inputs.rules_text(self._scenario, ascii_only=True)
 
     def save(self, path: File, *, force: bool = False) -> None:
-        """As a rules file (`.toml`), or a sheet (`.csv`, `.tsv`, `.xlsx`) that copies `deck`."""
+        """As a rules file (`.toml`), or a sheet (`.csv`, `.xlsx`, `.ods`) that copies `deck`."""
         with self._ledger.in_force():
             self._notes += inputs.save(
                 self._scenario,

@@ -7,6 +7,9 @@ import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
+
+from pydantic import create_model
 
 from balance import files
 from balance.core import settings
@@ -15,6 +18,7 @@ from balance.errors import InputError, plural
 from balance.files import StrPath
 from balance.inputs.names import listed
 from balance.inputs.shapes import Shape
+from balance.inputs.sheets.any_game import read_sheet_cards
 from balance.inputs.sheets.cards import CardSheet
 from balance.inputs.sheets.choosing import chosen_columns
 from balance.inputs.sheets.deck import notes_on_reading
@@ -77,14 +81,14 @@ def _base_from(sheet: OwnSheet, card_class: type[Card] | None, key: str) -> type
 
 def _with_keywords(message: str) -> str:
     """The command's options do not reach a game's own sheet, so advice names the arguments."""
+
+    def keyword(option: re.Match[str]) -> str:
+        column = (option[2] or "").strip("'\"")
+        return f"with_deck's {option[1]}_column" + (f'="{column}"' if column else "")
+
     return re.sub(
-        r"""--(name|count)-column(?: ("[^"]*"|'[^']*'|[A-Z]{1,2}\b))?""",
-        lambda found: f'with_deck\'s {found[1]}_column="{(found[2] or "…").strip(_QUOTES)}"',
-        message,
+        r"""--(name|count)-column(?: ("[^"]*"|'[^']*'|[A-Z]{1,2}\b))?""", keyword, message
     )
-
-
-_QUOTES = "'\""
 
 
 def _of_class(own: OwnSheet, card_class: type[Card]) -> tuple[Cards, list[str]]:
@@ -102,4 +106,10 @@ def _of_class(own: OwnSheet, card_class: type[Card]) -> tuple[Cards, list[str]]:
 
 
 def _of_columns(own: OwnSheet) -> tuple[Cards, list[str]]:
-    raise InputError("give with_deck the class of the cards too")
+    sheet = read_sheet_cards(own.path, own.chosen)
+    fields: Any = {each.name: (each.annotation, each.default) for each in sheet.fields}
+    card_class = create_model("Card", __base__=Card, **fields)
+    cards = {
+        each.id: (each.count, card_class(name=each.name, **each.values)) for each in sheet.cards
+    }
+    return cards, list(sheet.notes)

@@ -22,7 +22,8 @@ from balance.inputs.sheets.writing import USE_RULES, copied_sheet, new_sheet
 from balance.inputs.text_files import is_file, read_bytes
 
 _RULES = ".toml"
-_SHEETS = (".csv", ".tsv", ".xlsx")
+_TEXTS = (".csv", ".tsv")
+_SHEETS = (*_TEXTS, ".xlsx", ".ods")
 
 
 def rules_text(
@@ -47,14 +48,38 @@ def check_save(
     like: StrPath | None = None,
     chosen: ChosenColumns | None = None,
 ) -> None:
-    """Refuses now what `save` would refuse once `keys` had been changed."""
+    """Refuses now what `save` would refuse once `keys` had been changed, and says if no copy."""
+    suffix, keys = Path(path).suffix.lower(), list(keys)
+    like, chosen = _original(scenario, like, chosen)
+    _check(scenario, path, keys, force, like)
+    if like is None or suffix == _RULES:
+        return
+    if _can_copy(like, suffix):
+        _try_copies(scenario, path, keys, like, chosen)
+    else:
+        _note(f"{path} will be {_not_a_copy(like, 'will have')}")
+
+
+def _check(
+    scenario: Scenario, path: StrPath, keys: list[str], force: bool, like: StrPath | None
+) -> None:
     suffix = Path(path).suffix.lower()
+    if suffix == ".xls":
+        raise InputError(
+            f"{path}: balance reads the old .xls format, but cannot write it. Save as "
+            f"{Path(path).with_suffix('.xlsx')}, which will have the cards alone; or, for a copy "
+            "with all else in it, first save your sheet as .xlsx and give that."
+        )
     if suffix not in (_RULES, *_SHEETS):
         raise InputError(
             f"{path}: settings are saved as .toml (rules), or .csv, .tsv or .xlsx (a deck)"
         )
+    if suffix == ".ods" and not (like and is_file(split_tab(like)[0]) and _can_copy(like, suffix)):
+        raise InputError(
+            f"{path}: an .ods file is written only as a copy of the .ods that the deck came from. "
+            "Save as .xlsx, which LibreOffice opens too."
+        )
     files.ledger().check(path, output_of(force))
-    keys = list(keys)
     strategic = [key for key in keys if side_of(scenario.game, split_key(key)[0]) == PLAYERS]
     if strategic:
         raise InputError(
@@ -66,9 +91,6 @@ def check_save(
     card_shape(scenario.game)
     if others := [key for key in keys if slug(split_key(key)[0]) not in ("deck", "cards")]:
         raise InputError(f"{path}: a deck sheet cannot hold {listed(others)}. {USE_RULES}")
-    like, chosen = _original(scenario, like, chosen)
-    if like is not None and _can_copy(like, suffix):
-        _try_copies(scenario, path, keys, like, chosen)
 
 
 def _original(
@@ -122,16 +144,17 @@ def save(
     suffix, since = Path(path).suffix.lower(), since or published(scenario)
     changed = differences(since, scenario)
     keys = [key for key in changed if side_of(scenario.game, split_key(key)[0]) != PLAYERS]
-    check_save(scenario, path, keys, force=force)
+    like, chosen = _original(scenario, like, chosen)
+    _check(scenario, path, keys, force, like)
     if suffix == _RULES:
         text = rules_text(scenario, leave_out=leave_out)
         files.write(path, text.encode("utf-8"), output_of(force))
         return []
-    like, chosen = _original(scenario, like, chosen)
     if like is not None and _can_copy(like, suffix) and not _has_gone(like, path):
         content, notes = copied_sheet(scenario, path, like, since, chosen)
     else:
-        content, notes = new_sheet(scenario, path, since), _not_a_copy(like)
+        content = new_sheet(scenario, path, since)
+        notes = [] if like is None else [f"This is {_not_a_copy(like, 'has')}"]
     files.write(path, content, output_of(force))
     notes = [f"{path}: {note}" for note in notes]
     for note in notes:
@@ -148,7 +171,7 @@ def _can_copy(like: StrPath, suffix: str) -> bool:
     if Path(file).suffix.lower() != suffix:
         return False
     # What a file holds need not be what its name says.
-    return not is_file(file) or format_of(read_bytes(file)) == (suffix if suffix == ".xlsx" else "")
+    return not is_file(file) or format_of(read_bytes(file)) == ("" if suffix in _TEXTS else suffix)
 
 
 def _has_gone(like: StrPath, path: StrPath) -> bool:
@@ -156,12 +179,10 @@ def _has_gone(like: StrPath, path: StrPath) -> bool:
     return not is_file(split_tab(like)[0]) and not is_file(path)
 
 
-def _not_a_copy(like: StrPath | None) -> list[str]:
-    if like is None:
-        return []
+def _not_a_copy(like: StrPath, has: str) -> str:
     file = split_tab(like)[0]
     cause = "is in another format" if is_file(file) else "is no longer there"
-    return [
-        f"This is a new sheet and not a copy of {file}, which {cause}. It has only the cards, "
+    return (
+        f"a new sheet and not a copy of {file}, which {cause}. It {has} only the cards, "
         "their counts and their figures."
-    ]
+    )

@@ -190,8 +190,8 @@ def test_cells_that_are_no_count(tmp_path, cell, words):
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        ("d.xls", b"\xd0\xcf\x11\xe0", "old .xls"),
-        ("d.ods", b"PK\x03\x04", "Export it"),
+        ("d.xls", b"\xd0\xcf\x11\xe0", "damaged"),
+        ("d.numbers", b"PK\x03\x04", "Export it"),
         ("d.xlsx", b"PK\x03\x04cut short", "damaged"),
         ("d.csv", b"\x89PNG\x00\x01\x02", "not a text file"),
         ("d.toml", b"", "--rules"),

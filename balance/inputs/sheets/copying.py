@@ -16,7 +16,16 @@ from balance.inputs.sheets.columns import count_heading
 from balance.inputs.sheets.delimited import TextEditor
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.figures import CardData
-from balance.inputs.sheets.grid import Block, Edits, NewRow, SheetRow, Value, column_letters
+from balance.inputs.sheets.formats import format_of
+from balance.inputs.sheets.grid import (
+    Block,
+    Edits,
+    NewRow,
+    SheetRow,
+    Value,
+    as_value,
+    column_letters,
+)
 from balance.inputs.sheets.labelling import Cards, Labels
 from balance.inputs.sheets.listing import blank_count
 from balance.inputs.sheets.making import Listed
@@ -68,10 +77,12 @@ def edited_copy(sheet: CardSheet, wanted: Wanted) -> Copy:
             content, said = _Plan(sheet, listing, block, editor, shares).copy(content)
             text = editor.source
         else:
+            from balance.inputs.sheets.ods.editing import OdsEditor
             from balance.inputs.sheets.xlsx.editing import WorkbookEditor, refusing
 
             with refusing(grid.name):
-                book = WorkbookEditor(content, grid, block)
+                kind = OdsEditor if format_of(content) == ".ods" else WorkbookEditor
+                book = kind(content, grid, block)
                 content, said = _Plan(sheet, listing, block, book, shares).copy(content)
         notes[:0] = on_tab(listing, sheet.listings, said)
     return Copy(content, list(dict.fromkeys(notes)))
@@ -173,6 +184,7 @@ class _Plan:
         self._fill_blank_counts()
         self._keep_needed_rows()
         self._update_totals()
+        self._part_merged_cells()
         if self.edits == Edits():
             return Copy(content, [])
         content = self.editor.edited(self.edits)
@@ -358,6 +370,20 @@ class _Plan:
             self.notes.append(
                 f"These rows of your sheet are emptied, and not removed: {listed(rows, 4)}."
             )
+
+    def _part_merged_cells(self) -> None:
+        """Where one of the cards that share a merged cell changes or goes, each gets its own."""
+        edits, sharers = self.edits, dict[tuple[int, int], list[tuple[SheetRow, int]]]()
+        for row in (entry.row for entry in self.entries):
+            for column in self.block.read:
+                first = row.merged.get(column, (row.number, column))
+                sharers.setdefault(first, []).append((row, column))
+        for (top, _), cells in sharers.items():
+            is_edited = any(n in edits.cells.get(row.number, ()) for row, n in cells)
+            if len(cells) > 1 and (is_edited or top in edits.dropped or top in edits.emptied):
+                for row, column in cells:
+                    if column not in edits.cells.get(row.number, ()):
+                        edits.put(row, column, as_value(row[column]))
 
     def _update_totals(self) -> None:
         for total in self.listing.totals:

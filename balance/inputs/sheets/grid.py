@@ -25,6 +25,13 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell[1:]) else cell
 
 
+def as_value(cell: str) -> Value:
+    """What a workbook held, where it gave this text."""
+    if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", cell):
+        return float(cell) if "." in cell else int(cell)
+    return cell
+
+
 def column_letters(column: int) -> str:
     """A spreadsheet's name for a column counted from 0."""
     before, last = divmod(column, 26)

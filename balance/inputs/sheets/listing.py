@@ -64,6 +64,9 @@ class _Sorter:
         below = [row for row in self.grid.rows if row.number > header.number]
         self.repeats = {row.number for row in below if own and headings_of(row) == own}
         self.body = [row for row in below if row.number not in self.repeats]
+        self.further = list(filter(self._is_part_of_the_row_above, self.body))
+        further = {row.number for row in self.further}
+        self.body = [row for row in self.body if row.number not in further]
         filled = [len(self._said(row)) for row in self.body]
         self.usual = statistics.median([each for each in filled if each] or [0])
         """How many cells describe a card."""
@@ -99,6 +102,14 @@ class _Sorter:
             check_total(row, listing)
         self._note_the_rest(totals, self._find_decks())
         return listing
+
+    def _is_part_of_the_row_above(self, row: SheetRow) -> bool:
+        """As when a card's name and count are merged over two lines of its text."""
+        card, own = self.columns.card, [n for n in self.others if n not in row.merged]
+        if card not in row.merged or not row.continues([card, *self.columns.counts]):
+            return False
+        figures = self.columns.figures.values()
+        return not any(is_number(row[n]) or (row[n] and n in figures) for n in own)
 
     def _said(self, row: SheetRow) -> list[str]:
         return [row[column] for column in self.others if row[column]]
@@ -245,6 +256,7 @@ class _Sorter:
         for cause, rows in [
             ("being above the header", self.above),
             ("being a total", totals),
+            ("being merged with the row above", self.further),
             ("having no count" if self.columns.counts else "being no card", self.listing.asides),
         ]:
             if passed := [row for row in rows if row.number not in headings]:

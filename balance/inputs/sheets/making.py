@@ -172,7 +172,7 @@ class CardMaker:
             raise entry.refusal(
                 f"{entry.label} has no {missing[0]}. Fill in a column '{missing[0]}'."
             )
-        if missing or (self.sought.has_cards and not figures_of(given)):
+        if missing or (self.sought.has_cards and figures_of(fields) and not figures_of(given)):
             raise self._unknown(entry, missing)
         return self._checked(entry, {"name": entry.name} | given)
 

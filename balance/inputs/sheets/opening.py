@@ -38,8 +38,8 @@ class Opened:
 
 def open_sheet(path: StrPath, sought: Sought) -> tuple[list[Opened], list[str]]:
     """The tables, and notes of any tabs or tables that are not read."""
-    file, content, text, grids = read_grids(path, lambda grid: _merit(grid, sought))
-    notes: list[str] = []
+    read = read_grids(path, lambda grid: _merit(grid, sought))
+    (file, content, text, grids), notes = read, read.notes
     if len(grids) > 1 and not split_tab(path)[1]:
         grids, notes = choose_tabs(grids, file, sought)
     opened = []

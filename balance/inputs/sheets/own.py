@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from balance.core.game import Game
+from balance.files import StrPath, named
+from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.sought import ChosenColumns
 
 
@@ -28,6 +30,10 @@ class OwnSheet:
         here = Path.cwd()
         file = os.fspath(self.file.relative_to(here) if here in self.file.parents else self.file)
         return file if self.tab is None else f"{file}#{self.tab}"
+
+    def is_at(self, path: StrPath) -> bool:
+        file, tab = split_tab(path)
+        return tab == self.tab and named(file).resolve() == self.file.resolve()
 
 
 _by_base: weakref.WeakKeyDictionary[type, OwnSheet] = weakref.WeakKeyDictionary()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from balance.errors import InputError
-from balance.inputs.sheets.grid import MOST_ROWS, Grid, SheetRow, column_letters
+from balance.inputs.sheets.grid import MOST_ROWS, Grid, SheetRow, as_value, column_letters
 from balance.inputs.sheets.recalculation import has_false_zero
 
 MOST_CELLS = 5_000_000
@@ -133,7 +133,7 @@ def _spread(grid: Grid, merges: Iterable[Merge]) -> None:
         first, left = rows.get(merge.rows[0]), merge.columns[0]
         if first is None or not (first[left] or left in first.faults):
             continue
-        is_number = first[left].lstrip("-").replace(".", "", 1).isdecimal()
+        is_number = not isinstance(as_value(first[left]), str)
         columns = sorted({left, *(n for n in used if is_number and n in merge.columns)})
         numbers = merge.rows if len(merge.rows) < len(rows) else filter(merge.rows.count, rows)
         for number, column in itertools.product(numbers, columns):

@@ -21,6 +21,7 @@ from balance.inputs.sheets.delimited import write_delimited
 from balance.inputs.sheets.figures import CardData
 from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.grid import Value
+from balance.inputs.sheets.own import own_sheet
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.values import NONE
 
@@ -55,6 +56,8 @@ def copied_sheet(
     deck, original, unlisted = data["deck"], _cards(start), _cards(since)
     sheet = _read_original(like, scenario, original, chosen)
     needed = _needed_without_copies(scenario)
+    if (own := own_sheet(scenario.game)) and own.is_at(like):  # a card with no row would be no more
+        needed += [key for key in sheet.cards if key in data["cards"] and not deck.get(key)]
     cards = {
         key: card
         for key, card in data["cards"].items()
