@@ -12,6 +12,7 @@ from balance import files
 from balance.cli import saves
 from balance.running import kept
 from tests.conftest import EXAMPLES
+from tests.inputs.test_own_sheet import GAME as WITH_A_SHEET
 
 GAME = """\
 import balance
@@ -367,3 +368,10 @@ class TestSaves:
         watched = self.having_read(link)
         other.write_text("newer")
         assert watched.are_stale()
+
+
+def test_a_save_of_the_sheet_that_a_game_reads_itself_is_noticed(watch):
+    write("cards.csv", "name,count,gold\nSilt,6,0\n")()
+    write("dig.py", WITH_A_SHEET.format(arguments='"cards.csv", Card'))()
+    ran = watch(f"simulate dig.py {QUICKLY} --json", edit("6,0", "6,1", "cards.csv"))
+    assert win_rates(ran) == [0, 1]

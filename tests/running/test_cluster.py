@@ -13,6 +13,7 @@ import balance
 from balance import InputError, RunError
 from balance.running import cluster as cluster_module
 from balance.running import connection
+from tests.inputs.test_own_sheet import GAME as WITH_A_SHEET
 from tests.running.support import BOLD, PIG, chunk_files, figures, wait_until
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -56,6 +57,22 @@ def test_users_files_travel_and_give_the_same_results(cluster, tmp_path, monkeyp
     here = balance.sweep("pig.py", **options)
     assert figures(there) == figures(here)
     pd.testing.assert_frame_equal(rows, here.variants[11].table)
+
+
+@pytest.mark.parametrize("arguments", ['"cards.csv", Card', '"cards.csv"'])
+def test_a_games_own_sheet_travels(cluster, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    Path("dig.py").write_text(WITH_A_SHEET.format(arguments=arguments), encoding="utf-8")
+    pack = cluster_module._sheets
+
+    def pack_and_hide(job):
+        Path("cards.csv").unlink()
+        return pack(job)
+
+    monkeypatch.setattr(cluster_module, "_sheets", pack_and_hide)
+    for card, win_rate in ("Silt,6,0", 0), ("Coins,2,1", 1):
+        Path("cards.csv").write_text(f"name,count,gold\n{card}\n", encoding="utf-8")
+        assert balance.simulate("dig.py", games=50, scheduler=cluster.keep(2)).win_rate == win_rate
 
 
 def test_a_published_game_gives_the_same_results(cluster):
