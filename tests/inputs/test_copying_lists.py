@@ -43,7 +43,7 @@ def copied(game, changes, target):
         (
             "Name;Qty;Hit;Die;Tags;VP|Axe;1;7,5%;1d4;a, b;?|Bow;1;70%;d6;a;2|Cap;1;5%;-;-;3",
             {"cards.axe.hit": 0.125, "cards.axe.die": "2d6+1", "cards.bow.tags": [], "deck.cap": 2},
-            "Name;Qty;Hit;Die;Tags;VP|Axe;1;"12,5%";2d6+1;a, b;?|Bow;1;70%;d6;-;2|Cap;2;5%;-;-;3",
+            'Name;Qty;Hit;Die;Tags;VP|Axe;1;"12,5%";2d6+1;a, b;?|Bow;1;70%;d6;-;2|Cap;2;5%;-;-;3',
         ),
         (
             "Name,Qty,Gold|Coins,,1|Chest,3,4|Pearl,,6",

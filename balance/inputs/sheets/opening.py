@@ -96,7 +96,7 @@ def _refuse_unclear(grid: Grid, columns: Columns) -> None:
     cells = {column: [row[column] for row in grid.rows] for column in columns.ignored}
     numeric = [column for column in cells if is_numeric(cells[column])]
     counts = [column for column in numeric if _could_count(cells[column], len(numeric) == 1)]
-    if not counts and columns.others and (columns.card is not None or columns.figures):
+    if not counts and len(columns.others) > (1 if columns.card is None else 0):
         return
     example = f"--name-column {column_letters(columns.card or 0)}"
     if counts:
