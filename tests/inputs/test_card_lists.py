@@ -155,3 +155,21 @@ def test_russian_headings_for_the_zombies_figures(write):
     assert (brute["громила"].lives, brute["громила"].bite) == (2, 3)
     reading = read_baseline("zombies", add_cards=write("e.csv", "Карта;Шт;Тип\nЗомби;1;враг"))
     assert "Columns ignored: 'Тип'" in reading.notes[-1]
+
+
+@pytest.mark.parametrize("numbers", [[*range(1, 7), *range(1, 7)], [*range(12, 0, -1)]])
+def test_a_column_that_numbers_the_cards_is_not_their_count(write, numbers):
+    rows = "".join(f"card {name},{n}\n" for name, n in zip("abcdefghijkl", numbers, strict=True))
+    assert sum(Designed(write("d.csv", "Name,Number\n" + rows)).counts.values()) == 12
+
+
+def test_commas_in_the_last_columns_text_need_no_quotes(write):
+    game = Designed(write("d.csv", "Name,Qty,Text\nRope,3,Climb up, or down\nRaft,2,Sail"))
+    assert game.column("text") == {"rope": "Climb up, or down", "raft": "Sail"}
+    assert "part of that column: line 2" in game.notes
+
+
+def test_a_card_that_has_no_name_yet_is_kept_and_a_remark_is_not(write):
+    game = Designed(write("d.csv", "Name,Type,Cost\nRope,tool,1\n,plan,4\n,ask Ann,\nOar,tool,2"))
+    assert game.counts == {"rope": 1, "plan": 1, "oar": 1}
+    assert "figures: line 3" in game.notes and "no card: line 4" in game.notes

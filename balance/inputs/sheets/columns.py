@@ -1,10 +1,12 @@
 """What each column of a table is: the cards' names, their counts, a figure, or none of those."""
 
 import difflib
+import itertools
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from balance.core.cards import MOST_CARDS
 from balance.errors import InputError, suggestion
 from balance.inputs.names import near_name, same_name, slug
 from balance.inputs.shapes import Shape
@@ -162,7 +164,7 @@ class _Finder:
         """A column called `Number` is the count, unless it numbers the cards or their copies."""
         if has_repeats(self.cells[names]):
             return []
-        found = [n for n in self._saying(words.NUMBERS) if not _ascending(self.cells[n])]
+        found = [n for n in self._saying(words.NUMBERS) if not _counts_up(self.cells[n])]
         if any(is_about(self.header[n], words.SUITS) for n in self.cells):
             found = []  # Beside a suit, it is what is printed on the card.
         found = found or [
@@ -256,6 +258,15 @@ def _ascending(cells: list[str]) -> list[int]:
     """A column's whole numbers, if each is above the last."""
     numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
     return numbers if numbers == sorted(set(numbers)) else []
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Whether a column numbers cards, perhaps afresh in each set, or in some other order."""
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+    steps = sum(after == before + 1 for before, after in itertools.pairwise(numbers))
+    is_shuffled = len(numbers) > 8 and is_serial(list(map(str, sorted(numbers))))
+    runs_on = len(numbers) > 8 and 4 * steps > 3 * len(numbers)
+    return bool(_ascending(cells)) or is_shuffled or runs_on or sum(numbers) > MOST_CARDS
 
 
 def is_serial(cells: list[str]) -> bool:

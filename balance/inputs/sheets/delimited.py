@@ -61,7 +61,7 @@ def write_delimited(rows: Sequence[Sequence[Value]], delimiter: str) -> bytes:
 def _cell(value: Value, delimiter: str) -> str:
     if not isinstance(value, str):
         return str(value).lower()
-    text = as_text(value)
+    text = value if value == "-" else as_text(value)  # Alone, it is no formula.
     quoted = re.search(rf'[{re.escape(delimiter)},;"\r\n]', text)
     return '"' + text.replace('"', '""') + '"' if quoted else text
 

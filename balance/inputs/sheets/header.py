@@ -97,7 +97,7 @@ class _Candidate:
 
     def _is_like_those_below(self, column: int) -> bool:
         cell, under, known = self.cells[column], self._under(column), self.sought.known
-        if known(cell) and any(map(known, under)):
+        if known(cell) and any(map(known, under)) and not familiar_headings(self.row, self.sought):
             return True
         return not is_number(cell) and cell.casefold() in map(str.casefold, under)
 

@@ -43,7 +43,8 @@ def variants_of(name: str, rows: list[Said], defaults: CardData, *, apart: bool)
     variants = [found[signature] for signature in sorted(found)]
     telling = _telling(variants, [*defaults, *sorted(figures)], at_least=0 if name else 1)
     for variant in variants:
-        suffix = "_".join(filter(None, (_part(f, variant.values[f]) for f in telling)))
+        shown = [f for f in telling if variant.values[f] or len(telling) < 3]
+        suffix = "_".join(filter(None, (_part(f, variant.values[f]) for f in shown)))
         variant.id = "_".join(filter(None, (name, suffix[:_LONGEST_SUFFIX].strip("_")))) or "card"
     return variants
 
@@ -79,7 +80,9 @@ def _telling(variants: list[Variant], order: list[str], at_least: int) -> list[s
             telling.append(figure)
     for figure in reversed(telling):
         rest = [each for each in telling if each != figure]
-        if figure != DECK and kinds(rest) == len(variants):
+        # A suit is worth having in an id, even where some numbers would do without it.
+        is_telling = figure == DECK or (rank(figure) == 1 and {rank(each) for each in rest} == {2})
+        if not is_telling and kinds(rest) == len(variants):
             telling = rest
     return telling or figures[:at_least]
 

@@ -1,5 +1,6 @@
 """Sorts a table's rows into cards, totals and asides, and reads the counts."""
 
+import functools
 import re
 import statistics
 
@@ -12,6 +13,7 @@ from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.grid import SheetRow
 from balance.inputs.sheets.groups import caption_of, deck_named, filled_down, groups_of
 from balance.inputs.sheets.header import headings_of
+from balance.inputs.sheets.joints import check_joints
 from balance.inputs.sheets.opening import Opened, open_sheet
 from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import Sought
@@ -58,7 +60,8 @@ class _Sorter:
         self.sheet, self.sought, self.known = sheet, sought, sought.known
         self.grid, self.columns = sheet.grid, sheet.columns
         self.listing = Listing(sheet, earlier, notes=list(sheet.columns.notes))
-        header, self.others = self.columns.header, self.columns.others
+        header, others = self.columns.header, self.columns.others
+        self.others = [column for column in others if header[column] or not header.number]
         own = headings_of(header)
         self.above = [row for row in self.grid.rows if row.number < header.number]
         below = [row for row in self.grid.rows if row.number > header.number]
@@ -147,8 +150,7 @@ class _Sorter:
         for column in (columns.card, *columns.counts):
             if column is not None and column in row.faults:
                 raise self.grid.refusal(row, row.faults[column])
-        used = [columns.card or 0, *columns.counts, *columns.figures.values()]
-        _check_shape(row, self.sheet, self.sought, max(used))
+        check_joints(row, self.grid, columns, self.sought)
         name = self._name(row)
         counted = [column for column in columns.counts if not is_blank(row[column])]
         if not self._is_a_card(row, name, bool(counted)):
@@ -194,11 +196,19 @@ class _Sorter:
         if is_named_elsewhere or (has_count and not said):
             where = "" if columns.card is None else f" in column {columns.title(columns.card)}"
             raise self.grid.refusal(row, f"no card is named{where}")
+        if len(said) == 1 and re.match(r"#(?![\da-fA-F]{3,8}$)", said[0]) and not has_count:
+            return False
         if columns.card is None or has_count:
             return has_count or self._is_described(row)
         # Among named cards, a few cells are a remark, and numbers alone are sums or averages.
-        is_whole = 3 * len(said) > 2 * self.usual > 2 and not all(map(is_number, said))
-        return is_whole and not columns.counts
+        if columns.counts or all(map(is_number, said)):
+            return False
+        return 3 * len(said) > 2 * self.usual > 2 or (len(said) > 2 and self._has_many_nameless)
+
+    @functools.cached_property
+    def _has_many_nameless(self) -> bool:
+        nameless = (row for row in self.body if not row[self.columns.card])
+        return sum(len(self._said(row)) > 2 for row in nameless) > 4
 
     def _count_blanks(self) -> None:
         listing, blanks = self.listing, self.listing.uncounted
@@ -261,31 +271,6 @@ class _Sorter:
         ]:
             if passed := [row for row in rows if row.number not in headings]:
                 notes.append(f"Passed over, {cause}: {places(passed)}.")
-
-
-def _check_shape(row: SheetRow, sheet: Opened, sought: Sought, last_used: int) -> None:
-    """Refuses a line of a text file that a stray delimiter or quote has put out of joint."""
-    grid, columns = sheet.grid, sheet.columns
-    if not grid.delimiter or not columns.header.number:
-        return
-    if any(row.cells[len(columns.header.cells) :]) and is_number(row[last_used + 1]):
-        raise grid.refusal(
-            row,
-            f"it has more cells than the header. Quote any cell with {grid.delimiter!r} in it.",
-        )
-    for line in row.further_lines:
-        inner = SheetRow(0, [cell.strip() for cell in line.split(grid.delimiter)])
-        whole = len(inner.cells) == len(columns.header.cells) > 1
-        counted = is_number(inner[columns.count]) if columns.counts else whole
-        if sought.known(inner[columns.card]) and counted:
-            raise grid.refusal(
-                row, "a quote opened here takes in the rows below. Close or remove it."
-            )
-    if len(row.cells) == 1 and (other := re.search(r"[,;\t]\s*\d+\s*($|[,;\t])", row[0])):
-        if columns.counts:
-            raise grid.refusal(
-                row, f"it is divided by {other[0][0]!r}, and the header by {grid.delimiter!r}"
-            )
 
 
 def _count(entry: CardRow, counted: list[int]) -> int:

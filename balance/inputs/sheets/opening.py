@@ -18,6 +18,7 @@ from balance.inputs.sheets.columns import (
 from balance.inputs.sheets.formats import read_grids, split_tab
 from balance.inputs.sheets.grid import MOST_ROWS, Grid, column_letters
 from balance.inputs.sheets.header import familiar_headings, find_header
+from balance.inputs.sheets.joints import rejoin_last_cells
 from balance.inputs.sheets.sought import ChosenColumns, Sought
 from balance.inputs.sheets.stacking import tables_in
 from balance.inputs.sheets.tabs import choose_tabs
@@ -44,7 +45,13 @@ def open_sheet(path: StrPath, sought: Sought) -> tuple[list[Opened], list[str]]:
         grids, notes = choose_tabs(grids, file, sought)
     opened = []
     for grid in grids:
-        first, *others = tables_in(grid, sought)
+        header = find_header(grid, sought)
+        if text and header and (rows := rejoin_last_cells(grid, header, text.text)):
+            notes.append(
+                f"The text after the last column's {grid.delimiter!r} is read as part of that "
+                f"column: {listed((row.place for row in rows), 6)}."
+            )
+        first, *others = tables_in(grid, header, sought)
         opened.append(Opened(file, content, text, first, _columns(first, sought)))
         has_counts = bool(opened[-1].columns.counts)
         for table in others:
@@ -112,5 +119,7 @@ def _could_count(cells: list[str], is_the_only_figure: bool) -> bool:
     counts = [read_count(cell) for cell in cells if is_count(cell)]
     if 2 * len(counts) <= len(cells) or sum(counts) > MOST_CARDS or is_serial(cells):
         return False
+    if len(counts) > _USUAL_COPIES and counts == sorted(counts) and len(set(counts)) > 2:
+        return False  # A long list is sorted by its level or its cost, and not by its copies.
     are_few = statistics.median(counts) <= _USUAL_COPIES
     return is_the_only_figure or (are_few and min(map(number_in, cells)) >= 0)

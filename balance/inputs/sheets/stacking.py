@@ -7,7 +7,7 @@ from balance.inputs.sheets import vocabulary as words
 from balance.inputs.sheets.cells import is_number
 from balance.inputs.sheets.grid import Grid, SheetRow
 from balance.inputs.sheets.groups import caption_of
-from balance.inputs.sheets.header import find_header, headings_of
+from balance.inputs.sheets.header import headings_of
 from balance.inputs.sheets.sought import Sought
 from balance.inputs.sheets.vocabulary import heading_word
 
@@ -15,9 +15,8 @@ _KEYS = {*words.NAMES, *words.OTHER_NAMES, *words.COUNTS, *words.OTHER_COUNTS, *
 _SURE_KEYS = _KEYS - {*words.ALSO_IN_CELLS, *words.DECKS}
 
 
-def tables_in(grid: Grid, sought: Sought) -> list[Grid]:
+def tables_in(grid: Grid, header: SheetRow | None, sought: Sought) -> list[Grid]:
     """A header that is only repeated begins no other table."""
-    header = find_header(grid, sought)
     if header is None:
         return [grid]
     starts, headed_at = [0], next(n for n, row in enumerate(grid.rows) if row is header)

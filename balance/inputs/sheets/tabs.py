@@ -8,7 +8,7 @@ from functools import cached_property
 from balance.errors import InputError
 from balance.inputs.names import listed, slug
 from balance.inputs.sheets import vocabulary as words
-from balance.inputs.sheets.columns import Columns, find_columns
+from balance.inputs.sheets.columns import Columns, find_columns, is_numeric
 from balance.inputs.sheets.grid import Grid, SheetRow
 from balance.inputs.sheets.groups import deck_named
 from balance.inputs.sheets.sought import Sought
@@ -33,6 +33,16 @@ class _Tab:
     @property
     def headings(self) -> set[str]:
         return {heading_word(self.columns.header[n]) for n in self.columns.others} - {""}
+
+    @property
+    def has_counts(self) -> bool:
+        count = self.columns.count
+        is_unsure = heading_word(self.columns.header[count]) in words.PERHAPS_COUNTS
+        return count is not None and (not is_unsure or any(row[count] for row in self.rows))
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(is_numeric([row[n] for row in self.rows]) for n in self.columns.others)
 
     @property
     def is_headed_as_cards(self) -> bool:
@@ -80,8 +90,9 @@ def choose_tabs(grids: list[Grid], file: str, sought: Sought) -> tuple[list[Grid
         for grid in grids
         if grid.rows and all(grid is not each for each in read)
     ]
-    advice = f' To choose others, name them, as in "{file}#{read[0].tab},{read[-1].tab}".'
-    note = f"Tabs not read: {listed(passed, 30)}." + (advice if len(read) > 1 else "")
+    note = f"Tabs not read: {listed(passed, 30)}."
+    if others := [tab.grid.tab for tab in shown if tab not in chosen]:
+        note += f' To read one as a deck too, name them, as in "{file}#{read[0].tab},{others[0]}".'
     return read, [note] if passed else []
 
 
@@ -100,11 +111,12 @@ def _tables(grids: list[Grid], file: str, sought: Sought) -> list[_Tab]:
 
 def _likely(tabs: list[_Tab]) -> list[_Tab]:
     """Those with counts, and any with other cards that has as good a claim."""
-    counted = [tab for tab in tabs if tab.columns.counts]
+    counted = [tab for tab in tabs if tab.has_counts]
     if not counted:
         titled = [tab for tab in tabs if tab.is_titled_as_cards]
         rivals = [tab for tab in tabs if any(_are_alike(tab, each) for each in titled)]
-        return [tab for tab in tabs if tab in titled or tab in rivals] or tabs
+        figured = [tab for tab in tabs if tab.has_numbers]
+        return [tab for tab in tabs if tab in titled or tab in rivals] or figured or tabs
     headings = [heading_word(tab.columns.header[tab.columns.count]) for tab in counted]
     are_unsure = all(each in words.PERHAPS_COUNTS for each in headings)
 
@@ -124,7 +136,7 @@ def _for_a_game(tabs: list[_Tab], file: str, sought: Sought) -> list[_Tab]:
     possible = [
         tab
         for tab in tabs
-        if tab.columns.counts or any(sought.known(row[tab.columns.card]) for row in tab.rows)
+        if tab.has_counts or any(sought.known(row[tab.columns.card]) for row in tab.rows)
     ] or likely
     if len(possible) > 1:
         raise _question(possible, file)
@@ -148,7 +160,7 @@ def _are_decks(tabs: list[_Tab]) -> bool:
     return all(
         tab.is_titled_as_cards
         or any(_are_alike(tab, other) for other in tabs if other is not tab)
-        or (tab.columns.counts and all(other.columns.counts for other in tabs))
+        or (tab.has_counts and all(other.has_counts for other in tabs))
         for tab in tabs
     )
 
