@@ -1,21 +1,31 @@
 """Which Windows code page a file is in, when it is not Unicode.
 
 A list of cards has only a few words to go by, and on so few a detector takes Italian for Czech. So
-it is asked only when the text does not look Western, or is in another script.
+it is asked only when the text does not look Western, and must be sure of a rarer script.
 """
 
 import codecs
 import re
 
-WESTERN, CYRILLIC, GREEK = "cp1252", "cp1251", "cp1253"
-NAMES = {
+WESTERN, CYRILLIC = "cp1252", "cp1251"
+_USUAL = {
     WESTERN: "Windows-1252 (Western European)",
     "cp1250": "Windows-1250 (Central European)",
     CYRILLIC: "Windows-1251 (Cyrillic)",
-    GREEK: "Windows-1253 (Greek)",
     "cp1254": "Windows-1254 (Turkish)",
     "cp1257": "Windows-1257 (Baltic)",
 }
+_OTHER_SCRIPTS = {
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1255": "Windows-1255 (Hebrew)",
+    "cp1256": "Windows-1256 (Arabic)",
+    "cp874": "Windows-874 (Thai)",
+    "cp932": "Windows-932 (Japanese)",
+    "gb18030": "Windows-936 (Simplified Chinese)",
+    "cp949": "Windows-949 (Korean)",
+    "big5hkscs": "Windows-950 (Traditional Chinese)",
+}
+NAMES = _USUAL | _OTHER_SCRIPTS
 
 _WESTERN_ALPHABETS = [
     set(letters)
@@ -29,22 +39,22 @@ _NOT_WESTERN = re.compile(
     rf"{_LETTER}[¡¿£¥¯¹¼¾]|[³¨¸]{_LETTER}|[£¥¯]{_LETTER}{{2}}|[a-zà-ÿ]Ÿ|[Èè][aeiou]"
 )
 """What the letters of other pages become: signs within words, and č before a vowel."""
-_CLEARLY_LIKELIER = 2
-_MOST_BYTES = 20_000
+_CLEARLY_LIKELIER, _LEAST_LIKELIHOOD = 2, 0.05
+_MOST_WORDS = 3000
 
 
 def code_page_of(body: bytes) -> str:
     # Russian and Greek words are runs of high bytes; accents stand singly among plain letters.
     words = re.findall(rb"[A-Za-z\xa8\xb8\xc0-\xff]{2,}", body)
     high = [word for word in words if not word.isascii()]
-    if sum(not re.search(rb"[A-Za-z]", word) for word in high) * 2 > len(high):
-        likelihoods = _likelihoods(body, [CYRILLIC, GREEK])
-        is_greek = likelihoods.get(GREEK, 0) > _CLEARLY_LIKELIER * likelihoods.get(CYRILLIC, 0)
-        return GREEK if is_greek else CYRILLIC
-    if _looks_western(body):
+    has_runs = sum(not re.search(rb"[A-Za-z]", word) for word in high) * 2 > len(high)
+    if not has_runs and _looks_western(body):
         return WESTERN
-    likelihoods = _likelihoods(body, list(NAMES))
-    return max(likelihoods, key=likelihoods.__getitem__, default=WESTERN)
+    likelihoods = dict.fromkeys(NAMES, -1.0) | _likelihoods(body)
+    usual = CYRILLIC if has_runs else max(_USUAL, key=likelihoods.__getitem__)
+    other = max(_OTHER_SCRIPTS, key=likelihoods.__getitem__)
+    needed = max(_CLEARLY_LIKELIER * likelihoods[usual], _LEAST_LIKELIHOOD)
+    return other if likelihoods[other] > needed else usual
 
 
 def _looks_western(body: bytes) -> bool:
@@ -59,14 +69,15 @@ def _looks_western(body: bytes) -> bool:
     return is_spelt and not _NOT_WESTERN.search(text)
 
 
-def _likelihoods(body: bytes, pages: list[str]) -> dict[str, float]:
+def _likelihoods(body: bytes) -> dict[str, float]:
     """From the words that the pages read differently; the rest may well be English."""
     import chardet
 
-    words = (word for word in re.findall(rb"[A-Za-z\x80-\xff]+", body) if not word.isascii())
-    sample = b" ".join(words)[:_MOST_BYTES]
+    # The second byte of an Asian character may be anything from `@` up.
+    words = [word for word in re.findall(rb"[@-\xff]+", body) if not word.isascii()]
+    sample = b" ".join(words[:_MOST_WORDS])
     guesses = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=pages, no_match_encoding=pages[0]
+        sample, ignore_threshold=True, include_encodings=list(NAMES), no_match_encoding=WESTERN
     )
     return {
         codecs.lookup(each["encoding"]).name: each["confidence"]

@@ -25,7 +25,13 @@ def side_of(game: Game, word: str) -> str | None:
 
 def entry_named(word: str, entries: Mapping[str, Any]) -> str | None:
     """The id of the entry that `word` means: by its id, or else its name or an alias."""
-    if (found := same_name(word, entries)) is not None:
+    found = same_name(word, entries)
+    if found is not None and word != found:
+        # `-1` is the card of that very name, though it is also a spelling of the id `1`.
+        namesakes = [key for key, entry in entries.items() if word in names_of(entry)]
+        if len(namesakes) == 1 and same_name(word, names_of(entries[found])):
+            return namesakes[0]
+    if found is not None:
         return found
     matches = [key for key, entry in entries.items() if same_name(word, names_of(entry))]
     if len(matches) > 1:
@@ -69,7 +75,9 @@ class Tree:
         return self._entry(path, shape, held or {}, word)
 
     def _entry(self, path: KeyPath, shape: Shape, held: Mapping[str, Any], word: str) -> str:
-        if (found := entry_named(word, held)) is not None:
+        cards = self.data["cards"] if self.has_deck else {}
+        entries = {**held, **cards} if path == ("deck",) else held
+        if (found := entry_named(word, entries)) is not None:
             return found
         if shape.entry_key and shape.entry_key.words:
             words = [str(each) for each in shape.entry_key.words]
@@ -78,7 +86,6 @@ class Tree:
             if (found := same_name(word, words)) is None:
                 raise self.unknown(path, word, words)
             return found
-        cards = self.data["cards"] if self.has_deck else {}
         if (found := entry_named(word, cards)) is not None:
             return found
         if not word or (self.has_deck and path == ("deck",)):

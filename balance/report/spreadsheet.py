@@ -50,13 +50,13 @@ def check_room(path: StrPath, games: int | None) -> None:
 
 
 def _check_form(path: StrPath) -> None:
-    if files.named(path).suffix.lower() in _OTHER_FORMATS:
-        raise InputError(f"{path}: give this table a name that ends in .csv or .xlsx")
     if _is_a_users_workbook(path):
         raise InputError(
             f"{path} is a workbook that balance did not write, or that has been saved since, and "
             "it would be lost: choose another name, or move it"
         )
+    if files.named(path).suffix.lower() in _OTHER_FORMATS:
+        raise InputError(f"{path}: give this table a name that ends in .csv or .xlsx")
 
 
 def _is_a_users_workbook(path: StrPath) -> bool:

@@ -26,6 +26,13 @@ def with_cells(write, heading, cells, file="d.csv"):
         ("Text", ["1,5", "Stop.", "-"], "str", ["1,5", "Stop.", ""]),
         ("Suit", ["red", "Red", "-"], 'Literal["", "Red"]', ["Red", "Red", ""]),
         ("Rare", ["yes", "No", ""], "bool", [True, False, False]),
+        ("Rare", ["X", "", "x"], "bool", [True, False, True]),
+        ("Cost", ["1 coin", "3 Coins", "0", "12 coins"], "int", [1, 3, 0, 12]),
+        ("Cost", ["$2", "$0.5"], "float", [2, 0.5]),
+        ("Cost", ["1 ore", "3 gold"], 'Literal["1 ore", "3 gold"]', ["1 ore", "3 gold"]),
+        ("Power", ["5k", "7k", "800"], "str", ["5k", "7k", "800"]),
+        ("Code", ["d1", "d2", "d3"], "str", ["d1", "d2", "d3"]),
+        ("Type", ["spell", "trap"], 'Literal["spell", "trap"]', ["spell", "trap"]),
         ("Rank", ["9", "10", "J", "Q"], "str", ["9", "10", "J", "Q"]),
     ],
 )
@@ -71,3 +78,13 @@ def test_headings_that_are_no_names_for_code(write):
     game = Designed(write("d.csv", text))
     assert game.values["miner"] == dict(zip(names, range(10), strict=True))
     assert "'💰' is money_bag" in game.notes and "'2P' is n_2p" in game.notes
+
+
+def test_a_unit_that_is_left_off_is_named(write):
+    game = Designed(with_cells(write, "Cost", ["1 gold", "3 gold"]))
+    assert "without its 'gold'" in game.notes and "without its 'gold'" in game.notes_again
+
+
+def test_numbers_that_become_words_are_named(write):
+    game = Designed(with_cells(write, "Tier", ["0", "1", "1", "s", "s", "s"]))
+    assert "'Tier' is not read as numbers, since it also has 's'" in game.notes

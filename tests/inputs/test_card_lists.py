@@ -22,6 +22,9 @@ NEEDED = "Key,1\nPetrol can,1\n"
         "Type,Name,Qty\nitem,Rope,3\nitem,Raft,2",
         "Cards,,\nThing,Qty,Cost\nRope,3,1\nRaft,2,1",
         "Game,Castaway\nVersion,2\n\nFront name,Number of cards,Cost\nRope,3,1\nRaft,2,1",
+        "label,item-count\nRope,3\nRaft,2",
+        "Name,Cost,Initial_quantity\nRope,1,3\nRaft,1,2",
+        "Count,Name\nThings,\n3,Rope\n2,Raft",
         "Name,Quantiy\nRope,3\nRaft,2",
         "Name,Qty,2,3,4\nRope,3,1,1,2\nRaft,2,0,1,1",
         "name:count:cost\nRope:3:1\nRaft:2:4",
@@ -173,3 +176,38 @@ def test_a_card_that_has_no_name_yet_is_kept_and_a_remark_is_not(write):
     game = Designed(write("d.csv", "Name,Type,Cost\nRope,tool,1\n,plan,4\n,ask Ann,\nOar,tool,2"))
     assert game.counts == {"rope": 1, "plan": 1, "oar": 1}
     assert "figures: line 3" in game.notes and "no card: line 4" in game.notes
+
+
+def test_rows_that_await_their_cards_are_no_cards(write):
+    text = "Name,Type,Cost,Power,Mana,No\nRope,tool,1,2,{R},1\nOar,tool,2,1,{B},2\n"
+    game = Designed(write("d.csv", text + "".join(f",,,,{{}},{n}\n" for n in range(3, 9))))
+    assert game.counts == {"rope": 1, "oar": 1} and "no card: line 4" in game.notes
+
+
+def test_a_lone_cell_beyond_the_names_heads_no_deck(write):
+    text = "Name,Qty,Cost,Colour\n,,,red\nRope,3,1,red\n,,,blue\nOar,2,1,blue"
+    assert list(Designed(write("d.csv", text)).types) == ["cost", "colour"]
+
+
+def test_numbers_with_no_heading_are_a_figure_unless_they_stand_apart(write):
+    game = Designed(write("d.csv", ",Name,Cost,,\n4,Rope,1,,0.6\n2,Oar,2,,0.4"))
+    assert game.values["rope"] == {"column_a": 4, "cost": 1}
+    assert "If column A has the number of copies" in game.notes and "no heading: E" in game.notes
+
+
+def test_a_card_of_minus_one_is_not_the_card_of_one(write):
+    game = Designed(write("d.csv", "Card,Count\n-1,10\n0,15\n1,7"))
+    assert game.counts == {"minus_1": 10, "0": 15, "1": 7}
+    changed = read_baseline(game.game, settings="deck.-1=3").scenario
+    assert counts(changed) == {"minus_1": 3, "0": 15, "1": 7}
+    assert counts(game.read(write("e.csv", "Card,Count\n-1,4")).scenario) == {"minus_1": 4}
+
+
+def test_names_that_differ_only_in_signs_are_not_merged_in_silence(write):
+    game = Designed(write("d.csv", "Name\nRun!\nRun?\nrun!"))
+    assert game.counts == {"run": 3} and "'run!' and 'Run?'" in game.notes
+
+
+def test_beside_the_names_a_column_of_items_is_a_figure(write):
+    game = Designed(write("d.csv", "Name,Item\nBarn,food\nMill,food\nMine,ore\nPit,ore\nPit,food"))
+    assert game.counts == {"barn": 1, "mill": 1, "mine": 1, "pit_food": 1, "pit_ore": 1}

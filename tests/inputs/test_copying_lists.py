@@ -46,6 +46,11 @@ def copied(game, changes, target):
             'Name;Qty;Hit;Die;Tags;VP|Axe;1;"12,5%";2d6+1;a, b;?|Bow;1;70%;d6;-;2|Cap;2;5%;-;-;3',
         ),
         (
+            "Name,Cost,Qty|Hut,1 gold,3|Mill,4 gold,2",
+            {"cards.hut.cost": 2, "deck.mill": 4},
+            "Name,Cost,Qty|Hut,2 gold,3|Mill,4 gold,4",
+        ),
+        (
             "Name,Qty,Gold|Coins,,1|Chest,3,4|Pearl,,6",
             {"deck.chest": 1},
             "Name,Qty,Gold|Coins,1,1|Chest,1,4|Pearl,1,6",

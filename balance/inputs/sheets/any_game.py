@@ -1,11 +1,13 @@
 """The cards of a sheet for which there is no game yet."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import create_model
 
+from balance.core.dice import Dice
 from balance.core.settings import Card
 from balance.errors import plural
 from balance.files import StrPath
@@ -62,7 +64,8 @@ def read_sheet_cards(path: StrPath, chosen: ChosenColumns | None = None) -> Shee
         for key, each in sorted(found.items())
     )
     notes += [*notes_on_cards(found), *_on_decks(cards), *_on_fields(fields, listings)]
-    return SheetCards(cards, fields, tuple(f"{name_of(listings)}: {note}" for note in notes))
+    said = (f"{name_of(listings)}: {note}" for note in dict.fromkeys(notes))
+    return SheetCards(cards, fields, tuple(said))
 
 
 def _frozen(value: Any) -> Any:
@@ -76,9 +79,10 @@ def _take_figures(listing: Listing) -> list[str]:
     for column in columns.ignored:
         cells = listing.cells(column)
         has_figures = is_numeric(cells) and not is_serial(cells)
+        is_unheaded = columns.header.number and not columns.header[column]
         if _numbers_the_rows(listing, column):
             causes[column] = "as they number the rows"
-        elif columns.header.number and not columns.header[column] and not has_figures:
+        elif is_unheaded and (not has_figures or columns.stands_apart(column)):
             causes[column] = "having no heading"
         else:
             columns.figures[columns.field_names[column]] = column
@@ -105,12 +109,11 @@ def _on_counts(listing: Listing) -> list[str]:
     if columns.counts:
         return []
     note = "No column is called 'count', so each row is one copy."
-    likely = [
-        columns.title(column)
-        for column in columns.figures.values()
-        if is_like_count(columns.header[column]) and is_numeric(listing.cells(column))
-    ]
-    which = " or ".join(likely) or "one"
+    numeric = [column for column in columns.figures.values() if is_numeric(listing.cells(column))]
+    likely = [column for column in numeric if is_like_count(columns.header[column])]
+    if columns.header.number:
+        likely += [column for column in numeric if not re.search(r"\D", columns.header[column])]
+    which = f"column {' or '.join(map(columns.title, likely))}" if likely else "a column"
     return [f"{note} If {which} has the number of copies, give it with --count-column."]
 
 
@@ -167,12 +170,7 @@ def _on_fields(fields: tuple[SheetField, ...], listings: list[Listing]) -> Itera
             empty.append(title)
         if field.annotation is float and 0 < sum("%" in cell for cell in numbers) < len(numbers):
             yield f"Column {title} mixes percentages and numbers: 50% is 0.5, and 50 is 50."
-        elif (
-            isinstance(field.default, str)
-            and field.default != "0"
-            and numbers
-            and field.name != DECK
-        ):
+        elif numbers and field.name != DECK and field.annotation not in (int, float, Dice):
             others = listed(
                 (f"'{cell[:20]}'" for cell in dict.fromkeys(cells) if cell not in numbers), 4
             )

@@ -9,7 +9,7 @@ from balance.files import StrPath
 from balance.inputs.keys import names_of
 from balance.inputs.names import near_name, same_name, slug
 from balance.inputs.shapes import Shape
-from balance.inputs.sheets.cells import is_number
+from balance.inputs.sheets.cells import is_count, is_number
 from balance.inputs.sheets.columns import has_repeats, is_like_count, is_numeric, is_serial
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.figures import CardData
@@ -130,7 +130,8 @@ def _refuse_possible_counts(listing: Listing, sought: Sought) -> None:
     for column in columns.ignored:
         cells = listing.cells(column)
         is_suspect = not has_copies or is_like_count(columns.header[column])
-        if is_suspect and is_numeric(cells) and not is_serial(cells):
+        is_beside = columns.stands_apart(column) and 2 * sum(map(is_count, cells)) < len(cells)
+        if is_suspect and not is_beside and is_numeric(cells) and not is_serial(cells):
             raise listing.sheet.grid.refusal(
                 columns.header if columns.header.number else listing.entries[0].row,
                 f"no column is called 'count', so each row would be one copy. If column "

@@ -13,7 +13,8 @@ from balance.inputs.values import NONE, means_none, scalar, shown, unpacked
 
 _BLANKS = ("", "-", "–", "—", "n/a")
 _UNKNOWNS = ("x", "х", "y", "n", "tbd", "tba", "var", "varies", "variable", "special", "none")
-_TRUTHS = dict.fromkeys(("1", "x", "y", "✓", "да", "истина", "wahr", "vrai"), True)
+TICKS = ("x", "х", "✓", "✔")
+_TRUTHS = dict.fromkeys((*TICKS, "1", "y", "да", "истина", "wahr", "vrai"), True)
 _TRUTHS |= dict.fromkeys(("0", "n", "нет", "ложь", "falsch", "faux"), False)
 _COUNT = Shape(scalars={int}, low=0, high=MOST_CARDS)
 

@@ -52,6 +52,11 @@ class Columns:
         """Those that describe the cards, whether or not the game reads them."""
         return sorted([*self.figures.values(), *self.ignored])
 
+    def stands_apart(self, column: int) -> bool:
+        """Whether an empty column parts it from the names, as it does a table beside the list."""
+        own = min(self.field_names) if self.card is None else self.card
+        return any(n not in self.field_names for n in range(min(own, column), max(own, column)))
+
     def title(self, column: int) -> str:
         heading = " ".join(self.header[column].split())
         return f"'{heading}'" if heading else column_letters(column)
@@ -196,7 +201,7 @@ class _Finder:
         if not counts:  # `Nombre` is Spanish for a name, and French for a number.
             names = [n for n in names if self.free[n] != "nombre" or not self._are_counts(n)]
         if names and (self._recognised(names[0]) or self._has_words(names[0])):
-            return names
+            return [column for column in names if self._names_as_many(column, names[0])]
         # Whatever its heading, a column that is mostly the game's cards is the cards' column.
         others = [n for n in self.free if n not in names and 2 * self._recognised(n) > self.rows]
         others = others or list(filter(self._has_words, self._saying(words.OTHER_NAMES)))
@@ -207,6 +212,12 @@ class _Finder:
         if likely:
             self._note(likely[0], "the cards' names", "--name-column")
         return likely[:1]
+
+    def _names_as_many(self, column: int, first: int) -> bool:
+        """Beside the names, a column `Item` with a few values that recur is a figure."""
+        cells = self.cells[column]
+        is_figure = has_repeats(cells) and 2 * len(set(cells)) <= len(set(self.cells[first]))
+        return not is_figure or self.free[column] == "name" or self._recognised(column) > 0
 
     def _looks_like_names(self, column: int) -> bool:
         cells = self.cells[column]

@@ -31,6 +31,7 @@ from balance.inputs.sheets.listing import blank_count
 from balance.inputs.sheets.making import Listed
 from balance.inputs.sheets.remarks import on_tab
 from balance.inputs.sheets.rows import CardRow, Listing
+from balance.inputs.sheets.units import unit_of, with_unit
 
 
 @dataclass(frozen=True)
@@ -243,7 +244,9 @@ class _Plan:
                 continue
             is_usual = is_none(value) and value == self.sheet.defaults.get(name)
             if name not in self.figures:
-                if value is None or (is_usual and is_none(old.get(name))):
+                # A column that only another table has is not for this one's cards.
+                is_needless = value in ("", []) or name in self.sheet.figures
+                if value is None or (is_usual and is_needless and is_none(old.get(name))):
                     continue
                 self.figures[name] = self._new_column(name)
             if is_usual and value in ("", []):
@@ -253,10 +256,12 @@ class _Plan:
         return cells
 
     def _as_written(self, value: Any, column: int) -> Value:
-        """A fraction is written as the others in its column are."""
+        """A number is written as the others in its column are."""
+        others = self.listing.cells(column)
+        if type(value) in (int, float) and unit_of(others):
+            return with_unit(repr(value), others)
         if type(value) is not float:
             return write_figure(value)
-        others = self.listing.cells(column)
         has_commas = any(re.fullmatch(r"[+-]?\d+,\d+\s*%?", cell) for cell in others)
         point = "," if has_commas else "."
         if any(cell.endswith("%") for cell in others):

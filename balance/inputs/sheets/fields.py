@@ -11,6 +11,7 @@ from balance.core.dice import Dice
 from balance.inputs.names import slug
 from balance.inputs.shapes import Shape, shape_of
 from balance.inputs.sheets.cells import (
+    TICKS,
     is_blank,
     is_dice,
     is_number,
@@ -19,7 +20,8 @@ from balance.inputs.sheets.cells import (
     tags_in,
 )
 from balance.inputs.sheets.field_names import DECK
-from balance.inputs.sheets.vocabulary import TAGS, TEXTS, is_about
+from balance.inputs.sheets.units import unit_of, without_unit
+from balance.inputs.sheets.vocabulary import FIGURES, TAGS, TEXTS, heading_word, is_about
 
 _TRUTHS = ("yes", "true", "да", "no", "false", "нет")
 _FEW_WORDS, _MOST_WORDS, _LONGEST_WORD, _LONGEST_PHRASE = 12, 40, 24, 40
@@ -48,6 +50,8 @@ def field_of(name: str, heading: str, cells: Sequence[str]) -> SheetField:
     if not filled:
         kind: type = str if is_about(heading, TEXTS + TAGS) or name == DECK else int
         return SheetField(name, heading, kind, kind.__name__, kind())
+    if unit_of(filled) and len(set(filled)) > 1 and name != DECK and not is_about(heading, TEXTS):
+        filled = list(map(without_unit, filled))
     numbers = [cell for cell in filled if is_number(cell)]
     if _are_most(numbers, filled) and not any(map(_has_a_die, filled)):
         values = [number_in(cell) for cell in numbers]
@@ -55,9 +59,10 @@ def field_of(name: str, heading: str, cells: Sequence[str]) -> SheetField:
             is_whole = all(value.is_integer() for value in values) and "%" not in "".join(numbers)
             kind = int if is_whole else float
             return SheetField(name, heading, kind, kind.__name__, kind())
-    if any(map(_has_a_die, filled)) and _are_most(list(filter(is_dice, filled)), filled):
+    if _are_dice(filled):
         return SheetField(name, heading, Dice, "balance.Dice", "0")
-    if all(cell.lower() in _TRUTHS for cell in filled):
+    are_ticks = len(filled) < len(cells) and all(cell.lower() in TICKS for cell in filled)
+    if are_ticks or all(cell.lower() in _TRUTHS for cell in filled):
         return SheetField(name, heading, bool, "bool", False)
     if name == DECK or _are_words(heading, cells, filled):
         spellings = {cell.casefold(): cell for cell in sorted(filled, reverse=True)}
@@ -71,6 +76,13 @@ def _has_a_die(cell: str) -> bool:
     return is_dice(cell) and "d" in Dice(cell)
 
 
+def _are_dice(filled: list[str]) -> bool:
+    """Codes that count up from `d1` are not."""
+    dice = list(filter(is_dice, filled))
+    are_codes = {"1d1", "1d2"} <= set(map(Dice, dice))
+    return any(map(_has_a_die, dice)) and not are_codes and _are_most(dice, filled)
+
+
 def _are_most(usual: list[str], filled: list[str]) -> bool:
     """Whether the other cells are few enough to be odd ones, and not what the column is for."""
     odd = list((Counter(filled) - Counter(usual)).elements())
@@ -80,11 +92,12 @@ def _are_most(usual: list[str], filled: list[str]) -> bool:
 
 
 def _are_words(heading: str, cells: Sequence[str], filled: list[str]) -> bool:
-    """A few short ones, of which any recurs; or more, or longer, if they recur as a rule."""
+    """A few short ones that are kinds, or of which any recurs; or more, if they recur as a rule."""
     words = {cell.casefold() for cell in filled}
     options, longest = len(words) + (len(filled) < len(cells)), max(map(len, words))
     if options <= _FEW_WORDS and longest <= _LONGEST_WORD:
-        return len(words) < len(filled)
+        are_kinds = heading_word(heading) in FIGURES and not any(map(is_number, words))
+        return are_kinds or len(words) < len(filled)
     fit = options <= _MOST_WORDS and longest <= _LONGEST_PHRASE
     return fit and 2 * len(words) <= len(filled) and not is_about(heading, TEXTS)
 

@@ -11,6 +11,7 @@ from balance.inputs.sheets.cells import is_blank, is_none, is_number, read_figur
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.groups import deck_named
 from balance.inputs.sheets.rows import CardRow
+from balance.inputs.sheets.units import unit_of, without_unit
 from balance.inputs.values import plain
 
 CardData = dict[str, Any]
@@ -29,6 +30,8 @@ class Said:
     """The cells that are no number, in a column of numbers or of dice."""
     dashes: set[str] = field(default_factory=set)
     """The figures that are given only by a dash."""
+    units: dict[str, str] = field(default_factory=dict)
+    """Those that were left off its numbers."""
 
     @property
     def values(self) -> CardData:
@@ -48,6 +51,11 @@ class FigureReader:
             if not info.is_required() and info.default_factory is None
         }
         self._cards = list(cards)
+        self._units = {
+            figure: unit_of(each.row[each.sheet.columns.figures.get(figure)] for each in entries)
+            for figure, held in shape.fields.items()
+            if held.is_number and str not in held.scalars
+        }
         self.reads_groups = DECK in shape.fields and any(
             entry.deck and (not self.decks or deck_named(entry.deck, self.decks))
             for entry in entries
@@ -74,6 +82,8 @@ class FigureReader:
             cells[DECK] = deck_named(entry.deck, self.decks) or entry.deck
         for figure, cell in cells.items():
             shape = self.shape.fields[figure]
+            if unit := self._units.get(figure):
+                cell, said.units[figure] = without_unit(cell), unit
             if cell and (not is_blank(cell) or self._is_a_word(cell, figure)):
                 try:
                     said.given[figure] = read_figure(cell, shape)

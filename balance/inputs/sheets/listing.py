@@ -8,7 +8,7 @@ from balance.errors import InputError
 from balance.files import StrPath
 from balance.inputs.names import listed, tidy
 from balance.inputs.sheets import vocabulary as words
-from balance.inputs.sheets.cells import is_blank, is_number, read_count
+from balance.inputs.sheets.cells import is_blank, is_count, is_number, read_count
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.grid import SheetRow
 from balance.inputs.sheets.groups import caption_of, deck_named, filled_down, groups_of
@@ -70,7 +70,8 @@ class _Sorter:
         self.further = list(filter(self._is_part_of_the_row_above, self.body))
         further = {row.number for row in self.further}
         self.body = [row for row in self.body if row.number not in further]
-        filled = [len(self._said(row)) for row in self.body]
+        named = [row for row in self.body if row[self.columns.card] and self._said(row)]
+        filled = [len(self._said(row)) for row in named or self.body]
         self.usual = statistics.median([each for each in filled if each] or [0])
         """How many cells describe a card."""
         self.headings = set() if self.columns.counts else self._headings_among_copies()
@@ -143,8 +144,9 @@ class _Sorter:
 
     def _sort(self, row: SheetRow) -> None:
         columns = self.columns
-        is_merged_across = caption_of(row) and row[columns.card] == row[columns.count] != ""
-        if row.number in self.headings or is_merged_across:
+        # It may be merged across the table, or stand in the first column, whatever that is for.
+        is_over_counts = row[columns.count] and not is_count(row[columns.count])
+        if row.number in self.headings or (is_over_counts and caption_of(row)):
             self.listing.asides.append(row)
             return
         for column in (columns.card, *columns.counts):
@@ -244,12 +246,19 @@ class _Sorter:
             return []
         # Where each group has the header again, the first one's heading is above the first header.
         captions = [*(self.above[-1:] if self.repeats else []), *self.listing.asides]
+        captions = list(filter(self._stands_as_a_heading, captions))
         heads = groups_of(captions, [entry.row for entry in entries])
         if self.is_stacked and not heads and self.above and caption_of(self.above[-1]):
             heads = self.above[-1:] * len(entries)
         for entry, head in zip(entries, heads, strict=False):
             entry.deck = caption_of(head)
         return heads
+
+    def _stands_as_a_heading(self, row: SheetRow) -> bool:
+        """Further right than the names, a lone cell is a remark or the start of a card."""
+        columns = self.columns
+        first = min([*columns.others, *columns.counts], default=0)
+        return any(row.cells[: (first if columns.card is None else columns.card) + 1])
 
     def _note_the_rest(self, totals: list[SheetRow], heads: list[SheetRow]) -> None:
         notes, headings = self.listing.notes, {row.number for row in heads}

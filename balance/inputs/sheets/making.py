@@ -1,5 +1,6 @@
 """Makes cards of a sheet's rows, over those that the game has so far."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -53,6 +54,7 @@ class CardMaker:
         self.entries = [entry for listing in listings for entry in listing.entries]
         self.reader = FigureReader(shape, before.values(), self.entries, sought.decks)
         figures = {name for listing in listings for name in listing.sheet.columns.figures}
+        self._plain_names = {_signed(entry.name) for entry in self.entries}
         self.figures = figures | ({DECK} if self.reader.reads_groups else set())
 
     def cards(self, *, adding: bool = False) -> dict[str, Listed]:
@@ -88,7 +90,10 @@ class CardMaker:
 
     def _name_of(self, entry: CardRow) -> str:
         """One for all the names of a card: its id, where that is plain."""
-        known = self.sought.known(entry.name)
+        known, signed = self.sought.known(entry.name), _signed(entry.name)
+        if signed != slug(entry.name):
+            if signed in self.before or slug(entry.name) in self._plain_names:
+                return signed
         if len(known) == 1:
             return next(iter(known))
         return same_name(entry.name, sorted(known)) or slug(entry.name)
@@ -211,6 +216,11 @@ class CardMaker:
         return entry.refusal(
             f"there is no card '{entry.name}'. {hint} To define a new card, fill in {needs}."
         )
+
+
+def _signed(name: str) -> str:
+    """The id of a card `-1` where there is a card `1` too."""
+    return slug(re.sub(r"(?<!\w)[-−–](?=\d)", " minus ", name))
 
 
 def _is_reordered(one: object, other: object) -> bool:

@@ -106,7 +106,7 @@ def _refuse_unclear(grid: Grid, columns: Columns) -> None:
     if not counts and len(columns.others) > (1 if columns.card is None else 0):
         return
     example = f"--name-column {column_letters(columns.card or 0)}"
-    if counts:
+    if counts := [column for column in counts if column != (columns.card or 0)]:
         example += f", and --count-column {column_letters(counts[0])} if that has the copies"
     first = listed((cell[:30] for cell in grid.rows[0].cells if cell), 6)
     raise InputError(

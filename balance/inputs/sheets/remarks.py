@@ -1,5 +1,6 @@
 """Notes on how a sheet's rows became cards, for a new game or an old one."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from balance.inputs.names import listed, slug, tidy
@@ -43,6 +44,12 @@ def notes_on_cards(cards: Mapping[str, Listed]) -> Iterator[str]:
             f"Some rows leave blank what others of the same name fill in: {listed(completed)}. "
             "They are one card each. If they differ, write 0 or a dash."
         )
+    if spelt := [names for found in cards.values() if len(names := _spellings(found)) > 1]:
+        alike = (" and ".join(f"'{name}'" for name in names) for names in spelt)
+        yield f"Names that differ only in their signs are one card: {listed(alike)}."
+    units = {pair for found in cards.values() for row in found.rows for pair in row.units.items()}
+    for figure, unit in sorted(units):
+        yield f"Each {figure} is read as a number, without its '{unit}'."
     odd: dict[str, dict[str, None]] = {}
     for key, found in cards.items():
         for row in found.rows:
@@ -56,6 +63,13 @@ def notes_on_cards(cards: Mapping[str, Listed]) -> Iterator[str]:
 
 def _label(key: str, cards: Mapping[str, Listed]) -> str:
     return key if cards[key].is_by_figures else cards[key].card["name"] or key
+
+
+def _spellings(found: Listed) -> list[str]:
+    """Of one name, where they differ by more than letter case, spaces and hyphens."""
+    names = [entry.name for entry in found.entries]
+    alike = [name for name in names if slug(name) == slug(names[0])]
+    return list({re.sub(r"[\w\s'’-]", "", name): name for name in alike}.values())
 
 
 def _is_added_up(entries: list[CardRow]) -> bool:

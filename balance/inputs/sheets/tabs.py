@@ -83,7 +83,7 @@ def choose_tabs(grids: list[Grid], file: str, sought: Sought) -> tuple[list[Grid
     else:
         chosen = _likely(shown)
         if len(chosen) > 1 and not _are_decks(chosen):
-            raise _question(chosen, file)
+            raise _question(chosen, shown, file)
     read = [tab.grid for tab in chosen]
     passed = [
         f"{grid.tab!r} (hidden)" if grid.hidden else repr(grid.tab)
@@ -139,7 +139,7 @@ def _for_a_game(tabs: list[_Tab], file: str, sought: Sought) -> list[_Tab]:
         if tab.has_counts or any(sought.known(row[tab.columns.card]) for row in tab.rows)
     ] or likely
     if len(possible) > 1:
-        raise _question(possible, file)
+        raise _question(possible, tabs, file)
     return possible
 
 
@@ -165,10 +165,11 @@ def _are_decks(tabs: list[_Tab]) -> bool:
     )
 
 
-def _question(tabs: list[_Tab], file: str) -> InputError:
+def _question(tabs: list[_Tab], among: list[_Tab], file: str) -> InputError:
     titles = [tab.grid.tab for tab in tabs]
+    others = listed(repr(tab.grid.tab) for tab in among if tab not in tabs)
     return InputError(
         f"{file} has {len(tabs)} tabs that could be the deck: {listed(map(repr, titles))}. "
         f'Choose one, as in "{tabs[0].grid.name}"; or, if each is a deck of its own, several, as '
-        f'in "{file}#{",".join(titles[:2])}".'
+        f'in "{file}#{",".join(titles[:2])}".' + (f" Less likely: {others}." if others else "")
     )

@@ -56,7 +56,7 @@ OTHER_COUNTS = _words(
     "ilość ile sztuk szt kopie kopii qté exemplaires stück stückzahl anz exemplare kopien copias "
     "ejemplares cant quantidade qtd qtde copie qtà aantal antal antall määrä lukumäärä kpl počet "
     "kusů darab darabszám mennyiség cantitate količina кількість брой ποσότητα adet kiekis skaits "
-    "qnt qnty quant multiplicity"
+    "qnt qnty quant multiplicity itemcount"
 )
 PERHAPS_COUNTS = _words("amount indeck кол")
 """These mean the count only where nothing else does."""
@@ -74,7 +74,10 @@ DECKS = _words(
     "deck decks deckname pile колода колоды колоде stapel kartenstapel paquet pioche mazo baraja "
     "baralho mazzo talia talii balíček pakli kortlek pakka"
 )
-LINKS = _words("of in per the total print to в im pro de d du dans par en por di nel no w na v")
+LINKS = _words(
+    "of in per the total print initial starting to в im pro de d du dans par en por di nel no w "
+    "na v"
+)
 """The small words of a longer heading, such as `Number of cards in the deck`."""
 
 TAGS = _words(
