@@ -192,6 +192,7 @@ def test_a_lone_cell_beyond_the_names_heads_no_deck(write):
 def test_numbers_with_no_heading_are_a_figure_unless_they_stand_apart(write):
     game = Designed(write("d.csv", ",Name,Cost,,\n4,Rope,1,,0.6\n2,Oar,2,,0.4"))
     assert game.values["rope"] == {"column_a": 4, "cost": 1}
+    assert "column A is column_a" in game.notes
     assert "If column A has the number of copies" in game.notes and "no heading: E" in game.notes
 
 
@@ -211,3 +212,10 @@ def test_names_that_differ_only_in_signs_are_not_merged_in_silence(write):
 def test_beside_the_names_a_column_of_items_is_a_figure(write):
     game = Designed(write("d.csv", "Name,Item\nBarn,food\nMill,food\nMine,ore\nPit,ore\nPit,food"))
     assert game.counts == {"barn": 1, "mill": 1, "mine": 1, "pit_food": 1, "pit_ore": 1}
+
+
+def test_a_header_that_may_be_the_first_card_is_named(write):
+    sheet = write("d.csv", "Hot,Cold\nWet,Dry\nLoud,Quiet")
+    assert "line 1 ('Hot'). If that is a card, give --name-column A" in Designed(sheet).notes
+    assert Designed(sheet, "A").counts == {"hot": 1, "wet": 1, "loud": 1}
+    assert "for the header" not in Designed(write("e.csv", "Word,Worth\nWet,2\nLoud,3")).notes

@@ -166,3 +166,25 @@ def test_a_tab_of_icons_is_not_the_deck(tmp_path, amount):
     icons = [["Name", "File", "Amount"], ["wood", "wood.png", amount]]
     game = Designed(workbook(tmp_path / "d.xlsx", Cards=cards, Icons=icons))
     assert game.counts == {"lantern": 1, "raft": 1}
+
+
+def test_a_tab_and_its_translation_are_not_two_decks(tmp_path):
+    header = ["Name", "Qty", "Cost"]
+    english = [header, ["Rope", 3, 1], ["Oar", 2, 4], ["Raft", 1, 9]]
+    french = [header, ["Corde", 3, 1], ["Rame", 2, 4], ["Radeau", 1, 9]]
+    with refused("2 tabs that could be the deck"):
+        read_sheet_cards(workbook(tmp_path / "d.xlsx", en=english, fr=french))
+
+
+def test_a_heading_that_counts_one_deck_counts_the_other(tmp_path):
+    header = ["Name", "Number", "Gain"]
+    events = [header, ["Rain", 5, 1], ["Sun", 3, 2]]
+    finds = [header, ["Find", 7, 1], ["Find", 4, 2], ["Find", 4, 3]]
+    path = workbook(tmp_path / "d.xlsx", Events=events, Finds=finds)
+    assert sorted(Designed(path).counts.values()) == [3, 4, 4, 5, 7]
+
+
+def test_a_note_on_several_tabs_is_given_once(tmp_path):
+    header = ["Name", "Cost"]
+    path = workbook(tmp_path / "d.xlsx", Loot=[header, ["Gem", 1]], Foes=[header, ["Imp", 2]])
+    assert "Tabs 'Loot', 'Foes': No column is called 'count'" in Designed(path).notes

@@ -20,7 +20,7 @@ from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.fields import SheetField, field_of
 from balance.inputs.sheets.listing import read_listings
 from balance.inputs.sheets.making import CardMaker
-from balance.inputs.sheets.remarks import name_of, notes_on_cards, on_tab
+from balance.inputs.sheets.remarks import by_tab, name_of, notes_on_cards
 from balance.inputs.sheets.rows import Listing
 from balance.inputs.sheets.sought import ChosenColumns, Sought
 from balance.inputs.sheets.vocabulary import heading_word, is_about
@@ -48,8 +48,9 @@ def read_sheet_cards(path: StrPath, chosen: ChosenColumns | None = None) -> Shee
     sought = Sought(chosen or ChosenColumns())
     listings, notes = read_listings(path, sought)
     for listing in listings:
-        left_out = _take_figures(listing)
-        notes += on_tab(listing, listings, [*listing.notes, *left_out, *_on_counts(listing)])
+        listing.notes += _take_figures(listing)
+        listing.notes += _on_counts(listing)
+    notes += by_tab({listing: listing.notes for listing in listings})
     fields = _fields(listings)
     declared: Any = {field.name: (field.annotation, field.default) for field in fields}
     shape = Shape(model=create_model("Card", __base__=Card, **declared))
@@ -64,8 +65,7 @@ def read_sheet_cards(path: StrPath, chosen: ChosenColumns | None = None) -> Shee
         for key, each in sorted(found.items())
     )
     notes += [*notes_on_cards(found), *_on_decks(cards), *_on_fields(fields, listings)]
-    said = (f"{name_of(listings)}: {note}" for note in dict.fromkeys(notes))
-    return SheetCards(cards, fields, tuple(said))
+    return SheetCards(cards, fields, tuple(f"{name_of(listings)}: {note}" for note in notes))
 
 
 def _frozen(value: Any) -> Any:
@@ -111,9 +111,10 @@ def _on_counts(listing: Listing) -> list[str]:
     note = "No column is called 'count', so each row is one copy."
     numeric = [column for column in columns.figures.values() if is_numeric(listing.cells(column))]
     likely = [column for column in numeric if is_like_count(columns.header[column])]
+    likely += [n for n in numeric if heading_word(columns.header[n]) in words.NUMBERS]
     if columns.header.number:
         likely += [column for column in numeric if not re.search(r"\D", columns.header[column])]
-    which = f"column {' or '.join(map(columns.title, likely))}" if likely else "a column"
+    which = f"column {' or '.join(map(columns.title, likely[:3]))}" if likely else "a column"
     return [f"{note} If {which} has the number of copies, give it with --count-column."]
 
 
@@ -157,6 +158,9 @@ def _on_fields(fields: tuple[SheetField, ...], listings: list[Listing]) -> Itera
         for field in fields
         if field.heading and field.name != slug(field.heading)
     ]
+    for columns in (each.sheet.columns for each in listings if each.sheet.columns.header.number):
+        unheaded = {name: n for name, n in columns.figures.items() if not columns.header[n]}
+        renamed += [f"column {columns.title(n)} is {name}" for name, n in unheaded.items()]
     if renamed:
         yield f"In the game's code, {listed(renamed, 60)}."
     texts, empty = [], []

@@ -60,7 +60,7 @@ def is_placeholder(cell: str) -> bool:
 
 
 def tags_in(cell: str) -> list[str]:
-    tags = cell.split("," if "," in cell else ";")
+    tags = cell.split(next((mark for mark in ",;|" if mark in cell), ","))
     return [tag.strip() for tag in tags if tag.strip()]
 
 

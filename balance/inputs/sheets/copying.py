@@ -29,7 +29,7 @@ from balance.inputs.sheets.grid import (
 from balance.inputs.sheets.labelling import Cards, Labels
 from balance.inputs.sheets.listing import blank_count
 from balance.inputs.sheets.making import Listed
-from balance.inputs.sheets.remarks import on_tab
+from balance.inputs.sheets.remarks import by_tab
 from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.units import unit_of, with_unit
 
@@ -69,7 +69,8 @@ class Editor(Protocol):
 
 def edited_copy(sheet: CardSheet, wanted: Wanted) -> Copy:
     content, text = sheet.listings[0].sheet.content, sheet.listings[0].sheet.text
-    shares, notes = _shares(sheet, wanted), list[str]()
+    shares = _shares(sheet, wanted)
+    notes: dict[Listing, list[str]] = {listing: [] for listing in sheet.listings}
     # From the last table up, so that each is still where it was read.
     for listing in reversed(sheet.listings):
         grid, block = listing.sheet.grid, block_of(listing)
@@ -85,8 +86,8 @@ def edited_copy(sheet: CardSheet, wanted: Wanted) -> Copy:
                 kind = OdsEditor if format_of(content) == ".ods" else WorkbookEditor
                 book = kind(content, grid, block)
                 content, said = _Plan(sheet, listing, block, book, shares).copy(content)
-        notes[:0] = on_tab(listing, sheet.listings, said)
-    return Copy(content, list(dict.fromkeys(notes)))
+        notes[listing] = said
+    return Copy(content, by_tab(notes))
 
 
 def _shares(sheet: CardSheet, wanted: Wanted) -> dict[Listing, Wanted]:

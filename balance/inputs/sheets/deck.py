@@ -12,7 +12,7 @@ from balance.inputs.sheets.columns import Columns, count_heading, counts_taken_f
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.figures import CardData, figures_of
 from balance.inputs.sheets.listing import deck_column
-from balance.inputs.sheets.remarks import notes_on_cards, on_tab
+from balance.inputs.sheets.remarks import by_tab, notes_on_cards
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.values import shown
 
@@ -109,9 +109,9 @@ def notes_on_reading(sheet: CardSheet) -> Iterator[str]:
             "are not the game's decks" if DECK in sheet.shape.fields else "are merged into one deck"
         )
         yield f"Its groups {cause}: {listed(map(repr, groups))}."
-    for listing in sheet.listings:
-        notes = [*listing.notes, *_on_columns(listing.sheet.columns, sheet)]
-        yield from on_tab(listing, sheet.listings, notes)
+    yield from by_tab(
+        {each: [*each.notes, *_on_columns(each.sheet.columns, sheet)] for each in sheet.listings}
+    )
     yield from sheet.notes
 
 

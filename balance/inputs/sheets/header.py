@@ -49,6 +49,13 @@ def familiar_headings(row: SheetRow, sought: Sought) -> int:
     return sum(heading_word(cell) in familiar for cell in row.cells if cell)
 
 
+def is_doubtful(header: SheetRow, grid: Grid, sought: Sought) -> bool:
+    """Whether nothing but its place says that a row is the header, and not the first card."""
+    below = [row for row in grid.rows if row.number > header.number]
+    found = _Candidate(header, below[:_SAMPLE], sought)
+    return not (found.rank or found.labels_numbers or found.has_a_usual_word)
+
+
 class _Candidate:
     def __init__(self, row: SheetRow, below: list[SheetRow], sought: Sought) -> None:
         self.row, self._below, self.sought = row, below, sought
@@ -106,7 +113,7 @@ class _Candidate:
         return bool(self.counts) or any(w not in words.ALSO_IN_CELLS for w in self.names.values())
 
     @property
-    def _has_a_usual_word(self) -> bool:
+    def has_a_usual_word(self) -> bool:
         short = [cell for cell in self.cells.values() if len(cell) <= _LONGEST_HEADING]
         is_usual = any(is_about(cell, _USUAL) for cell in short if len(cell.split()) <= 3)
         return is_usual or familiar_headings(self.row, self.sought) > 0
@@ -114,7 +121,7 @@ class _Candidate:
     @property
     def _heads_decks_again(self) -> bool:
         decks = [n for n, cell in self.cells.items() if heading_word(cell) in words.DECKS]
-        return self._has_a_usual_word and any(
+        return self.has_a_usual_word and any(
             4 * self._under(n).count(self.cells[n]) < len(self._under(n)) for n in decks
         )
 
@@ -134,12 +141,12 @@ class _Candidate:
             return False
         echoes = sum(map(self._is_like_those_below, self.cells))
         if self.labels_numbers:
-            return echoes < len(self._over_numbers) or self._has_a_usual_word
+            return echoes < len(self._over_numbers) or self.has_a_usual_word
         if echoes:  # Unless by the header of another table.
             return self._heads_decks_again
         has_letters = is_letter(self.sought.chosen.name) or is_letter(self.sought.chosen.count)
         is_short = all(len(cell) <= _LONGEST_HEADING for cell in self.cells.values())
-        return self._has_a_usual_word or (is_short and not has_letters)
+        return self.has_a_usual_word or (is_short and not has_letters)
 
     def outdoes(self, best: "_Candidate", is_at_the_top: bool) -> bool:
         """Whether the earlier row is only a title, or heads something other than the cards."""
@@ -151,5 +158,5 @@ class _Candidate:
                 return True
         if not is_at_the_top or 2 * best.width > self.width:
             return False
-        is_plain = self.labels_numbers or self._has_a_usual_word
+        is_plain = self.labels_numbers or self.has_a_usual_word
         return by_words or (is_plain and self.may_head_by_shape())

@@ -10,9 +10,9 @@ from balance.inputs.names import listed, tidy
 from balance.inputs.sheets import vocabulary as words
 from balance.inputs.sheets.cells import is_blank, is_count, is_number, read_count
 from balance.inputs.sheets.field_names import DECK
-from balance.inputs.sheets.grid import SheetRow
+from balance.inputs.sheets.grid import SheetRow, column_letters
 from balance.inputs.sheets.groups import caption_of, deck_named, filled_down, groups_of
-from balance.inputs.sheets.header import headings_of
+from balance.inputs.sheets.header import headings_of, is_doubtful
 from balance.inputs.sheets.joints import check_joints
 from balance.inputs.sheets.opening import Opened, open_sheet
 from balance.inputs.sheets.rows import CardRow, Listing
@@ -264,6 +264,12 @@ class _Sorter:
         notes, headings = self.listing.notes, {row.number for row in heads}
         if not self.columns.header.number:
             notes.append("It has no header row, so its columns go by their letters.")
+        elif is_doubtful(self.columns.header, self.grid, self.sought):
+            letter = column_letters(self.columns.card or 0)
+            notes.append(
+                f"Taken for the header: {places([self.columns.header])}. If that is a card, give "
+                f"--name-column {letter}."
+            )
         nameless = [entry.row for entry in self.listing.entries if not entry.name]
         if self.columns.card is None:
             notes.append(

@@ -1,5 +1,6 @@
 """From a path to the tables of cards that it holds: one, or one for each deck."""
 
+import dataclasses
 import statistics
 from dataclasses import dataclass
 
@@ -64,7 +65,19 @@ def open_sheet(path: StrPath, sought: Sought) -> tuple[list[Opened], list[str]]:
                     f"The table at {columns.header.place}{where} is passed over, having no column "
                     "of counts."
                 )
-    return opened, notes
+    return [_counted_alike(each, opened, sought) for each in opened], notes
+
+
+def _counted_alike(table: Opened, tables: list[Opened], sought: Sought) -> Opened:
+    """A heading that gives one deck's counts gives another's too."""
+    counted = (each.columns for each in tables if each.columns.counts)
+    headings = {columns.header[columns.count] for columns in counted} - {""}
+    same = [n for n in table.columns.ignored if table.columns.header[n] in headings]
+    if table.columns.counts or not same:
+        return table
+    chosen = dataclasses.replace(sought.chosen, count=table.columns.header[same[0]])
+    columns = _columns(table.grid, dataclasses.replace(sought, chosen=chosen))
+    return dataclasses.replace(table, columns=columns)
 
 
 def _merit(grid: Grid, sought: Sought) -> tuple[float, ...]:

@@ -14,9 +14,15 @@ def name_of(listings: list[Listing]) -> str:
     return listings[0].sheet.file if _has_tabs(listings) else listings[0].sheet.grid.name
 
 
-def on_tab(listing: Listing, listings: list[Listing], notes: Iterable[str]) -> list[str]:
-    tab = f"Tab {listing.sheet.grid.tab!r}: " if _has_tabs(listings) else ""
-    return [tab + note for note in notes]
+def by_tab(notes: Mapping[Listing, Iterable[str]]) -> list[str]:
+    """Each note once, with the tabs that it is about if there are several."""
+    tabs: dict[str, dict[str, None]] = {}
+    for listing, said in notes.items():
+        for note in said:
+            tabs.setdefault(note, {})[repr(listing.sheet.grid.tab)] = None
+    if not _has_tabs(list(notes)):
+        return list(tabs)
+    return [f"Tab{'s' if len(of) > 1 else ''} {listed(of)}: {note}" for note, of in tabs.items()]
 
 
 def _has_tabs(listings: list[Listing]) -> bool:

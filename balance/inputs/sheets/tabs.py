@@ -8,11 +8,14 @@ from functools import cached_property
 from balance.errors import InputError
 from balance.inputs.names import listed, slug
 from balance.inputs.sheets import vocabulary as words
+from balance.inputs.sheets.cells import is_number
 from balance.inputs.sheets.columns import Columns, find_columns, is_numeric
 from balance.inputs.sheets.grid import Grid, SheetRow
 from balance.inputs.sheets.groups import deck_named
 from balance.inputs.sheets.sought import Sought
 from balance.inputs.sheets.vocabulary import heading_word, is_about, words_in
+
+_FEW_NUMBERS = 5
 
 
 @dataclass(eq=False)
@@ -30,9 +33,14 @@ class _Tab:
         labels = ("|".join(row.cells) if card is None else row[card] for row in self.rows)
         return {slug(label[:200]) for label in labels if label}
 
+    @cached_property
+    def numbers(self) -> list[str]:
+        return [cell for row in self.rows for cell in row.cells if is_number(cell)]
+
     @property
     def headings(self) -> set[str]:
-        return {heading_word(self.columns.header[n]) for n in self.columns.others} - {""}
+        headings = {heading_word(self.columns.header[n]) for n in self.columns.others}
+        return headings - {"", *words.NUMBERS}  # In one tab, that may be taken for the count.
 
     @property
     def has_counts(self) -> bool:
@@ -155,8 +163,10 @@ def _are_decks(tabs: list[_Tab]) -> bool:
     """Whether they are lists of different cards, and so not versions of one list."""
     if any(tab.may_be_a_version for tab in tabs):
         return False
-    if any(itertools.starmap(_overlap, itertools.combinations(tabs, 2))):
-        return False
+    for one, other in itertools.combinations(tabs, 2):
+        is_translated = len(one.numbers) > _FEW_NUMBERS and one.numbers == other.numbers
+        if _overlap(one, other) or (is_translated and len(set(one.numbers)) > 2):
+            return False
     return all(
         tab.is_titled_as_cards
         or any(_are_alike(tab, other) for other in tabs if other is not tab)
@@ -166,6 +176,7 @@ def _are_decks(tabs: list[_Tab]) -> bool:
 
 
 def _question(tabs: list[_Tab], among: list[_Tab], file: str) -> InputError:
+    tabs = sorted(tabs, key=lambda tab: not tab.is_titled_as_cards)
     titles = [tab.grid.tab for tab in tabs]
     others = listed(repr(tab.grid.tab) for tab in among if tab not in tabs)
     return InputError(
