@@ -216,9 +216,9 @@ class _Finder:
     def _names_as_many(self, column: int, first: int) -> bool:
         """Beside the names, a column `Item` with a few values that recur is a figure."""
         cells = self.cells[column]
-        is_figure = has_repeats(cells) and 2 * len(set(cells)) <= len(set(self.cells[first]))
+        is_figure = has_repeats(cells) and 0 < 2 * len(set(cells)) <= len(set(self.cells[first]))
         return (
-            not (cells and is_figure) or self.free[column] == "name" or self._recognised(column) > 0
+            not is_figure or self.free[column] == "name" or self._recognised(column) > 0
         )
 
     def _looks_like_names(self, column: int) -> bool:
