@@ -66,9 +66,10 @@ def test_a_dash_takes_a_figure_away_and_a_blank_leaves_it(write):
     assert read_baseline("zombies", add_cards=sheet).scenario.settings.cards["zombie"].lives == 1
 
 
-def test_a_thousand_or_one_is_asked(write):
-    with refused("line 2", "1 or 1000"):
-        read_sheet_cards(with_cells(write, "Attack", ["1,000", "800"]))
+@pytest.mark.parametrize(("cell", "words"), [("1,000", "1 or 1000"), ("1.200", "1.2 or 1200")])
+def test_a_thousand_or_one_is_asked(write, cell, words):
+    with refused("line 2", words):
+        read_sheet_cards(with_cells(write, "Attack", [cell, "800"]))
 
 
 def test_headings_that_are_no_names_for_code(write):

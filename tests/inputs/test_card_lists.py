@@ -105,7 +105,7 @@ def test_with_nothing_that_could_be_a_count_it_needs_no_letters(write):
         ("Duplication,Name,Gold\n,Coins,1\n3,Chest,4\n1,Pearl,6", [3, 1, 1], "one copy: line 2"),
         ("Qty,Name,Gold\n,Coins,1\n3,Chest,4\n,Pearl,6", [3, 1, 1], "one copy: line 2"),
         ("Qty,Name,Gold\n,Coins,1\n3,Chest,4\n1,Pearl,6", [3, 0, 1], "no copies: line 2"),
-        ("Qty,Name,Gold\n-,Coins,1\n3,Chest,4\n2,Pearl,6", [3, 0, 2], ""),
+        ("Qty,Name,Gold\n-,Coins,1\n3,Chest,4\n2,Pearl,6", [3, 0, 2], "no copies: line 2"),
     ],
 )
 def test_blank_counts(write, text, expected, note):
@@ -219,3 +219,13 @@ def test_a_header_that_may_be_the_first_card_is_named(write):
     assert "line 1 ('Hot'). If that is a card, give --name-column A" in Designed(sheet).notes
     assert Designed(sheet, "A").counts == {"hot": 1, "wet": 1, "loud": 1}
     assert "for the header" not in Designed(write("e.csv", "Word,Worth\nWet,2\nLoud,3")).notes
+
+
+def test_a_row_that_groups_the_headings_is_not_the_header(write):
+    game = Designed(write("d.csv", "Looks,Plays\nSuit,Value\nred,1\nblue,2"))
+    assert game.counts == {"red": 1, "blue": 1} and list(game.types) == ["suit", "value"]
+
+
+def test_a_header_alone_is_no_card(write):
+    with refused("lists no cards"):
+        read_sheet_cards(write("d.csv", "Suit,Value"))

@@ -217,9 +217,7 @@ class _Finder:
         """Beside the names, a column `Item` with a few values that recur is a figure."""
         cells = self.cells[column]
         is_figure = has_repeats(cells) and 0 < 2 * len(set(cells)) <= len(set(self.cells[first]))
-        return (
-            not is_figure or self.free[column] == "name" or self._recognised(column) > 0
-        )
+        return not is_figure or self.free[column] == "name" or self._recognised(column) > 0
 
     def _looks_like_names(self, column: int) -> bool:
         cells = self.cells[column]

@@ -54,7 +54,7 @@ def field_of(name: str, heading: str, cells: Sequence[str]) -> SheetField:
         filled = list(map(without_unit, filled))
     numbers = [cell for cell in filled if is_number(cell)]
     if _are_most(numbers, filled) and not any(map(_has_a_die, filled)):
-        values = [number_in(cell) for cell in numbers]
+        values = [number_in(cell) for cell in numbers if not _may_be_thousands(cell, numbers)]
         if all(abs(value) < _LARGEST for value in values):
             is_whole = all(value.is_integer() for value in values) and "%" not in "".join(numbers)
             kind = int if is_whole else float
@@ -70,6 +70,11 @@ def field_of(name: str, heading: str, cells: Sequence[str]) -> SheetField:
         source = f"Literal[{', '.join(json.dumps(word, ensure_ascii=False) for word in words)}]"
         return SheetField(name, heading, Literal[tuple(words)], source, words[0])
     return SheetField(name, heading, str, "str", "")
+
+
+def _may_be_thousands(cell: str, column: list[str]) -> bool:
+    """As `1.200` may beside `800`. In a field of whole numbers, it is asked about."""
+    return bool(re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", cell)) and any(map(str.isdecimal, column))
 
 
 def _has_a_die(cell: str) -> bool:

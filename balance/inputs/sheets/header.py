@@ -119,6 +119,10 @@ class _Candidate:
         return is_usual or familiar_headings(self.row, self.sought) > 0
 
     @property
+    def _is_all_usual_words(self) -> bool:
+        return all(heading_word(cell) in _USUAL for cell in self.cells.values())
+
+    @property
     def _heads_decks_again(self) -> bool:
         decks = [n for n, cell in self.cells.items() if heading_word(cell) in words.DECKS]
         return self.has_a_usual_word and any(
@@ -137,8 +141,10 @@ class _Candidate:
         return is_first and (self._has_a_sure_word or "card" in self.names.values())
 
     def may_head_by_shape(self) -> bool:
-        if self.width < 2 or not self.is_full or self.has_figures or not self.below:
+        if self.width < 2 or not self.is_full or self.has_figures:
             return False
+        if not self.below:
+            return self._is_all_usual_words
         echoes = sum(map(self._is_like_those_below, self.cells))
         if self.labels_numbers:
             return echoes < len(self._over_numbers) or self.has_a_usual_word
@@ -156,6 +162,8 @@ class _Candidate:
         if by_words and (self._has_a_sure_word or self.labels_numbers):
             if self.rank > best.rank or (self.rank == best.rank and is_at_the_top):
                 return True
+        if is_at_the_top and not best.rank and self._is_all_usual_words and self.labels_numbers:
+            return not best._is_all_usual_words
         if not is_at_the_top or 2 * best.width > self.width:
             return False
         is_plain = self.labels_numbers or self.has_a_usual_word

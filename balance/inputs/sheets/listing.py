@@ -278,6 +278,14 @@ class _Sorter:
             )
         elif nameless:
             notes.append(f"Having no names, these go by their figures: {places(nameless)}.")
+        counts = self.columns.counts
+        dashed = [
+            entry.row
+            for entry in self.listing.entries
+            if any(entry.row[n] for n in counts) and all(is_blank(entry.row[n]) for n in counts)
+        ]
+        if dashed:
+            notes.append(f"A dash for a count is taken for no copies: {places(dashed)}.")
         for cause, rows in [
             ("being above the header", self.above),
             ("being a total", totals),
