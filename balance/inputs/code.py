@@ -31,7 +31,7 @@ from balance.engine.repeatable import check_top_level
 from balance.errors import BalanceError, InputError
 from balance.files import Ledger, StrPath, ledger, named, seek
 from balance.inputs.data_files import data_digests, data_files
-from balance.inputs.sheets.own import Luggage
+from balance.inputs.sheets.shipping import ShippedSheets
 from balance.inputs.text_files import decode, read_bytes
 
 _NEVER_LOCAL = sys.stdlib_module_names | {"balance", "numba", "numpy", "pydantic"}
@@ -123,7 +123,8 @@ def load_sources(
     with _LOCK:
         loaded = _loaded.pop(key, None)
         if loaded is None or loaded.command not in (None, command):
-            module, read = _run(dict(sources), typed, Path(absolute).parent, Luggage(sheets or {}))
+            shipped = ShippedSheets(sheets or {})
+            module, read = _run(dict(sources), typed, Path(absolute).parent, shipped)
             is_fixed = not (data_files(read) or module.__sheets__) and _stands_alone(sources)
             loaded = _Loaded(module, read, None if is_fixed else command)
         for name, source in sources.items():  # another version may have been loaded since
@@ -150,19 +151,19 @@ def _remember_lines(file: str, source: str) -> None:
 
 
 def _run(
-    sources: dict[str, str], path: str, folder: Path, luggage: Luggage
+    sources: dict[str, str], path: str, folder: Path, shipped: ShippedSheets
 ) -> tuple[ModuleType, set[Path]]:
     """The module, and the files that it read."""
     package = _Package(sources, folder)
     package.install()
     try:
-        with Ledger().in_force() as own, luggage.in_force(), progress.task(f"Loading {path}"):
+        with Ledger().in_force() as own, shipped.in_force(), progress.task(f"Loading {path}"):
             module = importlib.import_module(package.main)
     except (Exception, SystemExit) as error:
         package.uninstall()
         raise InputError(package.explain(error, path)) from None
     vars(module).update(
-        __typed_path__=path, __data_digests__=data_digests(own.read), __sheets__=luggage.read
+        __typed_path__=path, __data_digests__=data_digests(own.read), __sheets__=shipped.read
     )
     check_top_level(module, next(iter(sources.values())))
     return module, own.read

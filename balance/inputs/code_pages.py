@@ -52,6 +52,11 @@ def code_page_of(body: bytes) -> str:
         return WESTERN
     likelihoods = dict.fromkeys(NAMES, -1.0) | _likelihoods(body)
     usual = CYRILLIC if has_runs else max(_USUAL, key=likelihoods.__getitem__)
+    russian = b" ".join(high).decode(CYRILLIC)
+    is_well_cased = all(word.isupper() or word[1:].islower() for word in russian.split())
+    if has_runs and is_well_cased:  # The detector knows Russian only in small letters.
+        small = russian.lower().encode(CYRILLIC)
+        likelihoods[usual] = max(likelihoods[usual], _likelihoods(small).get(usual, 0))
     other = max(_OTHER_SCRIPTS, key=likelihoods.__getitem__)
     needed = max(_CLEARLY_LIKELIER * likelihoods[usual], _LEAST_LIKELIHOOD)
     return other if likelihoods[other] > needed else usual

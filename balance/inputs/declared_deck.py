@@ -24,7 +24,8 @@ from balance.inputs.sheets.choosing import chosen_columns
 from balance.inputs.sheets.deck import notes_on_reading
 from balance.inputs.sheets.figures import figures_of
 from balance.inputs.sheets.formats import split_tab
-from balance.inputs.sheets.own import OwnSheet, luggage, remember
+from balance.inputs.sheets.own import OwnSheet, remember
+from balance.inputs.sheets.shipping import shipped_sheets
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.text_files import read_bytes, refuse_address
 from balance.inputs.values import as_declared
@@ -57,16 +58,16 @@ def with_deck(
     file, tab = split_tab((folder / files.named(cards)).absolute())
     key = f"{caller.get('__name__')}:{Path(file.removeprefix(str(folder.absolute()))).as_posix()}"
     sheet = OwnSheet(Path(file), tab, chosen, b"")
-    if key in luggage().brought:
+    if key in shipped_sheets().brought:
         with tempfile.TemporaryDirectory() as scratch:
             sheet = dataclasses.replace(sheet, file=Path(scratch, sheet.file.name))
-            files.write(sheet.file, luggage().brought[key])
+            files.write(sheet.file, shipped_sheets().brought[key])
             return _base_from(sheet, card_class, key)
     return _base_from(sheet, card_class, key)
 
 
 def _base_from(sheet: OwnSheet, card_class: type[Card] | None, key: str) -> type[DeckSettings]:
-    content = luggage().read[key] = read_bytes(split_tab(sheet.path)[0])
+    content = shipped_sheets().read[key] = read_bytes(split_tab(sheet.path)[0])
     try:
         cards, notes = _of_class(sheet, card_class) if card_class else _of_columns(sheet)
     except InputError as error:

@@ -161,7 +161,7 @@ def test_a_game_that_is_merged_over_its_players_is_one_game(zombies):
         ("cp1252", "Þór Sverð Bjørn"),
         ("cp1253", "Δράκος Σπαθί Μάγος"),
         ("cp1251", "Ёж Уж Як"),
-        ("cp1251", "ЗОМБИ КЛЮЧ"),
+        ("cp1251", "ДРАКОН ЗОЛОТО ЗЕЛЬЕ СТРЕЛА ОГОНЬ УДАР"),
         ("cp1251", "Пёс"),
         ("cp1256", "سيف درع ساحر"),
         ("cp932", "勇者 魔法使い 戦士 ソード"),
@@ -280,3 +280,13 @@ def test_libreoffice_shows_the_new_deck_in_a_copy_of_an_ods(saved_by_libreoffice
         ["Total", "17"],
     ]
     assert cells_of(opened, 1) == [["170", "171", "42"]]
+
+
+def test_a_stray_cell_on_the_last_row_costs_no_time(tmp_path):
+    """Making a row of all 16,384 columns for each of the million would take hours."""
+    book = openpyxl.Workbook()
+    book.active.append(["Name", "Qty"])
+    book.active.append(["Rope", 3])
+    book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "d.xlsx")
+    assert [card.count for card in read_sheet_cards(tmp_path / "d.xlsx").cards] == [3]

@@ -188,3 +188,15 @@ def test_a_note_on_several_tabs_is_given_once(tmp_path):
     header = ["Name", "Cost"]
     path = workbook(tmp_path / "d.xlsx", Loot=[header, ["Gem", 1]], Foes=[header, ["Imp", 2]])
     assert "Tabs 'Loot', 'Foes': No column is called 'count'" in Designed(path).notes
+
+
+def test_the_question_puts_a_tab_of_cards_first_and_names_the_rest(tmp_path):
+    cards = [["Name", "Cost"], ["Rope", 1]]
+    path = workbook(
+        tmp_path / "d.xlsx",
+        Tokens=[["Name", "Qty"], ["Coin", 9]],
+        Cards=cards,
+        Map=[["Name"], ["Bay"]],
+    )
+    with refused("deck: 'Cards', 'Tokens'", "Less likely: 'Map'"):
+        read_sheet_cards(path)

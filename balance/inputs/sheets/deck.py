@@ -40,9 +40,8 @@ def check_whole_deck(settings: Settings, sheet: CardSheet, added: CardSheet | No
     """Refuses a deck sheet that does not so much as list a card that the game needs."""
     assert isinstance(settings, DeckSettings)
     counts = {key: count for key, count in settings.deck.items() if count}
-    named = [
-        key for key in (*sheet.cards, *(added.cards if added else ())) if key in settings.cards
-    ]
+    listed_cards = sheet.cards if added is None else sheet.cards | added.cards
+    named = [key for key in listed_cards if key in settings.cards]
     missing = settings.model_copy(update={"deck": dict.fromkeys(named, 1) | counts}).missing_cards()
     if missing:
         names = " or ".join(settings.card_names().get(key, key) for key in missing)

@@ -245,7 +245,9 @@ class _Sorter:
                 )
             return []
         # Where each group has the header again, the first one's heading is above the first header.
-        captions = [*(self.above[-1:] if self.repeats else []), *self.listing.asides]
+        captions = self.listing.asides
+        if self.repeats:
+            captions = self.above[-1:] + captions
         captions = list(filter(self._stands_as_a_heading, captions))
         heads = groups_of(captions, [entry.row for entry in entries])
         if self.is_stacked and not heads and self.above and caption_of(self.above[-1]):

@@ -224,5 +224,6 @@ def _signed(name: str) -> str:
 
 
 def _is_reordered(one: object, other: object) -> bool:
-    are_lists = isinstance(one, list) and isinstance(other, list)
-    return are_lists and sorted(map(repr, one)) == sorted(map(repr, other))  # type: ignore
+    if not (isinstance(one, list) and isinstance(other, list)):
+        return False
+    return sorted(map(repr, one)) == sorted(map(repr, other))

@@ -1,11 +1,8 @@
-"""The sheet from which a game takes its deck, and its way to a machine that lacks the file."""
+"""The sheet from which a game takes its deck."""
 
-import contextlib
 import os
 import weakref
-from collections.abc import Iterator, Mapping
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from balance.core.game import Game
@@ -46,28 +43,3 @@ def remember(base: type, sheet: OwnSheet) -> None:
 
 def own_sheet(game: Game) -> OwnSheet | None:
     return next((_by_base[base] for base in game.settings.__mro__ if base in _by_base), None)
-
-
-@dataclass
-class Luggage:
-    """The sheets of some code that is being run, under keys that are the same on any machine."""
-
-    brought: Mapping[str, bytes] = field(default_factory=dict)
-    """To be read in place of the files."""
-    read: dict[str, bytes] = field(default_factory=dict)
-
-    @contextlib.contextmanager
-    def in_force(self) -> Iterator[None]:
-        token = _luggage.set(self)
-        try:
-            yield
-        finally:
-            _luggage.reset(token)
-
-
-_luggage: ContextVar[Luggage | None] = ContextVar("luggage", default=None)
-
-
-def luggage() -> Luggage:
-    """That of the file which is being loaded; outside any, an empty one."""
-    return _luggage.get() or Luggage()

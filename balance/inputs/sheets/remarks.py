@@ -22,7 +22,7 @@ def by_tab(notes: Mapping[Listing, Iterable[str]]) -> list[str]:
             tabs.setdefault(note, {})[repr(listing.sheet.grid.tab)] = None
     if not _has_tabs(list(notes)):
         return list(tabs)
-    return [f"Tab{'s' if len(of) > 1 else ''} {listed(of)}: {note}" for note, of in tabs.items()]
+    return [f"{'Tabs' if len(of) > 1 else 'Tab'} {listed(of)}: {note}" for note, of in tabs.items()]
 
 
 def _has_tabs(listings: list[Listing]) -> bool:

@@ -179,8 +179,9 @@ def _question(tabs: list[_Tab], among: list[_Tab], file: str) -> InputError:
     tabs = sorted(tabs, key=lambda tab: not tab.is_titled_as_cards)
     titles = [tab.grid.tab for tab in tabs]
     others = listed(repr(tab.grid.tab) for tab in among if tab not in tabs)
-    return InputError(
+    question = (
         f"{file} has {len(tabs)} tabs that could be the deck: {listed(map(repr, titles))}. "
         f'Choose one, as in "{tabs[0].grid.name}"; or, if each is a deck of its own, several, as '
-        f'in "{file}#{",".join(titles[:2])}".' + (f" Less likely: {others}." if others else "")
+        f'in "{file}#{",".join(titles[:2])}".'
     )
+    return InputError(f"{question} Less likely: {others}." if others else question)

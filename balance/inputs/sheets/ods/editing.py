@@ -39,7 +39,9 @@ class OdsEditor:
                 needed[row.places[0]] = "it has a comment or a picture"
         for formula in staleness.formulas_of(self.content):
             is_going = formula.area.tab == self.tab and formula.area.rows[0] in dropped
-            for area in () if is_going else formula.sources:
+            if is_going:
+                continue
+            for area in formula.sources:
                 is_lost = len(area.rows) == 1 or all(row in dropped for row in area.rows)
                 is_its_own = (area.tab, area.rows) == (formula.area.tab, formula.area.rows)
                 if area.tab == self.tab and is_lost and not is_its_own:
