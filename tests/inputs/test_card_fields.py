@@ -22,6 +22,8 @@ def with_cells(write, heading, cells, file="d.csv"):
         ("Damage", ["2d6 + 1", "W8", "3", "-"], "balance.Dice", ["2d6+1", "1d8", "3", "0"]),
         ("Tags", ["a, b", "c", "-"], "tuple[str, ...]", [("a", "b"), ("c",), ()]),
         ("Tags", ["a | b", "c"], "tuple[str, ...]", [("a", "b"), ("c",)]),
+        ("Ability", ["fly;dig", "dig"], "tuple[str, ...]", [("fly", "dig"), ("dig",)]),
+        ("Face", ["1", "2", "🔥", "🚫"], "str", ["1", "2", "🔥", "🚫"]),
         ("Does", ["Fire;ice", "fire"], "tuple[str, ...]", [("fire", "ice"), ("fire",)]),
         ("Does", ["Draw 1, play 1", "Draw 1"], "str", ["Draw 1, play 1", "Draw 1"]),
         ("Text", ["1,5", "Stop.", "-"], "str", ["1,5", "Stop.", ""]),

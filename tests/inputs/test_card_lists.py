@@ -229,3 +229,8 @@ def test_a_row_that_groups_the_headings_is_not_the_header(write):
 def test_a_header_alone_is_no_card(write):
     with refused("lists no cards"):
         read_sheet_cards(write("d.csv", "Suit,Value"))
+
+
+def test_a_first_card_that_has_a_word_for_names_is_a_card(write):
+    game = Designed(write("d.csv", "Name,Type,Rarity\nAlias,name,rare\nRope,tool,common"))
+    assert game.counts == {"alias": 1, "rope": 1}

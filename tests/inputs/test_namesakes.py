@@ -200,3 +200,10 @@ def test_the_question_puts_a_tab_of_cards_first_and_names_the_rest(tmp_path):
     )
     with refused("deck: 'Cards', 'Tokens'", "Less likely: 'Map'"):
         read_sheet_cards(path)
+
+
+def test_tabs_whose_rows_name_their_decks_are_all_read_again(tmp_path):
+    header = ["Name", "Deck", "Copies"]
+    gear = [header, ["Rope", "starter", 2], ["Raft", "market", 1]]
+    path = workbook(tmp_path / "d.xlsx", Gear=gear, Perils=[header, ["Storm", "events", 4]])
+    assert Designed(path).counts == {"rope": 2, "raft": 1, "storm": 4}

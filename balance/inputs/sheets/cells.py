@@ -56,7 +56,8 @@ def is_dice(cell: str) -> bool:
 
 def is_placeholder(cell: str) -> bool:
     """Whether a cell stands for a number that varies or is not yet known, as `?` and `X` do."""
-    return cell.lower().strip("+-.") in _UNKNOWNS or not any(map(str.isalnum, cell))
+    says_something = any(each.isalnum() or unicodedata.category(each) == "So" for each in cell)
+    return cell.lower().strip("+-.") in _UNKNOWNS or not says_something
 
 
 def tags_in(cell: str) -> list[str]:

@@ -118,4 +118,5 @@ def _are_tags(heading: str, filled: list[str]) -> bool:
     is_tag = re.compile(r"(?=.*[^\W\d])[^\s.:!?]+( [^\s\d.:!?]+){0,2}").fullmatch
     are_short = all(len(tag) <= _LONGEST_WORD and is_tag(tag) for tag in tags)
     recur = len(set(map(slug, tags))) < len(tags)
-    return are_short and recur and not is_about(heading, TEXTS)
+    may_be_prose = is_about(heading, TEXTS) and any(" " in cell for cell in filled)
+    return are_short and recur and not may_be_prose

@@ -160,7 +160,8 @@ class _Candidate:
             return False
         by_words = self.may_head_by_words(best)
         if by_words and (self._has_a_sure_word or self.labels_numbers):
-            if self.rank > best.rank or (self.rank == best.rank and is_at_the_top):
+            is_better = self.width > best.width or self.labels_numbers or not best._has_a_sure_word
+            if self.rank > best.rank or (self.rank == best.rank and is_at_the_top and is_better):
                 return True
         if is_at_the_top and not best.rank and self._is_all_usual_words and self.labels_numbers:
             return not best._is_all_usual_words

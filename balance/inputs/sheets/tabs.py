@@ -141,6 +141,8 @@ def _for_a_game(tabs: list[_Tab], file: str, sought: Sought) -> list[_Tab]:
     likely = _likely(tabs)
     if len(likely) == 1 and likely[0].columns.figures.keys() >= sought.fields.keys() - {"aliases"}:
         return likely  # It has every one of the game's figures.
+    if len(likely) > 1 and len(sought.decks) > 1 and _are_decks(likely):
+        return likely
     possible = [
         tab
         for tab in tabs

@@ -44,7 +44,9 @@ NAME_PARTS = _words(
     "název név назва"
 )
 """These make a longer heading, such as `Front name`, one for names."""
-ALSO_IN_CELLS = _words("id card cards item title карта карты karte carte carta karta kaart kort")
+ALSO_IN_CELLS = _words(
+    "id card cards item title карта карты karte carte carta karta kaart kort kart"
+)
 """Headings that a card's own cell may hold too, as its type."""
 
 COUNTS = _words(
