@@ -8,13 +8,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from balance.core.cards import NO_CARD, Deck, draw, put, reshuffle, shuffle
+    from balance.core.cards import CARDS, NO_CARD, CardId
     from balance.core.chance import below, chance, roll, spin
+    from balance.core.dealing import put, reshuffle, shuffle
     from balance.core.decision import Decision
     from balance.core.dice import Dice
     from balance.core.game import Game
+    from balance.core.hands import Hand
     from balance.core.match import LOSS, TIE, TIMEOUT, WIN, next_turn
     from balance.core.measures import ABSENT, Category, Cells, Chance, Number, Stage, Time
+    from balance.core.offers import PASS
+    from balance.core.piles import Deck, Market, Pile, draw
+    from balance.core.pools import Pool
+    from balance.core.seats import SEATS, eliminate, reverse_order, rivals, seat_after, seats_left
     from balance.core.settings import Card, Section, Settings, setting
     from balance.core.strategy import Param, Strategy
     from balance.errors import BalanceError, InputError, RunError
@@ -38,13 +44,17 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "ABSENT",
+    "CARDS",
     "LOSS",
     "NO_CARD",
+    "PASS",
+    "SEATS",
     "TIE",
     "TIMEOUT",
     "WIN",
     "BalanceError",
     "Card",
+    "CardId",
     "Category",
     "Cells",
     "Chance",
@@ -52,9 +62,13 @@ __all__ = [
     "Deck",
     "Dice",
     "Game",
+    "Hand",
     "InputError",
+    "Market",
     "Number",
     "Param",
+    "Pile",
+    "Pool",
     "Record",
     "RunError",
     "Section",
@@ -68,6 +82,7 @@ __all__ = [
     "check",
     "compare",
     "draw",
+    "eliminate",
     "fit",
     "impact",
     "ladder",
@@ -77,9 +92,13 @@ __all__ = [
     "put",
     "replay",
     "reshuffle",
+    "reverse_order",
+    "rivals",
     "roll",
     "row",
     "rules",
+    "seat_after",
+    "seats_left",
     "setting",
     "shuffle",
     "simulate",
@@ -116,7 +135,13 @@ _HOMES = {
     "core.match": "next_turn WIN LOSS TIE TIMEOUT",
     "native.primitives": "tell",
     "core.chance": "roll below chance spin",
-    "core.cards": "Deck shuffle draw put reshuffle NO_CARD",
+    "core.cards": "CARDS CardId NO_CARD",
+    "core.piles": "Pile Market Deck draw",
+    "core.dealing": "shuffle put reshuffle",
+    "core.hands": "Hand",
+    "core.pools": "Pool",
+    "core.offers": "PASS",
+    "core.seats": "SEATS eliminate reverse_order rivals seat_after seats_left",
     "core.measures": "Number Chance Time Stage Category Cells ABSENT",
     "core.strategy": "Strategy Param",
 }

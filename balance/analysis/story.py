@@ -13,6 +13,7 @@ from balance.engine.playing import Log
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, WINNER
 from balance.errors import RunError, plural
+from balance.native.cards import using
 
 _BEGIN_TURN, _DECIDE = "begin_turn", "decide"
 _ENDINGS = {"win": "A win", "loss": "A loss", "tie": "A tie", "timeout": "A timeout"}
@@ -68,6 +69,11 @@ class _Words(string.Formatter):
 
 
 def tell_story(scenario: Scenario, seed: int, index: int, log: Log) -> Story:
+    with using(scenario.game._in_play(scenario.settings)):  # for what the game's `events` read
+        return _story(scenario, seed, index, log)
+
+
+def _story(scenario: Scenario, seed: int, index: int, log: Log) -> Story:
     game, words = scenario.game, _Words(scenario)
     silent = all(event.name in (_BEGIN_TURN, _DECIDE) for event in log.events)
     turns, last_events = [Turn(0, "Set-up")], {}
@@ -76,9 +82,10 @@ def tell_story(scenario: Scenario, seed: int, index: int, log: Log) -> Story:
             turns.append(Turn(event.values[0], _heading(words, event)))
         elif event.name != _DECIDE or _DECIDE in game.events:
             turns[-1].lines += words.of(event).splitlines()
-        elif silent:
+        elif silent or game.decisions[event.values[0]]._offer.among != "numbers":
             position, seat, choice = event.values
-            turns[-1].lines.append(f"Seat {seat + 1}, {game.decisions[position].name}: {choice}.")
+            name, label = game.decisions[position].name, scenario.choice_label(position, choice)
+            turns[-1].lines.append(f"Seat {seat + 1}, {name}: {label}.")
         if event.name == _BEGIN_TURN:  # the next turn begins as the one before was left
             last_events[len(turns) - 2] = event
         last_events[len(turns) - 1] = event

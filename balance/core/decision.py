@@ -8,10 +8,12 @@ from typing import Any
 from balance.core.chance import Stream, below, chance, name_key
 from balance.core.frozen import Declaration
 from balance.core.match import NOBODY, Match, View
+from balance.core.offers import PASS, Legal, Offer, offer_of
+from balance.core.seats import SEATS, is_in
 from balance.core.strategy import PLAYERS
 from balance.errors import InputError
 from balance.native.primitives import Call, field_or, inline, invoke, tell, unwatched
-from balance.native.records import Record, link, record_class, table
+from balance.native.records import Every, Record, link, record_class, row, table
 from balance.native.storage import Known
 
 _MOST_CHOICES_TRIED = 100_000
@@ -41,40 +43,51 @@ def _any_choice(view: Any, choice: int) -> bool:
 class Decision(Declaration):
     """A kind of choice in a game. The kernel asks for one with `decision(game, seat)`.
 
-    The answer is a number in `choices` (a count, or a range) for which `legal(view, choice)` holds;
-    anything else stops the run. What is on offer must be plain from the public state. Any number of
-    games may share one decision.
+    `choices` is how many there are, a range of numbers, `CARDS`, `SEATS`, or a list of the options'
+    names. `legal(view, choice)` rules some out, from what that seat can see; an answer that is not
+    allowed stops the run. With `may_pass`, a choice among cards or seats may also be `PASS`.
+
+    With `together`, `decision(game)` asks every seat at once and gives a row of their answers, so
+    no seat can learn another's first. A seat that is out has `PASS`, or among named options None.
+    Any number of games may share one decision.
     """
 
     def __init__(
         self,
         name: str,
         description: str,
-        choices: int | range = 2,
+        choices: int | range | Every | Sequence[str] = 2,
         legal: Callable[[Any, int], bool] | None = _any_choice,
         side: str = PLAYERS,
+        *,
+        may_pass: bool = False,
+        together: bool = False,
     ) -> None:
-        if not isinstance(choices, int | range) or getattr(choices, "step", 1) != 1:
-            raise InputError(f"decision '{name}': `choices` is how many there are, or a range")
         if not (legal is None or callable(legal)):
             raise InputError(
                 f"decision '{name}': `legal` must be a function of a view and a choice"
             )
         self.name, self.description, self.side = name, description, side
         self.legal = legal or _any_choice
-        self.choices = range(choices) if isinstance(choices, int) else choices
+        try:
+            offer = self._offer = offer_of(choices, self.legal, may_pass)
+        except ValueError as error:
+            raise InputError(f"decision '{name}': {error}") from None
+        self.choices = offer.numbers
         low, stop = self.choices.start, self.choices.stop
         self._key = "decision_" + str(
             name_key(f"{side} {name} {low} {stop} {_outline(self.legal)}")
         )
-        self.py_func = _asker(self._key, low, stop, self.legal)
-        self.at_random = _random_choice(low, stop, self.legal)
+        self.py_func = _asker(self._key, low, stop, offer.allows, offer.shown)
+        if together:
+            self.py_func = _asker_of_all(self.py_func, offer)
+        self.at_random = _random_choice(low, stop, offer.allows, offer.count)
 
     def place(self, position: int, count: int) -> None:
         """Does nothing: a decision finds its position in whichever game asks it."""
 
-    def __call__(self, game: Match[Any, Any, Any], seat: int) -> int:
-        return self.py_func(game, seat)
+    def __call__(self, game: Match[Any, Any, Any], seat: int | None = None) -> Any:
+        return self.py_func(game) if seat is None else self.py_func(game, seat)
 
     def __repr__(self) -> str:
         return f"<decision {self.name}>"
@@ -102,7 +115,7 @@ def nothing_is_legal(decision: Decision, view: Any) -> bool:
     if len(decision.choices) > _MOST_CHOICES_TRIED:
         return False
     try:
-        return not any(decision.legal(view, choice) for choice in decision.choices)
+        return not any(decision._offer.allows(view, choice) for choice in decision.choices)
     except Exception:
         return False
 
@@ -123,7 +136,7 @@ def _consult(game: Any, seat: int, position: int) -> int:
     return invoke(slot.at_random if slipped else slot.decide)
 
 
-def _asker(key: str, low: int, stop: int, legal: Callable[[Any, int], bool]) -> Any:
+def _asker(key: str, low: int, stop: int, legal: Legal, as_shown: Callable[[int], Any]) -> Any:
     @inline
     def ask(game: Any, seat: int) -> int:
         position = field_or(game, key, NOBODY)
@@ -134,18 +147,34 @@ def _asker(key: str, low: int, stop: int, legal: Callable[[Any, int], bool]) -> 
             raise IllegalChoice
         unwatched(game).asking = NOBODY
         tell(game, "decide", position, seat, choice)
-        return choice
+        return as_shown(choice)
 
     return ask
 
 
-def _random_choice(low: int, stop: int, legal: Callable[[Any, int], bool]) -> Any:
+def _asker_of_all(ask: Callable[[Any, int], Any], offer: Offer) -> Any:
+    answers_class = record_class("Answers", {"of": row(offer.kept_as, SEATS)})
+    out = None if offer.options else PASS
+
+    def ask_all(game: Any) -> Any:
+        answers = answers_class().of
+        for seat in range(game.seats):
+            if is_in(game, seat):
+                answers[seat] = ask(game, seat)
+            else:
+                answers[seat] = out
+        return answers
+
+    return ask_all
+
+
+def _random_choice(low: int, stop: int, legal: Legal, count: Callable[[], int]) -> Any:
     def any_of_all(view: Any) -> int:
         return low + below(view.random, stop - low)
 
     def any_legal(view: Any) -> int:
         chosen, seen = low, 0
-        for choice in range(low, stop):
+        for choice in range(low, min(stop, count())):
             if legal(view, choice):
                 seen += 1
                 if below(view.random, seen) == 0:

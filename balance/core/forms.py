@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from balance.core.cards import CardRules
+from balance.core.cards import NO_CARD, CardId, CardRules
 from balance.core.chance import name_key
 from balance.core.dice import Throw, throw_of
-from balance.errors import InputError
+from balance.errors import InputError, suggestion
 from balance.native.dicts import Entries
 from balance.native.records import Record, record_class
 from balance.native.rows import Table
@@ -31,6 +31,8 @@ class Packing:
     """Every card's count, in the order of `rules.cards`."""
     is_read: Callable[[str], bool]
     """Whether any code that is to be played might read a setting of this name."""
+    names: Mapping[str, str]
+    """Every card's name."""
     new_words: dict[str, int] = field(default_factory=dict)
 
 
@@ -98,6 +100,23 @@ class DiceForm(Form):
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
         return throw_of(value)
+
+
+class CardForm(Form):
+    def __init__(self) -> None:
+        super().__init__(CardId._layout)
+
+    def pack(self, value: Any, packing: Packing, key: str) -> Any:
+        if value in packing.deck:
+            return list(packing.deck).index(value)
+        wanted = value.strip().casefold()
+        cards = enumerate(packing.names.items())
+        found = [at for at, names in cards if wanted in map(str.casefold, names)]
+        if len(found) > 1:
+            raise ValueError(f"several cards are called '{value}'. Give the id of one")
+        if not found and wanted not in ("", "-", "–", "—", "none"):
+            raise ValueError(f"there is no card '{value}'. {suggestion(value, packing.deck)}")
+        return found[0] if found else NO_CARD
 
 
 class OptionalForm(Form):
@@ -217,6 +236,8 @@ class SectionForm(Form):
         is_card: bool = False,
     ) -> None:
         kinds = {key: form.kind for key, form in fields.items()}
+        if is_card:
+            kinds.setdefault("id", CardId._layout)
         self.record: type[Record] = record_class(name, kinds, _Dealt if is_card else Record)
         super().__init__(self.record._layout)
         self.model, self.fields, self.left_out = model, fields, left_out
@@ -238,7 +259,7 @@ class SectionForm(Form):
 
 
 class CardsForm(ByCardForm):
-    """Each card has its `count` and `identity`, unless its author gave it fields of those names."""
+    """Each card has its `id`, `count` and `identity`, unless its author gave it such fields."""
 
     element: SectionForm
 
@@ -251,6 +272,8 @@ class CardsForm(ByCardForm):
             zip(cards, packing.deck.items(), strict=True)
         ):
             card._copies, card._identity, card._position = count, name_key(name), position
+            if "id" not in self.element.fields:
+                card.id = position
             if "count" not in self.element.fields:
                 card.count = count
             if "identity" not in self.element.fields:

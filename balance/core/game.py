@@ -10,17 +10,18 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
-from balance.core import authored, naming, packing, reads
+from balance.core import authored, card_names, naming, packing, reads
 from balance.core.decision import Decision, position_fields, slots_field
 from balance.core.drawing import Drawing
 from balance.core.forms import SectionForm
 from balance.core.frozen import frozen
 from balance.core.match import Empty, Match, View
-from balance.core.measures import MOST_CELLS, Axis, Cells, Measure
+from balance.core.measures import MOST_CELLS, Axis, Cells, Measure, decimals_of
 from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution
 from balance.core.strategy import PLAYERS, Strategy
 from balance.errors import InputError, plural, suggestion
+from balance.native.cards import InPlay, Naming
 from balance.native.records import Record, link, record_class, table
 
 RANDOM = "random"
@@ -196,6 +197,19 @@ class Game:
     def _form(self) -> SectionForm:
         return packing.form_of(self.published_settings, _words(self._functions(self.strategies)))
 
+    @functools.cached_property
+    def _naming(self) -> Naming:
+        settings = self.published_settings
+        if self.prepare or not isinstance(settings, DeckSettings):
+            return Naming()
+        has_kit = any(each._offer.among == "card" for each in self.decisions)
+        has_kit |= any(card_names.is_of_kit(each._layout) for each in self._records)
+        return Naming(tuple(settings.cards), has_kit)
+
+    def _in_play(self, settings: Settings) -> InPlay:
+        titles = list(settings.card_names().values()) if isinstance(settings, DeckSettings) else []
+        return InPlay(self._naming, titles, len(titles), settings.seat_count())
+
     def axis(self, name: str, settings: Settings) -> Mapping[str, str]:
         """The id and label of each position on an axis."""
         if name in self.axes:
@@ -265,7 +279,8 @@ class Game:
         def kind(measure: Measure) -> Any:
             if isinstance(measure, Cells):
                 return table(int, MOST_CELLS)
-            return table(int) if measure.axis else int
+            number = float if decimals_of(measure) else int
+            return table(number) if measure.axis else number
 
         return record_class("Measures", {each.name: kind(each) for each in self.measures})
 

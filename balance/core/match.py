@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import numpy as np
 
 from balance.core.chance import Stream, rekey
+from balance.core.seats import Order, is_in, seat_after
 from balance.core.settings import MOST_SEATS
 from balance.native.primitives import Listener, inline, tell, unwatched
 from balance.native.records import Record, link, row
@@ -50,6 +51,7 @@ class View(Record, Generic[S, R]):
     round: int
     """From 1."""
     random: Stream = link(Stream)
+    _order = link(Order, "read")
     if TYPE_CHECKING:  # added for each game and strategy, with their own classes
         state: S
         rules: R
@@ -85,6 +87,7 @@ class Match(Record, Generic[S, H, R]):
     seat_given: int = _OURS
     cut_off: bool
     """Whether `next_turn` has refused a turn."""
+    _order = cast(Any, Order)
     turns_of: Row[int] = row(np.int32, MOST_SEATS)
     if TYPE_CHECKING:  # added for each game, with its own classes
         state: S
@@ -96,6 +99,14 @@ class Match(Record, Generic[S, H, R]):
         slots: Row[Any]
 
 
+def _pass_turn(game: Match[Any, Any, Any], seat: int) -> int:
+    """Who has the turn that is offered to this seat, with seats out or the order reversed."""
+    if not is_in(game, seat):
+        seat = seat_after(game, seat)
+    game.next_seat = seat_after(game, seat)
+    return seat
+
+
 @inline
 def next_turn(game: Match[Any, Any, Any]) -> bool:
     """Begin the next seat's turn, with its own dice; False once the turn limit is reached."""
@@ -105,10 +116,14 @@ def next_turn(game: Match[Any, Any, Any]) -> bool:
     if game.seat != game.seat_given:
         raise SeatChanged
     ours = unwatched(game)
-    seat = game.seat = ours.seat_given = game.next_seat
+    seat = game.next_seat
     if not 0 <= seat < game.seats:
         raise IndexError("game.next_seat is not a seat at this table")
-    game.next_seat = seat + 1 if seat + 1 < game.seats else 0
+    if game._order.is_changed:
+        seat = _pass_turn(game, seat)
+    else:
+        game.next_seat = seat + 1 if seat + 1 < game.seats else 0
+    game.seat = ours.seat_given = seat
     ours.turns += 1
     own_turn = game.turns_of[seat] = game.turns_of[seat] + 1
     ours.round = max(game.round, own_turn)

@@ -14,6 +14,7 @@ ABSENT = -(1 << 31)
 LARGEST_VALUE = 5_000_000
 """Values go no further from zero, so that a chunk's sums of squares stay exact."""
 MOST_CELLS = 1024
+_MOST_DECIMALS = 6
 
 Axis = Callable[[Any], Mapping[str, str]]
 """From settings to each position's id (`death_chance.7`) and label (`Level 7`), in order."""
@@ -48,9 +49,21 @@ ROLES = {
 
 @dataclass(frozen=True)
 class Number(Measure):
-    """A whole number, such as a score. Reported by its mean, median and spread."""
+    """A score or a count. Reported by its mean, median and spread."""
 
     unit: str = ""
+    _: KW_ONLY
+    decimals: int = 0
+    """Above 0 it holds fractions, and each game's is rounded to so many places."""
+
+    def __post_init__(self) -> None:
+        if type(self.decimals) is not int or not 0 <= self.decimals <= _MOST_DECIMALS:
+            raise InputError(f"the measure '{self.name}' may have 0 to {_MOST_DECIMALS} decimals")
+
+
+def decimals_of(measure: Measure) -> int:
+    """A game's row holds the measure as a whole number of its last decimal place."""
+    return measure.decimals if isinstance(measure, Number) else 0
 
 
 @dataclass(frozen=True)

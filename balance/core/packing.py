@@ -16,6 +16,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 
 from balance.core import forms
+from balance.core.cards import CardId
 from balance.core.dice import Dice
 from balance.core.forms import Form, SectionForm, Unreachable, WordForm
 from balance.core.settings import Card, DeckSettings, Settings
@@ -42,10 +43,11 @@ def form_of(published: Settings, words: Iterable[str]) -> SectionForm:
 
 
 def pack(form: SectionForm, settings: Settings, is_read: Callable[[str], bool]) -> Record:
-    deck = {}
+    deck, names = {}, {}
     if isinstance(settings, DeckSettings):
         deck = {card: settings.deck.get(card, 0) for card in settings.cards}
-    return form.pack(settings, forms.Packing(deck, is_read), "")
+        names = {key: getattr(card, "name", "") or key for key, card in settings.cards.items()}
+    return form.pack(settings, forms.Packing(deck, is_read, names), "")
 
 
 def in_place(settings: Settings, published: Settings) -> Settings:
@@ -136,6 +138,8 @@ class _Planner:
         samples = [each for each in samples if each is not None]
         if annotation in _NUMBERS:
             return Form(kind_of(annotation))
+        if annotation is CardId:
+            return forms.CardForm()
         if annotation is Dice:
             return forms.DiceForm()
         if annotation is str:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.core.cards import CARDS, NO_CARD, CardId
 from balance.core.frozen import Declaration, frozen
 from balance.errors import InputError, suggestion
 from balance.native.records import Record, row
@@ -28,17 +29,19 @@ class Param:
 
     With `words`, it is one of them, and the strategy reads its position. With `length` as well it
     is a list of up to that many, typed as `heal/attack*2`, and read as a row that ends in `END`.
+    With `words=CARDS` it is a card's id, and the strategy reads that card.
     """
 
     default: bool | int | float | str
     description: str = ""
     low: float = -_LARGEST_PARAMETER
     high: float = _LARGEST_PARAMETER
-    words: tuple[str, ...] = ()
+    words: Any = ()
     length: int = 0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "words", tuple(self.words))
+        if self.words is not CARDS:
+            object.__setattr__(self, "words", tuple(self.words))
         object.__setattr__(self, "default", frozen(self.default))
 
     @property
@@ -82,6 +85,19 @@ class Param:
         if word.lower() not in self.words:
             raise ValueError(f"cannot be '{word}'. {suggestion(word, self.words)}")
         return self.words.index(word.lower())
+
+
+class CardParam(Param):
+    """One whose `words` were `CARDS`, now that its game is known."""
+
+    @property
+    def stored(self) -> Any:
+        return row(CardId, self.length) if self.length else CardId
+
+    def _position(self, word: str) -> int:
+        if word in self.words:
+            return self.words.index(word)
+        return NO_CARD if word.lower() in ("", "none") else super()._position(word)
 
 
 def _number(value: Any) -> float:

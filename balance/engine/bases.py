@@ -13,10 +13,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.core import authored
+from balance.core.cards import CARDS
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
-from balance.core.strategy import MISTAKES, Param, Player, Strategy, takes_one_argument
+from balance.core.strategy import MISTAKES, CardParam, Param, Player, Strategy, takes_one_argument
 from balance.errors import InputError, suggestion
+from balance.native.cards import NO_NAMES
 from balance.native.records import Record, laid_over, link, record_class
 
 
@@ -48,7 +50,7 @@ class Lineage:
 def lineage(game: Game, strategy: Strategy) -> Lineage:
     base_strategy = _base(game, strategy)
     base = lineage(game, base_strategy) if base_strategy else None
-    params = _params(strategy, base.params if base else {"mistakes": MISTAKES})
+    params = _params(game, strategy, base.params if base else {"mistakes": MISTAKES})
     for warning in (*game._check_reads(strategy), *_shared_memory(game, strategy, base)):
         _warn_once(game, warning)
     params_class = record_class("Params", {name: each.stored for name, each in params.items()})
@@ -98,7 +100,7 @@ def _base(game: Game, strategy: Strategy) -> Strategy | None:
     return game.strategy(RANDOM, strategy.side) if strategy is default else default
 
 
-def _params(strategy: Strategy, inherited: Mapping[str, Param]) -> dict[str, Param]:
+def _params(game: Game, strategy: Strategy, inherited: Mapping[str, Param]) -> dict[str, Param]:
     params = dict(inherited)
     for name, given in strategy.params.items():
         try:
@@ -107,11 +109,21 @@ def _params(strategy: Strategy, inherited: Mapping[str, Param]) -> dict[str, Par
                 default = given.default if isinstance(given, Param) else given
                 params[name] = replace(inherited[name], default=inherited[name].check(default))
             else:
-                params[name] = given if isinstance(given, Param) else Param(given)
+                params[name] = _declared(game, given)
                 params[name].check(params[name].default)
         except ValueError as error:
             raise InputError(f"strategy '{strategy.name}': parameter '{name}' {error}") from None
     return params
+
+
+def _declared(game: Game, given: Any) -> Param:
+    if not isinstance(given, Param):
+        return Param(given)
+    if given.words is not CARDS:
+        return given
+    if not game._naming.ids:
+        raise ValueError(f"is a card, but {NO_NAMES}")
+    return CardParam(given.default, given.description, words=game._naming.ids, length=given.length)
 
 
 def _check_name(strategy: Strategy, name: str, inherited: Param | None) -> None:
@@ -127,7 +139,7 @@ def _check_name(strategy: Strategy, name: str, inherited: Param | None) -> None:
                 "is one that every strategy has: the share of its decisions that balance makes at "
                 "random. Give yours another name"
             )
-    elif inherited and isinstance(given, Param) and given.words:
+    elif inherited and isinstance(given, Param) and given.words is not CARDS and given.words:
         if (given.words, given.length) != (inherited.words, inherited.length):
             raise ValueError("is its base's too, where it takes other values: choose another name")
 

@@ -9,6 +9,7 @@ from balance.core.measures import ABSENT
 from balance.engine.playing import Log
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOME, OUTCOMES
+from balance.native.cards import using
 from balance.native.primitives import UNWORDED
 from balance.native.records import Record
 from balance.native.rows import Row
@@ -18,7 +19,8 @@ _ROUNDING = 1e-6
 
 
 def first_difference(scenario: Scenario, compiled: Log, plain: Log) -> str | None:
-    return next(_differences(scenario, compiled, plain), None)
+    with using(scenario.game._in_play(scenario.settings)):
+        return next(_differences(scenario, compiled, plain), None)
 
 
 def _differences(scenario: Scenario, compiled: Log, plain: Log) -> Iterator[str]:
@@ -63,9 +65,11 @@ def _told(scenario: Scenario, event: Event) -> str:
         return f"the start of turn {event.values[0]}"
     if event.name == "decide":
         position, seat, choice = event.values
-        return (
-            f"seat {seat + 1}'s choice of {choice} for '{scenario.game.decisions[position].name}'"
+        label, name = (
+            scenario.choice_label(position, choice),
+            scenario.game.decisions[position].name,
         )
+        return f"seat {seat + 1}'s choice of {label} for '{name}'"
     if event.name == UNWORDED:
         return "a `tell`"
     values = f" with {', '.join(map(str, event.values))}" if event.values else ""

@@ -40,7 +40,8 @@ def explain(
     asked = _at(_asked(scenario, match))
     where = asked if NO_ANSWER in str(error) else _at(line_of(error)) or asked
     if isinstance(error, IllegalChoice):
-        return f"{who} made the illegal choice {match.choice}{when}{asked}"
+        label = scenario.choice_label(match.asking % len(game.decisions), match.choice)
+        return f"{who} made the illegal choice {label}{when}{asked}"
     if isinstance(error, EndlessTurn):
         many = f"over {MOST_DECISIONS_IN_A_TURN:,} decisions"
         return f"{who} asked for {many} in turn {match.turns}{where}"
@@ -55,6 +56,12 @@ def explain(
     if isinstance(error, MeasureOutOfRange):
         source = run.sources[run.column]
         name = scenario.schema.columns[len(OWN_MEASURES) + run.column].name
+        if source.steps:
+            most = f"{source.high / source.steps:,g}"
+            return (
+                f"{who} set '{name}' to {run.fractions[source.at]:g}, outside -{most}..{most}, "
+                "which is all that it can hold with so many decimals"
+            )
         return f"{who} set '{name}' to {run.values[source.at]}, outside {source.low}..{source.high}"
     if isinstance(error, Halt):
         return f"{who} was stopped{when}: {error}{where}"

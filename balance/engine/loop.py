@@ -13,6 +13,7 @@ from balance.core.match import (
     Match,
 )
 from balance.core.measures import ABSENT
+from balance.core.shuffling import Luck
 from balance.engine.schema import OUTCOMES, OWN_MEASURES
 from balance.engine.slips import CUT_OFF_SLIP
 from balance.native.primitives import Call, clear, copy, invoke, mix
@@ -23,7 +24,7 @@ from balance.native.watch import Watch, note_slip
 _OUTCOME, _WINNER, _TURNS, _ROUNDS = range(len(OWN_MEASURES))
 _WON, _LOST, _TIED, _TIMED_OUT = range(len(OUTCOMES))
 _FIRST_MEASURE = len(OWN_MEASURES)
-_SETUP, _DICE, _FIRST_PLAYER_STREAM = range(3)
+_PILES, _SETUP, _DICE, _FIRST_PLAYER_STREAM = range(-1, 3)
 
 
 class MeasureOutOfRange(Exception):
@@ -41,6 +42,8 @@ class Source(Record):
     blank: int
     low: int
     high: int
+    steps: int
+    """For a fraction, how many of its last decimal place make 1; otherwise 0."""
 
 
 class Run(Record):
@@ -55,6 +58,7 @@ class Run(Record):
     """The game being played."""
     column: int
     """The source found out of range."""
+    luck: Luck = link(Luck)
     watch: Watch = link(Watch)
     """Its `stop` is set from another thread to end the run."""
     memory: Row[int] = table(np.uint8)
@@ -63,6 +67,8 @@ class Run(Record):
     """What they start each game as; empty for all zeros."""
     streams: Row[Stream] = table(Stream)
     values: Row[int] = table(int)
+    fractions: Row[float] = table(float)
+    """The same memory."""
     sources: Row[Source] = table(Source)
     rows: Row[int] = table(np.int32)
     """`count` values of the first column, then of the second, and so on."""
@@ -85,9 +91,11 @@ def _set_up(run: Run) -> None:
     game = run.game
     game.seat = game.seat_given = game.next_seat = game.round = game.turns = 0
     clear(game.turns_of)
+    clear(game._order)
     game.asking, game.cut_off = NOBODY, False
     game.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
     key = mix(mix(run.seed, 0), run.index)
+    run.luck.game = mix(key, _PILES)
     start(game.setup, mix(key, _SETUP))
     start(game.dice, mix(key, _DICE))
     for number, stream in enumerate(run.streams):
@@ -121,7 +129,17 @@ def _record_measures(run: Run, row: int) -> None:
     rows, count = run.rows, run.count
     for column, source in enumerate(run.sources):
         value = run.values[source.at]
+        if source.steps:
+            value = _in_steps(run.fractions[source.at], source)
         if ((value < source.low) | (value > source.high)) & (value != ABSENT):
             run.column = column
             raise MeasureOutOfRange
         rows[(_FIRST_MEASURE + column) * count + row] = value
+
+
+def _in_steps(fraction: float, source: Source) -> int:
+    if fraction == ABSENT:
+        return ABSENT
+    if not abs(fraction * source.steps) <= source.high:
+        return source.high + 1
+    return round(fraction * source.steps)

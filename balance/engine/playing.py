@@ -24,13 +24,15 @@ from balance.engine.wiring import Wiring
 from balance.errors import RunError
 from balance.native import watch, words
 from balance.native.callbacks import Callbacks
+from balance.native.cards import using
 from balance.native.errors import Endless, Halt, Interrupted, line_of
 from balance.native.fingerprint import Reach, reach
-from balance.native.primitives import UNWORDED, signed
+from balance.native.primitives import UNWORDED, position_among, signed
 from balance.native.records import Access, Record
 from balance.native.rows import Row
 from balance.native.storage import Block
 from balance.native.watchdog import interruptibly, watching
+from balance.native.words import Word
 
 _play_games = native.compiled(play_games)
 _GAMES_REPEATED = 20
@@ -134,16 +136,16 @@ class Engine:
     def as_plain(self) -> Engine:
         return Engine(self.scenario, compile_users=False)
 
-    def _bind(self, function: Any, cls: type[Record], access: Access) -> Any:
+    def _bind(self, function: Any, cls: type[Record], access: Access, options: Word | None) -> Any:
         function = getattr(function, "py_func", function)
-        wanted = (function, cls, access)
+        wanted = (function, cls, access, options)
         if native.is_users(function.__code__):
             self._users[function] = cls
         if wanted not in self._bound:
             self._bound[wanted] = self._find(*wanted)
         return self._bound[wanted]
 
-    def _find(self, function: Any, cls: type[Record], access: Access) -> Any:
+    def _find(self, function: Any, cls: type[Record], access: Access, options: Word | None) -> Any:
         found = reach(function, [cls._layout]) if self._checked or function in self._users else None
         check_repeatable(found.functions if found else [])
         is_users = function in self._users
@@ -151,11 +153,15 @@ class Engine:
             is_users and function is self._play_function and self.scenario.game.competitive
         )
         if not (self._compile_users if is_users else self._compile):
+            if options:
+                return lambda view: position_among(options.values[0], function(view))
             return slips.doubting_truth(function) if names_a_seat else function
         care = native.Care(
             checked=self._checked or is_users,
             traced=self._traced and bool(found and found.functions),
             truth_slip=slips.TRUTH_AS_WINNER if names_a_seat else 0,
+            naming=self.scenario.game._naming,
+            options=options,
         )
         return native.address_of(function, cls, access, care)
 
@@ -241,13 +247,14 @@ class Engine:
         stop: np.ndarray | None = None,
         patience: float | None = None,
     ) -> Chunk:
-        schema = self.scenario.schema
+        schema, in_play = self.scenario.schema, self._wiring.in_play
         rows = np.empty((len(schema.columns), len(games)), np.int32)
         run.seed, run.first, run.count = signed(seed), games.start, len(games)
         run.rows = rows.reshape(-1)  # type: ignore[assignment]
 
         def work(stop: np.ndarray | None) -> tuple[int, dict[str, int], float]:
-            with self._watching(run, match, stop, patience) as run.watch:
+            with using(in_play), self._watching(run, match, stop, patience) as run.watch:
+                watch.lend(run.luck, in_play.cards, in_play.seats)
                 started = time.thread_time()
                 try:
                     played = (_play_games if self._compile else play_games)(run)
@@ -268,7 +275,8 @@ class Engine:
         except Exception as error:
             if type(error).__name__ == "BdbQuit":  # the user left their debugger
                 raise KeyboardInterrupt from None
-            raise self._failure(error, run, match, seed) from error
+            with using(in_play):
+                raise self._failure(error, run, match, seed) from error
         cells = {each.name: getattr(match.measures, each.name).array for each in schema.cells}
         return Chunk(games.start, rows[:, :played], cells, match.decisions, slipped, seconds)
 

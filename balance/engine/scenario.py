@@ -51,3 +51,8 @@ class Scenario:
     @functools.cached_property
     def schema(self) -> Schema:
         return schema_of(self.game, self.settings)
+
+    def choice_label(self, decision: int, choice: int) -> str:
+        """An answer to the decision at this position, as a card's name, say."""
+        axis = functools.partial(self.game.axis, settings=self.settings)
+        return self.game.decisions[decision]._offer.label(choice, axis)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,23 +10,38 @@ from typing import Any
 import numpy as np
 
 from balance import native
-from balance.core.chance import Stream
+from balance.core.cards import MOST_CARDS
+from balance.core.chance import Stream, name_key
 from balance.core.decision import RareDecision
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
-from balance.core.measures import ABSENT, LARGEST_VALUE, MOST_CELLS, Category, Chance, Stage
+from balance.core.measures import (
+    ABSENT,
+    LARGEST_VALUE,
+    MOST_CELLS,
+    Category,
+    Chance,
+    Stage,
+    decimals_of,
+)
+from balance.core.piles import Deck
+from balance.core.settings import DeckSettings
+from balance.core.shuffling import Luck, PileLuck, places_of
 from balance.core.strategy import PLAYERS, Player, Strategy
 from balance.engine.bases import Lineage, lineage, packed_params
 from balance.engine.loop import Run, Source
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
 from balance.errors import InputError
-from balance.native.records import Access, Record, row
+from balance.native.records import Access, Layout, Record, row
 from balance.native.rows import Row
+from balance.native.sharing import float_to_bits
 from balance.native.storage import Block
+from balance.native.words import Word
 
-Binder = Callable[[Any, type[Record], Access], Any]
-"""From a function and its argument's class and access to what `Call.bind` takes."""
+Binder = Callable[[Any, type[Record], Access, Word | None], Any]
+"""From a function and its argument's class and access, and what it may answer by name, to what
+`Call.bind` takes."""
 _WORD = 8
 _MOST_PRIVATE_BYTES = 1 << 32
 _STREAMS_A_SEAT = 2  # one for its choices, one for when it makes mistakes
@@ -53,9 +69,12 @@ class Wiring:
         players = [*scenario.players, *(scenario.player(side, 0) for side in self.game.sides)]
         lines = [each for one in players for each in lineage(self.game, one.strategy).strategies]
         self.rules = self.game._rules_for(scenario.settings, lines)
+        self.in_play = self.game._in_play(scenario.settings)
         self._check_size()
+        cards = scenario.settings.cards if isinstance(scenario.settings, DeckSettings) else ()
+        self._identities = np.array([name_key(card) for card in cards], np.int64)
         self._boards = len(self.game.boards(scenario.settings)) if scenario.schema.cells else 0
-        self._play = bind(self.game.play, self.game.match_class, "write")
+        self._play = bind(self.game.play, self.game.match_class, "write", None)
         self._unasked = unasked(scenario)
         self._made: dict[tuple[Strategy, str], tuple[Any, ...]] = {}
         self._minds = [
@@ -66,6 +85,11 @@ class Wiring:
         self._words, self._starts, self._sources = self._place_measures()
 
     def _check_size(self) -> None:
+        if self.in_play.naming.has_kit and self.in_play.cards > MOST_CARDS:
+            raise InputError(
+                f"game '{self.game.name}' has {self.in_play.cards:,} kinds of card, and may have "
+                f"{MOST_CARDS:,}: take out some that have no copies"
+            )
         private = self.game.private
         if (size := private._layout.size * self.seats) > _MOST_PRIVATE_BYTES:
             raise InputError(
@@ -100,8 +124,14 @@ class Wiring:
             function = maker.strategy.decisions[name]
             if name in self._unasked and _is_ours(function):
                 function = _never_asked
-            bound[name] = self._bind(function, maker.view_class, "read")
+            bound[name] = self._bind(function, maker.view_class, "read", self._options(name))
         return bound
+
+    def _options(self, decision: str) -> Word | None:
+        offer = next(each._offer for each in self.game.decisions if each.name == decision)
+        if offer.among == "card" and self.in_play.naming.ids:
+            return self.in_play.naming.names
+        return offer.options
 
     def _place_measures(self) -> tuple[int, dict[str, int], Row[Source]]:
         """The words that the measures take, where each one starts, and each column's source."""
@@ -116,7 +146,10 @@ class Wiring:
                 end += 1
             low, high = self._range(column)
             blank = ABSENT if measure.optional else 0
-            sources.append(Source(at=at, blank=blank, low=low, high=high))
+            source = Source(at=at, blank=blank, low=low, high=high)
+            if decimals := decimals_of(measure):
+                source.steps, source.blank = 10**decimals, float_to_bits(float(blank))
+            sources.append(source)
         for cells in schema.cells:
             starts[cells.name] = end
             end += self._boards * MOST_CELLS
@@ -152,16 +185,29 @@ class Wiring:
         match = game.match_class(state=state, hidden=hidden, rules=self.rules, cache=game.cache())
         match.private = Row.over(game.private, block, offsets[-2], self.seats)
         match.seats, match.turn_limit = self.seats, self.scenario.settings.turn_limit()
+        run.luck = self._new_luck(match)
         match.measures = self._new_measures(run)
         self._wire(run, match, memories)
         run.game, run.winning_seats = match, self.seats if game.competitive else 0
         run.play.bind(self._play, match)
         return run, match
 
+    def _new_luck(self, match: Any) -> Luck:
+        records = {"state": match.state, "hidden": match.hidden}
+        records |= {f"private.{seat}": each for seat, each in enumerate(match.private)}
+        places = sorted(
+            (record._address + offset, label)
+            for path, record in records.items()
+            for offset, label in _piles_in(record._layout, path)
+        )
+        piles = [PileLuck(address=address, label=label) for address, label in places]
+        return Luck(piles=piles, identities=self._identities)
+
     def _new_measures(self, run: Run) -> Record:
         block = Block.zeros(self._words * _WORD)
         measures, schema = self.game.measures_class._over(block), self.scenario.schema
         run.values, run.sources = Row.over(int, block, 0, self._words), self._sources
+        run.fractions = Row.over(float, block, 0, self._words)
         for measure in self.game.measures:
             start = self._starts.get(measure.name, 0) * _WORD
             if measure in schema.cells:
@@ -169,7 +215,8 @@ class Wiring:
                 setattr(measures, measure.name, counts)
             elif measure.axis:
                 length = len(schema.columns_of(measure.name))
-                setattr(measures, measure.name, Row.over(int, block, start, length))
+                number = float if decimals_of(measure) else int
+                setattr(measures, measure.name, Row.over(number, block, start, length))
         return measures
 
     def _wire(self, run: Run, match: Any, memories: list[Record]) -> None:
@@ -181,7 +228,7 @@ class Wiring:
             random, slips = run.streams[number * _STREAMS_A_SEAT :][:_STREAMS_A_SEAT]
             shared = {"seat": mind.seat, "seats": self.seats, "random": random, "rules": self.rules}
             shared |= {"state": match.state, "private": match.private[mind.seat]}
-            shared |= {"params": mind.params, "memory": memory}
+            shared |= {"params": mind.params, "memory": memory, "_order": match._order}
             views: dict[Lineage, Record] = {}
             for name, slot in self._slots(match, mind):
                 maker = mind.lineage.maker(name)
@@ -203,6 +250,11 @@ class Wiring:
         for position, decision in enumerate(decisions):
             if decision.side == mind.side:
                 yield decision.name, match.slots[mind.seat * len(decisions) + position]
+
+
+@functools.lru_cache(maxsize=256)
+def _piles_in(layout: Layout, path: str) -> list[tuple[int, int]]:
+    return list(places_of(Deck, layout, path))
 
 
 def unasked(scenario: Scenario) -> frozenset[str]:

@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from balance.core.cards import CardId
 from balance.core.dice import Dice
 
 _SEQUENCES = (list, tuple, set, frozenset, collections.abc.Sequence, collections.abc.Set)
@@ -106,6 +107,8 @@ def _widen(shape: Shape, annotation: Any) -> None:
         shape.optional = True
     elif origin in (bool, int, float, str, Dice):
         shape.scalars.add(origin)
+    elif origin is CardId:
+        shape.scalars.add(str)
     elif origin in _SEQUENCES:
         shape.item = shape_of(*(each for each in arguments if each is not ...))
         shape.is_set = issubclass(origin, collections.abc.Set)

@@ -1,11 +1,13 @@
 """What decides an entry point's machine code, beside its code. This does not load numba."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from balance.native.cards import Naming
 from balance.native.records import Access, Layout, Record
+from balance.native.words import Word
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,6 @@ class Care:
     """Whether users' lines note that they were reached."""
     truth_slip: int = 0
     """The slip, if any, that it is for the function to return True or False."""
+    naming: Naming = Naming()  # noqa: RUF009
+    options: Word | None = field(default=None, repr=False)
+    """If the function makes a decision among cards or named options, those."""

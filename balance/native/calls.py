@@ -46,10 +46,15 @@ def call(context: Any, builder: Any, target: Any, given: Any, values: Any) -> An
 
 
 def passed_on(typing: Any, target: Any, *given: Any) -> tuple[Any, Any]:
-    """What an intrinsic returns in order to be a call to `target`."""
+    """What an intrinsic returns in order to be a call to `target`.
+
+    numba keeps this from one build to the next, where the cards may differ: so a helper is found
+    afresh each time.
+    """
+    source = getattr(getattr(target, "dispatcher", None), "source", None)
 
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
-        return call(context, builder, target, given, values)
+        return call(context, builder, callee(source) if source else target, given, values)
 
     return signature(typed(typing, target, *given).return_type, *given), emit
 

@@ -23,7 +23,7 @@ from balance.native.forms import (
 from balance.native.kinds import WORD, RecordType, RowType, is_word, unwrapped
 from balance.native.loops import Loops
 from balance.native.lowering import Lowering, traits_of
-from balance.native.memory import put
+from balance.native.memory import outside_symbol, put
 from balance.native.passes import LINE_MARK
 from balance.native.rewriting import IN_ANY_ORDER
 from balance.native.stores import Stores
@@ -137,7 +137,7 @@ class Careful(Lowering):
     def _mark_line(self) -> None:
         if self.traits.origin is not None and self._line in self.traits.lines:
             number, below = places.split(self.traits.origin + self._line)
-            lines = signals.outside_symbol(self.builder, places.reached_symbol(number), WORD)
+            lines = outside_symbol(self.builder, places.reached_symbol(number), WORD)
             put(
                 self.builder,
                 self.builder.gep(lines, [WORD(below)]),

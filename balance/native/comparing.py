@@ -14,6 +14,7 @@ from numba.extending import intrinsic
 from balance.errors import suggestion
 from balance.native import library, memory
 from balance.native.calls import callee, passed_on, refuse
+from balance.native.cards import Naming, naming
 from balance.native.intrinsics import body_of
 from balance.native.kinds import (
     NUMBER,
@@ -24,6 +25,7 @@ from balance.native.kinds import (
     RecordType,
     RowType,
     in_words,
+    is_card_name,
     is_word,
     unwrapped,
 )
@@ -62,10 +64,9 @@ def _is_ordinary(kind: Any) -> bool:
 def _never_equal(one: Any, other: Any) -> Exception:
     cure = ""
     if isinstance(one, NUMBER) and isinstance(other, TEXT):
-        cure = (
-            ". A card is a number, its position in rules.cards. To keep a word, declare the field "
-            'as a Literal["this", "that"]'
-        )
+        cure = '. To keep a word, declare the field as a Literal["this", "that"]'
+    elif isinstance(one, RecordType) and "_position" in one.layout.fields:
+        cure = ". This is a card's figures, from rules.cards, and the card itself is its .id"
     elif _is_enum(one):
         cure = (
             f". Compare it with {one.instance_class.__name__}.{next(iter(one.instance_class)).name}"
@@ -122,10 +123,23 @@ def _same_value(one: Any, other: Any) -> Any:
             position = memory.position_in(context, builder, one.kind, values[1], other)
         return builder.icmp_signed("==", values[0], position)
 
+    def same_name(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        text = context.cast(builder, values[1], other, types.unicode_type)
+        position = memory.position_or_none(context, builder, one.kind, text, types.unicode_type)
+        return builder.icmp_signed("==", values[0], position)
+
     def same_text(context: Any, builder: Any, called: Any, values: Any) -> Any:
         text = context.cast(builder, values[1], other, one.dtype)
         return context.generic_compare(builder, operator.eq, [one.dtype] * 2, (values[0], text))
 
+    def same_card(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        number = memory.card_number(context, builder, values[1], other)
+        return builder.icmp_signed("==", values[0], number)
+
+    if one == types.int64 and isinstance(other, TEXT) and naming().ids:
+        return signature(types.boolean, one, other), same_card
+    if is_card_name(one) and isinstance(other, TEXT):
+        return signature(types.boolean, one, other), same_name
     if is_word(one) and (is_word(other) or isinstance(other, TEXT)):
         return signature(types.boolean, one, other), same_word
     if _is_enum(one, str) and isinstance(other, TEXT):
@@ -166,7 +180,7 @@ def unequal(typing: Any, one: Any, other: Any) -> Any:
 
 
 @functools.cache
-def among(texts: tuple[str, ...], negated: bool) -> Any:
+def among(texts: tuple[str, ...], negated: bool, cards: Naming) -> Any:
     """`value in texts`, for texts that are written out, and so can be checked for spelling."""
 
     def typer(typing: Any, value: Any) -> Any:
@@ -175,8 +189,12 @@ def among(texts: tuple[str, ...], negated: bool) -> Any:
             spelt = [member.value for member in held.instance_class]
             for text in set(texts).difference(spelt):
                 raise refuse(f"this is never '{text}'. {suggestion(text, spelt)}", is_slip=True)
+        elif is_card_name(held):  # it was a text, which may be compared with any other
+            positions = [held.kind.position(text) for text in texts if text in held.kind.known]
         elif is_word(held):
             positions = [memory.position_or_refusal(held.kind, text) for text in texts]
+        elif isinstance(held, types.Integer) and cards.ids:
+            positions = [memory.position_or_refusal(cards.names, text) for text in texts]
         elif not isinstance(held, (*TEXT, types.NoneType)):
             raise _never_equal(held, types.unicode_type)
 
@@ -186,7 +204,8 @@ def among(texts: tuple[str, ...], negated: bool) -> Any:
                 maybe = context.make_helper(builder, value, data)
                 data, is_there = maybe.data, maybe.valid
             found = cgutils.false_bit
-            if is_word(held):
+            if isinstance(held, types.Integer):
+                data = context.cast(builder, data, held, types.int64)
                 for position in positions:
                     found = builder.or_(found, builder.icmp_signed("==", data, WORD(position)))
             elif not isinstance(held, types.NoneType):

@@ -19,7 +19,17 @@ from numba.core.environment import lookup_environment
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.typeof import typeof_impl
 
-from balance.native import kinds, library, linking, machine, passes, places, primitives, rewriting
+from balance.native import (
+    cards,
+    kinds,
+    library,
+    linking,
+    machine,
+    passes,
+    places,
+    primitives,
+    rewriting,
+)
 from balance.native.arguments import Care, RecordArgument
 from balance.native.calls import Callee
 from balance.native.careful import Careful
@@ -56,6 +66,7 @@ _CAREFUL_STEPS = {
     untyped_passes.MakeFunctionToJitFunction: [passes.AdoptFunctions],
     typed_passes.NopythonTypeInference: [
         passes.ChooseComparisons,
+        passes.NameCards,
         typed_passes.NopythonTypeInference,
     ],
     typed_passes.NativeLowering: [_LowerCarefully],
@@ -105,6 +116,8 @@ class _Helper(CPUDispatcher):
 
     where: list[tuple[str, int]]
     """The file and the line of each user's function that it reached when it was made."""
+    source: Any = None
+    """The plain function that it is a copy of."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         return super().get_call_template(*_general(args, kws))
@@ -191,19 +204,20 @@ def _helper(function: FunctionType, truth_slip: int = 0) -> Any:
     codes = [each.__code__ for each in found.functions]
     where = [(code.co_filename, code.co_firstlineno) for code in codes]
     key = (found.digest, *found.classes, places.number_of(root) if found.functions else 0)
-    key += (_build.care.checked, _build.care.traced, truth_slip)
+    key += (_build.care.checked, _build.care.traced, _build.care.naming, truth_slip)
     if key in _helpers and _helpers[key].where != where:
         if _build.takes_moved:
             _build.took_moved = True
         else:
             key += tuple(where)
     if key not in _helpers:
+        source = function
         if places.is_users(root) and not rewriting.is_simplified(function):
             function = rewriting.simplified(function)
         copy = _blank_copy(function, f"{function.__name__.strip('<>')}_{found.digest[:12]}")
         copy._traits.truth_slip = truth_slip
         _helpers[key] = _dispatcher(copy, _HelperPipeline, no_cpython_wrapper=True)
-        _helpers[key].where = where
+        _helpers[key].where, _helpers[key].source = where, source
         _fill(copy, function)
     return _helpers[key]
 
@@ -219,7 +233,7 @@ def _type_of_callee(value: Callee, purpose: Any) -> Any:
 
 def _numba_type(argument: Any) -> Any:
     if isinstance(argument, RecordArgument):
-        return kinds.RecordType(argument.layout, argument.access)
+        return kinds.record_type(argument.layout, argument.access)
     if isinstance(argument, tuple):
         dtype, dimensions, writable = argument
         return types.Array(from_dtype(np.dtype(dtype)), dimensions, "C", readonly=not writable)
@@ -244,7 +258,8 @@ def _building(care: Care, takes_moved: bool = True) -> Iterator[_Build]:
         with warnings.catch_warnings(action="ignore", category=errors.NumbaWarning):
             _build = _Build(care, takes_moved)
             kinds.behaviour.cache_clear()
-            yield _build
+            with cards.using(cards.InPlay(care.naming)):
+                yield _build
 
 
 def build(

@@ -17,7 +17,7 @@ import numpy as np
 from balance.native.fingerprint import is_named_tuple, plain_function
 from balance.native.records import Layout, Record, record_class
 from balance.native.storage import Group, Kind, Maybe, OneOf, Scalar, round_up
-from balance.native.words import Word
+from balance.native.words import Word, WordValue
 
 _SPAN = struct.Struct("qq")
 _WORD = 8
@@ -90,6 +90,8 @@ def _kind_for(values: Sequence[Any]) -> Kind:
         return Maybe(_kind_for([value for value in values if value is not None]))
     if values and all_are(enum.Enum) and all_are(type(values[0])):
         return OneOf(type(values[0]).__members__.values())
+    if values and all_are(WordValue):
+        return values[0].kind
     if values and all_are(bool | np.bool_):
         return Scalar(bool)
     if all_are(int | np.integer):
@@ -130,7 +132,7 @@ def _dict_kind(dicts: Sequence[dict[Any, Any]]) -> Kind:
         return _columns(dicts)
     probe = Word(tuple(dict.fromkeys(keys))) if is_text else Scalar(int)
     parts = key.parts if isinstance(key, Group) else [key]
-    return Keyed([key, value, probe], all(isinstance(part, Scalar) for part in parts))
+    return Keyed([key, value, probe], all(type(part) is Scalar for part in parts))
 
 
 def _columns(dicts: Sequence[dict[str, Any]]) -> Kind:
@@ -140,7 +142,7 @@ def _columns(dicts: Sequence[dict[str, Any]]) -> Kind:
 
 def _write(data: bytearray, at: int, kind: Kind, value: Any) -> None:
     if isinstance(kind, Word):
-        kind.packing.pack_into(data, at, kind.position(value))
+        kind.packing.pack_into(data, at, kind.position(getattr(value, "word", value)))
     elif isinstance(kind, Scalar):
         if kind.key == "i8" and not -(1 << 63) <= value < 1 << 63:
             raise Unlike("it holds a whole number of more than 64 bits")

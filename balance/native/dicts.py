@@ -4,6 +4,7 @@ import enum
 from collections.abc import Iterator
 from typing import Any
 
+from balance.native.cards import card_value
 from balance.native.rows import Row, Table
 from balance.native.storage import Block, Kind
 from balance.native.words import Word, WordValue, word_for
@@ -63,7 +64,7 @@ class _Dict(Row[Any]):
     def keys(self) -> list[int]:
         if not self._kind.lists_keys:
             raise TypeError(NO_KEYS)
-        return self._filled()
+        return list(map(card_value, self._filled())) if self._keys else self._filled()
 
     def items(self) -> list[tuple[int, Any]]:
         return [(key, self[key]) for key in self.keys()]

@@ -20,7 +20,7 @@ from balance.native import store
 from balance.native.arguments import Care, RecordArgument, argument_for
 from balance.native.fingerprint import reach
 from balance.native.places import is_users
-from balance.native.primitives import whole_number
+from balance.native.primitives import position_among, whole_number
 from balance.native.records import Access, Record
 from balance.native.watch import this_thread
 from balance.native.watchdog import watching
@@ -89,6 +89,12 @@ def _address(function: Any, argument: RecordArgument, care: Care) -> int:
     def entry(record: Record) -> int:
         return whole_number(function(record))
 
+    def chooser(record: Record) -> int:
+        return position_among(first, function(record))
+
+    if care.options:
+        first = care.options.values[0]
+        return _entry(chooser, (argument,), care, function).address  # type: ignore[arg-type]
     return _entry(entry, (argument,), care, function).address  # type: ignore[arg-type]
 
 

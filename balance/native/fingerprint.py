@@ -16,6 +16,7 @@ from balance.native import places, primitives, sharing
 from balance.native.records import Layout, Link, Record, methods_of
 from balance.native.rows import Fixed, Row, Table
 from balance.native.storage import Kind, Maybe, OneOf
+from balance.native.words import WordValue
 
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 _BUILDS_KEYS = {number for name, number in dis.opmap.items() if name.endswith(("_MAP", "_SET"))}
@@ -84,7 +85,7 @@ def reach(
     count, so that the digest of an author's code is the same under every release.
     """
     walk, digest = _Walk(own_code_only), hashlib.sha256()
-    behaviour = [part for layout in layouts for part in behaviour_of(layout)]
+    behaviour = [part for layout in layouts for part in walk.behaviour_of(layout)]
     for part in walk.describe((function, behaviour) if behaviour else function, function):
         digest.update(part if isinstance(part, bytes) else part.encode(errors="replace"))
         digest.update(b"\0")
@@ -125,6 +126,18 @@ class _Walk:
         self._seen: dict[Any, int] = {}
         self._within: list[int] = []
         self.found = Reach()
+
+    def behaviour_of(self, layout: Layout) -> tuple[Any, ...]:
+        """An author's own code does not include the methods that the kit's records have."""
+        if not self._own_code_only:
+            return behaviour_of(layout)
+        parts = []
+        for part in behaviour_of(layout):
+            if not isinstance(part, tuple):
+                parts.append(part)
+            elif own := {name: each for name, each in part[1].items() if not _is_kits(each)}:
+                parts.append((part[0], own))
+        return tuple(parts)
 
     def describe(self, value: Any, reader: Any) -> Iterator[str | bytes]:
         if self._own_code_only and (name := _name_in_package(value)):
@@ -184,7 +197,7 @@ class _Walk:
 
     def _class(self, cls: type, reader: Any) -> Iterator[str | bytes]:
         if issubclass(cls, Record):
-            yield from self.describe((cls._layout.key, behaviour_of(cls._layout)), reader)
+            yield from self.describe((cls._layout.key, self.behaviour_of(cls._layout)), reader)
         elif isinstance(cls, enum.EnumMeta):
             self.found.classes.append(cls)
             members: dict[str, Any] = dict(cls.__members__)
@@ -221,6 +234,11 @@ class _Walk:
         for item in value.items() if isinstance(value, dict) else value:
             yield from self.describe(item, reader)
         self._within.pop()
+
+
+def _is_kits(method: Any) -> bool:
+    home = getattr(getattr(method, "fget", method), "__module__", None) or ""
+    return home.startswith(("balance.core.", "balance.native."))
 
 
 def _is_primitive(value: Any) -> bool:
@@ -261,6 +279,8 @@ def _name_in_package(value: Any) -> str:
 def _describe_leaf(value: Any) -> str:
     if isinstance(value, ModuleType):
         return value.__name__
+    if isinstance(value, WordValue):
+        return f"{value.kind.key} {value.word}"
     if hasattr(value, "__qualname__") and not isinstance(value, Record | Row):
         return f"{getattr(value, '__module__', '')}.{value.__qualname__}"
     return f"{type(value).__name__} {value!r}"

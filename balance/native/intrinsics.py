@@ -10,16 +10,19 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from balance.native import library, primitives, sharing, signals, vectors
+from balance.native import library, memory, primitives, sharing, signals, vectors
 from balance.native.calls import refuse
+from balance.native.cards import naming
 from balance.native.kinds import (
     BYTE,
     POINTER,
+    TEXT,
     WHOLE,
     WORD,
     RecordType,
     RowType,
     in_words,
+    record_type,
     unwrapped,
 )
 from balance.native.memory import fetch, is_checked, put, raise_if, span, step
@@ -126,6 +129,8 @@ body_of(primitives.write_wide)(vectors.write_wide)
 @body_of(primitives.whole_number)
 def _whole_number(typing: Any, value: Any) -> Any:
     wanted = primitives.NO_ANSWER
+    if isinstance(value, TEXT) and naming().ids:
+        return _card_number(typing, value)
     if not isinstance(unwrapped(value), WHOLE):
         raise refuse(f"{wanted}, not {in_words(value)}", is_slip=True)
 
@@ -138,12 +143,70 @@ def _whole_number(typing: Any, value: Any) -> Any:
     return signature(types.int64, value), emit
 
 
-def _stored_kind(memory: Any, writing: bool) -> Any:
-    if not isinstance(memory, RecordType | RowType):
-        raise refuse(f"expected a record or a row, not {in_words(memory)}", is_slip=True)
-    if writing and memory.access != "write":
+@body_of(primitives.card_number)
+def _card_number(typing: Any, card: Any) -> Any:
+    held = unwrapped(card)
+    if isinstance(held, RecordType):
+        raise refuse("this is a card's figures, from rules.cards. The card itself is its .id", True)
+    if not isinstance(held, (*WHOLE, *TEXT)):
+        raise refuse(f"a card is needed here, not {in_words(card)}", is_slip=True)
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        return memory.card_number(context, builder, values[0], held)
+
+    return signature(types.int64, held), emit
+
+
+@body_of(primitives.position_among)
+def _position_among(typing: Any, word: Any, value: Any) -> Any:
+    held = unwrapped(value)
+    if not isinstance(held, (*WHOLE, *TEXT)):
+        raise refuse(f"one of its choices must be returned, not {in_words(value)}", is_slip=True)
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        return memory.position_in(context, builder, word.kind, values[1], held)
+
+    return signature(types.int64, word, held), emit
+
+
+def _watched(plain: Callable[[], int], name: str) -> None:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        return memory.watched(builder, name)
+
+    body_of(plain)(lambda typing: (signature(types.int64), emit))
+
+
+_watched(primitives.card_count, "cards")
+_watched(primitives.seat_count, "seats")
+_on_words(primitives.as_card, lambda _, builder, number: number)
+
+
+@body_of(primitives.lent)
+def _lent(typing: Any, cls: Any) -> Any:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        return builder.inttoptr(memory.watched(builder, "lent"), POINTER)
+
+    return signature(cls.record, cls), emit
+
+
+@body_of(primitives.seen_as)
+def _seen_as(typing: Any, cls: Any, record: Any) -> Any:
+    called = signature(record_type(cls.record.layout, record.access), cls, record)
+    return called, lambda context, builder, _, values: values[1]
+
+
+@body_of(primitives.address_in_memory)
+def _address_in_memory(typing: Any, record: Any) -> Any:
+    called = signature(types.int64, record)
+    return called, lambda context, builder, _, values: builder.ptrtoint(values[0], WORD)
+
+
+def _stored_kind(target: Any, writing: bool) -> Any:
+    if not isinstance(target, RecordType | RowType):
+        raise refuse(f"expected a record or a row, not {in_words(target)}", is_slip=True)
+    if writing and target.access != "write":
         raise refuse("this is read-only here", is_slip=True)
-    kind = memory.layout if isinstance(memory, RecordType) else memory.element
+    kind = target.layout if isinstance(target, RecordType) else target.element
     if kind.has_pointers:
         raise refuse("a record with tables or links cannot be cleared or copied")
     return kind
@@ -159,7 +222,7 @@ def _extent(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
 
 @body_of(primitives.read_only)
 def _read_only(typing: Any, record: Any) -> Any:
-    called = signature(RecordType(record.layout, "read"), record)
+    called = signature(record_type(record.layout, "read"), record)
     return called, lambda context, builder, _, values: values[0]
 
 

@@ -10,18 +10,19 @@ from typing import Any
 from llvmlite import ir
 from numba.core import types
 from numba.core.typeconv import Conversion
-from numba.core.typing.typeof import typeof
+from numba.core.typing.typeof import typeof, typeof_impl
 from numba.extending import models, register_model
 
 from balance.errors import suggestion
 from balance.native.calls import FunctionsType, callee, refuse
+from balance.native.cards import CardNames
 from balance.native.constants import Functions, Keyed, Listed
 from balance.native.dicts import NOT_LOOPED, Entries
 from balance.native.fingerprint import behaviour_of, reach
-from balance.native.records import Access, Field, Layout, Link, methods_of
-from balance.native.rows import Fixed, Table
+from balance.native.records import Access, Field, Layout, Link, Walked, methods_of
+from balance.native.rows import Counted, Fixed, Table
 from balance.native.storage import Group, Kind, Maybe, OneOf, Scalar
-from balance.native.words import Word
+from balance.native.words import Word, WordValue
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
@@ -66,6 +67,28 @@ class RecordType(types.Type):
             raise refuse(f"{owner.__name__}.{name} is no field: declare it as `{name}: int = ...`")
         hint = suggestion(name, [*self.layout.named_fields, *self.methods])
         raise refuse(f"{owner.__name__} has no field '{name}'. {hint}", is_slip=True)
+
+
+class WalkedType(RecordType, types.IterableType):
+    @property
+    def iterator_type(self) -> "Walker":
+        return Walker(self)
+
+
+class Walker(types.SimpleIteratorType):
+    def __init__(self, record: WalkedType) -> None:
+        self.record = record
+        super().__init__(f"iter_{record}", types.int64)
+
+    @property
+    def key(self) -> Any:
+        return self.record
+
+
+def record_type(layout: Layout, access: Access) -> RecordType:
+    if issubclass(layout.cls, Walked):
+        return WalkedType(layout, access)
+    return RecordType(layout, access)
 
 
 class RowType(types.IterableType):
@@ -164,16 +187,34 @@ def is_word(kind: Any) -> bool:
     return isinstance(kind, WordType)
 
 
+def is_card_name(kind: Any) -> bool:
+    """Whether it is a text that has been compiled as the card which it names."""
+    return is_word(kind) and isinstance(kind.kind, CardNames)
+
+
+@typeof_impl.register(WordValue)
+def _type_of_word(value: WordValue, purpose: Any) -> Any:
+    return WordType(value.kind)
+
+
 @register_model(WordType)
 class _WordModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: WordType) -> None:
         super().__init__(manager, kind, WORD)
 
 
+@register_model(WalkedType)
 @register_model(RecordType)
 class _RecordModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: RecordType) -> None:
         super().__init__(manager, kind, POINTER)
+
+
+@register_model(Walker)
+class _WalkerModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Walker) -> None:
+        members = [("record", kind.record), ("place", types.EphemeralPointer(types.int64))]
+        super().__init__(manager, kind, members)
 
 
 @register_model(DictType)
@@ -198,7 +239,9 @@ def value_type(kind: Kind, access: Access) -> Any:
     if isinstance(kind, Scalar):
         return _WIDE[kind.dtype.kind]
     if isinstance(kind, Layout):
-        return RecordType(kind, access)
+        return record_type(kind, access)
+    if isinstance(kind, Counted):
+        return RowType(kind.element, access, kind.keys)
     if isinstance(kind, Fixed):
         return RowType(kind.element, access)
     if isinstance(kind, Entries):
@@ -206,7 +249,7 @@ def value_type(kind: Kind, access: Access) -> Any:
     if isinstance(kind, Table):
         return RowType(kind.element, access, kind.keys)
     if isinstance(kind, Link):
-        return RecordType(kind.target, kind.access)
+        return record_type(kind.target, kind.access)
     if isinstance(kind, Maybe):
         return types.Optional(value_type(kind.inner, access))
     if isinstance(kind, Functions):

@@ -12,7 +12,7 @@ from numba.core import ir, types
 
 from balance.native.calls import MakerType, MethodType
 from balance.native.forms import alive_after, names_read
-from balance.native.kinds import RecordType, RowIterator, RowType
+from balance.native.kinds import RecordType, RowIterator, RowType, Walker
 
 _MOST_ON_THE_STACK = 64 << 10
 _INNER = (
@@ -35,6 +35,8 @@ def holds_records(kind: Any) -> bool:
     """Whether a value of this type might point into a record that compiled code has made."""
     if isinstance(kind, RecordType | RowType):
         return kind.access == "write"
+    if isinstance(kind, Walker):
+        return holds_records(kind.record)
     if isinstance(kind, RowIterator | MethodType):
         return holds_records(kind.row if isinstance(kind, RowIterator) else kind.owner)
     return isinstance(kind, types.Generator) or any(map(holds_records, _parts(kind)))

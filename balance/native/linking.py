@@ -37,6 +37,36 @@ class HelperLibrary(JITCodeLibrary):
     def finalize(self) -> None:
         self._finalized = True
 
+    def own_module(self) -> Any:
+        return super()._get_module_for_linking()
+
+    def _get_module_for_linking(self) -> Any:
+        """For one of numba's own functions, such as `min` over a pile, which needs it whole."""
+        module = self.own_module().clone()
+        self._link_all(module)
+        return module
+
+    def _link_all(self, module: Any) -> None:
+        """Each helper once, and after one of its callers: LLVM drops what nothing yet calls."""
+        linked: set[Any] = set()
+        numbas: dict[Any, None] = {}
+        waiting = list(self.called)
+        while waiting:
+            library = waiting.pop()
+            if not isinstance(library, HelperLibrary):
+                numbas[library] = None
+            elif library not in linked:
+                linked.add(library)
+                module.link_in(library.own_module(), preserve=True)
+                waiting += library.called
+            if not waiting:  # a call back into a caller is by name, as that one was unfinished
+                waiting = [by_symbol[name] for name in _declared(module) if name in by_symbol]
+                linked.difference_update(waiting)
+        for library in numbas:
+            module.link_in(library._get_module_for_linking(), preserve=True)
+        if any(name.startswith("_ZN7balance") for name in _declared(module)):
+            raise errors.TypingError("cannot type infer runaway recursion")
+
 
 class EntryLibrary(HelperLibrary):
     """A function that Python calls, with all that it reaches."""
@@ -63,27 +93,6 @@ class EntryLibrary(HelperLibrary):
 
     def _run(self, optimise: Callable[[], None]) -> None:
         optimise()
-
-    def _link_all(self, module: Any) -> None:
-        """Each helper once, and after one of its callers: LLVM drops what nothing yet calls."""
-        linked: set[Any] = set()
-        numbas: dict[Any, None] = {}
-        waiting = list(self.called)
-        while waiting:
-            library = waiting.pop()
-            if not isinstance(library, HelperLibrary):
-                numbas[library] = None
-            elif library not in linked:
-                linked.add(library)
-                module.link_in(library._get_module_for_linking(), preserve=True)
-                waiting += library.called
-            if not waiting:  # a call back into a caller is by name, as that one was unfinished
-                waiting = [by_symbol[name] for name in _declared(module) if name in by_symbol]
-                linked.difference_update(waiting)
-        for library in numbas:
-            module.link_in(library._get_module_for_linking(), preserve=True)
-        if any(name.startswith("_ZN7balance") for name in _declared(module)):
-            raise errors.TypingError("cannot type infer runaway recursion")
 
 
 class PlayLibrary(EntryLibrary):

@@ -7,6 +7,7 @@ from numba.core.typing import signature
 
 from balance.native import library, memory
 from balance.native.calls import callee, passed_on, refuse
+from balance.native.cards import naming
 from balance.native.constants import KEY, PROBE, VALUE
 from balance.native.intrinsics import body_of
 from balance.native.kinds import (
@@ -33,6 +34,8 @@ def _find(typing: Any, table: Any, key: Any) -> Any:
             raise refuse(f"the dict has none of the words {', '.join(key.kind.words)}", True)
         return passed_on(typing, callee(library.search_words), table, key)
     held = table.part_types[KEY]
+    if isinstance(held, TEXT) and key == types.int64 and not naming().has_kit:
+        raise refuse("the dict's keys are texts. To look up cards by name, keep them in a Pile")
     is_alike = len(held) == len(key) if isinstance(key, types.BaseTuple) else True
     if table.is_ranked and is_alike and not isinstance(key, (*TEXT, types.NoneType)):
         return passed_on(typing, callee(library.search_ranks), table, key)

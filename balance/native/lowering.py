@@ -219,7 +219,7 @@ def _constant_array(context: Any, builder: Any, kind: Any, array: np.ndarray) ->
         )
     held = machine.provide_array(array)
     made = context.make_array(kind)(context, builder)
-    data = signals.outside_symbol(builder, machine.array_symbol(array), BYTE)
+    data = memory.outside_symbol(builder, machine.array_symbol(array), BYTE)
     context.populate_array(
         made,
         data=builder.bitcast(data, made.data.type),

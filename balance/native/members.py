@@ -19,8 +19,9 @@ from numba.extending import (
 )
 
 from balance.errors import suggestion
-from balance.native import library, memory
+from balance.native import library, memory, walking  # noqa: F401  # which registers itself
 from balance.native.calls import MethodType, bound, call, callee, refuse, typed
+from balance.native.cards import naming
 from balance.native.constants import Constant, Named
 from balance.native.dicts import NO_KEYS
 from balance.native.kinds import (
@@ -73,7 +74,8 @@ def _get_field(context: Any, builder: Any, record: RecordType, pointer: Any, nam
 
 def set_field(context: Any, builder: Any, name: str, given: Any, values: Any) -> None:
     """`record.name = value`. numba would first cast the value to what the field is read as."""
-    record, method = given[0], given[0].methods.get(name)
+    record = given[0]
+    method = None if name in record.layout.fields else record.methods.get(name)
     if method is None:
         field = record.field(name)
         memory.check_write(field.kind, record.access, f"'{name}'", given[1])
@@ -122,7 +124,7 @@ class _RowMethods(AttributeTemplate):
             raise refuse("a global dict or set can only be read: keep what changes in the state")
         if name in ("append", "pop", "remove", "extend", "insert", "clear"):
             raise refuse(
-                f"a row has a fixed length, and so no '{name}': use a Deck, or keep a count of "
+                f"a row has a fixed length, and so no '{name}': use a Pile, or keep a count of "
                 "how much of the row is in use",
                 is_slip=True,
             )
@@ -177,6 +179,8 @@ def _index_type(row: RowType, index: Any) -> Any:
             raise refuse("a row cannot be sliced with a step: loop over a range", is_slip=True)
         return types.slice2_type
     if row.keys and isinstance(index, (types.Integer, types.EnumMember, *TEXT)):
+        return index
+    if isinstance(index, TEXT) and naming().ids:
         return index
     if isinstance(index, WHOLE):
         return types.int64
@@ -233,6 +237,8 @@ def _element(context: Any, builder: Any, called: Any, row: Any, index: Any) -> A
     kind, (start, length) = called.args[0], span(builder, row)
     if kind.keys:
         index = memory.position_in(context, builder, kind.keys, index, called.args[1])
+    elif isinstance(called.args[1], TEXT):
+        index = memory.card_number(context, builder, index, called.args[1])
     if kind.wraps:
         index = builder.select(
             cgutils.is_neg_int(builder, index), builder.add(index, length), index

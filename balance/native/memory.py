@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import from_dtype
 from numba.core import cgutils, config, types
 from numba.extending import lower_cast
 
-from balance.native import library
+from balance.native import library, watch
 from balance.native.calls import call, callee, pick, refuse
+from balance.native.cards import NOT_A_CARD, CardKind, CardNames, naming
 from balance.native.constants import Functions, Listed
 from balance.native.kinds import (
     BYTE,
@@ -23,11 +25,12 @@ from balance.native.kinds import (
     RowType,
     WordType,
     in_words,
+    is_card_name,
     unwrapped,
     value_type,
 )
 from balance.native.records import Access, Layout, Link
-from balance.native.rows import Fixed
+from balance.native.rows import Counted, Fixed
 from balance.native.storage import Group, Kind, Known, Maybe, OneOf, Scalar, digest_of
 from balance.native.words import Word, word_for
 
@@ -58,6 +61,27 @@ def put(builder: Any, pointer: Any, value: Any) -> None:
     builder.store(value, builder.bitcast(pointer, value.type.as_pointer()))
 
 
+def outside_symbol(builder: Any, name: str, kind: Any) -> Any:
+    """Memory that Python provides under a name, so that the code need not hold its address."""
+    module = builder.module
+    return module.globals.get(name) or ir.GlobalVariable(module, kind, name)
+
+
+def thread_watch(builder: Any) -> Any:
+    getter = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(POINTER, [POINTER]), watch.GET_SYMBOL
+    )
+    getter.attributes.add("readnone")
+    getter.attributes.add("nounwind")
+    return builder.call(getter, [outside_symbol(builder, watch.KEY_SYMBOL, BYTE)])
+
+
+def watched(builder: Any, name: str) -> Any:
+    """A field of the thread's `Watch` that stays as it is while games are played."""
+    offset = watch.Watch._layout.fields[name].offset
+    return fetch(builder, step(builder, thread_watch(builder), offset), WORD, constant=True)
+
+
 def span(builder: Any, row: Any) -> tuple[Any, Any]:
     """A row's first byte and its length."""
     return builder.extract_value(row, 0), builder.extract_value(row, 1)
@@ -85,6 +109,8 @@ def read(context: Any, builder: Any, pointer: Any, kind: Kind, access: Access) -
         if isinstance(kind, Word):
             return value
         return context.cast(builder, value, stored, value_type(kind, access))
+    if isinstance(kind, Counted):
+        return make_row(builder, pointer, watched(builder, kind.of))
     if isinstance(kind, Fixed):
         return make_row(builder, pointer, WORD(kind.length))
     if isinstance(kind, Layout):
@@ -151,7 +177,7 @@ def position_or_refusal(word: Word, text: str) -> int:
 
 def translated(builder: Any, position: Any, source: Word, wanted: Word) -> Any:
     """The position of the same word in another list, or -1."""
-    if source.key == wanted.key or not source.overlaps(wanted):
+    if source.words == wanted.words[: len(source.words)] or not source.overlaps(wanted):
         return position
     there = [wanted.words.index(each) if each in wanted.words else -1 for each in source.words]
     return pick(builder, position, list(map(WORD, there)))
@@ -173,6 +199,8 @@ def position_or_none(context: Any, builder: Any, word: Word, value: Any, given: 
 
 def position_in(context: Any, builder: Any, word: Word, value: Any, given: Any) -> Any:
     """`Word.position_of`, which raises for a word that is none of these."""
+    if isinstance(word, CardNames) and isinstance(given, WordType) and not is_card_name(given):
+        raise refuse(NOT_A_CARD, is_slip=True)
     if isinstance(given, types.StringLiteral):
         return WORD(position_or_refusal(word, given.literal_value))
     position = position_or_none(context, builder, word, value, given)
@@ -181,6 +209,11 @@ def position_in(context: Any, builder: Any, word: Word, value: Any, given: Any) 
         text = f"a word is none of {', '.join(word.words)}"
         raise_if(context, builder, missing, ValueError, text)
     return position
+
+
+def card_number(context: Any, builder: Any, value: Any, given: Any) -> Any:
+    """The position of a card that is given as a text or a number, in the game being compiled."""
+    return position_in(context, builder, naming().names, value, given)
 
 
 def check_write(kind: Kind, access: Access, what: str, value: Any) -> None:
@@ -198,7 +231,7 @@ def check_write(kind: Kind, access: Access, what: str, value: Any) -> None:
         if not isinstance(value, SEQUENCES):
             cure = "give it a list, or set every element with row[:] = value"
             raise refuse(f"{what} is a row, and cannot take {in_words(value)}: {cure}", True)
-    elif not _can_take(held, value):
+    elif not (_can_take(held, value) or (isinstance(kind, CardKind) and isinstance(value, TEXT))):
         cure = ""
         if isinstance(value, types.Float) and isinstance(held, types.Integer):
             cure = ": use // or int(), or declare it as float"
@@ -230,6 +263,8 @@ def write(context: Any, builder: Any, pointer: Any, kind: Any, value: Any, given
         assign(context, builder, (value_type(kind, "write"), given), (row, value))
     elif isinstance(kind, Word | OneOf):
         _write_position(context, builder, pointer, kind, value, given)
+    elif isinstance(kind, CardKind):
+        put(builder, pointer, card_number(context, builder, value, given))
     else:
         _write_number(context, builder, pointer, kind, value, given)
 

@@ -19,9 +19,11 @@ from numba.extending import intrinsic
 
 from balance.native import comparing, library, lookups  # noqa: F401  # which adds to INTRINSICS
 from balance.native.calls import callee
+from balance.native.cards import as_cards, naming
 from balance.native.forms import CONSTANTS, constant_in, is_a, names_read, source_of
 from balance.native.intrinsics import INTRINSICS
 from balance.native.memory import raise_if
+from balance.native.primitives import tell
 
 LINE_MARK = "$line"
 _CARRIED = re.compile(r"(\$|_v)phi\d")
@@ -266,6 +268,41 @@ class ChooseComparisons(_Pass):
         return self.rewrite(state, steps)
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class NameCards(_Pass):
+    """Turns each text that names a card into that card, so that it can go wherever one does."""
+
+    _name = "balance_name_cards"
+
+    def run_pass(self, state: Any) -> bool:
+        function = state.func_ir
+        body = [statement for block in function.blocks.values() for statement in block.body]
+        needed = {each.name for statement in body for each in _texts_needed(function, statement)}
+
+        def steps(label: int, block: Any, statement: Any) -> Iterator[Any]:
+            if isinstance(statement, ir.Assign) and isinstance(statement.value, CONSTANTS):
+                cards = as_cards(statement.value.value)
+                if cards is not statement.value.value and statement.target.name not in needed:
+                    statement.value = ir.Global("cards", cards, statement.loc)
+            yield from ()
+
+        return naming().has_kit and self.rewrite(state, steps)
+
+
+def _texts_needed(function: Any, statement: Any) -> list[Any]:
+    """The variables whose texts a statement must have as they are written."""
+    if isinstance(statement, ir.StaticSetItem):
+        return [statement.index_var]
+    value: Any = getattr(statement, "value", None)
+    if is_a(value, "static_getitem") and value.index_var:
+        return [value.index_var]
+    if is_a(value, "build_map"):
+        return [key for key, _ in value.items]
+    if is_a(value, "call") and constant_in(function, value.func) is INTRINSICS[tell]:
+        return value.args[1:2]
+    return []
+
+
 def _is_searched_set(function: Any, statement: Any) -> bool:
     """Whether it makes the constant of an `x in {1, 2}`."""
     if not (isinstance(statement.value, ir.Const) and isinstance(statement.value.value, frozenset)):
@@ -298,12 +335,12 @@ def _comparison(function: Any, value: Any) -> tuple[Any, list[Any]] | None:
         return comparing.falsity, [value.value]
     if value.op == "binop" and value.fn is operator.contains:
         if texts := _texts(function, value.lhs, several=True):
-            return comparing.among(texts, False), [value.rhs]
+            return comparing.among(texts, False, naming()), [value.rhs]
         return comparing.contains, [value.lhs, value.rhs]
     if value.op == "binop" and value.fn in (operator.eq, operator.ne):
         for one, other in (value.lhs, value.rhs), (value.rhs, value.lhs):
             if texts := _texts(function, other, several=False):
-                return comparing.among(texts, value.fn is operator.ne), [one]
+                return comparing.among(texts, value.fn is operator.ne, naming()), [one]
         return comparing.equal if value.fn is operator.eq else comparing.unequal, [
             value.lhs,
             value.rhs,

@@ -9,9 +9,11 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
+from balance.native.cards import IN_PLAY, card_value, naming
 from balance.native.records import Record, row
 from balance.native.rows import Row
-from balance.native.watch import Kept, note_plain_slip
+from balance.native.watch import Kept, lent_record, note_plain_slip
+from balance.native.words import WordValue
 
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound=Record)
@@ -202,9 +204,50 @@ def whole_number(value: Any) -> int:
     """What a game or a decision returned, which must be an integer or a truth value."""
     if type(value) is int:
         return value
+    if isinstance(value, str) and naming().ids:
+        return naming().names.position(value)
     if not hasattr(value, "__index__") and type(value).__name__ != "bool":
         raise TypeError(f"{NO_ANSWER}, not {value!r}")
     return int(value)
+
+
+def card_number(card: int | str) -> int:
+    """The position of a card that is given by its id, or as that position."""
+    return whole_number(naming().names.position_of(card))
+
+
+def as_card(number: int) -> int:
+    """A position as a card, which plain Python can compare with an id."""
+    return card_value(number)
+
+
+def position_among(word: WordValue, value: Any) -> int:
+    """What a text, a word or a number stands for in the list that `word` is from."""
+    return whole_number(word.kind.position_of(value))
+
+
+def card_count() -> int:
+    """How many kinds of card the game has."""
+    return IN_PLAY.get().cards
+
+
+def seat_count() -> int:
+    return IN_PLAY.get().seats
+
+
+def lent(cls: type[R]) -> R:
+    """The record of this class that the engine keeps beside the game being played."""
+    return lent_record()
+
+
+def seen_as(cls: type[R], record: Record) -> R:
+    """The same memory as a record of another class, with the same first fields."""
+    return cls._layout.read(record._block, record._offset, record._writable)
+
+
+def address_in_memory(record: Record) -> int:
+    """It differs from run to run, so only look it up."""
+    return record._address
 
 
 def slip(kind: int) -> None:

@@ -16,14 +16,14 @@ import contextlib
 import functools
 import struct
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from numbers import Integral
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from balance.errors import suggestion
 from balance.native.fields import Field, StoredField, descriptor_for, numbers_class
-from balance.native.rows import Fixed, Table, kind_of
+from balance.native.rows import Counted, Fixed, Table, kind_of
 from balance.native.storage import Block, Kind, Known, Scalar, digest_of, round_up
 
 Access = Literal["write", "read", "constant"]
@@ -267,6 +267,30 @@ class Record(metaclass=_RecordClass):
         return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
 
 
+class Walked(Record):
+    """A record that can be looped over, giving whole numbers. It finds them by their places."""
+
+    def _after(self, place: int) -> int:
+        """The next place, from 0, or -1 if there is none. A loop begins with -1."""
+        raise NotImplementedError
+
+    def _at(self, place: int) -> int:
+        raise NotImplementedError
+
+    def __iter__(self) -> Iterator[int]:
+        place = self._after(-1)
+        while place >= 0:
+            yield self._at(place)
+            place = self._after(place)
+
+
+class Every(Walked):
+    """All the cards or all the seats in play, which can stand for a row's length."""
+
+    _of: ClassVar[Literal["cards", "seats"]]
+    _most: ClassVar[int]
+
+
 def _is_laid(record: Record) -> bool:
     try:
         object.__getattribute__(record, "_block")
@@ -290,10 +314,16 @@ def field(dtype: Any) -> Any:
     return Scalar(dtype)
 
 
-def row(element: Any, *lengths: int) -> Any:
-    """Declare a row of numbers or records: `row(int, 4)`, or `row(bool, 8, 8)` for `[y][x]`."""
+def row(element: Any, *lengths: int | Every) -> Any:
+    """Declare a row of numbers or records: `row(int, 4)`, or `row(bool, 8, 8)` for `[y][x]`.
+
+    With `CARDS` or `SEATS` for a length, it is as long as the deck has kinds or the table seats.
+    """
     kind = kind_of(element)
     for length in reversed(lengths):
+        if isinstance(length, Every):
+            kind = Counted(kind, length._most, length._of)
+            continue
         if isinstance(length, bool) or not isinstance(length, Integral) or length < 0:
             raise TypeError(
                 f"a row's length is a whole number from 0, as in row(int, 6), not {length!r}"

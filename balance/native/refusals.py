@@ -88,10 +88,6 @@ CAUSES = (
     (r"context manager", "`with` cannot be used. " + _NO_FILES),
     (r"del found|DELETE_", "`del` cannot be used on a variable. Leave it out."),
     (
-        r"getiter with parameters \((write|read|constant)_Deck",
-        "a Deck cannot be looped over. Its cards are deck.cards[: deck.size].",
-    ),
-    (
         rf"getiter with parameters \({_KINDS}\)",
         "compiled code cannot loop over {kinds}. " + GENERAL,
     ),

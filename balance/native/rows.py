@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, TypeVar, Union, get_args, get_origin, 
 
 import numpy as np
 
+from balance.native.cards import IN_PLAY, CardValue, naming
 from balance.native.storage import Block, Kind, Maybe, OneOf, Scalar
 from balance.native.words import Word
 
@@ -40,6 +41,22 @@ class Fixed(Kind):
 
     def write(self, block: Block, offset: int, value: Any) -> None:
         self.read(block, offset, True).assign(value)
+
+
+class Counted(Fixed):
+    """A row with an element for each card, or each seat, that is in play; `length` is its room."""
+
+    def __init__(self, element: Kind, length: int, of: Literal["cards", "seats"]) -> None:
+        super().__init__(element, length)
+        self.of, self.key = of, f"{element.key}[{of}]"
+
+    @property
+    def keys(self) -> Word | None:
+        return naming().names if self.of == "cards" and naming().ids else None
+
+    def read(self, block: Block, offset: int, writable: bool) -> Row[Any]:
+        length = getattr(IN_PLAY.get(), self.of) or self.length
+        return Row(self.element, block, offset, length, writable, self.keys)
 
 
 class Table(Kind):
@@ -163,6 +180,8 @@ class Row(Generic[T]):
     def _checked(self, index: Any) -> int:
         if self._keys:
             index = self._keys.position_of(index)
+        elif isinstance(index, str):
+            index = naming().names.position(index)
         if not 0 <= index < self._length:
             raise IndexError(f"index {index} is outside 0..{self._length - 1}")
         if isinstance(index, float):
@@ -182,6 +201,8 @@ class Row(Generic[T]):
                 return self._items[self._first + index]
             except KeyError:
                 pass
+        if type(index) is CardValue:
+            return self[int(index)]
         if isinstance(index, slice):
             return self._slice(index)
         return self._read(self._checked(index))

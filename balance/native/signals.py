@@ -3,32 +3,17 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 
 from balance.native import watch
 from balance.native.calls import call, callee
 from balance.native.kinds import BYTE, POINTER, WORD, RecordType
-from balance.native.memory import fetch, put, step
+from balance.native.memory import fetch, outside_symbol, put, step, thread_watch
 from balance.native.watch import Watch
 
 
-def outside_symbol(builder: Any, name: str, kind: Any) -> Any:
-    """Memory that Python provides under a name, so that the code need not hold its address."""
-    module = builder.module
-    return module.globals.get(name) or ir.GlobalVariable(module, kind, name)
-
-
-def _watch(builder: Any) -> Any:
-    getter = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(POINTER, [POINTER]), watch.GET_SYMBOL
-    )
-    getter.attributes.add("readnone")
-    getter.attributes.add("nounwind")
-    return builder.call(getter, [outside_symbol(builder, watch.KEY_SYMBOL, BYTE)])
-
-
 def _at(builder: Any, name: str) -> Any:
-    return step(builder, _watch(builder), Watch._layout.fields[name].offset)
+    return step(builder, thread_watch(builder), Watch._layout.fields[name].offset)
 
 
 class _VolatileLoad(ir.LoadInstr):
@@ -93,7 +78,7 @@ def halt(context: Any, builder: Any, error: type, text: str) -> None:
 
 def note_slip(context: Any, builder: Any, kind: Any, place: Any) -> None:
     given = (RecordType(Watch._layout, "write"), types.int64, types.int64)
-    call(context, builder, callee(watch.note_slip), given, (_watch(builder), kind, place))
+    call(context, builder, callee(watch.note_slip), given, (thread_watch(builder), kind, place))
 
 
 def leave_slip(builder: Any, kind: Any) -> None:

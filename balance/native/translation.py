@@ -1,5 +1,6 @@
 """What compiled code sees in place of each global that a function reads."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from types import FunctionType, ModuleType
@@ -9,14 +10,15 @@ from numba.core.typing.typeof import typeof_impl
 
 from balance.native import constants
 from balance.native.calls import MakerType, refuse
+from balance.native.cards import as_cards
 from balance.native.fingerprint import (
     attributes_read,
     is_named_tuple,
     is_own_module,
     plain_function,
 )
-from balance.native.kinds import RecordType
-from balance.native.records import Layout, Record
+from balance.native.kinds import record_type
+from balance.native.records import Every, Layout, Record
 from balance.native.rewriting import AsRow
 
 
@@ -34,7 +36,7 @@ class Refused:
 
 @typeof_impl.register(_Maker)
 def _type_of_maker(value: _Maker, purpose: Any) -> Any:
-    return MakerType(RecordType(value.layout, "write"))
+    return MakerType(record_type(value.layout, "write"))
 
 
 @typeof_impl.register(Refused)
@@ -56,6 +58,8 @@ def translated(
         return helper(function)
     if isinstance(value, type) and issubclass(value, Record):
         return _Maker(value._layout)
+    if isinstance(value, Every):
+        return constants.Constant(value._layout, bytes(8))
     if is_named_tuple(value) and value._field_defaults and not hasattr(reader, "_makes"):
         return helper(_with_defaults(value))
     if is_own_module(value):
@@ -63,6 +67,8 @@ def translated(
         vars(module).update({name: inner(v) for name, v in attributes_read(reader, value).items()})
         return module
     if isinstance(value, dict | set | frozenset | AsRow) or _has_functions(value):
+        with contextlib.suppress(constants.Unlike, RecursionError):
+            return constants.constant(as_cards(value))
         try:
             return constants.constant(value)
         except (constants.Unlike, RecursionError) as error:

@@ -59,6 +59,11 @@ class Watch(Record):
     """A slip made in one of our functions, until the user's line that called it is known."""
     missed_in: int
     """The last game in which -1 was given out for "there is none"."""
+    cards: int
+    seats: int
+    """How many the game has."""
+    lent: int
+    """The address of the record that the engine has lent to the game's code."""
     slips: Row[Slip] = row(Slip, _MOST_SLIPS)
 
 
@@ -175,6 +180,16 @@ def reset(stop: np.ndarray | None, for_users: bool) -> Watch:
     watch.end = watch.free + size
     watch.stack_room = _stack_room()
     return watch
+
+
+def lend(record: Record, cards: int, seats: int) -> None:
+    """Until the next `reset`, this is what `lent` gives in this thread."""
+    watch, _local.lent = this_thread(), record
+    watch.lent, watch.cards, watch.seats = record._address, cards, seats
+
+
+def lent_record() -> Any:
+    return _local.lent
 
 
 def _stack_room() -> int:

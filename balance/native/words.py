@@ -81,6 +81,8 @@ class WordValue(int):
             return self.word == other.word
         if isinstance(other, str):
             return self.word == other if other in TEXT_KEYS.get() else self._is(other)
+        if hasattr(other, "is_card"):
+            return NotImplemented
         return int(self) == other
 
     def _is(self, word: str) -> bool:

@@ -156,7 +156,13 @@ def _decisions(game: Game) -> list[Any]:
     if not _fingerprints([game.play]):
         return []
     return [
-        [each.name, each.choices.start, each.choices.stop, _fingerprints([each.legal])]
+        [
+            each.name,
+            each.choices.start,
+            each.choices.stop,
+            _fingerprints([each.legal]),
+            *each._offer.names,
+        ]
         for each in game.decisions
     ]
 

@@ -4,8 +4,10 @@ from collections import Counter
 import pytest
 
 from balance.core import chance
-from balance.core.cards import MOST_CARDS, NO_CARD, CardRules, Deck, draw, put, reshuffle, shuffle
+from balance.core.cards import MOST_CARDS, NO_CARD, CardRules
 from balance.core.chance import Stream, name_key
+from balance.core.dealing import put, reshuffle, shuffle
+from balance.core.piles import Deck, draw
 from balance.native.rows import Row
 
 
