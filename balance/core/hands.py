@@ -6,27 +6,48 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.cards import MOST_CARDS, NO_CARD
+from balance.core.cards import NO_CARD
 from balance.core.chance import Stream, below
 from balance.core.holding import NOT_HELD, Holder, add_every_copy, real_card
-from balance.native.primitives import as_card, card_number, inline, none_left, seen_as
+from balance.native.primitives import (
+    as_card,
+    bits,
+    card_number,
+    clear,
+    count_bits,
+    inline,
+    lowest_bit,
+    none_left,
+    seen_as,
+    shift_up,
+)
 from balance.native.records import field, row
 
+_SLOTS = 1024
 _COPY_BITS = 16
 _COPIES = (1 << _COPY_BITS) - 1
 
 
 class _Counts(Holder):
-    _reach = field(int)
-    """No card from this one on has been here."""
-    _counts = row(np.int16, MOST_CARDS)
+    """Each card has the slot after its own number, so `NO_CARD` has one too, with no copies."""
+
+    _words = field(int)
+    """How many of `_present` have been in use."""
+    _present = row(int, _SLOTS // 64)
+    """A bit for each slot that has copies."""
+    _counts = row(np.int16, _SLOTS)
 
     @inline
-    def _next_kind(self, card: int) -> int:
-        for later in range(card + 1, self._reach):
-            if self._counts[later]:
-                return later
-        return -1
+    def _first_from(self, slot: int) -> int:
+        """The first slot with copies, from this one on, or 0."""
+        word = slot >> 6
+        present = self._present[word] & shift_up(-1, slot & 63)
+        while not present:
+            word += 1
+            if word >= self._words:
+                return 0
+            present = self._present[word]
+        return 64 * word + lowest_bit(present)
 
 
 class _Kinds(_Counts):
@@ -34,7 +55,7 @@ class _Kinds(_Counts):
 
     @inline
     def _after(self, place: int) -> int:
-        return self._next_kind(place)
+        return self._first_from(place + 2) - 1
 
     @inline
     def _at(self, place: int) -> int:
@@ -45,8 +66,8 @@ class _Kinds(_Counts):
 
     def __len__(self) -> int:
         kinds = 0
-        for copies in self._counts[: self._reach]:
-            kinds += copies > 0
+        for present in self._present:
+            kinds += count_bits(present)
         return kinds
 
 
@@ -60,14 +81,12 @@ class Hand(_Counts):
     @inline
     def _after(self, place: int) -> int:
         """A place is a card, and below that how many of its copies are still to come."""
-        card = place >> _COPY_BITS
-        left = min(place & _COPIES, self._counts[card]) if place >= 0 else 0
-        if not left:
-            card = self._next_kind(card)
-            if card < 0:
-                return -1
-            left = self._counts[card]
-        return (card << _COPY_BITS) | (left - 1)
+        slot, left = (place >> _COPY_BITS) + 1, place & _COPIES
+        if 0 < left <= self._counts[slot]:
+            return place - 1
+        if not (left and self._counts[slot]):
+            slot = self._first_from(slot + 1)
+        return ((slot - 1) << _COPY_BITS) | (self._counts[slot] - 1)
 
     @inline
     def _at(self, place: int) -> int:
@@ -85,23 +104,27 @@ class Hand(_Counts):
     @inline
     def count(self, card: Any) -> int:
         """How many copies of this card are here."""
-        number = card_number(card)
-        return 0 if number == NO_CARD else self._counts[number]
+        return self._counts[card_number(card) + 1]
 
     @inline
     def add(self, card: Any, copies: int = 1) -> None:
         """Add a card, or several copies of it."""
-        number = real_card(card, copies)
-        self._counts[number] += copies
-        self._reach = max(self._reach, number + 1)
+        slot = real_card(card, copies) + 1
+        self._counts[slot] += copies
+        self._present[slot >> 6] |= shift_up(int(copies > 0), slot & 63)
+        if slot >> 6 >= self._words:
+            self._words = (slot >> 6) + 1
         self.size += copies
 
     @inline
     def remove(self, card: Any, copies: int = 1) -> None:
         """Take out a card, or several copies of it, which must be here."""
-        if not 0 <= copies <= self.count(card):
+        slot = card_number(card) + 1
+        left = self._counts[slot] - copies
+        if left < 0 or copies < 0:
             raise ValueError(NOT_HELD)
-        self._counts[card_number(card)] -= copies
+        self._counts[slot] = left
+        self._present[slot >> 6] &= ~shift_up(int(left == 0), slot & 63)
         self.size -= copies
 
     @inline
@@ -112,20 +135,22 @@ class Hand(_Counts):
 
     def move_all(self, to: Any) -> None:
         """Add every card to another hand or to a pile, and leave this one empty."""
-        for card in range(self._reach):
-            if copies := self._counts[card]:
-                self._counts[card] = 0
+        for word in range(self._words):
+            present, self._present[word] = self._present[word], 0
+            for at in bits(present):
+                slot = 64 * word + at
+                copies, self._counts[slot] = self._counts[slot], 0
                 self.size -= copies
-                to.add(card, copies)
+                to.add(slot - 1, copies)
 
     def draw(self, stream: Stream) -> int:
         """Take out a card at random, or get `NO_CARD` if there is none."""
         if not self.size:
             return as_card(none_left(NO_CARD))
-        card, left = 0, below(stream, self.size)
-        while left >= self._counts[card]:
-            left -= self._counts[card]
-            card += 1
+        card, left = NO_CARD, below(stream, self.size)
+        while left >= 0:
+            card = self._first_from(card + 2) - 1
+            left -= self.count(card)
         self.remove(card)
         return as_card(card)
 
@@ -136,16 +161,21 @@ class Hand(_Counts):
 
     def swap(self, other: Hand) -> None:
         """Exchange all the cards with those of another hand."""
-        self._reach = other._reach = max(self._reach, other._reach)
+        self._words = other._words = self._words if self._words > other._words else other._words
         self.size, other.size = other.size, self.size
-        for card in range(self._reach):
-            self._counts[card], other._counts[card] = other._counts[card], self._counts[card]
+        for word in range(self._words):
+            mine, theirs = self._present[word], other._present[word]
+            self._present[word], other._present[word] = theirs, mine
+            for at in bits(mine | theirs):
+                slot = 64 * word + at
+                self._counts[slot], other._counts[slot] = other._counts[slot], self._counts[slot]
 
     def clear(self) -> None:
         """Remove every card."""
-        for card in range(self._reach):
-            self._counts[card] = 0
-        self.size = self._reach = 0
+        for word in range(self._words):
+            self._present[word] = 0
+            clear(self._counts[64 * word : 64 * word + 64])
+        self.size = self._words = 0
 
     def __repr__(self) -> str:
         return f"[{', '.join(map(str, self))}]"

@@ -10,7 +10,7 @@ from balance.core.chance import Stream, rekey
 from balance.core.seats import Order, is_in, seat_after
 from balance.core.settings import MOST_SEATS
 from balance.native.primitives import Listener, inline, tell, unwatched
-from balance.native.records import Record, link, row
+from balance.native.records import Record, field, link, row
 from balance.native.rows import Row
 from balance.native.watch import Kept, slip_kind
 
@@ -52,6 +52,7 @@ class View(Record, Generic[S, R]):
     """From 1."""
     random: Stream = link(Stream)
     _order = link(Order, "read")
+    _cards = field(int)
     if TYPE_CHECKING:  # added for each game and strategy, with their own classes
         state: S
         rules: R

@@ -67,7 +67,7 @@ def offer_of(choices: Any, legal: Legal, may_pass: bool) -> Offer:
     def allows_card(view: Any, card: int) -> bool:
         if card == PASS:
             return True
-        return card < card_count() and bool(legal(view, as_card(card)))
+        return card < view._cards and bool(legal(view, as_card(card)))
 
     @inline
     def allows_seat(view: Any, seat: int) -> bool:

@@ -17,6 +17,7 @@ from balance.native.primitives import (
 from balance.native.records import row
 from balance.native.rows import Row
 
+_FEW = 8
 _HAS_NO_LUCK = (
     "this pile is not in the game's state, hidden or private records, so it has no luck of its "
     "own: add its cards, and shuffle it with a stream, as in pile.shuffle(view.random)"
@@ -33,7 +34,7 @@ class Deck(Holder):
     @inline
     def _after(self, place: int) -> int:
         """Downwards, so that removing the card just given moves none of those to come."""
-        return self.size - 1 if place < 0 else min(place, self.size) - 1
+        return place - 1 if 0 <= place < self.size else self.size - 1
 
     @inline
     def _at(self, place: int) -> int:
@@ -62,7 +63,7 @@ class Deck(Holder):
     @property
     def bottom(self) -> int:
         """The bottom card, or `NO_CARD`."""
-        return self.peek(max(self.size - 1, 0))
+        return self.peek(self.size - 1 if self.size else 0)
 
     def peek(self, depth: int = 0) -> int:
         """The card with so many above it, which stays where it is; or `NO_CARD`."""
@@ -81,8 +82,12 @@ class Deck(Holder):
         number, size = real_card(card, copies), self.size
         if size + copies > MOST_CARDS:
             raise ValueError("a pile can hold 1,000 cards")
-        for place in range(size, size + copies):
-            self.cards[place] = number
+        if copies <= _FEW and size + _FEW <= MOST_CARDS:
+            for place in range(size, size + _FEW):  # quicker than a loop of unforeseen length
+                self.cards[place] = number
+        else:
+            for place in range(size, size + copies):
+                self.cards[place] = number
         self.size = size + copies
 
     def insert(self, depth: int, card: Any) -> None:
@@ -143,12 +148,14 @@ class Deck(Holder):
 
     def deal(self, to: Any, count: int = 1, discards: Any = None) -> int:
         """Draw so many cards into a hand or on to a pile, and say how many there were to be had."""
-        for dealt in range(count):
+        dealt = 0
+        while dealt < count:
             card = self.draw(discards)
             if card == NO_CARD:
-                return dealt
+                break
             to.add(card)
-        return max(count, 0)
+            dealt += 1
+        return dealt
 
     def fill(self, cards: Any, deck: Any = None) -> None:
         """Hold every copy of `game.rules.cards`, or of those in one deck, shuffled."""

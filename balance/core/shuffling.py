@@ -2,25 +2,30 @@
 
 A pile's luck is filed under its place in the game's records and the number of its shuffles so far.
 Under that, each copy of a card draws its own place. So a reshuffle does not depend on the turn in
-which it falls or on the order of the discards, and one card more leaves the rest in their order.
+which it falls. The order of the discards, or one card more, moves only the few whose places clash.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from balance.core.cards import MOST_CARDS
 from balance.core.chance import name_key
-from balance.native.primitives import address_in_memory, lent, mix, scale, shortcut
+from balance.native.primitives import (
+    address_in_memory,
+    bit,
+    clear,
+    count_bits,
+    lent,
+    mix,
+    scale,
+    shift_up,
+)
 from balance.native.records import Layout, Record, row, table
 from balance.native.rows import Fixed, Row
 from balance.native.storage import Kind, Maybe
 
-_PLACE_BITS, _CARD_BITS = 31, 16
-_CARD_OFFSET = 1 << (_CARD_BITS - 1)
-"""A pile may hold any number of 16 bits. With this added, it can share a word with its place."""
-_SLOTS = 1024
+_LAST_COUNTER = 1023
+_MOST_WORDS = MOST_CARDS // 2 + 1
 
 
 class PileLuck(Record):
@@ -40,10 +45,12 @@ class Luck(Record):
     """Those in the game's records, in order of address."""
     identities: Row[int] = table(int)
     """Each card's, from its id."""
-    copies: Row[int] = row(np.int16, _SLOTS)
-    buckets: Row[int] = row(np.int16, MOST_CARDS + 1)
-    drawn: Row[int] = row(int, MOST_CARDS)
-    ordered: Row[int] = row(int, MOST_CARDS)
+    # Room to shuffle in. The first two are left as zeros.
+    copies: Row[int] = row(int, _LAST_COUNTER + 1)
+    taken: Row[int] = row(int, _MOST_WORDS)
+    taken_before: Row[int] = row(int, _MOST_WORDS)
+    cards: Row[int] = row(int, MOST_CARDS)
+    places: Row[int] = row(int, MOST_CARDS)
 
 
 def places_of(
@@ -83,54 +90,36 @@ def shuffle_in_step(pile: Any, entry: int) -> None:
     if own.game != luck.game:
         own.game, own.shuffles = luck.game, 0
     own.shuffles += 1
-    arrange(pile, luck, mix(mix(luck.game, own.label), own.shuffles))
+    _arrange(pile, luck, mix(mix(luck.game, own.label), own.shuffles))
 
 
-def _drawn_by(luck: Luck, key: int, card: int, copy: int) -> int:
-    """A copy's place, and below that its card."""
-    identity = luck.identities[card] if 0 <= card < len(luck.identities) else card << _CARD_BITS
-    place = scale(mix(key ^ identity, copy), 1 << _PLACE_BITS)
-    return (place << _CARD_BITS) | (card + _CARD_OFFSET)
+def _arrange(pile: Any, luck: Luck, key: int) -> None:
+    """Each copy draws one of 32 times as many places as there are cards, and again if it is taken.
 
-
-def _arrange_by_sorting(pile: Any, luck: Luck, key: int) -> bool:
-    if not (pile._writable and 0 <= pile.size <= MOST_CARDS):
-        return False
-    copies, drawn = [0] * _SLOTS, []
-    for card in pile.cards[: pile.size]:
-        copies[card % _SLOTS] += 1
-        drawn.append(_drawn_by(luck, key, card, copies[card % _SLOTS]))
-    pile.cards.assign([each % (1 << _CARD_BITS) - _CARD_OFFSET for each in sorted(drawn)])
-    return True
-
-
-@shortcut(_arrange_by_sorting)
-def arrange(pile: Any, luck: Luck, key: int) -> None:
-    """Sort the cards by the places that they draw: first into a bucket for each card."""
-    size, cards, buckets, ordered = pile.size, pile.cards, luck.buckets, luck.ordered
-    for at in range(size):
-        luck.copies[cards[at] & (_SLOTS - 1)] = buckets[at + 1] = 0
-    buckets[0] = 0
-    for at in range(size):
-        slot = cards[at] & (_SLOTS - 1)
-        copy = luck.copies[slot] = luck.copies[slot] + 1
-        drawn = luck.drawn[at] = _drawn_by(luck, key, cards[at], copy)
-        buckets[_bucket(drawn, size) + 1] += 1
-    for at in range(size):
-        buckets[at + 1] += buckets[at]
-    for drawn in luck.drawn[:size]:
-        bucket = _bucket(drawn, size)
-        ordered[buckets[bucket]] = drawn
-        buckets[bucket] += 1
-    for start in range(1, size):
-        at, moved = start, ordered[start]
-        while at > 0 and ordered[at - 1] > moved:
-            ordered[at] = ordered[at - 1]
-            at -= 1
-        ordered[at] = moved
-    for at in range(size):
-        cards[at] = (ordered[at] & ((1 << _CARD_BITS) - 1)) - _CARD_OFFSET
-
-
-def _bucket(drawn: int, size: int) -> int:
-    return ((drawn >> _CARD_BITS) * size) >> _PLACE_BITS
+    The places are bits, so counting those below a card's own sorts them with no comparing.
+    """
+    cards, identities, taken = pile.cards[: pile.size], luck.identities, luck.taken
+    words = len(cards) // 2 + 1
+    for at in range(len(cards)):
+        card = luck.cards[at] = cards[at]
+        copy = luck.copies[card & _LAST_COUNTER] = luck.copies[card & _LAST_COUNTER] + 1
+        identity = identities[card] if 0 <= card < len(identities) else card
+        luck.places[at] = mix(key ^ identity, copy)
+    for at in range(len(cards)):
+        drawn = luck.places[at]
+        place = scale(drawn, 64 * words)
+        while taken[place >> 6] & bit(place & 63):
+            drawn = mix(drawn, at + 1)
+            place = scale(drawn, 64 * words)
+        taken[place >> 6] |= bit(place & 63)
+        luck.places[at] = place
+    so_far = 0
+    for word in range(words):
+        luck.taken_before[word] = so_far
+        so_far += count_bits(taken[word])
+    for at in range(len(cards)):
+        card, place = luck.cards[at], luck.places[at]
+        below = taken[place >> 6] & ~shift_up(-1, place & 63)
+        cards[luck.taken_before[place >> 6] + count_bits(below)] = card
+        luck.copies[card & _LAST_COUNTER] = 0
+    clear(taken[:words])

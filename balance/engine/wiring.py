@@ -228,7 +228,8 @@ class Wiring:
             random, slips = run.streams[number * _STREAMS_A_SEAT :][:_STREAMS_A_SEAT]
             shared = {"seat": mind.seat, "seats": self.seats, "random": random, "rules": self.rules}
             shared |= {"state": match.state, "private": match.private[mind.seat]}
-            shared |= {"params": mind.params, "memory": memory, "_order": match._order}
+            shared |= {"params": mind.params, "memory": memory}
+            shared |= {"_order": match._order, "_cards": self.in_play.cards}
             views: dict[Lineage, Record] = {}
             for name, slot in self._slots(match, mind):
                 maker = mind.lineage.maker(name)
