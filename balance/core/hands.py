@@ -11,10 +11,12 @@ from balance.core.chance import Stream, below
 from balance.core.holding import NOT_HELD, Holder, add_every_copy, real_card
 from balance.native.primitives import (
     as_card,
+    bit,
     bits,
     card_number,
     clear,
     count_bits,
+    in_range,
     inline,
     lowest_bit,
     none_left,
@@ -22,6 +24,7 @@ from balance.native.primitives import (
     shift_up,
 )
 from balance.native.records import field, row
+from balance.native.rows import Row
 
 _SLOTS = 1024
 _COPY_BITS = 16
@@ -38,6 +41,7 @@ class _Counts(Holder):
     _counts = row(np.int16, _SLOTS)
 
     @inline
+    @in_range
     def _first_from(self, slot: int) -> int:
         """The first slot with copies, from this one on, or 0."""
         word = slot >> 6
@@ -79,6 +83,7 @@ class Hand(_Counts):
     """
 
     @inline
+    @in_range
     def _after(self, place: int) -> int:
         """A place is a card, and below that how many of its copies are still to come."""
         slot, left = (place >> _COPY_BITS) + 1, place & _COPIES
@@ -117,6 +122,30 @@ class Hand(_Counts):
         self.size += copies
 
     @inline
+    def _add_copies(self, card: int, copies: int) -> None:
+        self.add(card, copies)
+
+    def _add_each(self, cards: Row[int]) -> None:
+        for card in cards:
+            self.add(card)
+
+    @inline
+    def _take_top(self, pile: Any, count: int) -> int:
+        size, present, added = pile.size, 0, 0
+        taken = max(min(count, size), 0)
+        for above in range(taken):
+            card = pile.cards[size - 1 - above]
+            if 0 <= card < 63:  # the usual few, whose bits need not go through memory one by one
+                self._counts[card + 1] += 1
+                present, added = present | bit(card + 1), added + 1
+            else:
+                self.add(card)
+        self._present[0] |= present
+        self._words = max(self._words, 1)
+        self.size, pile.size = self.size + added, size - taken
+        return taken
+
+    @inline
     def remove(self, card: Any, copies: int = 1) -> None:
         """Take out a card, or several copies of it, which must be here."""
         slot = card_number(card) + 1
@@ -133,6 +162,7 @@ class Hand(_Counts):
         self.remove(card)
         to.add(card)
 
+    @in_range
     def move_all(self, to: Any) -> None:
         """Add every card to another hand or to a pile, and leave this one empty."""
         for word in range(self._words):
@@ -141,7 +171,7 @@ class Hand(_Counts):
                 slot = 64 * word + at
                 copies, self._counts[slot] = self._counts[slot], 0
                 self.size -= copies
-                to.add(slot - 1, copies)
+                to._add_copies(slot - 1, copies)
 
     def draw(self, stream: Stream) -> int:
         """Take out a card at random, or get `NO_CARD` if there is none."""

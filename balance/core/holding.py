@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.core.cards import NO_CARD
+from balance.core.cards import MOST_CARDS, NO_CARD
 from balance.native.primitives import card_number, field_or, inline, position_among
 from balance.native.records import Walked
 
@@ -29,6 +29,8 @@ def real_card(card: Any, copies: int) -> int:
     number = card_number(card)
     if number == NO_CARD:
         raise ValueError("this is NO_CARD, as from an empty pile, and not a card that can be added")
+    if not 0 <= number < MOST_CARDS:
+        raise ValueError("this is not a card: cards are numbered from 0, and there may be 1,000")
     if copies < 0:
         raise ValueError("a number of copies cannot be negative")
     return number

@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.core.chance import Stream, rekey
 from balance.core.seats import Order, is_in, seat_after
-from balance.core.settings import MOST_SEATS
+from balance.native.cards import MOST_SEATS
 from balance.native.primitives import Listener, inline, tell, unwatched
 from balance.native.records import Record, field, link, row
 from balance.native.rows import Row

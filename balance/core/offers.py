@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from balance.core.cards import CARDS, MOST_CARDS, CardId
 from balance.core.seats import SEATS, is_in
-from balance.core.settings import MOST_SEATS
+from balance.native.cards import MOST_SEATS
 from balance.native.primitives import as_card, card_count, inline, seat_count
 from balance.native.storage import Maybe
 from balance.native.words import Word

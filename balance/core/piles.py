@@ -11,6 +11,8 @@ from balance.core.shuffling import entry_for, shuffle_in_step
 from balance.native.primitives import (
     as_card,
     card_number,
+    copy,
+    in_range,
     inline,
     none_left,
 )
@@ -18,6 +20,7 @@ from balance.native.records import row
 from balance.native.rows import Row
 
 _FEW = 8
+_TOO_MANY = f"a pile can hold {MOST_CARDS:,} cards"
 _HAS_NO_LUCK = (
     "this pile is not in the game's state, hidden or private records, so it has no luck of its "
     "own: add its cards, and shuffle it with a stream, as in pile.shuffle(view.random)"
@@ -81,14 +84,21 @@ class Deck(Holder):
         """Lay a card on top, or several copies of it."""
         number, size = real_card(card, copies), self.size
         if size + copies > MOST_CARDS:
-            raise ValueError("a pile can hold 1,000 cards")
-        if copies <= _FEW and size + _FEW <= MOST_CARDS:
-            for place in range(size, size + _FEW):  # quicker than a loop of unforeseen length
-                self.cards[place] = number
-        else:
-            for place in range(size, size + copies):
-                self.cards[place] = number
+            raise ValueError(_TOO_MANY)
+        for place in range(size, size + copies):
+            self.cards[place] = number
         self.size = size + copies
+
+    @inline
+    @in_range
+    def _add_copies(self, card: int, copies: int) -> None:
+        size = self.size
+        if copies <= _FEW and 0 <= size <= MOST_CARDS - _FEW:
+            for place in range(_FEW):  # quicker than a loop of unforeseen length
+                self.cards[size + place] = card
+            self.size = size + copies
+        else:
+            self.add(card, copies)
 
     def insert(self, depth: int, card: Any) -> None:
         """Put a card in with so many above it."""
@@ -123,8 +133,15 @@ class Deck(Holder):
     def move_all(self, to: Any) -> None:
         """Lay the whole pile, as it is, on another, or add it to a hand."""
         size, self.size = self.size, 0
-        for card in self.cards[:size]:
-            to.add(card)
+        to._add_each(self.cards[:size])
+
+    @inline
+    def _add_each(self, cards: Row[int]) -> None:
+        size = self.size
+        if size + len(cards) > MOST_CARDS:
+            raise ValueError(_TOO_MANY)
+        copy(self.cards[size : size + len(cards)], cards)
+        self.size = size + len(cards)
 
     @inline
     def draw(self, discards: Any = None) -> int:
@@ -148,14 +165,18 @@ class Deck(Holder):
 
     def deal(self, to: Any, count: int = 1, discards: Any = None) -> int:
         """Draw so many cards into a hand or on to a pile, and say how many there were to be had."""
-        dealt = 0
-        while dealt < count:
-            card = self.draw(discards)
-            if card == NO_CARD:
-                break
-            to.add(card)
-            dealt += 1
+        dealt = to._take_top(self, count)
+        if discards is not None:
+            if dealt < count and discards.size:
+                self._renew(discards)
+                dealt += to._take_top(self, count - dealt)
         return dealt
+
+    def _take_top(self, pile: Any, count: int) -> int:
+        taken = max(min(count, pile.size), 0)
+        for _ in range(taken):
+            self.add(draw(pile))
+        return taken
 
     def fill(self, cards: Any, deck: Any = None) -> None:
         """Hold every copy of `game.rules.cards`, or of those in one deck, shuffled."""

@@ -5,7 +5,7 @@ The functions that only ask take a strategy's view as well as the game.
 
 from typing import Any
 
-from balance.core.settings import MOST_SEATS
+from balance.native.cards import MOST_SEATS
 from balance.native.primitives import bit, count_bits, inline, seat_count
 from balance.native.records import Every, Record, Walked
 

@@ -12,7 +12,6 @@ from balance.core.cards import MOST_CARDS
 from balance.errors import InputError, suggestion
 from balance.native.words import word_for
 
-MOST_SEATS = 16
 MOST_TURNS = 1_000_000
 DEFAULT_TURN_LIMIT = 1000
 

@@ -5,24 +5,21 @@ Under that, each copy of a card draws its own place. So a reshuffle does not dep
 which it falls. The order of the discards, or one card more, moves only the few whose places clash.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from balance.core.cards import MOST_CARDS
-from balance.core.chance import name_key
 from balance.native.primitives import (
     address_in_memory,
     bit,
-    clear,
     count_bits,
+    in_range,
     lent,
     mix,
     scale,
     shift_up,
 )
-from balance.native.records import Layout, Record, row, table
-from balance.native.rows import Fixed, Row
-from balance.native.storage import Kind, Maybe
+from balance.native.records import Record, row, table
+from balance.native.rows import Row
 
 _LAST_COUNTER = 1023
 _MOST_WORDS = MOST_CARDS // 2 + 1
@@ -34,6 +31,13 @@ class PileLuck(Record):
     game: int
     shuffles: int
     """In that game."""
+
+
+class _Word(Record):
+    taken: int
+    """A bit for each of 64 places."""
+    before: int
+    """How many earlier places are taken."""
 
 
 class Luck(Record):
@@ -48,27 +52,9 @@ class Luck(Record):
     # Room to shuffle in. The first two are left as zeros.
     copies: Row[int] = row(int, _LAST_COUNTER + 1)
     taken: Row[int] = row(int, _MOST_WORDS)
-    taken_before: Row[int] = row(int, _MOST_WORDS)
+    counted: Row[_Word] = row(_Word, _MOST_WORDS)
     cards: Row[int] = row(int, MOST_CARDS)
     places: Row[int] = row(int, MOST_CARDS)
-
-
-def places_of(
-    cls: type[Record], kind: Kind, path: str, offset: int = 0
-) -> Iterator[tuple[int, int]]:
-    """The offset of each record of this class within `kind`, and a label made from its path."""
-    if isinstance(kind, Layout) and issubclass(kind.cls, cls):
-        yield offset, name_key(path)
-    if isinstance(kind, Layout):
-        for name, field in kind.fields.items():
-            yield from places_of(cls, field.kind, f"{path}.{name}", offset + field.offset)
-    elif isinstance(kind, Maybe):
-        yield from places_of(cls, kind.inner, path, offset + kind.VALUE_AT)
-    elif isinstance(kind, Fixed):
-        within = list(places_of(cls, kind.element, path))
-        for at in range(kind.length if within else 0):
-            start = offset + at * kind.element.size
-            yield from ((start + inner, mix(label, at)) for inner, label in within)
 
 
 def entry_for(pile: Record) -> int:
@@ -93,20 +79,18 @@ def shuffle_in_step(pile: Any, entry: int) -> None:
     _arrange(pile, luck, mix(mix(luck.game, own.label), own.shuffles))
 
 
+@in_range
 def _arrange(pile: Any, luck: Luck, key: int) -> None:
     """Each copy draws one of 32 times as many places as there are cards, and again if it is taken.
 
     The places are bits, so counting those below a card's own sorts them with no comparing.
     """
-    cards, identities, taken = pile.cards[: pile.size], luck.identities, luck.taken
-    words = len(cards) // 2 + 1
-    for at in range(len(cards)):
-        card = luck.cards[at] = cards[at]
+    size, identities, taken = max(min(pile.size, MOST_CARDS), 0), luck.identities, luck.taken
+    words = size // 2 + 1
+    for at in range(size):
+        card = luck.cards[at] = pile.cards[at]
         copy = luck.copies[card & _LAST_COUNTER] = luck.copies[card & _LAST_COUNTER] + 1
-        identity = identities[card] if 0 <= card < len(identities) else card
-        luck.places[at] = mix(key ^ identity, copy)
-    for at in range(len(cards)):
-        drawn = luck.places[at]
+        drawn = mix(key ^ (identities[card] if 0 <= card < len(identities) else card), copy)
         place = scale(drawn, 64 * words)
         while taken[place >> 6] & bit(place & 63):
             drawn = mix(drawn, at + 1)
@@ -115,11 +99,11 @@ def _arrange(pile: Any, luck: Luck, key: int) -> None:
         luck.places[at] = place
     so_far = 0
     for word in range(words):
-        luck.taken_before[word] = so_far
-        so_far += count_bits(taken[word])
-    for at in range(len(cards)):
+        counted = luck.counted[word]
+        counted.before, counted.taken, taken[word] = so_far, taken[word], 0
+        so_far += count_bits(counted.taken)
+    for at in range(size):
         card, place = luck.cards[at], luck.places[at]
-        below = taken[place >> 6] & ~shift_up(-1, place & 63)
-        cards[luck.taken_before[place >> 6] + count_bits(below)] = card
+        counted = luck.counted[place >> 6]
+        pile.cards[counted.before + count_bits(counted.taken & ~shift_up(-1, place & 63))] = card
         luck.copies[card & _LAST_COUNTER] = 0
-    clear(taken[:words])

@@ -16,6 +16,7 @@ from balance.core.measures import ABSENT
 from balance.core.shuffling import Luck
 from balance.engine.schema import OUTCOMES, OWN_MEASURES
 from balance.engine.slips import CUT_OFF_SLIP
+from balance.engine.spans import Span
 from balance.native.primitives import Call, clear, copy, invoke, mix
 from balance.native.records import Record, link, table
 from balance.native.rows import Row
@@ -65,6 +66,7 @@ class Run(Record):
     """The state, the hidden state and every strategy's memory."""
     fresh: Row[int] = table(np.uint8)
     """What they start each game as; empty for all zeros."""
+    spans: Row[Span] = table(Span)
     streams: Row[Stream] = table(Stream)
     values: Row[int] = table(int)
     fractions: Row[float] = table(float)
@@ -100,10 +102,11 @@ def _set_up(run: Run) -> None:
     start(game.dice, mix(key, _DICE))
     for number, stream in enumerate(run.streams):
         start(stream, mix(key, _FIRST_PLAYER_STREAM + number))
-    if len(run.fresh):
-        copy(run.memory, run.fresh)
-    else:
-        clear(run.memory)
+    for span in run.spans:
+        if len(run.fresh):
+            copy(run.memory[span.start : span.stop], run.fresh[span.start : span.stop])
+        else:
+            clear(run.memory[span.start : span.stop])
     for source in run.sources:
         run.values[source.at] = source.blank
 

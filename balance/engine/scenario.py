@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from balance.core.game import Game
-from balance.core.settings import MOST_SEATS, MOST_TURNS, Settings
+from balance.core.settings import MOST_TURNS, Settings
 from balance.core.strategy import PLAYERS, Player
 from balance.engine.schema import Schema, schema_of
 from balance.errors import InputError, plural
+from balance.native.cards import MOST_SEATS
 
 
 @dataclass(frozen=True, eq=False)

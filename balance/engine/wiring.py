@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -24,17 +23,17 @@ from balance.core.measures import (
     Stage,
     decimals_of,
 )
-from balance.core.piles import Deck
 from balance.core.settings import DeckSettings
-from balance.core.shuffling import Luck, PileLuck, places_of
+from balance.core.shuffling import Luck, PileLuck
 from balance.core.strategy import PLAYERS, Player, Strategy
 from balance.engine.bases import Lineage, lineage, packed_params
 from balance.engine.loop import Run, Source
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
+from balance.engine.spans import piles_in, spans_in_use
 from balance.errors import InputError
-from balance.native.records import Access, Layout, Record, row
-from balance.native.rows import Row
+from balance.native.records import Access, Record, row
+from balance.native.rows import Fixed, Row
 from balance.native.sharing import float_to_bits
 from balance.native.storage import Block
 from balance.native.words import Word
@@ -175,6 +174,9 @@ class Wiring:
             c._over(block, at) for c, at in zip(classes, offsets, strict=False)
         )
         run.memory = Row.over(np.uint8, block, 0, offsets[-1])
+        kinds = [*(cls._layout for cls in classes), Fixed(game.private._layout, self.seats)]
+        placed = zip(kinds, offsets, strict=False)
+        run.spans = spans_in_use(placed, offsets[-1], self.in_play.cards, self.seats)  # type: ignore[assignment]
         starts = [cls._layout.start for cls in classes]
         starts.append((game.private._layout.start or b"") * self.seats)
         if any(starts):
@@ -198,7 +200,7 @@ class Wiring:
         places = sorted(
             (record._address + offset, label)
             for path, record in records.items()
-            for offset, label in _piles_in(record._layout, path)
+            for offset, label in piles_in(record._layout, path, self.in_play.cards, self.seats)
         )
         piles = [PileLuck(address=address, label=label) for address, label in places]
         return Luck(piles=piles, identities=self._identities)
@@ -251,11 +253,6 @@ class Wiring:
         for position, decision in enumerate(decisions):
             if decision.side == mind.side:
                 yield decision.name, match.slots[mind.seat * len(decisions) + position]
-
-
-@functools.lru_cache(maxsize=256)
-def _piles_in(layout: Layout, path: str) -> list[tuple[int, int]]:
-    return list(places_of(Deck, layout, path))
 
 
 def unasked(scenario: Scenario) -> frozenset[str]:

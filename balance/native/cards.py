@@ -19,6 +19,7 @@ from balance.native.words import TEXT_KEYS, Word, WordValue
 
 NO_CARD = -1
 MOST_CARDS = 1000
+MOST_SEATS = 16
 NOT_A_CARD = (
     "a word of a Literal is not a card. For a setting or a field that names a card, declare it as "
     "balance.CardId; for a parameter, give it words=balance.CARDS"
@@ -68,7 +69,7 @@ class InPlay:
     titles: Sequence[str] = ()
     """Of all the cards, those that a sheet has added too."""
     cards: int = MOST_CARDS
-    seats: int = 0
+    seats: int = MOST_SEATS
 
 
 IN_PLAY: ContextVar[InPlay] = ContextVar("in_play", default=InPlay(Naming()))  # noqa: B039

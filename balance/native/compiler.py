@@ -155,7 +155,7 @@ def _dispatcher(function: FunctionType, pipeline: type, **more: bool) -> _Helper
     options = {
         "nopython": True,
         "no_cfunc_wrapper": True,
-        "boundscheck": is_checked,
+        "boundscheck": is_checked and not hasattr(function, "_in_range"),
         "error_model": "python" if is_checked else "numpy",
         "forceinline": hasattr(function, "_inline"),
     }

@@ -66,12 +66,12 @@ class Lifetimes:
 
 
 def lifetimes_of(function: Any, description: Any, may_leave: Callable[[Any], bool]) -> Lifetimes:
-    """`may_leave` says whether an expression runs a function that may leave records behind."""
+    """`may_leave` says whether an assignment runs a function that may leave records behind."""
     typemap = description.typemap
     body = [statement for block in function.blocks.values() for statement in block.body]
     steps = [s for s in body if isinstance(s, ir.Assign) and isinstance(s.value, ir.Expr)]
     makers = [each for each in steps if made_by(each.value, typemap)]
-    lasting = [each for each in steps if may_leave(each.value)]
+    lasting = [each for each in steps if may_leave(each)]
     if not makers and not lasting:
         return Lifetimes()
     holders = {name for name, kind in typemap.items() if holds_records(kind)}

@@ -8,12 +8,13 @@ from balance.native import signals
 from balance.native.calls import FunctionsType, MethodType
 from balance.native.errors import Endless, Interrupted
 from balance.native.forms import constant_in, is_a, source_of
-from balance.native.kinds import WORD, RowIterator, RowType
+from balance.native.kinds import WORD, RowIterator, RowType, Walker
 from balance.native.lowering import traits_of
 from balance.native.watchdog import ENDLESS_LOOP, ENDLESS_RECURSION
 
 _SHORT = 1 << 16
 """The rounds that an innermost loop over a range may go without a look at the clock."""
+_SOON_DONE = (RowIterator, Walker, types.UniTupleIter)
 
 
 class Loops:
@@ -61,7 +62,7 @@ class Loops:
         for header in sorted(self._loops.keys() & set(jump.get_targets())):
             iterator = self._innermost_iterator(header)
             kind = iterator and self._lower.typeof(iterator.name)
-            if isinstance(getattr(kind, "source_type", kind), RowIterator | types.UniTupleIter):
+            if isinstance(getattr(kind, "source_type", kind), _SOON_DONE):
                 continue
             if kind == types.range_iter64_type and self._is_short_range(header):
                 continue

@@ -11,7 +11,7 @@ from numba.core import cgutils, imputils, ir, lowering, types, typing
 from balance.native import calls, library, machine, members, memory, signals
 from balance.native.calls import FunctionsType, MethodType
 from balance.native.errors import Unfaithful
-from balance.native.kinds import BYTE, POINTER, WORD, RecordType, unwrapped
+from balance.native.kinds import BYTE, POINTER, WORD, RecordType, Walker, unwrapped
 from balance.native.lifetimes import collects_records, holds_records, lifetimes_of, made_by
 from balance.native.watch import RECORD_BYTES, note_slip
 
@@ -55,21 +55,30 @@ class Lowering(lowering.Lower):
         self._lifetimes = lifetimes_of(self.func_ir, self.fndesc, self._may_leave_records)
         self.traits.leaves_records |= self._lifetimes.leaves_records
 
-    def _may_leave_records(self, expression: Any) -> bool:
+    def _may_leave_records(self, step: Any) -> bool:
+        expression, returned = step.value, self.typeof(step.target.name)
         given = [unwrapped(self.typeof(each.name)) for each in expression.list_vars()]
-        if expression.op != "call":
-            owner = given[0] if given else None
-            is_field = isinstance(owner, RecordType) and expression.op == "getattr"
-            if is_field and expression.attr in owner.layout.fields:  # type: ignore[union-attr]
-                return False
-            return isinstance(owner, RecordType) and bool(owner.methods) and expression.op != "cast"
-        called = self.typeof(expression.func.name)
-        returned = self.fndesc.calltypes[expression].return_type
         if not (holds_records(returned) or any(map(collects_records, given))):
             return False
+        if expression.op != "call":
+            is_made = not isinstance(returned, MethodType | Walker) and expression.op != "cast"
+            return is_made and bool(given) and self._method_may_leave_records(given[0], expression)
+        called = self.typeof(expression.func.name)
         if isinstance(called, types.RecursiveCall | MethodType | FunctionsType):
             return True
         return traits_of(called).leaves_records
+
+    def _method_may_leave_records(self, owner: Any, expression: Any) -> bool:
+        """As a property may, or an operator."""
+        if not isinstance(owner, RecordType):
+            return False
+        if expression.op != "getattr":
+            return bool(owner.methods)
+        method = None if expression.attr in owner.layout.fields else owner.methods[expression.attr]
+        if not isinstance(method, property):
+            return False
+        getter = self.context.typing_context.resolve_value_type(calls.callee(method.fget))
+        return traits_of(getter).leaves_records
 
     def pre_lower(self) -> None:
         super().pre_lower()

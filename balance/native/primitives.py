@@ -36,6 +36,12 @@ def inline(function: F) -> F:
     return function
 
 
+def in_range(function: F) -> F:
+    """Have the compiler leave a hot function's indices unchecked, as none can be out of range."""
+    function._in_range = True  # type: ignore[attr-defined]
+    return function
+
+
 def shortcut(attempt: Callable[..., bool]) -> Callable[[F], F]:
     """Have plain Python try `attempt` first; the compiler sees only the function itself.
 

@@ -55,7 +55,7 @@ class Counted(Fixed):
         return naming().names if self.of == "cards" and naming().ids else None
 
     def read(self, block: Block, offset: int, writable: bool) -> Row[Any]:
-        length = getattr(IN_PLAY.get(), self.of) or self.length
+        length = getattr(IN_PLAY.get(), self.of)
         return Row(self.element, block, offset, length, writable, self.keys)
 
 
