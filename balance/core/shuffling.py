@@ -2,27 +2,29 @@
 
 A pile's luck is filed under its place in the game's records and the number of its shuffles so far.
 Under that, each copy of a card draws its own place. So a reshuffle does not depend on the turn in
-which it falls. The order of the discards, or one card more, moves only the few whose places clash.
+which it falls or on the order of the discards, and one card more leaves the rest in their order.
 """
 
 from typing import Any
 
+import numpy as np
+
 from balance.core.cards import MOST_CARDS
 from balance.native.primitives import (
+    LANES,
     address_in_memory,
-    bit,
-    count_bits,
+    count_below,
     in_range,
+    inline,
     lent,
     mix,
-    scale,
-    shift_up,
+    shortcut,
 )
 from balance.native.records import Record, row, table
 from balance.native.rows import Row
 
 _LAST_COUNTER = 1023
-_MOST_WORDS = MOST_CARDS // 2 + 1
+_AFTER_ALL = (1 << 31) - 1
 
 
 class PileLuck(Record):
@@ -31,13 +33,6 @@ class PileLuck(Record):
     game: int
     shuffles: int
     """In that game."""
-
-
-class _Word(Record):
-    taken: int
-    """A bit for each of 64 places."""
-    before: int
-    """How many earlier places are taken."""
 
 
 class Luck(Record):
@@ -49,12 +44,10 @@ class Luck(Record):
     """Those in the game's records, in order of address."""
     identities: Row[int] = table(int)
     """Each card's, from its id."""
-    # Room to shuffle in. The first two are left as zeros.
+    # Room to shuffle in. The first is left as zeros.
     copies: Row[int] = row(int, _LAST_COUNTER + 1)
-    taken: Row[int] = row(int, _MOST_WORDS)
-    counted: Row[_Word] = row(_Word, _MOST_WORDS)
     cards: Row[int] = row(int, MOST_CARDS)
-    places: Row[int] = row(int, MOST_CARDS)
+    places: Row[int] = row(np.int32, MOST_CARDS + LANES)
 
 
 def entry_for(pile: Record) -> int:
@@ -79,31 +72,38 @@ def shuffle_in_step(pile: Any, entry: int) -> None:
     _arrange(pile, luck, mix(mix(luck.game, own.label), own.shuffles))
 
 
+def _arrange_by_sorting(pile: Any, luck: Luck, key: int) -> bool:
+    cards = list(pile.cards[: max(pile.size, 0)])
+    seen: dict[int, int] = {}
+    places = []
+    for at, card in enumerate(cards):
+        copy = seen[card & _LAST_COUNTER] = seen.get(card & _LAST_COUNTER, 0) + 1
+        places.append(_place(luck, key, card, copy, at))
+    pile.cards.assign([card for _, card in sorted(zip(places, cards, strict=True))])
+    return True
+
+
+@shortcut(_arrange_by_sorting)
 @in_range
 def _arrange(pile: Any, luck: Luck, key: int) -> None:
-    """Each copy draws one of 32 times as many places as there are cards, and again if it is taken.
-
-    The places are bits, so counting those below a card's own sorts them with no comparing.
-    """
-    size, identities, taken = max(min(pile.size, MOST_CARDS), 0), luck.identities, luck.taken
-    words = size // 2 + 1
+    """Counting the places below each card's own sorts them, with no branch to foresee."""
+    size, copies, places = max(min(pile.size, MOST_CARDS), 0), luck.copies, luck.places
     for at in range(size):
         card = luck.cards[at] = pile.cards[at]
-        copy = luck.copies[card & _LAST_COUNTER] = luck.copies[card & _LAST_COUNTER] + 1
-        drawn = mix(key ^ (identities[card] if 0 <= card < len(identities) else card), copy)
-        place = scale(drawn, 64 * words)
-        while taken[place >> 6] & bit(place & 63):
-            drawn = mix(drawn, at + 1)
-            place = scale(drawn, 64 * words)
-        taken[place >> 6] |= bit(place & 63)
-        luck.places[at] = place
-    so_far = 0
-    for word in range(words):
-        counted = luck.counted[word]
-        counted.before, counted.taken, taken[word] = so_far, taken[word], 0
-        so_far += count_bits(counted.taken)
+        copy = copies[card & _LAST_COUNTER] = copies[card & _LAST_COUNTER] + 1
+        places[at] = _place(luck, key, card, copy, at)
+    for at in range(LANES):
+        places[size + at] = _AFTER_ALL
     for at in range(size):
-        card, place = luck.cards[at], luck.places[at]
-        counted = luck.counted[place >> 6]
-        pile.cards[counted.before + count_bits(counted.taken & ~shift_up(-1, place & 63))] = card
-        luck.copies[card & _LAST_COUNTER] = 0
+        card, below = luck.cards[at], count_below(places, 0, places[at])
+        for start in range(LANES, size, LANES):
+            below += count_below(places, start, places[at])
+        pile.cards[below] = card
+        copies[card & _LAST_COUNTER] = 0
+
+
+@inline
+def _place(luck: Luck, key: int, card: int, copy: int, at: int) -> int:
+    """22 random bits, and below them the card's present position, so that no two are the same."""
+    identity = luck.identities[card] if 0 <= card < len(luck.identities) else card
+    return ((mix(key ^ identity, copy) >> 32) & ~_LAST_COUNTER) | at

@@ -124,6 +124,7 @@ body_of(primitives.no_bits)(vectors.no_bits)
 body_of(primitives.wide_bit)(vectors.wide_bit)
 body_of(primitives.read_wide)(vectors.read_wide)
 body_of(primitives.write_wide)(vectors.write_wide)
+body_of(primitives.count_below)(vectors.count_below)
 
 
 @body_of(primitives.whole_number)

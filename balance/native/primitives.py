@@ -28,6 +28,7 @@ NO_ANSWER = "a decision must return a whole number or a truth value, and `play` 
 UNWORDED = "a text that only plain Python can put together"
 """What compiled code tells in place of an f-string."""
 C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64)
+LANES = 32
 
 
 def inline(function: F) -> F:
@@ -150,6 +151,11 @@ def write_wide(breadth: Breadth, record: Any, mask: Wide) -> None:
     """Overwrite the start of a record's row `words` with a mask."""
     size = 8 * len(breadth)
     _writable_bytes(record.words)[:size] = mask.to_bytes(size, "little")
+
+
+def count_below(numbers: Row[int], start: int, limit: int) -> int:
+    """How many of `LANES` 32-bit numbers, from `start` on, are less. The row must have them all."""
+    return sum(each < limit for each in numbers[start : start + LANES])
 
 
 def field_or(record: Record, name: str, otherwise: int) -> int:

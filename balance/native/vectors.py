@@ -10,6 +10,7 @@ from numba.core import cgutils, types
 from numba.core.typing import signature
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from balance.native import primitives
 from balance.native.calls import refuse
 from balance.native.kinds import WORD, RecordType, in_words, unwrapped
 from balance.native.memory import step
@@ -92,6 +93,20 @@ def write_wide(typing: Any, breadth: Any, record: Any, mask: Any) -> Any:
         return context.get_dummy_value()
 
     return signature(types.none, breadth, holder, kind), emit
+
+
+def count_below(typing: Any, numbers: Any, start: Any, limit: Any) -> Any:
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        lanes = ir.VectorType(_INDEX, primitives.LANES)
+        first = builder.bitcast(builder.extract_value(values[0], 0), _INDEX.as_pointer())
+        pointer = builder.bitcast(builder.gep(first, [values[1]]), lanes.as_pointer())
+        one = builder.insert_element(lanes(None), builder.trunc(values[2], _INDEX), _INDEX(0))
+        limits = builder.shuffle_vector(one, one, lanes(None))
+        are_less = builder.icmp_signed("<", builder.load(pointer, align=4), limits)
+        mask = builder.bitcast(are_less, ir.IntType(primitives.LANES))
+        return builder.zext(builder.ctpop(mask), WORD)
+
+    return signature(types.int64, numbers, types.int64, types.int64), emit
 
 
 def no_bits(typing: Any, breadth: Any) -> Any:
