@@ -7,7 +7,7 @@ import dataclasses
 import re
 from dataclasses import dataclass
 
-from balance.core.measures import Number, Stage, Time
+from balance.core.measures import Number, Stage, Time, from_steps
 from balance.engine.schema import OWN_MEASURES, Schema, Statistic
 
 _NAME = re.compile(r"(.+?)\.(median|p90|by_(-?\d+(?:\.\d+)?))")
@@ -68,7 +68,8 @@ def _quantity(schema: Schema, name: str) -> Statistic | None:
     if places := schema.columns_of(name):
         measure = schema.columns[places[0]].measure
         if isinstance(measure, Number | Time | Stage):
-            return Statistic(name, measure.title, measure, places[0], len(places))
+            scale = from_steps(measure, 1.0)
+            return Statistic(name, measure.title, measure, places[0], len(places), scale=scale)
     return None
 
 

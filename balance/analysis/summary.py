@@ -12,7 +12,7 @@ import numpy as np
 from balance.analysis import estimates, figures
 from balance.analysis.estimates import UNKNOWN, Estimate, Shape, Sums
 from balance.analysis.figures import Derived
-from balance.core.measures import Measure, Time
+from balance.core.measures import Measure, Time, decimals_of, from_steps
 from balance.engine.schema import OUTCOMES, OWN_MEASURES, Schema, Statistic
 from balance.engine.slips import CUT_OFF
 from balance.errors import InputError, suggestion
@@ -137,7 +137,7 @@ class Summary:
             share = int(counts[np.round(values * figure.scale, 9) <= figure.limit].sum()) / among
             return Estimate(share, *estimates.wilson(share, trials, z), among)
         value, low, high = (
-            math.nan if math.isnan(at) else figure.scale * int(values[_quantile_at(counts, at)])
+            math.nan if math.isnan(at) else _scaled(figure, int(values[_quantile_at(counts, at)]))
             for at in (figure.share, *estimates.ranks_about(figure.share, trials, z))
         )
         return Estimate(value, low, high, among)
@@ -155,9 +155,9 @@ class Summary:
 
     def histogram(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """A column's values and their counts; for a measure with an axis, all its columns'."""
-        self.measure(name)
-        columns = enumerate(self.schema.columns)
-        return self._pooled([at for at, c in columns if name in (c.name, c.measure.name)])
+        measure, columns = self.measure(name), enumerate(self.schema.columns)
+        steps, counts = self._pooled([at for at, c in columns if name in (c.name, c.measure.name)])
+        return from_steps(measure, steps), counts
 
     def _pooled(self, columns: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         parts = [self.tally.values.of(at) for at in columns] or [(np.zeros(0, np.int64),) * 2]
@@ -208,6 +208,13 @@ def _shape_of(values: np.ndarray, counts: np.ndarray, is_length: bool) -> Shape:
     lean = float(squares @ off / squares.sum()) if len(values) > 1 else 0.0
     least, most = int(values[0]), int(values[-1])
     return Shape(least, most, lean, total - int(counts.max()), max(most, 1) if is_length else 0)
+
+
+def _scaled(figure: Statistic, steps: int) -> float:
+    """0.3, and not three times 0.1."""
+    if decimals_of(figure.measure):
+        return from_steps(figure.measure, steps)
+    return figure.scale * steps
 
 
 def _quantile_at(counts: np.ndarray, share: float) -> int:

@@ -78,9 +78,8 @@ class Decision(Declaration):
         self._key = "decision_" + str(
             name_key(f"{side} {name} {low} {stop} {_outline(self.legal)}")
         )
-        self.py_func = _asker(self._key, low, stop, offer.allows, offer.shown)
-        if together:
-            self.py_func = _asker_of_all(self.py_func, offer)
+        ask = _asker(self._key, low, stop, offer.allows, offer.shown)
+        self.py_func = _asker_of_all(ask, offer) if together else ask
         self.at_random = _random_choice(low, stop, offer.allows, offer.count)
 
     def place(self, position: int, count: int) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -71,7 +71,9 @@ class WordForm(Form):
 class TextForm(WordForm):
     """An item of a list of text. A word that is not among `known` takes a spare place."""
 
-    def __init__(self, known: Sequence[str]) -> None:
+    def __init__(self, published: Iterable[str], in_code: Iterable[str]) -> None:
+        self.published = list(dict.fromkeys(published))
+        known = list(dict.fromkeys([*self.published, *in_code]))
         super().__init__([*known, *(f"(new word {n + 1})" for n in range(_MOST_NEW_WORDS))])
         self._known = {word: position for position, word in enumerate(known)}
 

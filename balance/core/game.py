@@ -19,7 +19,7 @@ from balance.core.match import Empty, Match, View
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure, decimals_of
 from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution
-from balance.core.strategy import PLAYERS, Strategy
+from balance.core.strategy import PLAYERS, Param, Strategy
 from balance.errors import InputError, plural, suggestion
 from balance.native.cards import InPlay, Naming
 from balance.native.records import Record, link, record_class, table
@@ -116,7 +116,8 @@ class Game:
         except Exception:  # reported, in a designer's words, when the settings are first used
             return
         functions = self._functions(self.strategies)
-        reads.check_reads(packing.form_of(published, _words(functions)), functions, self._records)
+        form = packing.form_of(published, _words(functions))
+        reads.check_reads(form, functions, self._records, self.decisions)
 
     @property
     def _records(self) -> list[type[Record]]:
@@ -135,8 +136,20 @@ class Game:
         warnings = list(naming.told_as_ours(functions))
         if not self.prepare:
             records = [*self._records, strategy.memory or Empty]
-            warnings += reads.check_reads(self._form, functions, records)
+            warnings += reads.check_reads(self._form, functions, records, self.decisions)
+            if self._naming.has_kit:
+                words = self._words_that_are_no_cards(strategy, records)
+                card_names.check_spelling(functions, self.published_settings.card_names(), words)  # type: ignore[attr-defined]
         return warnings
+
+    def _words_that_are_no_cards(self, strategy: Strategy, records: list[type[Record]]) -> set[str]:
+        words = {name for each in self.decisions for name in each._offer.names}
+        for param in strategy.params.values():
+            if isinstance(param, Param) and isinstance(param.words, tuple):
+                words.update(param.words)
+        for record in (*records, packing.form_of(self.published_settings, ()).record):
+            words |= card_names.words_in(record._layout)
+        return words
 
     def _check_types(self) -> None:
         classes = dict.fromkeys(("state", "hidden", "private", "cache"), Record)
@@ -191,7 +204,13 @@ class Game:
         return packing.pack(self._form, self._in_place(settings), lambda name: name in names())
 
     def _in_place(self, settings: Settings) -> Settings:
-        return settings if self.prepare else packing.in_place(settings, self.published_settings)
+        def is_named(card: str) -> bool:
+            functions = self._functions(self.strategies)
+            return self._naming.has_kit or card in authored.texts_in(functions)
+
+        if self.prepare:
+            return settings
+        return packing.in_place(settings, self.published_settings, is_named)
 
     @functools.cached_property
     def _form(self) -> SectionForm:

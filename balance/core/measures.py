@@ -59,6 +59,8 @@ class Number(Measure):
     def __post_init__(self) -> None:
         if type(self.decimals) is not int or not 0 <= self.decimals <= _MOST_DECIMALS:
             raise InputError(f"the measure '{self.name}' may have 0 to {_MOST_DECIMALS} decimals")
+        if self.decimals and self.role:
+            raise InputError(f"the measure '{self.name}' has a role, so it counts whole turns")
 
 
 def decimals_of(measure: Measure) -> int:
@@ -121,3 +123,8 @@ class Cells(Measure):
 
     Add to it with `game.measures.<name>[board][y * width + x] += 1`; do not read it.
     """
+
+
+def from_steps(measure: Measure, steps: Any) -> Any:
+    """What that whole number stands for, or an array of them."""
+    return steps / 10 ** decimals_of(measure) if decimals_of(measure) else steps

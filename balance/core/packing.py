@@ -50,8 +50,11 @@ def pack(form: SectionForm, settings: Settings, is_read: Callable[[str], bool]) 
     return form.pack(settings, forms.Packing(deck, is_read, names), "")
 
 
-def in_place(settings: Settings, published: Settings) -> Settings:
-    """The same settings, with each table in the order that play has it: published entries first."""
+def in_place(settings: Settings, published: Settings, is_named: Callable[[str], bool]) -> Settings:
+    """The same settings, with each table in the order that play has it: published entries first.
+
+    `is_named` says whether play might ask for a card by its id.
+    """
     moved = {}
     for name, before in published:
         table = getattr(settings, name)
@@ -60,7 +63,7 @@ def in_place(settings: Settings, published: Settings) -> Settings:
         if _is_in_authors_order(settings, table, before):
             continue
         if isinstance(settings, DeckSettings) and name in ("cards", "deck"):
-            ordered = _cards_in_place(table, before) if name == "cards" else table
+            ordered = _cards_in_place(table, before, is_named) if name == "cards" else table
         else:
             new = sorted((key for key in table if key not in before), key=forms.rank)
             ordered = {key: table[key] for key in (*before, *new) if key in table}
@@ -77,10 +80,12 @@ def _is_in_authors_order(settings: Settings, table: dict[Any, Any], before: dict
     return bool(own) and list(table)[: len(kept)] != kept
 
 
-def _cards_in_place(cards: dict[str, Any], published: dict[str, Any]) -> dict[str, Any]:
-    """A card that was removed stays, with no copies, if another would move into its place."""
+def _cards_in_place(
+    cards: dict[str, Any], published: dict[str, Any], is_named: Callable[[str], bool]
+) -> dict[str, Any]:
+    """A card that was removed stays, with no copies, if it is named or another would move."""
     ordered = published | cards
-    while ordered and next(reversed(ordered)) not in cards:
+    while ordered and (last := next(reversed(ordered))) not in cards and not is_named(last):
         ordered.popitem()
     for key in ordered:
         if key not in cards:
@@ -96,7 +101,7 @@ class _Planner:
     def __init__(self, published: Settings, words: Iterable[str]) -> None:
         within = list(_within(published))
         self._sections = [each for each in within if isinstance(each, BaseModel)]
-        self._text = forms.TextForm(list(dict.fromkeys([*_words(within), *words])))
+        self._text = forms.TextForm(_words(within), words)
         has_deck = isinstance(published, DeckSettings)
         self._cards = Word(tuple(published.cards if has_deck else ()))  # type: ignore[attr-defined]
         self._open: list[type] = []

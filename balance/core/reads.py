@@ -7,18 +7,22 @@ fault until it is read; where this loses the trail, reading it fails as any miss
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+import difflib
+from collections.abc import Iterable, Sequence
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from balance.core import authored
+from balance.core import authored, card_names
+from balance.core.decision import Decision
 from balance.core.forms import (
     ByCardForm,
+    CardsForm,
     Form,
     ListForm,
     OptionalForm,
     SectionForm,
     TableForm,
+    TextForm,
     TupleForm,
     WordForm,
 )
@@ -27,31 +31,46 @@ from balance.errors import InputError
 from balance.native import is_users
 from balance.native.fingerprint import plain_function
 from balance.native.records import Record
-from balance.native.rows import Fixed
+from balance.native.rows import Fixed, kind_of
 from balance.native.sources import Definition, definition_of
 from balance.native.words import Word
 
 _KEEP_THEIR_ITEMS = ("sorted", "reversed", "list", "tuple")
 _PICK_AN_ITEM = ("min", "max")
 _MOST_SHOWN = 12
+_NUMBER = Form(kind_of(int))
+"""A bare number, which plain Python could not compare with a card's id."""
 _Scope = dict[str, Form | None]
 
 
 def check_reads(
-    rules: SectionForm, functions: Iterable[FunctionType], records: Iterable[type[Record]]
+    rules: SectionForm,
+    functions: Iterable[FunctionType],
+    records: Sequence[type[Record]],
+    decisions: Iterable[Decision],
 ) -> list[str]:
     """Raises `InputError`, or returns warnings. `records` are those that the functions write to."""
     trail = _Trail(rules, records)
     for function in functions:
         trail.follow(function, {})
-    return trail.check_positions()
+    for decision in decisions:
+        legal = plain_function(decision.legal)
+        if decision._offer.among == "numbers" and legal and is_users(legal.__code__):
+            trail.follow(legal, dict.fromkeys(legal.__code__.co_varnames[1:2], _NUMBER))
+    return [*trail.doubts, *trail.check_positions()]
 
 
 class _Trail:
     """What has been found in all the functions."""
 
-    def __init__(self, rules: SectionForm, records: Iterable[type[Record]]) -> None:
+    def __init__(self, rules: SectionForm, records: Sequence[type[Record]]) -> None:
         self.rules = rules
+        cards = rules.fields.get("cards")
+        self.cards = (
+            cards.keys.known if isinstance(cards, CardsForm) and cards.keys else frozenset()
+        )
+        self.number_fields = card_names.whole_number_fields([*records, rules.record])
+        self.doubts: dict[str, None] = {}
         self.stored: dict[WordForm, str] = {}
         """Words that are kept as bare numbers, each with where."""
         self.indexed: dict[TableForm, str] = {}
@@ -149,11 +168,17 @@ class _Reader(ast.NodeVisitor):
         if owner is None and name == "rules" and isinstance(node.value, ast.Name):
             is_given = node.value.id in self._parameters and node.value.id != "self"
             return self._trail.rules if is_given else None
+        if isinstance(owner, CardsForm) and name in self._trail.cards:
+            self._refuse(node, f'cannot be read so: write {ast.unparse(node.value)}["{name}"]')
+        if owner is None and name in self._trail.number_fields and _is_in_a_record(node):
+            return _NUMBER
         if not isinstance(owner, SectionForm):
             return None
         if name == "name" and issubclass(owner.model, Card) and name in owner.left_out:
             self._refuse(
-                node, 'is text, which play has not. To show it: tell(game, "{:card}", card)'
+                node,
+                "is text, which play has not. Compare the card itself with an id, as in "
+                'card == "gold", and to show it write tell(game, "{:card}", card)',
             )
         if name in owner.left_out:
             self._refuse(
@@ -172,6 +197,9 @@ class _Reader(ast.NodeVisitor):
         owner, index = self._form(node.value), self._form(node.slice)
         if isinstance(node.slice, ast.Slice):
             return owner
+        if owner is _NUMBER:
+            return _NUMBER
+        self._check_against_names(node.slice, index, _keys(node.value, self._globals))
         if isinstance(owner, TupleForm) and isinstance(node.slice, ast.Constant):
             return dict(enumerate(owner.parts)).get(node.slice.value)  # type: ignore[arg-type]
         is_known = isinstance(index, WordForm) or isinstance(node.slice, ast.Constant)
@@ -182,7 +210,7 @@ class _Reader(ast.NodeVisitor):
     def visit_IfExp(self, node: ast.IfExp) -> Form | None:
         self.visit(node.test)
         first, second = self._form(node.body), self._form(node.orelse)
-        return first or second
+        return second if first in (None, _NUMBER) else first
 
     def visit_BinOp(self, node: ast.BinOp) -> None:
         self._used(node.left)
@@ -196,12 +224,41 @@ class _Reader(ast.NodeVisitor):
         sides = [node.left, *node.comparators]
         constants = [each.value for each in sides if isinstance(each, ast.Constant)]
         has_number = any(type(each) in (int, float) for each in constants)
-        for side in sides:
-            is_ordered = any(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops)
-            if has_number or is_ordered:
-                self._used(side)
-            else:
-                self.visit(side)
+        is_ordered = any(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops)
+        forms = list(map(self._used if has_number or is_ordered else self._form, sides))
+        texts = [card_names.written_texts(side, self._globals) for side in sides]
+        is_search = isinstance(node.ops[0], ast.In | ast.NotIn)
+        self._check_against_names(sides[0], forms[0], _keys(sides[1], self._globals) or texts[1])
+        self._check_against_names(sides[1], forms[1], texts[0])
+        if is_search and isinstance(tags := _element(forms[1]), TextForm):
+            self._check_tag(node, texts[0], tags.published)
+
+    def visit_Match(self, node: ast.Match) -> None:
+        patterns = [each for case in node.cases for each in ast.walk(case.pattern)]
+        texts = [each.value for each in patterns if isinstance(each, ast.Constant)]
+        self._check_against_names(node.subject, self._form(node.subject), texts)
+        for case in node.cases:
+            self.visit(case)
+
+    def _check_against_names(self, node: ast.expr, form: Form | None, texts: Iterable[Any]) -> None:
+        if self._trail.cards.isdisjoint(texts):
+            return
+        if form is _NUMBER:
+            self._refuse(
+                node,
+                "is a bare number, which never equals a card's id. To have cards, declare a field "
+                "as balance.CardId, and loop over balance.CARDS or make it a decision's choices",
+            )
+        if isinstance(form, SectionForm) and issubclass(form.model, Card):
+            self._refuse(node, "is a card's figures. The card itself is its .id")
+
+    def _check_tag(self, node: ast.expr, texts: list[str], published: list[str]) -> None:
+        by_folded = {word.casefold(): word for word in published}
+        for text in set(texts).difference(published):
+            if near := difflib.get_close_matches(text.casefold(), by_folded, 1, card_names.NEAR):
+                doubt = f"nothing has '{text}', as the game is published"
+                hint = f"Did you mean '{by_folded[near[0]]}'?"
+                self._trail.doubts[f"{self._where(node)}: {doubt}. {hint}"] = None
 
     def visit_Return(self, node: ast.Return) -> None:
         if node.value:
@@ -243,6 +300,7 @@ class _Reader(ast.NodeVisitor):
         is_counted = isinstance(over, ast.Call) and ast.unparse(over.func) == "enumerate"
         if is_counted and isinstance(target, ast.Tuple) and over.args:  # type: ignore[attr-defined]
             self.visit(target)
+            self._bind(target.elts[0], _NUMBER)
             target, over = target.elts[-1], over.args[0]  # type: ignore[attr-defined]
         self._bind(target, _element(self._used(over)))
 
@@ -278,6 +336,9 @@ class _Reader(ast.NodeVisitor):
                 for each in node.args:
                     self.visit(each)
                 return table.element if node.func.attr == "get" else ListForm(table.element)
+            if node.func.attr == "get" and node.args:
+                keys = _keys(node.func.value, self._globals)
+                self._check_against_names(node.args[0], self._form(node.args[0]), keys)
         self.visit(node.func)
         function = plain_function(self._global(node.func))
         if function and is_users(function.__code__):
@@ -291,6 +352,11 @@ class _Reader(ast.NodeVisitor):
         first = forms[0] if node.args else None
         if name == "int" and isinstance(first, WordForm):
             self._trail.stored.setdefault(first, self._where(node.args[0]))
+        asked = self._global(node.func)
+        if name in ("range", "int") or (
+            isinstance(asked, Decision) and asked._offer.among == "numbers"
+        ):
+            return _NUMBER
         if name in _PICK_AN_ITEM and len(node.args) == 1:
             return _element(first)
         return first if name in _KEEP_THEIR_ITEMS else None
@@ -302,7 +368,22 @@ class _Reader(ast.NodeVisitor):
         return self._globals.get(node.id) if isinstance(node, ast.Name) else None
 
 
+def _keys(node: ast.expr, constants: dict[str, Any]) -> list[Any]:
+    """Those of a dict that is written out, or is a global."""
+    if isinstance(node, ast.Dict):
+        return [key.value for key in node.keys if isinstance(key, ast.Constant)]
+    table = constants.get(node.id) if isinstance(node, ast.Name) else None
+    return list(table) if isinstance(table, dict) else []
+
+
+def _is_in_a_record(node: ast.Attribute) -> bool:
+    """As far as can be told: a parameter or a card's figure may share a field's name."""
+    return not (isinstance(node.value, ast.Attribute) and node.value.attr in ("params", "tables"))
+
+
 def _element(form: Form | None) -> Form | None:
+    if form is _NUMBER:
+        return _NUMBER
     return form.element if isinstance(form, ListForm | TableForm) else None
 
 

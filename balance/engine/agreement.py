@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from balance import native
+from balance.core import authored
+from balance.core.game import Game
 from balance.engine.differences import first_difference
 from balance.engine.playing import Engine, GameFailed, Log
 from balance.engine.scenario import Scenario
@@ -26,6 +28,10 @@ _SECONDS, _SECONDS_AGAIN = 2.0, 0.3
 """For a job; and for one whose code has had its turn in this process, as in a search."""
 _REHEARSED_TURN = 0.25
 _PLAIN_IS_SLOWER = 1000
+_NUMBER_AS_CARD = (
+    " One cause is a bare number that is compared with a card's id: keep a card in a field of "
+    "type balance.CardId, and loop over balance.CARDS, not over a range."
+)
 _MOST_BYTES_WATCHED = 1 << 20
 _TOO_SLOW = (
     "Your code is too slow as plain Python, so no game of it was compared with the compiled."
@@ -93,13 +99,18 @@ def agrees(
     if len(compiled.last.state._block.bytes) < _MOST_BYTES_WATCHED:  # each event copies them all
         logs = engine.log(SEED, index), plain.log(SEED, index)
         difference = first_difference(engine.scenario, *logs) or difference
+    hint = _NUMBER_AS_CARD if _names_cards(engine.scenario.game) else ""
     raise GameFailed(
         f"Your code plays game {index} of seed {SEED} one way compiled, and another as plain "
-        f"Python. The first difference: {difference}.",
+        f"Python. The first difference: {difference}.{hint}",
         SEED,
         index,
         engine.scenario,
     )
+
+
+def _names_cards(game: Game) -> bool:
+    return not authored.texts_in(game._functions(game.strategies)).isdisjoint(game._naming.ids)
 
 
 def spread(count: int) -> list[int]:

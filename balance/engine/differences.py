@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.core.game import Event
-from balance.core.measures import ABSENT
+from balance.core.measures import ABSENT, from_steps
 from balance.engine.playing import Log
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOME, OUTCOMES
@@ -57,7 +57,7 @@ def _pair(what: str, compiled: Any, plain: Any) -> str:
 def _measured(measure: Any, value: int) -> str:
     if measure is OUTCOME:
         return f"a {OUTCOMES[value]}"
-    return "absent" if value == ABSENT else str(value)
+    return "absent" if value == ABSENT else str(from_steps(measure, value))
 
 
 def _told(scenario: Scenario, event: Event) -> str:

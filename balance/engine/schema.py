@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.core.game import Game
-from balance.core.measures import Category, Cells, Chance, Measure, Number, Stage, Time, decimals_of
+from balance.core.measures import Category, Cells, Chance, Measure, Number, Stage, Time, from_steps
 from balance.core.settings import Settings
 
 OUTCOMES = ("win", "loss", "tie", "timeout")
@@ -150,7 +150,7 @@ def _statistics(
         if isinstance(measure, Time) and measure.axis:
             yield over_all(name, measure.title)
         between = (1, _HIGHEST) if isinstance(measure, Chance) else None
-        scale = 10.0 ** -decimals_of(measure)
+        scale = from_steps(measure, 1.0)
         for at, column in enumerate(columns, first):
             yield Statistic(
                 column.name, measure.title, measure, at, 1, between, scale=scale, label=column.label

@@ -234,7 +234,9 @@ def check_write(kind: Kind, access: Access, what: str, value: Any) -> None:
     elif not (_can_take(held, value) or (isinstance(kind, CardKind) and isinstance(value, TEXT))):
         cure = ""
         if isinstance(value, types.Float) and isinstance(held, types.Integer):
-            cure = ": use // or int(), or declare it as float"
+            cure = ": use // or int(), or declare it as float (a measure, with decimals=2)"
+        if isinstance(value, TEXT) and naming().ids:
+            cure = ": to keep a card by its name, declare it as balance.CardId"
         if isinstance(value, types.NoneType):
             cure = ": declare it with `| None`"
         raise refuse(

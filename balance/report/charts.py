@@ -121,12 +121,14 @@ class Counts:
 
 @dataclass(frozen=True)
 class Histogram:
-    """Shares of whole numbers, stacked."""
+    """Shares of numbers, stacked."""
 
     layers: Sequence[Counts]
     title: str
     marks: Mapping[str, float] = field(default_factory=dict)
     """One or two named values, in rising order."""
+    decimals: int = 0
+    """How many the numbers have."""
 
 
 @dataclass(frozen=True)

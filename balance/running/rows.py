@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyarrow as pa
 
-from balance.core.measures import ABSENT, Category
+from balance.core.measures import ABSENT, Category, decimals_of, from_steps
 from balance.engine.playing import Chunk
 from balance.engine.schema import OUTCOME, OUTCOMES, ROUNDS, TURNS, WINNER, Column, Schema
 
@@ -20,10 +20,16 @@ def game_columns(schema: Schema) -> dict[str, str]:
     types = {"game": "int64"}
     for column in schema.columns:
         if column.measure is not WINNER or _has_winners(schema):
-            types[column.name] = WORDS if _is_words(column) else "int32"
+            types[column.name] = _type_of(column)
         if column.measure is ROUNDS:
             types["minutes"] = "double"
     return types
+
+
+def _type_of(column: Column) -> str:
+    if _is_words(column):
+        return WORDS
+    return "double" if decimals_of(column.measure) else "int32"
 
 
 def arrow_type(name: str) -> pa.DataType:
@@ -42,7 +48,9 @@ def game_arrays(
     present = np.packbits(rows != ABSENT, axis=1, bitorder="little")
     arrays = {"game": array_of(np.arange(chunk.first, chunk.first + chunk.games, dtype=np.int64))}
     for column, values, valid in zip(schema.columns, rows, present, strict=True):
-        array = array_of(values + 1 if column.measure is WINNER else values, valid)
+        array = array_of(
+            values + 1 if column.measure is WINNER else from_steps(column.measure, values), valid
+        )
         if _is_words(column):
             ids = _strings(tuple(map(text, column.options)))
             array = pa.DictionaryArray.from_arrays(array, ids, safe=False)
@@ -66,6 +74,8 @@ def rows_of(schema: Schema, table: pa.Table) -> np.ndarray:
             array = pc.index_in(array, _strings(tuple(column.options)))
         elif column.measure is WINNER:
             array = pc.subtract(array, 1)
+        elif decimals := decimals_of(column.measure):
+            array = pc.round(pc.multiply(array, 10.0**decimals))
         return array.fill_null(ABSENT).to_numpy()
 
     columns = schema.columns

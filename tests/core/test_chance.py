@@ -116,7 +116,7 @@ def test_the_shortcut_of_shuffle_deals_what_the_compiled_body_does(counts):
 
 
 def test_too_many_cards_cannot_be_shuffled(monkeypatch):
-    monkeypatch.setattr("balance.core.cards.scale", lambda bits, size: 0)  # no card need move
+    monkeypatch.setattr("balance.core.dealing.scale", lambda bits, size: 0)  # no card need move
     cards = Row.zeros(CardRules, 2)
     cards[0].count, cards[1].count = MOST_CARDS, 1
     with pytest.raises(IndexError, match="index 1000 is outside"):

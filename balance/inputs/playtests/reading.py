@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from balance.core.measures import Category, Chance, Stage, Time
+from balance.core.measures import Category, Chance, Stage, Time, decimals_of
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
 from balance.errors import InputError, plural
@@ -257,6 +257,9 @@ class _Reader:
     def _measures(self, columns: Mapping[str, Column]) -> list[str]:
         """Those of the whole game come before those of one seat, level or card."""
         names = [name for name in self._places if name in columns and any(self._cells(name))]
+        for name in [name for name in names if decimals_of(columns[name].measure)]:
+            self._drop(name, "it holds fractions, and a fit goes by whole numbers")
+            names.remove(name)
         names.sort(key=lambda name: columns[name].measure.axis is not None)
         for name in names[MOST_MEASURES:]:
             self._drop(name, f"the limit is {MOST_MEASURES} measures")

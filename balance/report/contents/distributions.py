@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.analysis import estimates, wording
 from balance.analysis.summary import Summary
-from balance.core.measures import Chance, Measure, Number, Time
+from balance.core.measures import Chance, Measure, Number, Time, decimals_of
 from balance.report import palette, scales
 from balance.report.charts import (
     MOST_CURVES,
@@ -49,9 +49,8 @@ def histogram(summary: Summary, measure: Time | Number) -> Panel:
     marks = (
         {"half": summary.quantile(measure.name, 0.5)} if len(values) >= _FEWEST_FOR_A_MEDIAN else {}
     )
-    chart = Histogram(
-        [Counts("", palette.SKY, values, counts)], phrases.capital(measure.unit), marks
-    )
+    layer, unit = Counts("", palette.SKY, values, counts), phrases.capital(measure.unit)
+    chart = Histogram([layer], unit, marks, decimals_of(measure))
     note = f"{measure.title}: shares of the {int(counts.sum()):,} recorded."
     return Panel(measure.name, title, note, chart, HALF, key=measure.role == "death_turn")
 
@@ -106,7 +105,7 @@ def _table(summary: Summary, measures: Sequence[Measure]) -> Panel:
     for measure in measures:
         is_rate = isinstance(measure, Chance)
         spread = [
-            wording.NOTHING if is_rate else wording.number(summary.quantile(measure.name, at), 0)
+            wording.NOTHING if is_rate else phrases.quantile(summary, measure, at)
             for at in (0.5, 0.9)
         ]
         figures = phrases.figures(summary, summary.statistic(measure.name))

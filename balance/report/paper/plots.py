@@ -62,19 +62,20 @@ class PaperHistogram(charts.Histogram, Drawable):
     def _edges(self, most: int) -> tuple[np.ndarray, bool]:
         """The bins' edges, and whether values lie beyond them."""
         main = [layer for layer in self.layers if not layer.may_stand_apart] or self.layers
-        values = np.concatenate([layer.values for layer in main])
+        steps = 10**self.decimals
+        values = np.rint(steps * np.concatenate([layer.values for layer in main]))
         order = np.argsort(values)
         running = np.cumsum(np.concatenate([layer.counts for layer in main])[order])
         bulk = int(values[order][np.searchsorted(running, 0.99 * running[-1])])
-        low = min(int(layer.values.min()) for layer in self.layers)
-        high = highest = max(int(layer.values.max()) for layer in self.layers)
+        low = min(round(steps * float(layer.values.min())) for layer in self.layers)
+        high = highest = max(round(steps * float(layer.values.max())) for layer in self.layers)
         if high - low > 1.5 * (bulk - low) + 10:
             high = bulk
         most = min(most, max(int(2 * math.sqrt(running[-1])), 10))
         sizes = (size * 10**power for power in range(8) for size in (1, 2, 5))
         size = next(each for each in sizes if high // each - low // each < most)
         edges = np.arange(low // size, high // size + 2) * size - 0.5
-        return edges, bool(highest > edges[-1])
+        return edges / steps, bool(highest > edges[-1])
 
     def draw(self, area: Area) -> None:
         edges, has_tail = self._edges(min(_MOST_BINS, int(area.width / 5)))
@@ -85,13 +86,16 @@ class PaperHistogram(charts.Histogram, Drawable):
         self._legend.draw(area)
         top = self._legend.height(area.width) + (9 if self.marks else 0)
         axes, inner = frame(area, scales.level(np.sum(shares, 0), True), top, right=14)
-        title = f"{self.title}, in steps of {size:,.0f}" if size > 1 else self.title
+        title, decimals = self.title, self.decimals
+        if round(size * 10**decimals) > 1:
+            title = f"{title}, in steps" if title else "In steps"
+            title += f" of {size:,.{decimals}f}"
         spare = max(6 - len(edges), 0) * size / 2
         end = tail + size if has_tail else edges[-1]
-        x = Scale(edges[0] - spare, end + spare, title=title, whole=True)
+        x = Scale(edges[0] - spare, end + spare, title=title, whole=not decimals)
         ticks = ticks_of(x, inner.width)
         if has_tail:
-            label = f"{edges[-1] + 0.5:,.0f}+"
+            label = f"{edges[-1] + 0.5 / 10**decimals:,.{decimals}f}+"
             clear = (lettering.width(label, style.NOTE) + 3) / inner.width
             ticks = {at: t for at, t in ticks.items() if x.place(tail) - x.place(at) > clear}
             ticks[tail] = label

@@ -8,6 +8,7 @@ from balance.analysis import wording
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.figures import Derived, is_length
 from balance.analysis.summary import Summary
+from balance.core.measures import Measure, decimals_of
 from balance.engine.schema import Statistic
 from balance.errors import plural
 from balance.running.description import Description
@@ -130,6 +131,11 @@ def doubt(summary: Summary, statistic: Statistic) -> str:
     if len(summary.histogram(column)[0]) > 1:
         return "too rare to tell"
     return "never varied" if found.value else "always 0, or too rare to tell"
+
+
+def quantile(summary: Summary, measure: Measure, share: float) -> str:
+    """With as many decimals as the measure has."""
+    return wording.number(summary.quantile(measure.name, share), decimals_of(measure))
 
 
 def figures(summary: Summary, statistic: Statistic) -> list[str]:

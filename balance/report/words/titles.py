@@ -104,7 +104,7 @@ def distribution(summary: Summary, measure: Number | Time) -> str:
     if isinstance(measure, Time):
         return f"{measure.title}: typically {median:,}"
     if measure.axis:
-        return f"{measure.title}: typically {median:,}"
+        return f"{measure.title}: typically {phrases.quantile(summary, measure, 0.5)}"
     return f"{measure.title}: {average(summary, measure.name)}"
 
 

@@ -67,6 +67,8 @@ def _measure(data: Data, layout: Data) -> Measure:
     cls, fields = MEASURE_KINDS[data["kind"]], {k: data[k] for k in MEASURE_KEYS if k in data}
     if isinstance(fields.get("options"), list):
         fields["options"] = tuple(fields["options"])
+    if "decimals" in data:
+        fields["decimals"] = data["decimals"]
     if cls is Stage:
         fields["stages"] = range(*layout["stages"][data["name"]])
     return cls(**fields)

@@ -175,6 +175,8 @@ def settings_of(first: Any, changes: list[list[Any]]) -> Any:
 def _measure(measure: Measure) -> dict[str, Any]:
     kind = next(name for name, cls in MEASURE_KINDS.items() if isinstance(measure, cls))
     fields = {key: getattr(measure, key) for key in MEASURE_KEYS if hasattr(measure, key)}
+    if decimals := measures.decimals_of(measure):
+        fields["decimals"] = decimals
     return {"kind": kind, **fields}
 
 
