@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numba
 
-from benchmarks import commands, commits, kernels, scaling
+from benchmarks import cards, commands, commits, kernels, scaling
 from benchmarks.timing import Finding
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
@@ -25,6 +25,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
         kernels.strategies,
         kernels.users_strategy,
         kernels.checks,
+        cards.card_kit,
         scaling.threads,
         scaling.scenarios,
         scaling.saving,

@@ -1,5 +1,6 @@
 """Writes the manual's reference pages from the code. A test checks that they are up to date."""
 
+import inspect
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,8 @@ from pydantic import BaseModel
 import balance
 from balance import games, inputs
 from balance.cli.commands import commands
+from balance.core import seats
+from balance.core.dice import Throw
 from balance.experiments.commandline import typed
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -118,8 +121,50 @@ def settings_page() -> Iterator[str]:
         yield table(["Name", "What", "Kind", "One of them"], measure_rows(name))
 
 
+def _call(name: str, function: Any, skipped: int = 0) -> str:
+    parameters = list(inspect.signature(function).parameters.values())[skipped:]
+    bare = [each.replace(annotation=each.empty) for each in parameters]
+    return f"`{name}{inspect.Signature(bare)}`"
+
+
+def member_rows(cls: Any, shown: str, inherited: Iterable[str] = ()) -> Iterator[list[str]]:
+    for name, member in inspect.getmembers(cls):
+        if name.startswith("_") or name in (*inherited, *cls._layout.fields):
+            continue
+        if inspect.isfunction(member):
+            yield [_call(f"{shown}.{name}", member, 1), inspect.getdoc(member) or ""]
+        elif isinstance(member, property):
+            yield [f"`{shown}.{name}`", inspect.getdoc(member) or ""]
+
+
+def kit_page() -> Iterator[str]:
+    yield from ("# The card kit: reference", NOTE)
+    yield "These are names in `balance`. [Card games](cards.md) shows them in use."
+    for name in ("CARDS", "SEATS", "CardId", "Dice", "Decision"):
+        declared = getattr(balance, name)
+        yield from (f"## {name}", inspect.getdoc(declared) or "")
+        if name == "Dice":
+            yield table(["In play", "Meaning"], member_rows(Throw, "dice"))
+        if name == "Decision":
+            yield re.sub("<function.*?>", "None", _call(name, declared))
+    for cls in (balance.Pile, balance.Market, balance.Hand, balance.Pool):
+        yield from (f"## {cls.__name__}", inspect.getdoc(cls) or "")
+        inherited = dir(balance.Pile) if cls is balance.Market else ()
+        yield table(["Use", "Meaning"], member_rows(cls, cls.__name__.lower(), inherited))
+    yield from ("## Seats", inspect.getdoc(seats) or "")
+    functions = [
+        seats.seats_left,
+        seats.rivals,
+        seats.seat_after,
+        seats.eliminate,
+        seats.reverse_order,
+    ]
+    rows = [[_call(each.__name__, each), inspect.getdoc(each) or ""] for each in functions]
+    yield table(["Use", "Meaning"], rows)
+
+
 def pages() -> dict[Path, str]:
-    made = {"commands.md": commands_page(), "settings.md": settings_page()}
+    made = {"commands.md": commands_page(), "settings.md": settings_page(), "kit.md": kit_page()}
     return {DOCS / name: "\n\n".join(parts) + "\n" for name, parts in made.items()}
 
 

@@ -13,7 +13,7 @@ from scripts import write_reference
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "reports" / "README.md"]
 RUN = ["README.md", "docs/walkthrough.md", "docs/questions.md", "docs/own-game.md"]
-RUN += ["docs/strategies.md", "docs/python.md", "docs/playtests.md"]
+RUN += ["docs/strategies.md", "docs/python.md", "docs/playtests.md", "docs/cards.md"]
 
 
 def blocks(page):

@@ -160,9 +160,15 @@ def strategies(**given: Any) -> None:
 @commands.command()
 @click.argument("name")
 @options.single("--deck", metavar="FILE", help="A sheet whose columns become the cards' fields.")
-def new(name: str, deck: str | None) -> None:
+@options.single(
+    "--like",
+    metavar="KIND",
+    help="Start from a push-your-luck, deck-builder or co-op game, which reads that sheet.",
+)
+@options.columns
+def new(name: str, **given: Any) -> None:
     """Write NAME.py: a small card game to make your own."""
-    path = balance.new(name, deck=deck)
+    path = balance.new(name, **given)
     output.say(f"Wrote {path}. Play it with: {join(['balance', 'simulate', str(path)])}")
 
 

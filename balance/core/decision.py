@@ -41,7 +41,7 @@ def _any_choice(view: Any, choice: int) -> bool:
 
 
 class Decision(Declaration):
-    """A kind of choice in a game. The kernel asks for one with `decision(game, seat)`.
+    """A kind of choice in a game. A game asks for one with `decision(game, seat)`.
 
     `choices` is how many there are, a range of numbers, `CARDS`, `SEATS`, or a list of the options'
     names. `legal(view, choice)` rules some out, from what that seat can see; an answer that is not

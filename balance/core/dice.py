@@ -18,7 +18,8 @@ _TERM = re.compile(r"([+-])(?:(\d{0,10})[dwkкд](\d{1,10}|%)|(\d{1,10}))")
 class Dice(str):
     """The type of a setting or a card's field that is written as `2d6+1`, `d20` or just `3`.
 
-    In play it is a `Throw`: `card.damage.roll(game.dice)`.
+    Play can roll it: `card.damage.roll(game.dice)`. Its `mean` is the average roll, its
+    `bonus` is what is added to the dice, and it is false if it is just 0.
     """
 
     def __new__(cls, written: str | int = 0) -> Self:

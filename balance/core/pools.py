@@ -12,11 +12,13 @@ MOST_DICE = 60
 
 
 class Pool(Walked):
-    """Dice that were rolled together. It has `len`, `in`, `for`, `sum` and `pool[0]`."""
+    """Dice that were rolled together. It has `len`, `in`, `for`, `sum` and `pool[0]`.
+
+    `pool.kept` has a bit for each die that `reroll` leaves alone: 5 keeps the first and the third.
+    A decision with `2 ** dice` choices can set it.
+    """
 
     kept: int
-    """A bit for each die that `reroll` leaves alone: 5 keeps the first and the third. A decision
-    with `2 ** dice` choices can set it."""
     _size = field(int)
     _sides = field(int)
     _faces = row(np.int32, MOST_DICE)

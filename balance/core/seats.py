@@ -100,7 +100,7 @@ def seats_left(game: Any) -> Seats:
 
 
 def rivals(game: Any, seat: int) -> Seats:
-    """The same without this seat, and in the order that they play after it."""
+    """The other seats that are still in, in the order that they play after it."""
     _require_seat(game, seat)
     found = seats_left(game)
     found.among, found.first = found.among & ~bit(seat), seat

@@ -50,7 +50,7 @@ def test_every_order_is_as_likely_and_tells_nothing_of_the_next(tmp_path):
 
 def test_a_reshuffle_is_the_same_in_another_turn_from_other_discards_with_a_card_more(tmp_path):
     table = Table(tmp_path, ORDER)
-    added = {"players": 2, "cards.bell.cost": 1, "deck.bell": 1}
+    added = {"players": 2, "cards.bell.name": "Bell", "deck.bell": 1}
     before, after = orders(table, 500), orders(table, 500, **added)
     assert np.array_equal(before[["x", "again"]], after[["x", "again"]])
 

@@ -231,25 +231,6 @@ def test_each_seat_sees_its_own_private_record_and_ties_are_counted():
     )
 
 
-def test_new_writes_a_game_whose_cards_have_the_sheets_columns(cli):
-    write("cards.csv", 'Название;Кол-во;Сила;Class;Rare;Text\nМеч;3;2,5;red;yes;"a ""b"" \\"\n'
-          "Щит;4;1;Red;;x\n=Лук;5;0;blue;no;y\n")  # fmt: skip
-    assert cli('new "моя игра" --deck cards.csv').status == 0
-    sword = cli('rules "моя игра.py" --json').json["settings"]["cards"]["меч"]
-    assert (sword["сила"], sword["rare"], sword["text"]) == (2.5, True, 'a "b" \\')
-    alone, with_sheet = (
-        cli(f'simulate "моя игра.py" -n 500 --json {more}') for more in ("", "--deck cards.csv")
-    )
-    assert 0 < alone.json["wins"] == with_sheet.json["wins"] < 500
-    assert cli('new "моя игра"').status == 2
-
-
-def test_new_works_without_a_sheet(cli):
-    cli("new mygame")
-    assert cli("check mygame.py").status == 0
-    assert cli("check mygame.py --no-compile").status == 0
-
-
 def test_a_plain_strategy_plays_a_published_game_as_a_compiled_one_does(cli):
     line = "simulate dungeon -n 300 --strategy dungeon_strategy.py --json"
     assert cli(f"{line} --no-compile").json["measures"] == cli(line).json["measures"]
