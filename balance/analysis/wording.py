@@ -47,7 +47,10 @@ def _shown(figure: float, estimate: Estimate, is_rate: bool) -> str:
         return percent(figure, 0)
     if is_rate:
         return percent(figure, _decimals(100 * estimate.half_width, 2))
-    return number(figure, _decimals(estimate.half_width, 2))
+    most = 2
+    if 0 < abs(estimate.value) < 1:  # up to three digits that count
+        most = min(2 - math.floor(math.log10(abs(estimate.value))), 7)
+    return number(figure, _decimals(estimate.half_width, most))
 
 
 def change(estimate: Estimate, is_rate: bool) -> str:

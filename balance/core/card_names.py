@@ -13,9 +13,10 @@ from typing import Any
 from balance.core import authored
 from balance.core.cards import CardId
 from balance.core.hands import Hand
+from balance.core.ids import aliases_of
 from balance.core.piles import Pile
 from balance.errors import InputError, suggestion
-from balance.native.cards import texts_within
+from balance.native.cards import CardNames, texts_within
 from balance.native.records import Layout, Record
 from balance.native.rows import Counted, Fixed, Table
 from balance.native.sources import definition_of
@@ -56,21 +57,22 @@ def check_spelling(
     functions: Iterable[FunctionType], titles: Mapping[str, str], words: Collection[str]
 ) -> None:
     """`titles` has each card's id and name; `words` are the texts that mean something else."""
-    by_title = {title.casefold(): card for card, title in titles.items()}
+    ids = CardNames(tuple(titles), aliases_of(titles))
+    by_title = {title.casefold(): ids.spellings(at)[-1] for at, title in enumerate(titles.values())}
     for function in functions:
         definition = definition_of(function.__code__)
         if definition is None:
             continue
         constants = authored.values_read(function)
         tables = [texts_within(each) for each in constants.values() if not isinstance(each, str)]
-        unrelated = {text for texts in tables if titles.keys().isdisjoint(texts) for text in texts}
-        for line, text in _texts(definition, constants, titles):
-            if text in titles or text in words or text in unrelated:
+        unrelated = {text for texts in tables if ids.known.isdisjoint(texts) for text in texts}
+        for line, text in _texts(definition, constants, ids.known):
+            if text in ids.known or text in words or text in unrelated:
                 continue
             named = by_title.get(text.casefold())
-            is_near = difflib.get_close_matches(text.casefold(), titles, 1, NEAR)
+            is_near = difflib.get_close_matches(text.casefold(), ids.positions, 1, NEAR)
             if named or is_near:
-                hint = f"Its id is '{named}'." if named else suggestion(text, titles)
+                hint = f"Its id is '{named}'." if named else suggestion(text, ids.positions)
                 where = f"{function.__code__.co_filename}, line {line}"
                 raise InputError(f"{where}: there is no card '{text}'. {hint}")
 

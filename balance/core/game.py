@@ -15,6 +15,7 @@ from balance.core.decision import Decision, position_fields, slots_field
 from balance.core.drawing import Drawing
 from balance.core.forms import SectionForm
 from balance.core.frozen import frozen
+from balance.core.ids import aliases_of
 from balance.core.match import Empty, Match, View
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure, decimals_of
 from balance.core.settings import DeckSettings, Settings
@@ -139,7 +140,9 @@ class Game:
             warnings += reads.check_reads(self._form, functions, records, self.decisions)
             if self._naming.has_kit:
                 words = self._words_that_are_no_cards(strategy, records)
-                card_names.check_spelling(functions, self.published_settings.card_names(), words)  # type: ignore[attr-defined]
+                card_names.check_spelling(
+                    functions, packing.names_of_cards(self.published_settings), words
+                )
         return warnings
 
     def _words_that_are_no_cards(self, strategy: Strategy, records: list[type[Record]]) -> set[str]:
@@ -223,7 +226,7 @@ class Game:
             return Naming()
         has_kit = any(each._offer.among == "card" for each in self.decisions)
         has_kit |= any(card_names.is_of_kit(each._layout) for each in self._records)
-        return Naming(tuple(settings.cards), has_kit)
+        return Naming(tuple(settings.cards), has_kit, aliases_of(packing.names_of_cards(settings)))
 
     def _in_play(self, settings: Settings) -> InPlay:
         titles = list(settings.card_names().values()) if isinstance(settings, DeckSettings) else []

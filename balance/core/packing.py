@@ -19,6 +19,7 @@ from balance.core import forms
 from balance.core.cards import CardId
 from balance.core.dice import Dice
 from balance.core.forms import Form, SectionForm, Unreachable, WordForm
+from balance.core.ids import aliases_of
 from balance.core.settings import Card, DeckSettings, Settings
 from balance.native.records import Record
 from balance.native.rows import kind_of
@@ -42,11 +43,16 @@ def form_of(published: Settings, words: Iterable[str]) -> SectionForm:
     return _Planner(published, words).section(type(published))
 
 
+def names_of_cards(settings: Settings) -> dict[str, str]:
+    """By their ids. None if it has no deck."""
+    cards = settings.cards if isinstance(settings, DeckSettings) else {}
+    return {key: getattr(card, "name", "") or key for key, card in cards.items()}
+
+
 def pack(form: SectionForm, settings: Settings, is_read: Callable[[str], bool]) -> Record:
-    deck, names = {}, {}
+    deck, names = {}, names_of_cards(settings)
     if isinstance(settings, DeckSettings):
         deck = {card: settings.deck.get(card, 0) for card in settings.cards}
-        names = {key: getattr(card, "name", "") or key for key, card in settings.cards.items()}
     return form.pack(settings, forms.Packing(deck, is_read, names), "")
 
 
@@ -102,8 +108,7 @@ class _Planner:
         within = list(_within(published))
         self._sections = [each for each in within if isinstance(each, BaseModel)]
         self._text = forms.TextForm(_words(within), words)
-        has_deck = isinstance(published, DeckSettings)
-        self._cards = Word(tuple(published.cards if has_deck else ()))  # type: ignore[attr-defined]
+        self._cards = Word(tuple(names_of_cards(published)), aliases_of(names_of_cards(published)))
         self._open: list[type] = []
 
     def section(self, model: type[BaseModel], is_card: bool = False) -> SectionForm:

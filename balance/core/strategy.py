@@ -12,9 +12,11 @@ import numpy as np
 
 from balance.core.cards import CARDS, NO_CARD, CardId
 from balance.core.frozen import Declaration, frozen
+from balance.core.ids import slug
 from balance.errors import InputError, suggestion
 from balance.native.records import Record, row
 from balance.native.watch import Numbered
+from balance.native.words import Word
 
 PLAYERS = "players"
 """The side that `--strategy` chooses for."""
@@ -87,17 +89,20 @@ class Param:
         return self.words.index(word.lower())
 
 
+@dataclass(frozen=True, kw_only=True)
 class CardParam(Param):
     """One whose `words` were `CARDS`, now that its game is known."""
+
+    names: Word = field(compare=False)
 
     @property
     def stored(self) -> Any:
         return row(CardId, self.length) if self.length else CardId
 
     def _position(self, word: str) -> int:
-        if word in self.words:
-            return self.words.index(word)
-        return NO_CARD if word.lower() in ("", "none") else super()._position(word)
+        if word in self.names.known:
+            return self.names.position(word)
+        return NO_CARD if word.lower() in ("", "none") else self.names.position(slug(word))
 
 
 def _number(value: Any) -> float:

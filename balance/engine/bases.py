@@ -123,7 +123,13 @@ def _declared(game: Game, given: Any) -> Param:
         return given
     if not game._naming.ids:
         raise ValueError(f"is a card, but {NO_NAMES}")
-    return CardParam(given.default, given.description, words=game._naming.ids, length=given.length)
+    return CardParam(
+        given.default,
+        given.description,
+        words=game._naming.ids,
+        length=given.length,
+        names=game._naming.names,
+    )
 
 
 def _check_name(strategy: Strategy, name: str, inherited: Param | None) -> None:

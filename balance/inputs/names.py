@@ -6,18 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from balance.core.ids import slug as slug
+
 KeyPath = tuple[str, ...]
 
 _PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.]*?))\s*(?:\.|\Z)""")
-
-
-@functools.lru_cache(maxsize=4096)
-def slug(name: str) -> str:
-    """The id for a name. Letter case, punctuation and the dots of `ё` make no difference."""
-    text = unicodedata.normalize("NFKC", name).casefold().replace("ё", "е")
-    text = re.sub(r"['’\u00ad\u200b-\u200f\ufeff]", "", text).replace("+", " plus ")
-    kept = (c if unicodedata.category(c).startswith(("L", "M", "N", "So")) else " " for c in text)
-    return "_".join("".join(kept).split()) or "_".join(f"u{ord(c):x}" for c in text.strip())
 
 
 def tidy(name: str) -> str:

@@ -15,7 +15,7 @@ from typing import Any
 
 from balance.errors import suggestion
 from balance.native.storage import Block, Scalar
-from balance.native.words import TEXT_KEYS, Word, WordValue
+from balance.native.words import TEXT_KEYS, Aliases, Word, WordValue
 
 NO_CARD = -1
 MOST_CARDS = 1000
@@ -30,16 +30,16 @@ NO_NAMES = "this game's cards have no names: give its settings a deck, with bala
 class CardNames(Word):
     """The ids of a game's published cards, whose positions no setting can move."""
 
-    def __init__(self, words: tuple[str, ...]) -> None:
-        super().__init__(words)
+    def __init__(self, words: tuple[str, ...], aliases: Aliases = ()) -> None:
+        super().__init__(words, aliases)
         self.key = f"cards_{self.key}"
 
     def position(self, word: str) -> int:
         if not self.words:
             raise ValueError(f"there is no card '{word}', as {NO_NAMES}")
         if word not in self.known:
-            raise ValueError(f"there is no card '{word}'. {suggestion(word, self.words)}")
-        return self.words.index(word)
+            raise ValueError(f"there is no card '{word}'. {suggestion(word, self.positions)}")
+        return self.positions[word]
 
     def position_of(self, value: Any) -> Any:
         if isinstance(value, WordValue):
@@ -55,10 +55,11 @@ class Naming:
     has_kit: bool = False
     """Whether it declares any part of the card kit. In a game that does not, a text that is
     handed on or kept stays a text, though a card has that name."""
+    aliases: Aliases = ()
 
     @functools.cached_property
     def names(self) -> CardNames:
-        return CardNames(self.ids)
+        return CardNames(self.ids, self.aliases)
 
 
 @dataclass(frozen=True)
@@ -107,9 +108,11 @@ class CardValue(int):
         return not self == other
 
     def __hash__(self) -> int:
-        ids, keys = naming().ids, TEXT_KEYS.get()
-        if keys and naming().has_kit and 0 <= self < len(ids) and ids[self] in keys:
-            return hash(ids[self])
+        names, keys = naming().names, TEXT_KEYS.get()
+        if keys and naming().has_kit and 0 <= self < len(names.words):
+            for text in names.spellings(int(self)):
+                if text in keys:
+                    return hash(text)
         return int.__hash__(self)
 
     def __format__(self, spec: str) -> str:

@@ -45,7 +45,7 @@ class _Dict(Row[Any]):
         elif isinstance(key, WordValue) and self._keys.overlaps(key.kind):
             key = key.word
         if isinstance(key, str):
-            return self._keys.words.index(key) if key in self._keys.words else -1
+            return self._keys.positions.get(key, -1)
         return key
 
     def __contains__(self, key: Any) -> bool:

@@ -179,7 +179,10 @@ def translated(builder: Any, position: Any, source: Word, wanted: Word) -> Any:
     """The position of the same word in another list, or -1."""
     if source.words == wanted.words[: len(source.words)] or not source.overlaps(wanted):
         return position
-    there = [wanted.words.index(each) if each in wanted.words else -1 for each in source.words]
+    there = [
+        max(wanted.positions.get(text, -1) for text in source.spellings(at))
+        for at in range(len(source.words))
+    ]
     return pick(builder, position, list(map(WORD, there)))
 
 
@@ -188,7 +191,13 @@ def position_or_none(context: Any, builder: Any, word: Word, value: Any, given: 
     if isinstance(given, WordType):
         return translated(builder, value, given.kind, word)
     if isinstance(given, types.UnicodeType):
-        return search(context, builder, value, given, word.words)
+        found = search(context, builder, value, given, word.words)
+        for text, position in word.aliases:
+            is_alias = builder.icmp_signed(
+                "==", search(context, builder, value, given, [text]), WORD(0)
+            )
+            found = builder.select(is_alias, WORD(position), found)
+        return found
     if isinstance(given, types.EnumMember) and not isinstance(given, types.IntEnumMember):
         values = {word_for(each): each.value for each in given.instance_class}
         if not values.keys() >= set(word.words):

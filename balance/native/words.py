@@ -9,6 +9,9 @@ from typing import Any
 from balance.errors import suggestion
 from balance.native.storage import Block, Scalar, digest_of
 
+Aliases = tuple[tuple[str, int], ...]
+"""Other texts for some of a list's words, each with that word's position."""
+
 TEXT_KEYS: ContextVar[frozenset[str]] = ContextVar("text_keys", default=frozenset())
 """The text keys of the dicts and sets that the code being run can reach.
 
@@ -19,25 +22,31 @@ A value has one hash, so a word can find either the key "red" or the key 0, and 
 class Word(Scalar):
     """One of a few words. It can be compared with, and set to, a word or a position."""
 
-    def __init__(self, words: tuple[str, ...]) -> None:
+    def __init__(self, words: tuple[str, ...], aliases: Aliases = ()) -> None:
         super().__init__(int)
-        self.words, self.known = words, frozenset(words)
-        self.key = f"word_{digest_of(words)}"
+        self.words, self.aliases = words, aliases
+        self.positions = {word: at for at, word in enumerate(words)} | dict(aliases)
+        self.known = frozenset(self.positions)
+        self.key = f"word_{digest_of((*words, *aliases))}"
         self.is_number, self.takes = False, None
         self.values = tuple(WordValue(position) for position in range(len(words)))
         for value, word in zip(self.values, words, strict=True):
             value.kind, value.word = self, word
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.words,)
+        return type(self), (self.words, self.aliases)
 
     def truth(self, position: int) -> bool:
         return bool(self.words[position])
 
     def position(self, word: str) -> int:
-        if word not in self.words:
-            raise ValueError(f"this is never '{word}'. {suggestion(word, self.words)}")
-        return self.words.index(word)
+        if word not in self.known:
+            raise ValueError(f"this is never '{word}'. {suggestion(word, self.positions)}")
+        return self.positions[word]
+
+    def spellings(self, position: int) -> list[str]:
+        """The word at a position, and its aliases."""
+        return [self.words[position], *(text for text, at in self.aliases if at == position)]
 
     def overlaps(self, other: Word) -> bool:
         """Words of two lists that have any in common are matched by their text."""

@@ -90,3 +90,19 @@ def test_a_tag_that_no_card_has_draws_a_warning(tmp_path, caplog):
     balance.simulate(table.path, games=2, no_compile=True)
     assert f"line {table.line}" in caplog.text
     assert "nothing has 'heavy', as the game is published. Did you mean 'Heavy'?" in caplog.text
+
+
+def test_cards_that_a_sheet_numbers_go_by_their_names_too(tmp_path):
+    sheet = "ID,Name,Count,Cost,Kind\n17,Old Crow,2,5,Tool\nX04,Anvil,3,4,Tool\n"
+    (tmp_path / "numbered.csv").write_text(sheet)
+    body = """
+    class Settings(balance.with_deck("numbered.csv", Card)):
+        players: int = 1
+    WORTH = {"old_crow": 100, "anvil": 10}
+    ---
+    s.pile.fill(cards)
+    s.hand.add("old_crow")
+    assert "17" in s.hand and cards["old_crow"].cost == 5 and game.rules.deck["anvil"] == 3
+    s.x = sum(WORTH[card] + (card == "anvil") for card in s.pile)
+    """
+    assert Table(tmp_path, body).both()["x"] == 233

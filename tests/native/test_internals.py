@@ -28,7 +28,7 @@ from numba.core import (
 )
 from numba.core.base import BaseContext
 
-from balance import native
+from balance import Pile, native
 from balance.native import compiler as our_compiler
 from balance.native import machine
 from balance.native.arguments import Care, RecordArgument
@@ -159,7 +159,7 @@ def test_numba_calls_every_method_that_we_override(monkeypatch):
         for index in bits(3):
             hand.cards[index] = table[index](hand) + Hand().cards.count(0)
         chosen = table[0] if hand.cards[0] else count
-        return chosen(hand) + [hand.suit, 7][0] + hand.suit * 2
+        return chosen(hand) + [hand.suit, 7][0] + hand.suit * 2 + min(Pile())
 
     machine.provide(reach(total), traced=True)
     our_compiler.build(

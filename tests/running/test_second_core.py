@@ -33,7 +33,7 @@ def test_it_is_given_every_decision_of_a_built_in_game(game, strategy, monkeypat
     monkeypatch.setattr(native, "address_of", lambda *wanted: given.add(wanted[:3]))
     second_core._compile(list(second_core._deciders([scenario])))
     second_core._compile_games(list(second_core._deciders([scenario])))
-    assert given == {wanted for wanted in bound if wanted[0] is not wiring._never_asked}
+    assert given == {wanted[:3] for wanted in bound if wanted[0] is not wiring._never_asked}
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,8 @@ _HEADINGS = {
     "power": "power strength attack atk damage dmg might сила атака урон force attaque stärke "
     "angriff fuerza ataque forza attacco siła atak",
 }
+_SHARES = {"points": 0.1, "cost": 0.3, "risk": 0.3, "power": 0.3}
+"""Of the deck that must have any, for a game to be made of it."""
 _MADE_UP = 5
 
 
@@ -53,18 +55,25 @@ class Roles:
         counts = [card.count for card in self._sheet.cards]
         return statistics.fmean([max(v, 0) for v in role.values], counts) if any(counts) else 0.0
 
+    def _is_common(self, field: SheetField, share: float) -> bool:
+        """Whether that share of the deck has more than 0 there."""
+        return self.typical(Role("", [value > 0 for value in self._of(field).values])) >= share
+
     def headed(self, role: str) -> Role | None:
         """The column whose heading says that it is this, in whole or in part."""
+        share = _SHARES.get(role, 0.0)
         for word in map(heading_word, _HEADINGS[role].split()):
             for field in self._free:
-                if word in map(heading_word, (field.heading, *words_in(field.heading))):
+                is_headed = word in map(heading_word, (field.heading, *words_in(field.heading)))
+                if is_headed and self._is_common(field, share):
                     return self._take(role, field)
         return None
 
     def any_other(self, role: str) -> Role:
-        """The first column that is left, or else figures that are made up from the cards' ids."""
-        if self._free:
-            return self._take(role, self._free[0])
+        """The first column left that most cards have, or else figures made up from their ids."""
+        for field in self._free:
+            if self._is_common(field, 0.5):
+                return self._take(role, field)
         self.said.append(f"made-up {role}")
         values = [1 + name_key(card.id) % _MADE_UP for card in self._sheet.cards]
         return Role(f"1 + face.identity % {_MADE_UP}  # made up", values)

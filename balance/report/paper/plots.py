@@ -89,7 +89,7 @@ class PaperHistogram(charts.Histogram, Drawable):
         title, decimals = self.title, self.decimals
         if round(size * 10**decimals) > 1:
             title = f"{title}, in steps" if title else "In steps"
-            title += f" of {size:,.{decimals}f}"
+            title += f" of {round(size, decimals):,.10g}"
         spare = max(6 - len(edges), 0) * size / 2
         end = tail + size if has_tail else edges[-1]
         x = Scale(edges[0] - spare, end + spare, title=title, whole=not decimals)
