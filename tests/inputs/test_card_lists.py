@@ -2,6 +2,7 @@
 
 import pytest
 
+from balance.errors import InputError
 from balance.inputs import ChosenColumns, read_baseline, read_sheet_cards
 from tests.inputs.designed import Designed
 from tests.inputs.samples import counts, refused
@@ -234,3 +235,28 @@ def test_a_header_alone_is_no_card(write):
 def test_a_first_card_that_has_a_word_for_names_is_a_card(write):
     game = Designed(write("d.csv", "Name,Type,Rarity\nAlias,name,rare\nRope,tool,common"))
     assert game.counts == {"alias": 1, "rope": 1}
+
+
+def test_a_line_drawn_across_the_table_is_no_card(write):
+    text = "| Name | Count |\n|---|---|\n| Rope | 3 |\n| Raft | 2 |"
+    assert Designed(write("d.csv", text)).counts == {"rope": 3, "raft": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "as_it_stands"),
+    [
+        ("Name,Rope,Raft\nCount,3,2\nCost,1,4", "each card seems to be a column", "count"),
+        ("Name,Cost\n3x Rope,1\n2 × Raft,4", "the names have counts in them", "3x_rope"),
+        ("Name,Cost\nRope x3,1\nRaft x2,4", "the names have counts in them", "rope_x3"),
+    ],
+)
+def test_a_layout_that_would_give_another_deck_is_refused(write, text, cause, as_it_stands):
+    path = write("d.csv", text)
+    with pytest.raises(InputError, match=cause):
+        read_sheet_cards(path)
+    cards = read_sheet_cards(path, ChosenColumns("Name")).cards
+    assert as_it_stands in [card.id for card in cards]
+
+
+def test_a_noble_called_count_is_a_card(write):
+    assert Designed(write("d.csv", "Name,Rank\nCount,3\nDuke,4")).counts == {"count": 1, "duke": 1}

@@ -18,6 +18,7 @@ from balance.inputs.sheets.cells import is_blank, is_number
 from balance.inputs.sheets.columns import is_like_count, is_numeric, is_serial
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.fields import SheetField, field_of
+from balance.inputs.sheets.layouts import check_layout
 from balance.inputs.sheets.listing import read_listings
 from balance.inputs.sheets.making import CardMaker
 from balance.inputs.sheets.remarks import by_tab, name_of, notes_on_cards
@@ -48,6 +49,8 @@ def read_sheet_cards(path: StrPath, chosen: ChosenColumns | None = None) -> Shee
     sought = Sought(chosen or ChosenColumns())
     listings, notes = read_listings(path, sought)
     for listing in listings:
+        if not (listing.sheet.columns.counts or sought.chosen.name):
+            check_layout(listing)
         listing.notes += _take_figures(listing)
         listing.notes += _on_counts(listing)
     notes += by_tab({listing: listing.notes for listing in listings})

@@ -20,6 +20,8 @@ from balance.inputs.sheets.sought import Sought
 from balance.inputs.sheets.totals import check_total, is_a_card_after_all, may_be_a_total
 
 LONGEST_NAME = 1000
+_RULE = re.compile(r"[-=_:–— ]{3,}")
+"""A line that is drawn across the table."""
 
 
 def read_listings(path: StrPath, sought: Sought) -> tuple[list[Listing], list[str]]:
@@ -146,7 +148,8 @@ class _Sorter:
         columns = self.columns
         # It may be merged across the table, or stand in the first column, whatever that is for.
         is_over_counts = row[columns.count] and not is_count(row[columns.count])
-        if row.number in self.headings or (is_over_counts and caption_of(row)):
+        is_a_rule = all(_RULE.fullmatch(cell) for cell in row.cells if cell)
+        if row.number in self.headings or is_a_rule or (is_over_counts and caption_of(row)):
             self.listing.asides.append(row)
             return
         for column in (columns.card, *columns.counts):
