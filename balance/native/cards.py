@@ -24,6 +24,10 @@ NOT_A_CARD = (
     "a word of a Literal is not a card. For a setting or a field that names a card, declare it as "
     "balance.CardId; for a parameter, give it words=balance.CARDS"
 )
+_NO_TRUTH = (
+    "a card is neither true nor false: the first would be false, and NO_CARD true. Write "
+    "card != NO_CARD"
+)
 NO_NAMES = "this game's cards have no names: give its settings a deck, with balance.with_deck"
 
 
@@ -106,6 +110,11 @@ class CardValue(int):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+    def __bool__(self) -> bool:
+        if naming().has_kit:
+            raise TypeError(_NO_TRUTH)
+        return int(self) != 0
 
     def __hash__(self) -> int:
         names, keys = naming().names, TEXT_KEYS.get()

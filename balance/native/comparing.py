@@ -179,6 +179,14 @@ def unequal(typing: Any, one: Any, other: Any) -> Any:
     return _negated(_equality(typing, one, other))
 
 
+def _card_called(text: str, cards: Naming) -> int:
+    try:
+        return cards.names.position(text)
+    except ValueError as error:
+        cure = "To keep a word that is no card, declare the field as a Literal"
+        raise refuse(f"{error} {cure}", is_slip=True) from None
+
+
 @functools.cache
 def among(texts: tuple[str, ...], negated: bool, cards: Naming) -> Any:
     """`value in texts`, for texts that are written out, and so can be checked for spelling."""
@@ -194,7 +202,7 @@ def among(texts: tuple[str, ...], negated: bool, cards: Naming) -> Any:
         elif is_word(held):
             positions = [memory.position_or_refusal(held.kind, text) for text in texts]
         elif isinstance(held, types.Integer) and cards.ids:
-            positions = [memory.position_or_refusal(cards.names, text) for text in texts]
+            positions = [_card_called(text, cards) for text in texts]
         elif not isinstance(held, (*TEXT, types.NoneType)):
             raise _never_equal(held, types.unicode_type)
 

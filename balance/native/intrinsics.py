@@ -161,13 +161,17 @@ def _card_number(typing: Any, card: Any) -> Any:
 @body_of(primitives.position_among)
 def _position_among(typing: Any, word: Any, value: Any) -> Any:
     held = unwrapped(value)
-    if not isinstance(held, (*WHOLE, *TEXT)):
-        raise refuse(f"one of its choices must be returned, not {in_words(value)}", is_slip=True)
+    if isinstance(held, types.Boolean) or not isinstance(held, (*WHOLE, *TEXT)):
+        raise refuse(f"{primitives.NO_CHOICE}, not {in_words(value)}", is_slip=True)
 
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
-        return memory.position_in(context, builder, word.kind, values[1], held)
+        if isinstance(value, types.Optional):
+            absent = builder.not_(context.make_helper(builder, value, values[1]).valid)
+            raise_if(context, builder, absent, TypeError, f"{primitives.NO_CHOICE}, not None")
+        given = context.cast(builder, values[1], value, held)
+        return memory.position_in(context, builder, word.kind, given, held)
 
-    return signature(types.int64, word, held), emit
+    return signature(types.int64, word, value), emit
 
 
 def _watched(plain: Callable[[], int], name: str) -> None:

@@ -28,6 +28,7 @@ NO_ANSWER = "a decision must return a whole number or a truth value, and `play` 
 UNWORDED = "a text that only plain Python can put together"
 """What compiled code tells in place of an f-string."""
 C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64)
+NO_CHOICE = "one of the decision's choices must be returned, or PASS if it has may_pass"
 LANES = 32
 
 
@@ -235,6 +236,8 @@ def as_card(number: int) -> int:
 
 def position_among(word: WordValue, value: Any) -> int:
     """What a text, a word or a number stands for in the list that `word` is from."""
+    if value is None or isinstance(value, bool):
+        raise TypeError(f"{NO_CHOICE}, not {value}")
     return whole_number(word.kind.position_of(value))
 
 

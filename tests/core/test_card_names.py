@@ -72,6 +72,8 @@ def test_names_survive_a_sheet_that_reorders_adds_or_removes(rows, expected, tmp
         ('s.x = s.x == "crow"', "is a bare number"),
         ('for card in range(3): s.x += card in ("crow", "penny")', "is a bare number"),
         ('for card in range(3): s.x += {"crow": 1}.get(card, 0)', "is a bare number"),
+        ("if s.pile.draw(): s.x = 1", "neither true nor false.*card != NO_CARD"),
+        ('s.x = not cards["penny"].gives', "neither true nor false"),
         ('s.x = cards[0] == "crow"', "The card itself is its .id"),
         ("s.x = cards.crow.cost", r'write cards\["crow"\]'),
         ('s.x = cards[0].name == "Penny"', "Compare the card itself with an id"),

@@ -97,3 +97,18 @@ def test_turns_skip_the_eliminated_and_can_run_backwards(tmp_path):
     assert 1 not in seats_left(game)
     """
     assert Table(tmp_path, body).both(settings={"players": 5})["x"] == 23204
+
+
+@pytest.mark.parametrize("answer", ["True", "None", "None if view.state.x == 0 else 1"])
+def test_only_a_choice_will_do_for_an_answer(answer, tmp_path):
+    body = f"""
+    PICK = Decision("pick", "A card.", CARDS, may_pass=True)
+    def pick(view):
+        return {answer}
+    DECISIONS, STRATEGIES = [PICK], [balance.Strategy("odd", "", pick=pick)]
+    ---
+    s.last = PICK(game, 0)
+    """
+    for no_compile in (False, True):
+        with pytest.raises(balance.BalanceError, match="or PASS if it has may_pass"):
+            balance.simulate(Table(tmp_path, body).path, games=2, no_compile=no_compile)
