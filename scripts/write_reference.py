@@ -13,7 +13,7 @@ import balance
 from balance import games, inputs
 from balance.cli.commands import commands
 from balance.core import seats
-from balance.core.dice import Throw
+from balance.core.dice import DiceToRoll
 from balance.experiments.commandline import typed
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -144,7 +144,7 @@ def kit_page() -> Iterator[str]:
         declared = getattr(balance, name)
         yield from (f"## {name}", inspect.getdoc(declared) or "")
         if name == "Dice":
-            yield table(["In play", "Meaning"], member_rows(Throw, "dice"))
+            yield table(["In play", "Meaning"], member_rows(DiceToRoll, "dice"))
         if name == "Decision":
             yield re.sub("<function.*?>", "None", _call(name, declared))
     for cls in (balance.Pile, balance.Market, balance.Hand, balance.Pool):

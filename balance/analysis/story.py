@@ -6,6 +6,7 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from balance.core import seats
 from balance.core.drawing import Drawing
 from balance.core.game import Event
 from balance.core.measures import ABSENT
@@ -75,14 +76,14 @@ def tell_story(scenario: Scenario, seed: int, index: int, log: Log) -> Story:
 
 def _story(scenario: Scenario, seed: int, index: int, log: Log) -> Story:
     game, words = scenario.game, _Words(scenario)
-    silent = all(event.name in (_BEGIN_TURN, _DECIDE) for event in log.events)
+    silent = all(event.name in (_BEGIN_TURN, _DECIDE, *seats.EVENTS) for event in log.events)
     turns, last_events = [Turn(0, "Set-up")], {}
     for event in log.events:
         if event.name == _BEGIN_TURN:
             turns.append(Turn(event.values[0], _heading(words, event)))
         elif event.name != _DECIDE or _DECIDE in game.events:
             turns[-1].lines += words.of(event).splitlines()
-        elif silent or game.decisions[event.values[0]]._offer.among != "numbers":
+        elif silent or game.decisions[event.values[0]]._is_always_told:
             position, seat, choice = event.values
             name, label = game.decisions[position].name, scenario.choice_label(position, choice)
             turns[-1].lines.append(f"Seat {seat + 1}, {name}: {label}.")

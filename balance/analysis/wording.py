@@ -47,6 +47,9 @@ def _shown(figure: float, estimate: Estimate, is_rate: bool) -> str:
         return percent(figure, 0)
     if is_rate:
         return percent(figure, _decimals(100 * estimate.half_width, 2))
+    if not estimate.half_width > 0:  # a value that never varied is given whole, if it is short
+        places = (n for n in range(1, 7) if math.isclose(round(figure, n), figure, rel_tol=1e-12))
+        return number(figure, next(places, 1))
     most = 2
     if 0 < abs(estimate.value) < 1:  # up to three digits that count
         most = min(2 - math.floor(math.log10(abs(estimate.value))), 7)

@@ -1,4 +1,4 @@
-"""Finds the texts in an author's code that nearly name a card.
+"""Finds the texts in an author's code that nearly name a card, or an option.
 
 Play would stop at one when it came to it, which in a rare branch might be never.
 """
@@ -12,6 +12,7 @@ from typing import Any
 
 from balance.core import authored
 from balance.core.cards import CardId
+from balance.core.decision import Decision
 from balance.core.hands import Hand
 from balance.core.ids import aliases_of
 from balance.core.piles import Pile
@@ -77,6 +78,26 @@ def check_spelling(
                 raise InputError(f"{where}: there is no card '{text}'. {hint}")
 
 
+def check_options(decision: Decision, function: FunctionType) -> None:
+    """Of a strategy's function for a decision: each text that it returns must be an option."""
+    options, definition = decision._offer.names, definition_of(function.__code__)
+    if not options or definition is None:
+        return
+    if isinstance(definition, ast.Lambda):
+        answers = [definition.body]
+    else:
+        inner = [each for each in ast.walk(definition) if isinstance(each, ast.FunctionDef)][1:]
+        others = {node for each in inner for node in ast.walk(each)}
+        returns = [each for each in ast.walk(definition) if isinstance(each, ast.Return)]
+        answers = [each.value for each in returns if each.value and each not in others]
+    for answer in answers:
+        for text in set(written_texts(answer, {})).difference(options):
+            raise InputError(
+                f"{function.__code__.co_filename}, line {answer.lineno}: the decision "
+                f"'{decision.name}' has no option '{text}'. {suggestion(text, options)}"
+            )
+
+
 def _texts(
     definition: ast.AST, constants: Mapping[str, Any], cards: Collection[str]
 ) -> Iterator[tuple[int, str]]:
@@ -125,3 +146,13 @@ def whole_number_fields(records: Iterable[type[Record]]) -> set[str]:
             if isinstance(kind, Layout):
                 waiting.append(kind)
     return {name for name, held in kinds.items() if all(type(each) is Scalar for each in held)}
+
+
+def drawing_methods(records: Iterable[type[Record]]) -> set[str]:
+    """The names of the kit's methods that may give `NO_CARD`, but for any that an author has too."""
+    names = {"draw", "draw_bottom", "peek"}
+    layouts = [each for record in records for each in authored.layouts_in(record._layout)]
+    if not any(map(is_of_kit, layouts)):
+        return set()
+    own = authored.functions_from(each.cls for each in layouts)
+    return names - {function.__name__ for function in own}

@@ -14,7 +14,7 @@ from balance.core.strategy import PLAYERS
 from balance.errors import InputError
 from balance.native.primitives import Call, field_or, inline, invoke, tell, unwatched
 from balance.native.records import Every, Record, link, record_class, row, table
-from balance.native.storage import Known
+from balance.native.storage import Known, Maybe
 
 _MOST_CHOICES_TRIED = 100_000
 
@@ -48,7 +48,7 @@ class Decision(Declaration):
     allowed stops the run. With `may_pass`, a choice among cards or seats may also be `PASS`.
 
     With `together`, `decision(game)` asks every seat at once and gives a row of their answers, so
-    no seat can learn another's first. A seat that is out has `PASS`, or among named options None.
+    no seat can learn another's first. A seat that is out has None; among cards or seats, `PASS`.
     Any number of games may share one decision.
     """
 
@@ -74,6 +74,7 @@ class Decision(Declaration):
         except ValueError as error:
             raise InputError(f"decision '{name}': {error}") from None
         self.choices = offer.numbers
+        self._is_always_told = together or offer.among != "numbers"
         low, stop = self.choices.start, self.choices.stop
         self._key = "decision_" + str(
             name_key(f"{side} {name} {low} {stop} {_outline(self.legal)}")
@@ -153,7 +154,7 @@ def _asker(key: str, low: int, stop: int, legal: Legal, as_shown: Callable[[int]
 
 def _asker_of_all(ask: Callable[[Any, int], Any], offer: Offer) -> Any:
     answers_class = record_class("Answers", {"of": row(offer.kept_as, SEATS)})
-    out = None if offer.options else PASS
+    out = None if isinstance(offer.kept_as, Maybe) else PASS
 
     def ask_all(game: Any) -> Any:
         answers = answers_class().of

@@ -58,7 +58,7 @@ def _parts(written: str) -> tuple[list[tuple[int, int]], int]:
     return kinds, bonus
 
 
-class Throw(Record):
+class DiceToRoll(Record):
     """What play is given for `Dice`. It is false if it is just 0."""
 
     _counts = row(int, _MOST_KINDS)
@@ -82,8 +82,8 @@ class Throw(Record):
         return self.bonus != 0 or self._sides[0] != 0
 
 
-def throw_of(dice: str) -> Throw:
+def throw_of(dice: str) -> DiceToRoll:
     kinds, bonus = _parts(dice)
     mean = bonus + sum(count * (sides + 1) / 2 for count, sides in kinds)
     counts, sides = [count for count, _ in kinds], [sides for _, sides in kinds]
-    return Throw(_counts=counts, _sides=sides, bonus=bonus, mean=mean)
+    return DiceToRoll(_counts=counts, _sides=sides, bonus=bonus, mean=mean)

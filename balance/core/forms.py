@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from balance.core.cards import NO_CARD, CardId, CardRules
 from balance.core.chance import name_key
-from balance.core.dice import Throw, throw_of
+from balance.core.dice import DiceToRoll, throw_of
 from balance.errors import InputError, suggestion
 from balance.native.dicts import Entries
 from balance.native.records import Record, record_class
@@ -98,7 +98,7 @@ class EnumForm(Form):
 
 class DiceForm(Form):
     def __init__(self) -> None:
-        super().__init__(Throw._layout)
+        super().__init__(DiceToRoll._layout)
 
     def pack(self, value: Any, packing: Packing, key: str) -> Any:
         return throw_of(value)

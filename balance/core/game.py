@@ -135,6 +135,9 @@ class Game:
         """Refuses play with this strategy that would misread the rules; returns warnings."""
         functions = self._functions([strategy])
         warnings = list(naming.told_as_ours(functions))
+        for decision in self.decisions:
+            if (function := strategy.decisions.get(decision.name)) in functions:
+                card_names.check_options(decision, function)
         if not self.prepare:
             records = [*self._records, strategy.memory or Empty]
             warnings += reads.check_reads(self._form, functions, records, self.decisions)

@@ -20,6 +20,7 @@ from balance.native.primitives import (
     inline,
     lowest_bit,
     none_left,
+    not_a_card,
     seen_as,
     shift_up,
 )
@@ -149,7 +150,7 @@ class Hand(_Counts):
     def remove(self, card: Any, copies: int = 1) -> None:
         """Take out a card, or several copies of it, which must be here."""
         slot = card_number(card) + 1
-        left = self._counts[slot] - copies
+        left = self._counts[slot] - not_a_card(copies)
         if left < 0 or copies < 0:
             raise ValueError(NOT_HELD)
         self._counts[slot] = left

@@ -3,7 +3,7 @@
 from typing import Any
 
 from balance.core.cards import MOST_CARDS, NO_CARD
-from balance.native.primitives import card_number, field_or, inline, position_among
+from balance.native.primitives import card_number, field_or, inline, not_a_card, position_among
 from balance.native.records import Walked
 
 NOT_HELD = "that card is not there to be removed"
@@ -31,7 +31,7 @@ def real_card(card: Any, copies: int) -> int:
         raise ValueError("this is NO_CARD, as from an empty pile, and not a card that can be added")
     if not 0 <= number < MOST_CARDS:
         raise ValueError("this is not a card: cards are numbered from 0, and there may be 1,000")
-    if copies < 0:
+    if not_a_card(copies) < 0:
         raise ValueError("a number of copies cannot be negative")
     return number
 

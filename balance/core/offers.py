@@ -11,7 +11,7 @@ from balance.core.cards import CARDS, MOST_CARDS, CardId
 from balance.core.seats import SEATS, is_in
 from balance.native.cards import MOST_SEATS
 from balance.native.primitives import as_card, card_count, inline, seat_count
-from balance.native.storage import Maybe
+from balance.native.storage import Maybe, Scalar
 from balance.native.words import Word
 
 PASS = -1
@@ -19,6 +19,7 @@ PASS = -1
 
 Legal = Callable[[Any, int], bool]
 _NO_END = sys.maxsize
+_NUMBER_OR_NONE = Maybe(Scalar(int))
 
 
 @inline
@@ -43,6 +44,7 @@ class Offer:
     count: Callable[[], int] = _no_end
     """Where the numbers end in the game being played."""
     kept_as: Any = int
+    """In a row of the answers of all the seats."""
     options: Word | None = None
 
     @property
@@ -82,9 +84,9 @@ def offer_of(choices: Any, legal: Legal, may_pass: bool) -> Offer:
     if may_pass:
         raise ValueError("`may_pass` is for CARDS or SEATS. Among others, make passing a choice")
     if isinstance(choices, int):
-        return Offer("numbers", range(choices), legal)
+        return Offer("numbers", range(choices), legal, kept_as=_NUMBER_OR_NONE)
     if isinstance(choices, range) and choices.step == 1:
-        return Offer("numbers", choices, legal)
+        return Offer("numbers", choices, legal, kept_as=_NUMBER_OR_NONE)
     if isinstance(choices, list | tuple) and {type(each) for each in choices} == {str}:
         return _among_options(choices, legal)
     raise ValueError(

@@ -15,6 +15,7 @@ from balance.native.primitives import (
     in_range,
     inline,
     none_left,
+    not_a_card,
 )
 from balance.native.records import row
 from balance.native.rows import Row
@@ -102,7 +103,7 @@ class Deck(Holder):
 
     def insert(self, depth: int, card: Any) -> None:
         """Put a card in with so many above it."""
-        if not 0 <= depth <= self.size:
+        if not 0 <= not_a_card(depth) <= self.size:
             raise IndexError("the pile is not so deep. Its top is at depth 0")
         self.add(card)
         cards = self.cards

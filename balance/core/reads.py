@@ -40,6 +40,8 @@ _PICK_AN_ITEM = ("min", "max")
 _MOST_SHOWN = 12
 _NUMBER = Form(kind_of(int))
 """A bare number, which plain Python could not compare with a card's id."""
+_DRAWN = Form(kind_of(int))
+"""A card, or `NO_CARD`."""
 _Scope = dict[str, Form | None]
 
 
@@ -70,6 +72,7 @@ class _Trail:
             cards.keys.known if isinstance(cards, CardsForm) and cards.keys else frozenset()
         )
         self.number_fields = card_names.whole_number_fields([*records, rules.record])
+        self.drawing = card_names.drawing_methods(records)
         self.doubts: dict[str, None] = {}
         self.stored: dict[WordForm, str] = {}
         """Words that are kept as bare numbers, each with where."""
@@ -227,6 +230,8 @@ class _Reader(ast.NodeVisitor):
         is_ordered = any(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops)
         forms = list(map(self._used if has_number or is_ordered else self._form, sides))
         texts = [card_names.written_texts(side, self._globals) for side in sides]
+        if _DRAWN in forms and None in constants:
+            self._refuse(node, "asks for None, but an empty pile gives balance.NO_CARD")
         is_search = isinstance(node.ops[0], ast.In | ast.NotIn)
         self._check_against_names(sides[0], forms[0], _keys(sides[1], self._globals) or texts[1])
         self._check_against_names(sides[1], forms[1], texts[0])
@@ -353,6 +358,8 @@ class _Reader(ast.NodeVisitor):
         if name == "int" and isinstance(first, WordForm):
             self._trail.stored.setdefault(first, self._where(node.args[0]))
         asked = self._global(node.func)
+        if name in self._trail.drawing and isinstance(node.func, ast.Attribute):
+            return _DRAWN
         if name in ("range", "int") or (
             isinstance(asked, Decision) and asked._offer.among == "numbers"
         ):

@@ -6,8 +6,10 @@ The functions that only ask take a strategy's view as well as the game.
 from typing import Any
 
 from balance.native.cards import MOST_SEATS
-from balance.native.primitives import bit, count_bits, inline, seat_count
+from balance.native.primitives import bit, count_bits, inline, seat_count, tell
 from balance.native.records import Every, Record, Walked
+
+EVENTS = _OUT, _REVERSED = "{:seat} is out of the game.", "Play now passes the other way."
 
 
 class Order(Record):
@@ -124,6 +126,7 @@ def eliminate(game: Any, seat: int) -> None:
     _require_seat(game, seat)
     game._order.is_changed = True
     game._order.out |= bit(seat)
+    tell(game, _OUT, seat)
     if game.next_seat == seat and game._order.out != bit(game.seats) - 1:
         game.next_seat = seat_after(game, seat)
 
@@ -132,5 +135,6 @@ def reverse_order(game: Any) -> None:
     """Have the turn pass the other way, from the seat whose turn it is."""
     game._order.is_changed = True
     game._order.is_reversed = not game._order.is_reversed
+    tell(game, _REVERSED)
     if game.turns:
         game.next_seat = seat_after(game, game.seat)

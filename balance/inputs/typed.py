@@ -100,6 +100,11 @@ def split_settings(text: str) -> list[tuple[str, str]]:
             joined[-1] += piece
         else:
             joined.append(piece)
+    for piece in joined[:-1]:
+        if "=" not in piece and "." in piece:
+            raise UsageError(
+                f"'{piece}' is not of the form KEY=VALUE. For a space in a name, write _"
+            )
     return [split_assignment(unquoted(piece.rstrip(",;"))) for piece in joined]
 
 

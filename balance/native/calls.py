@@ -1,5 +1,7 @@
 """Calls that numba has no way to make: of our own helpers, of methods, and through tables."""
 
+import inspect
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +11,22 @@ from numba.core.typing import signature
 from numba.core.typing.typeof import typeof
 from numba.extending import lower_cast, models, register_model
 
+from balance.native.places import is_users
+
 WORD = ir.IntType(64)
+_OUR_REFUSAL = re.compile(r"balance( slip)?: (?!these arguments)")
 
 
 def refuse(cause: str, is_slip: bool = False) -> Exception:
     """A typing error whose text is shown as it stands. A slip is a mistake in plain Python too."""
     return errors.TypingError(f"balance{' slip' if is_slip else ''}: {cause}")
+
+
+def _as_declared(method: Any) -> str:
+    """`deal(to, count=1)`."""
+    parameters = list(inspect.signature(method).parameters.values())[1:]
+    bare = [each.replace(annotation=each.empty) for each in parameters]
+    return f"{method.__name__}{inspect.Signature(bare)}"
 
 
 @dataclass(frozen=True)
@@ -143,7 +155,13 @@ class MethodType(_Called):
         return self.target, self.owner
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
-        whole = signature_of(context, self.target, (self.owner, *args), dict(kws))
+        try:
+            whole = signature_of(context, self.target, (self.owner, *args), dict(kws))
+        except errors.TypingError as error:
+            source = getattr(self.target.dispatcher, "source", None)
+            if source is None or is_users(source.__code__) or _OUR_REFUSAL.search(str(error)):
+                raise
+            raise refuse(f"these arguments do not fit {_as_declared(source)}", True) from None
         return signature(whole.return_type, *args)
 
 

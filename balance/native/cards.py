@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 from balance.errors import suggestion
+from balance.native.places import is_users
 from balance.native.storage import Block, Scalar
 from balance.native.words import TEXT_KEYS, Aliases, Word, WordValue
 
@@ -65,6 +67,11 @@ class Naming:
     def names(self) -> CardNames:
         return CardNames(self.ids, self.aliases)
 
+    @functools.cached_property
+    def numeral(self) -> str:
+        """The id of a card that its author might take for that number, if there is one."""
+        return next((each for each in self.ids if self.has_kit and each.isdecimal()), "")
+
 
 @dataclass(frozen=True)
 class InPlay:
@@ -93,6 +100,27 @@ def naming() -> Naming:
     return IN_PLAY.get().naming
 
 
+def _refuse_as_number() -> None:
+    """Where cards are called 1, 2 and 3, users' code must not reckon with their positions."""
+    if numeral := naming().numeral:
+        frame: Any = sys._getframe(1)
+        while frame.f_code.co_filename == __file__:
+            frame = frame.f_back
+        if is_users(frame.f_code):
+            raise TypeError(
+                f"a card is not a number, though one is called {numeral}. Write card == "
+                f'"{numeral}"; or give the cards a column `value`, and use rules.cards[card].value'
+            )
+
+
+def _numeric(operation: Callable[[int, int], Any]) -> Any:
+    def method(card: int, other: int) -> Any:
+        _refuse_as_number()
+        return operation(card, other)
+
+    return method
+
+
 class CardValue(int):
     """What plain Python is given for a card."""
 
@@ -103,23 +131,43 @@ class CardValue(int):
         if isinstance(other, str):
             if other in TEXT_KEYS.get() and other not in naming().names.known:
                 return False
-            return int(self) == naming().names.position(other)
+            return self.real == naming().names.position(other)
         if isinstance(other, WordValue) and naming().has_kit:
             raise TypeError(NOT_A_CARD)
+        if type(other) is int and other != NO_CARD:
+            _refuse_as_number()
         return int.__eq__(self, other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
+    def __lt__(self, other: int) -> bool:
+        if type(other) is not int or other != 0:  # `card < 0` asks for NO_CARD
+            _refuse_as_number()
+        return int.__lt__(self, other)
+
+    def __int__(self) -> int:
+        _refuse_as_number()
+        return self.real
+
+    def __ge__(self, other: int) -> bool:
+        return not self < other
+
+    __gt__, __le__ = _numeric(int.__gt__), _numeric(int.__le__)
+    __add__, __radd__ = _numeric(int.__add__), _numeric(int.__radd__)
+    __sub__, __rsub__ = _numeric(int.__sub__), _numeric(int.__rsub__)
+    __mul__, __rmul__ = _numeric(int.__mul__), _numeric(int.__rmul__)
+    __mod__, __floordiv__ = _numeric(int.__mod__), _numeric(int.__floordiv__)
+
     def __bool__(self) -> bool:
         if naming().has_kit:
             raise TypeError(_NO_TRUTH)
-        return int(self) != 0
+        return self.real != 0
 
     def __hash__(self) -> int:
         names, keys = naming().names, TEXT_KEYS.get()
-        if keys and naming().has_kit and 0 <= self < len(names.words):
-            for text in names.spellings(int(self)):
+        if keys and naming().has_kit and 0 <= self.real < len(names.words):
+            for text in names.spellings(self.real):
                 if text in keys:
                     return hash(text)
         return int.__hash__(self)
@@ -127,8 +175,8 @@ class CardValue(int):
     def __format__(self, spec: str) -> str:
         titles = IN_PLAY.get().titles
         if spec.endswith("d") or not naming().has_kit:
-            return format(int(self), spec)
-        return format(titles[self] if 0 <= self < len(titles) else "no card", spec)
+            return format(self.real, spec)
+        return format(titles[self] if 0 <= self.real < len(titles) else "no card", spec)
 
     def __str__(self) -> str:
         return format(self)

@@ -184,6 +184,7 @@ def _watched(plain: Callable[[], int], name: str) -> None:
 _watched(primitives.card_count, "cards")
 _watched(primitives.seat_count, "seats")
 _on_words(primitives.as_card, lambda _, builder, number: number)
+_on_words(primitives.not_a_card, lambda _, builder, number: number)
 
 
 @body_of(primitives.lent)

@@ -33,6 +33,7 @@ from balance.native.kinds import (
     RecordType,
     RowIterator,
     RowType,
+    WalkedType,
     in_words,
     unwrapped,
     value_type,
@@ -199,6 +200,10 @@ class _GetItem(AbstractTemplate):
         if _is_named(owner):
             kind = owner.field(_named_field(owner, index)).kind
             return signature(value_type(kind, "constant"), owner, index)
+        if isinstance(owner, WalkedType) and isinstance(index, types.SliceType):
+            raise refuse(
+                "this cannot be sliced: make a list of it first, as in list(pile)[:3]", True
+            )
         if getter := _getter(owner):
             return signature(typed(self.context, getter, *args).return_type, *args)
         if not isinstance(owner, RowType):

@@ -22,6 +22,7 @@ from balance.native.kinds import (
     TEXT,
     WHOLE,
     WORD,
+    RecordType,
     RowType,
     WordType,
     in_words,
@@ -29,7 +30,7 @@ from balance.native.kinds import (
     unwrapped,
     value_type,
 )
-from balance.native.records import Access, Layout, Link
+from balance.native.records import NOT_ASSIGNED, Access, Layout, Link, Walked
 from balance.native.rows import Counted, Fixed
 from balance.native.storage import Group, Kind, Known, Maybe, OneOf, Scalar, digest_of
 from balance.native.words import Word, word_for
@@ -233,6 +234,8 @@ def check_write(kind: Kind, access: Access, what: str, value: Any) -> None:
         if not isinstance(value, types.NoneType):
             check_write(kind.inner, access, what, value)
         return
+    if isinstance(kind, Layout) and issubclass(kind.cls, Walked) and naming().has_kit:
+        raise refuse(NOT_ASSIGNED, is_slip=True)
     if not isinstance(kind, Scalar | OneOf | Fixed):
         raise refuse(f"{what} cannot be assigned whole: set its parts, or use copy(target, source)")
     held = value_type(kind, access)
@@ -246,6 +249,8 @@ def check_write(kind: Kind, access: Access, what: str, value: Any) -> None:
             cure = ": use // or int(), or declare it as float (a measure, with decimals=2)"
         if isinstance(value, TEXT) and naming().ids:
             cure = ": to keep a card by its name, declare it as balance.CardId"
+        if isinstance(value, RecordType) and "roll" in value.methods:
+            cure = ": call its roll()"
         if isinstance(value, types.NoneType):
             cure = ": declare it with `| None`"
         raise refuse(

@@ -9,7 +9,7 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from balance.native.cards import IN_PLAY, card_value, naming
+from balance.native.cards import IN_PLAY, CardValue, card_value, naming
 from balance.native.records import Record, row
 from balance.native.rows import Row
 from balance.native.watch import Kept, lent_record, note_plain_slip
@@ -227,6 +227,13 @@ def whole_number(value: Any) -> int:
 def card_number(card: int | str) -> int:
     """The position of a card that is given by its id, or as that position."""
     return whole_number(naming().names.position_of(card))
+
+
+def not_a_card(number: int) -> int:
+    """A number of copies, or a depth. Plain Python can tell when it has been given a card."""
+    if isinstance(number, CardValue | str):
+        raise TypeError("a card is given where a number belongs: see to the order of the arguments")
+    return number
 
 
 def as_card(number: int) -> int:

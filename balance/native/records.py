@@ -22,10 +22,15 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from balance.errors import suggestion
+from balance.native.cards import naming
 from balance.native.fields import Field, StoredField, descriptor_for, numbers_class
 from balance.native.rows import Counted, Fixed, Table, kind_of
 from balance.native.storage import Block, Kind, Known, Scalar, digest_of, round_up
 
+NOT_ASSIGNED = (
+    "a pile, a hand or a pool cannot be assigned whole, as that would copy what is in it. Use "
+    "one.move_all(other), or hand.swap(other)"
+)
 Access = Literal["write", "read", "constant"]
 """`read` cannot be written here; `constant` is written by nobody while games are played."""
 
@@ -133,6 +138,8 @@ class Layout(Kind):
     def write(self, block: Block, offset: int, value: Record) -> None:
         if value._layout.key != self.key:
             raise TypeError(f"expected a {self.cls.__name__}, not a {type(value).__name__}")
+        if issubclass(self.cls, Walked) and naming().has_kit:
+            raise TypeError(NOT_ASSIGNED)
         start = value._offset
         block.bytes[offset : offset + self.size] = value._block.bytes[start : start + self.size]
         for at, target in list(value._block.targets.items()):

@@ -30,6 +30,10 @@ CAUSES = (
         "compiled code has no {module}.{name}. {instead}",
     ),
     (
+        r"Unknown attribute '(?!bit_)(?P<name>\w+)' of type int64",
+        "a whole number has no '{name}'. If it is a card, its figures are in rules.cards[card].",
+    ),
+    (
         rf"Unknown attribute '(?P<name>\w+)' of type {_KINDS}",
         "in compiled code, {kinds} has no '{name}'. {instead}",
     ),

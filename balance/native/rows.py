@@ -202,7 +202,7 @@ class Row(Generic[T]):
             except KeyError:
                 pass
         if type(index) is CardValue:
-            return self[int(index)]
+            return self[index.real]
         if isinstance(index, slice):
             return self._slice(index)
         return self._read(self._checked(index))

@@ -108,3 +108,22 @@ def test_cards_that_a_sheet_numbers_go_by_their_names_too(tmp_path):
     s.x = sum(WORTH[card] + (card == "anvil") for card in s.pile)
     """
     assert Table(tmp_path, body).both()["x"] == 233
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["s.x = sum(s.pile)", "s.x = max(s.pile)", "s.x = s.pile.top == 2", "s.x = int(s.pile[0])"],
+)
+def test_a_card_that_is_called_by_a_number_is_not_that_number(body, tmp_path):
+    (tmp_path / "ranks.csv").write_text("Name,Count,Cost\n1,1,1\n2,1,2\n10,1,10\n")
+    top = """
+    class Settings(balance.with_deck("ranks.csv", Card)):
+        pass
+    ---
+    s.pile.fill(cards)
+    assert s.pile.top != NO_CARD and s.pile.top >= 0 and "10" in s.pile
+    assert max(s.pile, key=lambda card: cards[card].cost) == "10"
+    """
+    table = Table(tmp_path, top + body)
+    with pytest.raises(balance.RunError, match=f"a card is not a number.*line {table.line}"):
+        balance.simulate(table.path, games=2, no_compile="sum" not in body)

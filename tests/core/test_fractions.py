@@ -64,3 +64,7 @@ def test_they_are_saved_resumed_and_exported_as_they_are(game, cli):
 def test_one_that_is_too_large_for_its_decimals_stops_the_run(game):
     with pytest.raises(balance.RunError, match=r"to 60000.5, outside -50,000..50,000"):
         balance.simulate(game, games=5000, settings={"sides": 100})
+
+
+def test_one_that_never_varies_is_shown_whole(game, cli):
+    assert "-0.25" in cli(f"simulate {game} -n 100 --measure rare").out.split("asked for")[1]

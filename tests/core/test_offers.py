@@ -112,3 +112,36 @@ def test_only_a_choice_will_do_for_an_answer(answer, tmp_path):
     for no_compile in (False, True):
         with pytest.raises(balance.BalanceError, match="or PASS if it has may_pass"):
             balance.simulate(Table(tmp_path, body).path, games=2, no_compile=no_compile)
+
+
+def test_a_seat_that_is_out_makes_no_bid(tmp_path):
+    body = """
+    BID = Decision("bid", "Coins.", range(1, 4), together=True)
+    DECISIONS, STRATEGIES = [BID], [balance.Strategy("rising", "", bid=lambda view: view.seat + 1)]
+    ---
+    tell(game, "Bidding opens.")
+    bids = BID(game)
+    s.x = 100 * sum(bids) + 10 * bids.index(max(bids)) + (bids[0] < bids[1])
+    eliminate(game, 1)
+    bids = BID(game)
+    assert bids[1] is None and min(bids[seat] for seat in seats_left(game)) == 1
+    """
+    table = Table(tmp_path, body)
+    assert table.both()["x"] == 621
+    assert "Seat 3, bid: 3.\nSeat 2 is out of the game." in str(balance.replay(table.path))
+    with pytest.raises(balance.RunError, match="None"):
+        balance.simulate(Table(tmp_path, body + "s.x = sum(bids)").path, games=2)
+
+
+def test_a_misspelt_option_is_refused_at_the_strategys_line(tmp_path):
+    body = """
+    ACT = Decision("act", "What to do.", ["attack", "rest"])
+    def act(view):
+        return "rest" if view.seats else "atack"  # here
+    DECISIONS, STRATEGIES = [ACT], [balance.Strategy("calm", "", act=act)]
+    ---
+    ACT(game, 0)
+    """
+    table = Table(tmp_path, body)
+    with pytest.raises(balance.InputError, match=f"line {table.line}: .*Did you mean 'attack'"):
+        balance.simulate(table.path, games=2)

@@ -136,3 +136,31 @@ def test_a_slip_stops_the_run_at_its_line(line, words, tmp_path):
     for no_compile in (False, True):
         with pytest.raises(balance.RunError, match=f"{words}.*line {table.line}"):
             balance.simulate(table.path, games=2, no_compile=no_compile)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("s.pile.deal(3, s.hand)", r"do not fit deal\(to, count=1, discards=None\)"),
+        ("s.pool.roll(3, 6)", r"do not fit roll\(stream, dice, sides=6\)"),
+        ('s.hand.add(2, cards["anvil"].id)', "order of the arguments"),
+        ('s.pile.insert(cards["penny"].id, 2)', "order of the arguments"),
+        ("s.x = s.pile.top.cost", r"its figures are in rules.cards\[card\]"),
+        ("s.x = len(s.pile[:3])", r"list\(pile\)\[:3\]"),
+        ('s.x = cards["crow"].hit', r"call its roll\(\)"),
+        ("s.x = s.pile.draw() is None", "an empty pile gives balance.NO_CARD"),
+    ],
+)
+def test_a_wrong_use_is_named(line, words, tmp_path):
+    table = Table(tmp_path, line)
+    with pytest.raises(balance.BalanceError, match=words) as refusal:
+        balance.simulate(table.path, games=2)
+    assert f"line {table.line}" in str(refusal.value)
+
+
+def test_hands_are_never_copied_by_assigning_them(tmp_path):
+    table = Table(tmp_path, "game.private[0], game.private[1] = game.private[1], game.private[0]")
+    for no_compile in (False, True):
+        with pytest.raises(balance.BalanceError, match=r"hand\.swap") as refusal:
+            balance.simulate(table.path, games=2, no_compile=no_compile)
+        assert "runs as plain Python" not in str(refusal.value)

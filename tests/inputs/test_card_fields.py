@@ -92,3 +92,8 @@ def test_a_unit_that_is_left_off_is_named(write):
 def test_numbers_that_become_words_are_named(write):
     game = Designed(with_cells(write, "Tier", ["0", "1", "1", "s", "s", "s"]))
     assert "'Tier' is not read as numbers, since it also has 's'" in game.notes
+
+
+def test_sentences_stay_text_though_they_are_short_and_recur(write):
+    text = "Name,Regel\nAxt,Ziehe zwei.\nBogen,4 Punkte.\nDolch,4 Punkte."
+    assert Designed(write("d.csv", text)).types == {"regel": "str"}

@@ -25,6 +25,7 @@ from balance.inputs.sheets.vocabulary import FIGURES, TAGS, TEXTS, heading_word,
 
 _TRUTHS = ("yes", "true", "да", "no", "false", "нет")
 _FEW_WORDS, _MOST_WORDS, _LONGEST_WORD, _LONGEST_PHRASE = 12, 40, 24, 40
+_SENTENCE = re.compile(r".* .*[.!。]", re.DOTALL)
 _LARGEST = 10**15
 
 
@@ -99,6 +100,8 @@ def _are_most(usual: list[str], filled: list[str]) -> bool:
 def _are_words(heading: str, cells: Sequence[str], filled: list[str]) -> bool:
     """A few short ones that are kinds, or of which any recurs; or more, if they recur as a rule."""
     words = {cell.casefold() for cell in filled}
+    if 2 * sum(bool(_SENTENCE.fullmatch(word)) for word in words) > len(words):
+        return False
     options, longest = len(words) + (len(filled) < len(cells)), max(map(len, words))
     if options <= _FEW_WORDS and longest <= _LONGEST_WORD:
         are_kinds = heading_word(heading) in FIGURES and not any(map(is_number, words))
