@@ -149,7 +149,7 @@ def whole_number_fields(records: Iterable[type[Record]]) -> set[str]:
 
 
 def drawing_methods(records: Iterable[type[Record]]) -> set[str]:
-    """The names of the kit's methods that may give `NO_CARD`, but for any that an author has too."""
+    """The kit's methods that may give `NO_CARD`, unless an author has one of that name too."""
     names = {"draw", "draw_bottom", "peek"}
     layouts = [each for record in records for each in authored.layouts_in(record._layout)]
     if not any(map(is_of_kit, layouts)):
