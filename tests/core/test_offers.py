@@ -43,6 +43,9 @@ def test_choices_are_made_and_told_by_name(tmp_path):
     table = Table(tmp_path, CHOICES)
     measures = table.both(strategy="set:want=anvil")
     assert (measures["bought.anvil"], measures["robbed.3"], measures["x"]) == (1, 1, 11)
+    listed = " ".join(str(balance.strategies(table.path)).split())
+    assert "What to buy. (a card)" in listed
+    assert 'A sign. ("rock" or "paper" or "scissors")' in listed
     story = str(balance.replay(table.path))
     for words in ("buy: Old Crow", "rob: Seat 3", "show: rock", "show: paper"):
         assert words in story

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from balance.core.decision import Decision
 from balance.core.game import Game
-from balance.core.strategy import MISTAKES, PLAYERS, Param, Strategy
+from balance.core.strategy import MISTAKES, PLAYERS, CardParam, Param, Strategy
 from balance.engine.bases import lineage
 from balance.report.charts import Table, Text
 from balance.report.contents.common import brief
@@ -14,7 +15,7 @@ from balance.report.words.phrases import setting_text
 def outline(game: Game, listed: Sequence[Strategy]) -> Outline:
     panels = [panel for side in (PLAYERS, *game.sides) for panel in _side(game, side, listed)]
     how = "Set parameters with NAME:key=value,key=value. Every strategy takes `mistakes`."
-    rows = [[each.name, each.side, each.description] for each in game.decisions]
+    rows = [[each.name, each.side, _answers(each)] for each in game.decisions]
     decisions = Table(["Function", "Side", "What it returns"], rows)
     panels.append(brief(Text([f"{how} {explained(MISTAKES)}"])))
     panels.append(brief(decisions, "Decisions, for a strategy of your own"))
@@ -27,11 +28,17 @@ def outline(game: Game, listed: Sequence[Strategy]) -> Outline:
     )
 
 
+def _answers(decision: Decision) -> str:
+    options = " or ".join(f'"{name}"' for name in decision._offer.names)
+    return f"{decision.description} ({options})".strip() if options else decision.description
+
+
 def explained(param: Param) -> str:
     """What a parameter means, and the values that it may take."""
     if param.words:
+        words = "a card" if isinstance(param, CardParam) else " or ".join(param.words)
         many = ", several joined by / and repeated by *" if param.length else ""
-        return f"{param.description} ({' or '.join(param.words)}{many})".strip()
+        return f"{param.description} ({words}{many})".strip()
     if (param.low, param.high) != (Param.low, Param.high):
         return f"{param.description} ({param.low:g} to {param.high:g})".strip()
     return param.description.strip()
