@@ -49,6 +49,7 @@ def make_with_its_python_gone(place):
 
 
 @pytest.mark.parametrize("make", [make_too_old, make_with_its_python_gone, make_without_pip])
+@pytest.mark.slow
 def test_an_unfit_environment_is_mended_and_other_files_in_it_are_kept(place, make):
     make(place)
     (place / "installed-base.toml").touch()

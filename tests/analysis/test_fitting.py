@@ -111,6 +111,7 @@ def test_an_inferred_pace_goes_by_how_far_each_game_got():
         ("zombies", [2, 5], ["turns", "rounds", "players_eaten"]),
     ],
 )
+@pytest.mark.slow
 def test_the_true_strategy_is_plausible_19_times_in_20(game, sizes, columns):
     trial = Trial(game, ["greedy"], sizes, columns)
     short, longer = trial.coverage(6, 125), trial.coverage(20, 125, blanks=0.2)

@@ -56,6 +56,7 @@ def test_choices_are_made_and_told_by_name(tmp_path):
         balance.simulate(table.path, games=2, strategy="set:want=anvl")
 
 
+@pytest.mark.slow
 def test_random_play_is_even_over_what_is_legal_and_offers_an_added_card(tmp_path):
     sheet = tmp_path / "cards.csv"
     sheet.write_text("Card,Count,Cost\nPenny,1,0\nAnvil,1,4\nOld Crow,1,5\nBell,1,2\n")
@@ -103,6 +104,7 @@ def test_turns_skip_the_eliminated_and_can_run_backwards(tmp_path):
 
 
 @pytest.mark.parametrize("answer", ["True", "None", "None if view.state.x == 0 else 1"])
+@pytest.mark.slow
 def test_only_a_choice_will_do_for_an_answer(answer, tmp_path):
     body = f"""
     PICK = Decision("pick", "A card.", CARDS, may_pass=True)

@@ -131,6 +131,7 @@ def test_each_game_starts_with_every_row_in_use_empty(tmp_path):
         ("s.x = s.seen[3]", "index 3 is outside 0..2"),
     ],
 )
+@pytest.mark.slow
 def test_a_slip_stops_the_run_at_its_line(line, words, tmp_path):
     table = Table(tmp_path, line)
     for no_compile in (False, True):
@@ -151,6 +152,7 @@ def test_a_slip_stops_the_run_at_its_line(line, words, tmp_path):
         ("s.x = s.pile.draw() is None", "an empty pile gives balance.NO_CARD"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_use_is_named(line, words, tmp_path):
     table = Table(tmp_path, line)
     with pytest.raises(balance.BalanceError, match=words) as refusal:

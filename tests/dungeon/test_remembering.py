@@ -44,6 +44,7 @@ def forget(monkeypatch):
 
 
 @pytest.mark.parametrize("change", SETTINGS + WEIGHTS, ids=str)
+@pytest.mark.slow
 def test_another_scenario_leaves_no_trace(change, monkeypatch):
     forget(monkeypatch)
     alone = rows(change)

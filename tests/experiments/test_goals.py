@@ -58,6 +58,7 @@ def tune(vary, target, **options):
     return balance.tune(lottery.game, vary, target, **{"games": 30_000} | options)
 
 
+@pytest.mark.slow
 def test_a_curve_is_built_floor_by_floor_though_no_key_names_its_floor():
     vary = ["floors.*.guards=0..20", "floors.*.traps=0..3"]
     result = balance.tune(TOWER, vary, ["fall=rising", "win_rate=40%..50%"], games=30_000)
@@ -144,6 +145,7 @@ def test_a_target_out_of_reach_does_not_spoil_the_others():
     assert 9 <= result.changes["deck.prize"] <= 11
 
 
+@pytest.mark.slow
 def test_a_length_is_not_met_by_cutting_games_off():
     assert not tune("max_turns=10..100", "turns.p90=..20", settings="longest=40").reached
     allowed = tune(

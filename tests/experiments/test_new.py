@@ -35,6 +35,7 @@ def test_new_writes_a_game_whose_cards_have_the_sheets_columns(cli):
     assert cli('new "моя игра"').status == 2
 
 
+@pytest.mark.slow
 def test_new_works_without_a_sheet(cli):
     cli("new mygame")
     assert cli("check mygame.py").status == 0
@@ -42,6 +43,7 @@ def test_new_works_without_a_sheet(cli):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_a_starting_point_comes_with_a_sheet_and_is_sound(kind, cli):
     assert cli(f"new mine --like {kind}").status == 0
     assert Path("mine.csv").exists()

@@ -121,6 +121,7 @@ def test_a_worker_stopped_beforehand_is_passed_over(cluster, stop, caplog, monke
         balance.simulate(PIG, scheduler=address)
 
 
+@pytest.mark.slow
 def test_a_lone_worker_that_wakes_goes_on(cluster, stop, out, when_told, caplog):
     address = cluster.keep(1)
     once_begun(out, lambda: stop(cluster.workers[0]))

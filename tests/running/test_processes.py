@@ -31,6 +31,7 @@ def assert_resumes(out):
 
 
 @posix
+@pytest.mark.slow
 def test_kill_and_ctrl_c_lose_nothing(out):
     def hears_ctrl_c():  # a shell's background jobs are told to ignore it
         signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -237,6 +237,7 @@ def test_another_version_of_the_engine_is_refused(out, refused, monkeypatch):
     refused("of balance's engine", lambda: simulate(20, out=out))
 
 
+@pytest.mark.slow
 def test_an_edit_to_the_package_that_changes_no_game_refuses_no_run(out, tmp_path):
     """Its source, a function that the game calls and the size of its records all differ."""
     simulate(10, out=out)

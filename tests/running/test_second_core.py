@@ -64,6 +64,7 @@ def test_it_is_given_nothing_of_a_users():
     assert list(second_core._deciders([scenario])) == []
 
 
+@pytest.mark.slow
 def test_what_it_compiles_is_found_by_another_process(tmp_path, monkeypatch):
     monkeypatch.setenv("BALANCE_CACHE", str(tmp_path))
     monkeypatch.chdir(tmp_path)
