@@ -128,13 +128,15 @@ class CardValue(int):
     is_card = True
 
     def __eq__(self, other: object) -> bool:
+        if type(other) is int and other == NO_CARD:
+            return self.real == NO_CARD
         if isinstance(other, str):
             if other in TEXT_KEYS.get() and other not in naming().names.known:
                 return False
             return self.real == naming().names.position(other)
         if isinstance(other, WordValue) and naming().has_kit:
             raise TypeError(NOT_A_CARD)
-        if type(other) is int and other != NO_CARD:
+        if type(other) is int:
             _refuse_as_number()
         return int.__eq__(self, other)
 

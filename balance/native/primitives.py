@@ -226,6 +226,8 @@ def whole_number(value: Any) -> int:
 
 def card_number(card: int | str) -> int:
     """The position of a card that is given by its id, or as that position."""
+    if type(card) is int or type(card) is CardValue:
+        return card.real
     return whole_number(naming().names.position_of(card))
 
 

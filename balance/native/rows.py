@@ -196,13 +196,13 @@ class Row(Generic[T]):
     @overload
     def __getitem__(self, index: slice) -> Row[T]: ...
     def __getitem__(self, index: int | str | slice) -> T | Row[T]:
+        if type(index) is CardValue:
+            index = index.real
         if type(index) is int and 0 <= index < self._reach:
             try:
                 return self._items[self._first + index]
             except KeyError:
                 pass
-        if type(index) is CardValue:
-            return self[index.real]
         if isinstance(index, slice):
             return self._slice(index)
         return self._read(self._checked(index))
@@ -231,6 +231,8 @@ class Row(Generic[T]):
         return part
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
+        if type(index) is CardValue:
+            index = index.real
         if type(value) is self._takes and type(index) is int and 0 <= index < self._reach:
             try:
                 self._items[index] = value
