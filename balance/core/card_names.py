@@ -18,10 +18,10 @@ from balance.core.ids import aliases_of
 from balance.core.piles import Pile
 from balance.errors import InputError, suggestion
 from balance.native.cards import CardNames, texts_within
-from balance.native.records import Layout, Record
+from balance.native.records import Layout
 from balance.native.rows import Counted, Fixed, Table
 from balance.native.sources import definition_of
-from balance.native.storage import Kind, Maybe, Scalar
+from balance.native.storage import Kind, Maybe
 from balance.native.words import Word
 
 _SAY = re.compile(r"(.*\.)?(tell|print|\w*(Error|Exception))")
@@ -131,28 +131,3 @@ def written_texts(node: ast.AST, constants: Mapping[str, Any]) -> list[str]:
     else:
         return []
     return [text for part in parts for text in written_texts(part, constants)]
-
-
-def whole_number_fields(records: Iterable[type[Record]]) -> set[str]:
-    """The names of those that hold plain numbers, or rows of them, and never anything else."""
-    kinds: dict[str, list[Kind]] = {}
-    waiting = [record._layout for record in records]
-    while waiting:
-        for name, field in waiting.pop().fields.items():
-            kind = field.kind
-            while isinstance(kind, Fixed | Table | Maybe):
-                kind = kind.inner if isinstance(kind, Maybe) else kind.element
-            kinds.setdefault(name, []).append(kind)
-            if isinstance(kind, Layout):
-                waiting.append(kind)
-    return {name for name, held in kinds.items() if all(type(each) is Scalar for each in held)}
-
-
-def drawing_methods(records: Iterable[type[Record]]) -> set[str]:
-    """The kit's methods that may give `NO_CARD`, unless an author has one of that name too."""
-    names = {"draw", "draw_bottom", "peek"}
-    layouts = [each for record in records for each in authored.layouts_in(record._layout)]
-    if not any(map(is_of_kit, layouts)):
-        return set()
-    own = authored.functions_from(each.cls for each in layouts)
-    return names - {function.__name__ for function in own}

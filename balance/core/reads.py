@@ -7,12 +7,12 @@ fault until it is read; where this loses the trail, reading it fails as any miss
 from __future__ import annotations
 
 import ast
-import difflib
 from collections.abc import Iterable, Sequence
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from balance.core import authored, card_names
+from balance.core.card_uses import DRAWN, NUMBER, CardUses, doubts_about_tags
 from balance.core.decision import Decision
 from balance.core.forms import (
     ByCardForm,
@@ -31,17 +31,13 @@ from balance.errors import InputError
 from balance.native import is_users
 from balance.native.fingerprint import plain_function
 from balance.native.records import Record
-from balance.native.rows import Fixed, kind_of
+from balance.native.rows import Fixed
 from balance.native.sources import Definition, definition_of
 from balance.native.words import Word
 
 _KEEP_THEIR_ITEMS = ("sorted", "reversed", "list", "tuple")
 _PICK_AN_ITEM = ("min", "max")
 _MOST_SHOWN = 12
-_NUMBER = Form(kind_of(int))
-"""A bare number, which plain Python could not compare with a card's id."""
-_DRAWN = Form(kind_of(int))
-"""A card, or `NO_CARD`."""
 _Scope = dict[str, Form | None]
 
 
@@ -58,7 +54,7 @@ def check_reads(
     for decision in decisions:
         legal = plain_function(decision.legal)
         if decision._offer.among == "numbers" and legal and is_users(legal.__code__):
-            trail.follow(legal, dict.fromkeys(legal.__code__.co_varnames[1:2], _NUMBER))
+            trail.follow(legal, dict.fromkeys(legal.__code__.co_varnames[1:2], NUMBER))
     return [*trail.doubts, *trail.check_positions()]
 
 
@@ -67,12 +63,7 @@ class _Trail:
 
     def __init__(self, rules: SectionForm, records: Sequence[type[Record]]) -> None:
         self.rules = rules
-        cards = rules.fields.get("cards")
-        self.cards = (
-            cards.keys.known if isinstance(cards, CardsForm) and cards.keys else frozenset()
-        )
-        self.number_fields = card_names.whole_number_fields([*records, rules.record])
-        self.drawing = card_names.drawing_methods(records)
+        self.cards = CardUses(rules, records)
         self.doubts: dict[str, None] = {}
         self.stored: dict[WordForm, str] = {}
         """Words that are kept as bare numbers, each with where."""
@@ -171,10 +162,10 @@ class _Reader(ast.NodeVisitor):
         if owner is None and name == "rules" and isinstance(node.value, ast.Name):
             is_given = node.value.id in self._parameters and node.value.id != "self"
             return self._trail.rules if is_given else None
-        if isinstance(owner, CardsForm) and name in self._trail.cards:
+        if isinstance(owner, CardsForm) and name in self._trail.cards.ids:
             self._refuse(node, f'cannot be read so: write {ast.unparse(node.value)}["{name}"]')
-        if owner is None and name in self._trail.number_fields and _is_in_a_record(node):
-            return _NUMBER
+        if owner is None and self._trail.cards.is_a_number(node):
+            return NUMBER
         if not isinstance(owner, SectionForm):
             return None
         if name == "name" and issubclass(owner.model, Card) and name in owner.left_out:
@@ -200,8 +191,8 @@ class _Reader(ast.NodeVisitor):
         owner, index = self._form(node.value), self._form(node.slice)
         if isinstance(node.slice, ast.Slice):
             return owner
-        if owner is _NUMBER:
-            return _NUMBER
+        if owner is NUMBER:
+            return NUMBER
         self._check_against_names(node.slice, index, _keys(node.value, self._globals))
         if isinstance(owner, TupleForm) and isinstance(node.slice, ast.Constant):
             return dict(enumerate(owner.parts)).get(node.slice.value)  # type: ignore[arg-type]
@@ -213,7 +204,7 @@ class _Reader(ast.NodeVisitor):
     def visit_IfExp(self, node: ast.IfExp) -> Form | None:
         self.visit(node.test)
         first, second = self._form(node.body), self._form(node.orelse)
-        return second if first in (None, _NUMBER) else first
+        return second if first in (None, NUMBER) else first
 
     def visit_BinOp(self, node: ast.BinOp) -> None:
         self._used(node.left)
@@ -230,13 +221,14 @@ class _Reader(ast.NodeVisitor):
         is_ordered = any(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops)
         forms = list(map(self._used if has_number or is_ordered else self._form, sides))
         texts = [card_names.written_texts(side, self._globals) for side in sides]
-        if _DRAWN in forms and None in constants:
+        if DRAWN in forms and None in constants:
             self._refuse(node, "asks for None, but an empty pile gives balance.NO_CARD")
         is_search = isinstance(node.ops[0], ast.In | ast.NotIn)
         self._check_against_names(sides[0], forms[0], _keys(sides[1], self._globals) or texts[1])
         self._check_against_names(sides[1], forms[1], texts[0])
         if is_search and isinstance(tags := _element(forms[1]), TextForm):
-            self._check_tag(node, texts[0], tags.published)
+            for doubt in doubts_about_tags(texts[0], tags):
+                self._trail.doubts[f"{self._where(node)}: {doubt}"] = None
 
     def visit_Match(self, node: ast.Match) -> None:
         patterns = [each for case in node.cases for each in ast.walk(case.pattern)]
@@ -246,24 +238,8 @@ class _Reader(ast.NodeVisitor):
             self.visit(case)
 
     def _check_against_names(self, node: ast.expr, form: Form | None, texts: Iterable[Any]) -> None:
-        if self._trail.cards.isdisjoint(texts):
-            return
-        if form is _NUMBER:
-            self._refuse(
-                node,
-                "is a bare number, which never equals a card's id. To have cards, declare a field "
-                "as balance.CardId, and loop over balance.CARDS or make it a decision's choices",
-            )
-        if isinstance(form, SectionForm) and issubclass(form.model, Card):
-            self._refuse(node, "is a card's figures. The card itself is its .id")
-
-    def _check_tag(self, node: ast.expr, texts: list[str], published: list[str]) -> None:
-        by_folded = {word.casefold(): word for word in published}
-        for text in set(texts).difference(published):
-            if near := difflib.get_close_matches(text.casefold(), by_folded, 1, card_names.NEAR):
-                doubt = f"nothing has '{text}', as the game is published"
-                hint = f"Did you mean '{by_folded[near[0]]}'?"
-                self._trail.doubts[f"{self._where(node)}: {doubt}. {hint}"] = None
+        if fault := self._trail.cards.fault_in_comparing(form, texts):
+            self._refuse(node, fault)
 
     def visit_Return(self, node: ast.Return) -> None:
         if node.value:
@@ -305,7 +281,7 @@ class _Reader(ast.NodeVisitor):
         is_counted = isinstance(over, ast.Call) and ast.unparse(over.func) == "enumerate"
         if is_counted and isinstance(target, ast.Tuple) and over.args:  # type: ignore[attr-defined]
             self.visit(target)
-            self._bind(target.elts[0], _NUMBER)
+            self._bind(target.elts[0], NUMBER)
             target, over = target.elts[-1], over.args[0]  # type: ignore[attr-defined]
         self._bind(target, _element(self._used(over)))
 
@@ -358,12 +334,12 @@ class _Reader(ast.NodeVisitor):
         if name == "int" and isinstance(first, WordForm):
             self._trail.stored.setdefault(first, self._where(node.args[0]))
         asked = self._global(node.func)
-        if name in self._trail.drawing and isinstance(node.func, ast.Attribute):
-            return _DRAWN
+        if name in self._trail.cards.drawing_methods and isinstance(node.func, ast.Attribute):
+            return DRAWN
         if name in ("range", "int") or (
             isinstance(asked, Decision) and asked._offer.among == "numbers"
         ):
-            return _NUMBER
+            return NUMBER
         if name in _PICK_AN_ITEM and len(node.args) == 1:
             return _element(first)
         return first if name in _KEEP_THEIR_ITEMS else None
@@ -383,14 +359,9 @@ def _keys(node: ast.expr, constants: dict[str, Any]) -> list[Any]:
     return list(table) if isinstance(table, dict) else []
 
 
-def _is_in_a_record(node: ast.Attribute) -> bool:
-    """As far as can be told: a parameter or a card's figure may share a field's name."""
-    return not (isinstance(node.value, ast.Attribute) and node.value.attr in ("params", "tables"))
-
-
 def _element(form: Form | None) -> Form | None:
-    if form is _NUMBER:
-        return _NUMBER
+    if form is NUMBER:
+        return NUMBER
     return form.element if isinstance(form, ListForm | TableForm) else None
 
 
