@@ -149,7 +149,7 @@ class DeckSettings(Settings):
 
     def card_names(self) -> dict[str, str]:
         """Each card's id and name, in the order of `rules.cards`."""
-        return {key: card.name or key for key, card in self.cards.items()}
+        return {key: getattr(card, "name", "") or key for key, card in self.cards.items()}
 
     def missing_cards(self) -> list[str]:
         """The cards without which `deck` cannot be meant as a whole deck."""

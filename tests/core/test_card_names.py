@@ -3,6 +3,7 @@
 import pytest
 
 import balance
+from balance.kit import DeckSettings
 from tests.core.table import Table
 
 
@@ -127,3 +128,21 @@ def test_a_card_that_is_called_by_a_number_is_not_that_number(body, tmp_path):
     table = Table(tmp_path, top + body)
     with pytest.raises(balance.RunError, match=f"a card is not a number.*line {table.line}"):
         balance.simulate(table.path, games=2, no_compile="sum" not in body)
+
+
+def test_a_game_plays_whose_cards_have_no_field_for_a_name():
+    class Tile(balance.Section):
+        worth: int = 0
+
+    class Settings(DeckSettings):
+        deck: dict[str, int] = balance.setting({"ore": 2}, "Copies.")
+        cards: dict[str, Tile] = balance.setting({"ore": Tile(worth=3)}, "Tiles.")
+
+    class State(balance.Record):
+        x: int
+
+    def play(game):
+        return balance.WIN if game.rules.cards[0].worth == 3 else balance.LOSS
+
+    game = balance.Game(name="tiles", settings=Settings, state=State, play=play)
+    assert balance.simulate(game, games=2, no_compile=True).wins == 2
