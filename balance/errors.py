@@ -1,9 +1,10 @@
 """The errors a user meets, and the wording they share."""
 
 import difflib
+import inspect
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 """All but the tab and the newline, and those that turn the direction of text."""
@@ -51,6 +52,12 @@ def suggestion(word: str, valid: Iterable[str]) -> str:
         return "There are none to choose from."
     shown = list(names.values())
     return f"Choose from: {', '.join(shown[:24])}{', …' if len(shown) > 24 else '.'}"
+
+
+def parameters_of(function: Callable[..., object], skipped: int = 0) -> str:
+    """`(to, count=1)`, without the first few."""
+    parameters = list(inspect.signature(function).parameters.values())[skipped:]
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

@@ -14,6 +14,7 @@ from balance import games, inputs
 from balance.cli.commands import commands
 from balance.core import seats
 from balance.core.dice import DiceToRoll
+from balance.errors import parameters_of
 from balance.experiments.commandline import typed
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -122,9 +123,7 @@ def settings_page() -> Iterator[str]:
 
 
 def _call(name: str, function: Any, skipped: int = 0) -> str:
-    parameters = list(inspect.signature(function).parameters.values())[skipped:]
-    bare = [each.replace(annotation=each.empty) for each in parameters]
-    return f"`{name}{inspect.Signature(bare)}`"
+    return f"`{name}{parameters_of(function, skipped)}`"
 
 
 def member_rows(cls: Any, shown: str, inherited: Iterable[str] = ()) -> Iterator[list[str]]:

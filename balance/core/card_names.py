@@ -14,7 +14,6 @@ from balance.core import authored
 from balance.core.cards import CardId
 from balance.core.decision import Decision
 from balance.core.hands import Hand
-from balance.core.ids import aliases_of
 from balance.core.piles import Pile
 from balance.errors import InputError, suggestion
 from balance.native.cards import CardNames, texts_within
@@ -55,11 +54,10 @@ def words_in(kind: Kind) -> set[str]:
 
 
 def check_spelling(
-    functions: Iterable[FunctionType], titles: Mapping[str, str], words: Collection[str]
+    functions: Iterable[FunctionType], ids: CardNames, titles: Iterable[str], words: Collection[str]
 ) -> None:
-    """`titles` has each card's id and name; `words` are the texts that mean something else."""
-    ids = CardNames(tuple(titles), aliases_of(titles))
-    by_title = {title.casefold(): ids.spellings(at)[-1] for at, title in enumerate(titles.values())}
+    """`titles` are the cards' names; `words` are the texts that mean something else."""
+    by_title = {title.casefold(): ids.spellings(at)[-1] for at, title in enumerate(titles)}
     for function in functions:
         definition = definition_of(function.__code__)
         if definition is None:

@@ -42,10 +42,6 @@ class EveryCard(Every):
     _of, _most = "cards", MOST_CARDS
 
     @inline
-    def _after(self, place: int) -> int:
-        return place + 1 if place + 1 < card_count() else -1
-
-    @inline
     def _at(self, place: int) -> int:
         return as_card(place)
 

@@ -143,9 +143,8 @@ class Game:
             warnings += reads.check_reads(self._form, functions, records, self.decisions)
             if self._naming.has_kit:
                 words = self._words_that_are_no_cards(strategy, records)
-                card_names.check_spelling(
-                    functions, packing.names_of_cards(self.published_settings), words
-                )
+                titles = packing.names_of_cards(self.published_settings).values()
+                card_names.check_spelling(functions, self._naming.names, titles, words)
         return warnings
 
     def _words_that_are_no_cards(self, strategy: Strategy, records: list[type[Record]]) -> set[str]:
@@ -211,8 +210,9 @@ class Game:
 
     def _in_place(self, settings: Settings) -> Settings:
         def is_named(card: str) -> bool:
-            functions = self._functions(self.strategies)
-            return self._naming.has_kit or card in authored.texts_in(functions)
+            if self._naming.has_kit:
+                return True
+            return card in authored.texts_in(self._functions(self.strategies))
 
         if self.prepare:
             return settings

@@ -207,6 +207,3 @@ class Hand(_Counts):
             self._present[word] = 0
             clear(self._counts[64 * word : 64 * word + 64])
         self.size = self._words = 0
-
-    def __repr__(self) -> str:
-        return f"[{', '.join(map(str, self))}]"

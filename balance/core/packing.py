@@ -44,9 +44,8 @@ def form_of(published: Settings, words: Iterable[str]) -> SectionForm:
 
 
 def names_of_cards(settings: Settings) -> dict[str, str]:
-    """By their ids. None if it has no deck."""
-    cards = settings.cards if isinstance(settings, DeckSettings) else {}
-    return {key: getattr(card, "name", "") or key for key, card in cards.items()}
+    """By their ids, whatever a subclass calls them in reports. None if it has no deck."""
+    return DeckSettings.card_names(settings) if isinstance(settings, DeckSettings) else {}
 
 
 def pack(form: SectionForm, settings: Settings, is_read: Callable[[str], bool]) -> Record:
@@ -108,7 +107,8 @@ class _Planner:
         within = list(_within(published))
         self._sections = [each for each in within if isinstance(each, BaseModel)]
         self._text = forms.TextForm(_words(within), words)
-        self._cards = Word(tuple(names_of_cards(published)), aliases_of(names_of_cards(published)))
+        names = names_of_cards(published)
+        self._cards = Word(tuple(names), aliases_of(names))
         self._open: list[type] = []
 
     def section(self, model: type[BaseModel], is_card: bool = False) -> SectionForm:

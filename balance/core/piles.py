@@ -51,6 +51,13 @@ class Deck(Holder):
             place -= 1
         return place
 
+    @inline
+    def _place_of(self, card: Any) -> int:
+        place = self._find(card)
+        if place < 0:
+            raise ValueError(NOT_HELD)
+        return place
+
     def __contains__(self, card: Any) -> bool:
         return self._find(card) >= 0
 
@@ -116,10 +123,7 @@ class Deck(Holder):
 
     def remove(self, card: Any) -> None:
         """Take out the copy of this card that is nearest the top. There must be one."""
-        place = self._find(card)
-        if place < 0:
-            raise ValueError(NOT_HELD)
-        self._close(place)
+        self._close(self._place_of(card))
 
     def _close(self, place: int) -> None:
         self.size -= 1
@@ -200,9 +204,6 @@ class Deck(Holder):
         """Remove every card."""
         self.size = 0
 
-    def __repr__(self) -> str:
-        return f"[{', '.join(map(str, self))}]"
-
 
 class Pile(Deck):
     """Up to 1,000 cards in an order: a deck, the discards, or the cards in play.
@@ -217,9 +218,7 @@ class Market(Pile):
 
     def take(self, card: Any, deck: Deck, discards: Any = None) -> None:
         """Take out a card, and draw another from `deck` into its place, if there is one."""
-        place = self._find(card)
-        if place < 0:
-            raise ValueError(NOT_HELD)
+        place = self._place_of(card)
         drawn = deck.draw(discards)
         if drawn == NO_CARD:
             self._close(place)

@@ -24,10 +24,6 @@ class Pool(Walked):
     _faces = row(np.int32, MOST_DICE)
 
     @inline
-    def _after(self, place: int) -> int:
-        return place + 1 if place + 1 < self._size else -1
-
-    @inline
     def _at(self, place: int) -> int:
         return self._faces[place]
 
@@ -117,6 +113,3 @@ class Pool(Walked):
         for shown in self._faces[: self._size]:
             found += shown >= face
         return found
-
-    def __repr__(self) -> str:
-        return repr(list(self))

@@ -28,10 +28,6 @@ class EverySeat(Every):
     _of, _most = "seats", MOST_SEATS
 
     @inline
-    def _after(self, place: int) -> int:
-        return place + 1 if place + 1 < seat_count() else -1
-
-    @inline
     def _at(self, place: int) -> int:
         return place
 
@@ -78,9 +74,6 @@ class Seats(Walked):
             if at == index:
                 return seat
         raise IndexError("there are not so many seats")
-
-    def __repr__(self) -> str:
-        return repr(list(self))
 
 
 @inline

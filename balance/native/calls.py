@@ -1,6 +1,5 @@
 """Calls that numba has no way to make: of our own helpers, of methods, and through tables."""
 
-import inspect
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from numba.core.typing import signature
 from numba.core.typing.typeof import typeof
 from numba.extending import lower_cast, models, register_model
 
+from balance.errors import parameters_of
 from balance.native.places import is_users
 
 WORD = ir.IntType(64)
@@ -20,13 +20,6 @@ _OUR_REFUSAL = re.compile(r"balance( slip)?: (?!these arguments)")
 def refuse(cause: str, is_slip: bool = False) -> Exception:
     """A typing error whose text is shown as it stands. A slip is a mistake in plain Python too."""
     return errors.TypingError(f"balance{' slip' if is_slip else ''}: {cause}")
-
-
-def _as_declared(method: Any) -> str:
-    """`deal(to, count=1)`."""
-    parameters = list(inspect.signature(method).parameters.values())[1:]
-    bare = [each.replace(annotation=each.empty) for each in parameters]
-    return f"{method.__name__}{inspect.Signature(bare)}"
 
 
 @dataclass(frozen=True)
@@ -161,7 +154,8 @@ class MethodType(_Called):
             source = getattr(self.target.dispatcher, "source", None)
             if source is None or is_users(source.__code__) or _OUR_REFUSAL.search(str(error)):
                 raise
-            raise refuse(f"these arguments do not fit {_as_declared(source)}", True) from None
+            declared = source.__name__ + parameters_of(source, skipped=1)
+            raise refuse(f"these arguments do not fit {declared}", True) from None
         return signature(whole.return_type, *args)
 
 

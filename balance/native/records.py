@@ -279,10 +279,16 @@ class Walked(Record):
 
     def _after(self, place: int) -> int:
         """The next place, from 0, or -1 if there is none. A loop begins with -1."""
-        raise NotImplementedError
+        return place + 1 if place + 1 < len(self) else -1
 
     def _at(self, place: int) -> int:
         raise NotImplementedError
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"[{', '.join(map(str, self))}]"
 
     def __iter__(self) -> Iterator[int]:
         place = self._after(-1)
