@@ -21,7 +21,7 @@ from balance.inputs.values import plain, shown
 
 
 def change(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
-    """`scenario` with changes by dotted key; also `strategy` and `strategy.<parameter>`."""
+    """`scenario` with changes by dotted key; also `strategy`, `strategy.2` and their parameters."""
     draft = Draft(scenario)
     draft.apply(changes.items())
     return draft.finish()

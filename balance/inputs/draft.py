@@ -10,12 +10,23 @@ from pydantic import ValidationError
 from balance.core.settings import Settings
 from balance.core.strategy import PLAYERS, Player
 from balance.engine.scenario import Scenario
-from balance.errors import InputError, suggestion
+from balance.errors import InputError, plural, suggestion
 from balance.inputs.keys import Tree, child_of, side_of
 from balance.inputs.names import KeyPath, join_key, listed, near_name, slug, split_key
 from balance.inputs.problems import explain, place_of
 from balance.inputs.shapes import Shape
-from balance.inputs.strategies import Opener, players_of, read_players, run_file, with_parameter
+from balance.inputs.strategies import (
+    STRATEGY,
+    Opener,
+    label_of,
+    names_seat,
+    players_of,
+    read_players,
+    run_file,
+    seat_named,
+    with_parameter,
+    with_seat,
+)
 from balance.inputs.values import as_declared, means_none, plain, scalar, unpacked, without_quotes
 
 Where = Callable[[KeyPath], str]
@@ -46,6 +57,8 @@ class Draft(Tree):
         self.seated = {side: players_of(scenario, side) for side in (PLAYERS, *self.game.sides)}
         self.places: dict[KeyPath, str] = {}
         """Where each changed setting was given; empty for one that was typed."""
+        self._seats_taken = len(scenario.players)
+        """The size of the table for which each seat was given its own strategy, or 1."""
         self._added: dict[KeyPath, _NewEntry] = {}
         self._where: Where | None = None
         self._at: KeyPath = ()
@@ -85,12 +98,19 @@ class Draft(Tree):
         return self._where(self._at) if self._where else ""
 
     def _turn(self, words: KeyPath) -> int:
-        """Cards come before their counts, and a strategy before its parameters."""
+        """Cards come before their counts, and the size of the table before its seats.
+
+        A strategy comes before its parameters, and what is for every seat before what is for one.
+        """
         if side_of(self.game, words[0]):
-            return len(words)
+            is_for_one = len(words) > 1 and names_seat(words[1])
+            return 2 * len(words) + (not is_for_one)
         return 0 if self.has_deck and slug(words[0]) == "cards" else 1
 
     def _seat(self, side: str, parameter: KeyPath, value: Any, opener: Opener) -> None:
+        if side == PLAYERS and parameter and names_seat(parameter[0]):
+            self._one_seat(parameter[0], parameter[1:], value, opener)
+            return
         if parameter:
             players = with_parameter(self.game, self.seated[side], ".".join(parameter), value)
         elif isinstance(value, Mapping):
@@ -107,6 +127,43 @@ class Draft(Tree):
             built_in = self.game.strategies_of(side).get(strategy.name) is strategy
             self.data[key] = (strategy if built_in else self.game.default(side)).name
             self.places[key,] = self._place()
+
+    def _one_seat(self, number: str, parameter: KeyPath, value: Any, opener: Opener) -> None:
+        if isinstance(value, Mapping) and not parameter:
+            for name, each in value.items():
+                self._one_seat(number, (str(name),), each, opener)
+            return
+        players, settings = self.seated[PLAYERS], self._settings()
+        self._check_table(settings)
+        seats = settings.seat_count()
+        seat = seat_named(number, seats)
+        if parameter:
+            present = players[seat % len(players)]
+            own = with_parameter(self.game, (present,), ".".join(parameter), value)
+        else:
+            own = read_players(self.game, value, PLAYERS, players, opener)
+        if len(own) > 1:
+            raise InputError(f"{STRATEGY}.{number} takes one strategy, not {len(own)}")
+        self.seated[PLAYERS] = with_seat(players, seats, seat, own[0])
+        self._seats_taken = seats
+
+    def _settings(self) -> Settings:
+        if not self.places:
+            return self.settings
+        return validated(self.game.settings, self.data, self.places)
+
+    def _check_table(self, settings: Settings) -> None:
+        players, seats = self.seated[PLAYERS], settings.seat_count()
+        if len(players) in (1, seats):
+            return
+        advice = "give one for all, or one for each"
+        if len(players) == self._seats_taken:
+            advice = (
+                f"the seats were given {label_of(players)} before the number of players changed. "
+                f"Give one for all, or give {STRATEGY}.N in the same --variant or --vary that "
+                "is played at each size"
+            )
+        raise InputError(f"{len(players)} strategies for {plural(seats, 'seat')}: {advice}")
 
     def _put(self, outer: _Spot, held: Any, words: KeyPath, value: Any) -> None:
         """Sets what `words` lead to from `held`, which is the table or list at `outer`."""
@@ -186,9 +243,8 @@ class Draft(Tree):
     def finish(self) -> Scenario:
         for path, new in self._added.items():
             self._check_new(path, new)
-        settings = self.settings
-        if self.places:
-            settings = validated(self.game.settings, self.data, self.places)
+        settings = self._settings()
+        self._check_table(settings)
         sides = {
             side: self.seated[side][0]
             for side, key in self.game.sides.items()

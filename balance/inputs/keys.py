@@ -2,7 +2,7 @@
 
 import fnmatch
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.core.game import Game
 from balance.core.settings import DeckSettings
@@ -12,7 +12,7 @@ from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
 from balance.inputs.names import KeyPath, join_key, near_name, same_name, slug, split_key
 from balance.inputs.shapes import Shape
-from balance.inputs.strategies import STRATEGY, label_of, players_of
+from balance.inputs.strategies import STRATEGY, label_of, names_seat, players_of, seat_named
 from balance.inputs.values import plain
 
 
@@ -159,22 +159,33 @@ def _leaves(path: KeyPath, shape: Shape, held: Any) -> Iterator[tuple[KeyPath, S
         yield from _leaves((*path, part), shape.child(part), child_of(held, part))
 
 
-def _strategy_key(scenario: Scenario, key: str) -> tuple[KeyPath, tuple[Player, ...]] | None:
-    """The proper path of a key that is about a strategy, and the players it is about."""
+class _StrategyKey(NamedTuple):
+    path: KeyPath
+    players: tuple[Player, ...]
+    """Those that it is about."""
+    parameter: str = ""
+
+
+def _strategy_key(scenario: Scenario, key: str) -> _StrategyKey | None:
     first, *rest = split_key(key)
     side = side_of(scenario.game, first)
     if side is None:
         return None
-    path, players = (scenario.game.sides.get(side, STRATEGY),), players_of(scenario, side)
+    path: KeyPath = (scenario.game.sides.get(side, STRATEGY),)
+    players = players_of(scenario, side)
+    if side == PLAYERS and rest and names_seat(rest[0]):
+        seat = seat_named(rest.pop(0), scenario.settings.seat_count())
+        path, players = (*path, str(seat + 1)), (scenario.player(side, seat),)
     if not rest:
-        return path, players
+        return _StrategyKey(path, players)
     known = {name: None for each in players for name in _params(scenario, each)}
     name = same_name(word := ".".join(rest), known)
     if name is None:
         raise InputError(
             f"strategy '{label_of(players)}' has no parameter '{word}'. {suggestion(word, known)}"
         )
-    return (*path, name), tuple(each for each in players if name in _params(scenario, each))
+    having = tuple(each for each in players if name in _params(scenario, each))
+    return _StrategyKey((*path, name), having, name)
 
 
 def _params(scenario: Scenario, player: Player) -> Mapping[str, Param]:
@@ -189,10 +200,10 @@ def canonical_key(scenario: Scenario, key: str) -> str:
 def value_of(scenario: Scenario, key: str) -> Any:
     """The value in force, which for a setting left empty may come from another."""
     if found := _strategy_key(scenario, key):
-        path, players = found
-        if len(path) == 1:
+        _, players, name = found
+        if not name:
             return label_of(players)
-        return players[0].values.get(path[1], _params(scenario, players[0])[path[1]].default)
+        return players[0].values.get(name, _params(scenario, players[0])[name].default)
     tree = Tree(scenario)
     path, _, value = tree.find(key)
     return tree.in_force(path, value)
@@ -201,8 +212,7 @@ def value_of(scenario: Scenario, key: str) -> Any:
 def limits_of(scenario: Scenario, key: str) -> tuple[float | None, float | None]:
     """The least and the most that a setting may be, each None if it has no such limit."""
     if found := _strategy_key(scenario, key):
-        path, players = found
-        param = _params(scenario, players[0])[path[1]] if len(path) > 1 else None
+        param = _params(scenario, found.players[0]).get(found.parameter)
         if param is None or isinstance(param.default, bool | str):
             return None, None
         return (
@@ -220,15 +230,11 @@ def matching_keys(scenario: Scenario, pattern: str) -> list[str]:
     if "*" not in pattern and "?" not in pattern:
         return [canonical_key(scenario, pattern)]
     paths = [path for path, shape in Tree(scenario).leaves() if shape.is_number]
-    for side in (PLAYERS, *scenario.game.sides):
-        paths += [
-            (scenario.game.sides.get(side, STRATEGY), name)
-            for player in players_of(scenario, side)
-            if side_of(scenario.game, split_key(pattern)[0]) == side
-            for name, param in _params(scenario, player).items()
-            if not isinstance(param.default, bool | str)
-        ]
     parts = split_key(pattern)
+    if side := side_of(scenario.game, parts[0]):
+        paths += _numeric_parameters(scenario, side)
+    if side == PLAYERS and len(parts) > 1 and names_seat(parts[1]):
+        seat_named(parts[1], scenario.settings.seat_count())
     keys = [join_key(path) for path in dict.fromkeys(paths) if _matches(path, parts)]
     keys = [key for key in keys if value_of(scenario, key) is not None]
     if not keys:
@@ -237,6 +243,17 @@ def matching_keys(scenario: Scenario, pattern: str) -> list[str]:
             f"no number in the settings matches '{pattern}'. {suggestion(pattern, patterns)}"
         )
     return keys
+
+
+def _numeric_parameters(scenario: Scenario, side: str) -> Iterator[KeyPath]:
+    """Of the whole side and, for the players, of each seat."""
+    key = scenario.game.sides.get(side, STRATEGY)
+    for seat in range(scenario.settings.seat_count() if side == PLAYERS else 1):
+        for name, param in _params(scenario, scenario.player(side, seat)).items():
+            if not isinstance(param.default, bool | str):
+                yield key, name
+                if side == PLAYERS:
+                    yield key, str(seat + 1), name
 
 
 def _matches(path: KeyPath, parts: KeyPath) -> bool:

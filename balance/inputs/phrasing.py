@@ -6,9 +6,9 @@ from typing import Any
 from balance.core.strategy import PLAYERS
 from balance.engine.scenario import Scenario
 from balance.inputs.changes import differing
-from balance.inputs.keys import Tree, child_of, value_of
+from balance.inputs.keys import Tree, child_of, side_of, value_of
 from balance.inputs.names import KeyPath, join_key, split_key
-from balance.inputs.strategies import STRATEGY, label_of, players_of
+from balance.inputs.strategies import STRATEGY, in_each_seat, label_of, names_seat, players_of
 
 _LONGEST_VALUE = 40
 
@@ -69,6 +69,8 @@ def _name(tree: Tree, path: KeyPath) -> list[str]:
     cards = tree.data["cards"] if tree.has_deck else {}
     if tree.has_deck and path[0] == "deck" and len(path) == 2:
         return [f"{_held(cards, (path[1], 'name')) or path[1]} cards"]
+    if side_of(tree.game, path[0]) == PLAYERS and len(path) > 1 and names_seat(path[1]):
+        return [f"seat {path[1]}'s {STRATEGY}", *map(_readable, path[2:])]
     words: list[str] = []
     shape = tree.shape
     for depth, part in enumerate(path, 1):
@@ -123,10 +125,28 @@ def _strategies(before: Scenario, after: Scenario) -> Iterator[str]:
         old, new = players_of(before, side), players_of(after, side)
         if old == new:
             continue
+        seats = after.settings.seat_count()
         if len(old) == len(new) == 1 and old[0].strategy is new[0].strategy:
-            for name in {**old[0].values, **new[0].values}:
-                was, now = (value_of(each, f"{key}.{name}") for each in (before, after))
-                if was != now:
-                    yield _change(f"{_readable(key)} {_readable(name)}", was, now)
+            yield from _parameters(
+                before, after, key, _readable(key), {**old[0].values, **new[0].values}
+            )
+        elif len(new) > 1 and seats == before.settings.seat_count() and side_of(after.game, key):
+            for seat, (was, now) in enumerate(zip(in_each_seat(old, seats), new, strict=True), 1):
+                if was.strategy is now.strategy:
+                    whose = f"seat {seat}'s {key}"
+                    yield from _parameters(
+                        before, after, f"{key}.{seat}", whose, {**was.values, **now.values}
+                    )
+                else:
+                    yield f"seat {seat} follows {now.label}"
         else:
             yield f"the {side} follow {label_of(new)}"
+
+
+def _parameters(
+    before: Scenario, after: Scenario, key: str, whose: str, names: Iterable[str]
+) -> Iterator[str]:
+    for name in names:
+        was, now = (value_of(each, f"{key}.{name}") for each in (before, after))
+        if was != now:
+            yield _change(f"{whose} {_readable(name)}", was, now)

@@ -17,7 +17,7 @@ from balance.inputs.draft import Draft
 from balance.inputs.keys import side_of
 from balance.inputs.names import KeyPath, listed, slug, split_key
 from balance.inputs.sheets.grid import SHEET_SUFFIXES
-from balance.inputs.strategies import leave_file, run_file
+from balance.inputs.strategies import STRATEGY, label_of, leave_file, names_seat, run_file
 from balance.inputs.text_files import decode, is_file, read_bytes
 from balance.inputs.values import NONE, shown
 
@@ -65,16 +65,20 @@ def lay_rules(draft: Draft, path: StrPath, announce: Announce | None) -> list[st
     _check_stamp(draft.game, data, path)
     for key, value in data.items():
         if side_of(draft.game, key) == PLAYERS:
-            raise InputError(f"{where((key,))}: a strategy is not a rule. Give it with --strategy.")
-        if side_of(draft.game, key) and isinstance(value, str):
+            if not (isinstance(value, dict) and all(map(names_seat, value))):
+                raise InputError(
+                    f"{where((key,))}: a strategy is not a rule. Give it with --strategy."
+                )
+            data[key] = {n: _beside(path, v) if isinstance(v, str) else v for n, v in value.items()}
+        elif side_of(draft.game, key) and isinstance(value, str):
             data[key] = _beside(path, value)
     before, seated = copy.deepcopy(draft.data), dict(draft.seated)
     draft.apply(data.items(), where, opener)
     sides = draft.game.sides
     found = [each for each in differing((), before, draft.data) if each[0][0] not in sides.values()]
     changes = [described(key, before, value) for key, value in found] + [
-        f"{key} {seated[side][0].label} → {draft.seated[side][0].label}"
-        for side, key in sides.items()
+        f"{key} {label_of(seated[side])} → {label_of(draft.seated[side])}"
+        for side, key in {**sides, PLAYERS: STRATEGY}.items()
         if seated[side] != draft.seated[side]
     ]
     summary = f"{plural(len(changes), 'change')}: {listed(changes)}" if changes else "no changes"

@@ -11,7 +11,7 @@ from balance.core.game import Game
 from balance.core.strategy import PLAYERS, Player, Strategy
 from balance.engine.bases import choose, lineage
 from balance.engine.scenario import Scenario
-from balance.errors import InputError, suggestion
+from balance.errors import InputError, plural, suggestion
 from balance.inputs.code import load_file
 from balance.inputs.declared import strategy_from
 from balance.inputs.names import same_name
@@ -66,6 +66,36 @@ def label_of(players: tuple[Player, ...]) -> str:
 
 def players_of(scenario: Scenario, side: str) -> tuple[Player, ...]:
     return scenario.players if side == PLAYERS else (scenario.player(side, 0),)
+
+
+def names_seat(word: str) -> bool:
+    """Whether this part of a key, after `strategy`, is meant as a seat and not as a parameter."""
+    return bool(re.fullmatch(r"-?[0-9]+", word))
+
+
+def seat_named(word: str, seats: int) -> int:
+    """From 0."""
+    if not 1 <= int(word) <= seats:
+        raise InputError(
+            f"{STRATEGY}.{word}: there is no seat {word}. The game has {plural(seats, 'seat')}, "
+            "numbered from 1."
+        )
+    return int(word) - 1
+
+
+def in_each_seat(players: tuple[Player, ...], seats: int) -> tuple[Player, ...]:
+    return tuple(players[seat % len(players)] for seat in range(seats))
+
+
+def with_seat(
+    players: tuple[Player, ...], seats: int, seat: int, player: Player
+) -> tuple[Player, ...]:
+    """Seats that all play alike have one player, and so suit a table of any size."""
+    seated = list(in_each_seat(players, seats))
+    if seated[seat] == player:
+        return players
+    seated[seat] = player
+    return (player,) if all(each == player for each in seated) else tuple(seated)
 
 
 def read_players(
