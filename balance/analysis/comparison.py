@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance.analysis import naming
+from balance.analysis.criterion import WIN_RATE, Basis, Criterion
 from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
 from balance.analysis.summary import Summary
@@ -15,7 +18,6 @@ from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion, Doubt, Verdict
 from balance.engine.schema import Statistic
 
-WIN_RATE = "win_rate"
 _POWER = 2.0
 """Games that make a difference just visible show it half the time; twice as many, four in five."""
 _SMALLEST_WORTH_SEEING = 0.001
@@ -44,6 +46,8 @@ class Variant:
     words: Sequence[str] = ()
     """How it differs from its baseline; and a baseline, from the game as it comes."""
     setting_names: Mapping[str, str] = field(default_factory=dict)
+    judged_by: Criterion | None = None
+    """By default, what is usual for its game and its role."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", self.name or self.label)
@@ -74,7 +78,8 @@ class Variant:
 
     @property
     def unwinnable(self) -> str | None:
-        return self.summary.scenario.unwinnable
+        """Why it is set apart. One that is judged by a measure has a figure all the same."""
+        return None if self.criterion.is_measure else self.summary.scenario.unwinnable
 
     def difference(self, name: str = WIN_RATE) -> Estimate:
         if not self.is_same:
@@ -82,10 +87,32 @@ class Variant:
         own = self.summary.estimate(name)
         return Estimate(0.0, 0.0, 0.0, own.count) if own.known else UNKNOWN
 
+    @functools.cached_property
+    def criterion(self) -> Criterion:
+        return self.judged_by or Criterion.usual(self.summary, isinstance(self.role, Rung))
+
+    def level(self) -> Estimate:
+        """The figure that it is judged by."""
+        return self.criterion.estimate(self.summary)
+
+    def change(self) -> Estimate:
+        """That, less its baseline's."""
+        name = self.criterion.name
+        return self.difference(name) if self.summary.has(name) else UNKNOWN
+
+    def merit(self) -> float:
+        """For ranking: greater is better, and one with no figure is the least."""
+        level = self.level()
+        return self.criterion.sign * level.value if level.known else -math.inf
+
+    def effect_size(self) -> float:
+        effect = self.effect()
+        return abs(effect.value) if effect.known else 0.0
+
     def effect(self) -> Estimate:
-        """What the verdict rests on: the change in win rate or, if competitive, in fairness."""
+        """What the verdict rests on: the change in that figure, or what is gained in fairness."""
         if self.is_same or not self.judges_fairness:
-            return self.difference()
+            return self.change()
         return _fairness_gained(self)
 
     def differs_from(self, other: Variant) -> bool:
@@ -95,11 +122,11 @@ class Variant:
 
     @property
     def judges_fairness(self) -> bool:
-        return self.summary.scenario.game.competitive and not isinstance(self.role, Rung)
+        return self.criterion.basis is Basis.FAIRNESS
 
     @property
     def direction(self) -> int:
-        """1 if surely easier or fairer, -1 if surely harder or less fair, and otherwise 0."""
+        """1 if surely easier, fairer, stronger or higher; -1 if surely the opposite; or else 0."""
         effect = self.effect()
         return (effect.low > 0) - (effect.high < 0)
 
@@ -108,15 +135,7 @@ class Variant:
         """What the games showed."""
         if self.is_same:
             return Verdict(Conclusion.BASELINE if self.is_baseline else Conclusion.SAME)
-        if not self.direction:
-            return self._undecided()
-        if self.judges_fairness:
-            up, down = Conclusion.FAIRER, Conclusion.LESS_FAIR
-        elif isinstance(self.role, Rung):
-            up, down = Conclusion.STRONGER, Conclusion.WEAKER
-        else:
-            up, down = Conclusion.EASIER, Conclusion.HARDER
-        return Verdict(up if self.direction > 0 else down)
+        return self.criterion.verdict(self.direction) if self.direction else self._undecided()
 
     @property
     def verdict_for_table(self) -> Verdict:
@@ -128,13 +147,38 @@ class Variant:
     def _undecided(self) -> Verdict:
         effect = self.effect()
         unseen = Conclusion.NOT_SEEN_IN_FAIRNESS if self.judges_fairness else Conclusion.NOT_SEEN
-        if self._ends_alike():
+        if not effect.known:
+            return Verdict(Conclusion.CANNOT_TELL, Doubt.UNMEASURED)
+        if self.criterion.is_measure and self._measures_alike():
+            return Verdict(unseen, Doubt.MEASURES_ALIKE)
+        if not self.criterion.is_measure and self._ends_alike():
             return Verdict(unseen, Doubt.ENDS_ALIKE)
-        if max(-effect.low, effect.high) < _SMALLEST_WORTH_SEEING:
-            return Verdict(unseen, Doubt.NEGLIGIBLE)
-        size = max(abs(effect.value), _SMALLEST_WORTH_SEEING)
+        if math.isnan(effect.half_width):
+            return Verdict(Conclusion.CANNOT_TELL, Doubt.TOO_FEW_VALUES)
+        if self.criterion.name not in self.summary.schema.positions:
+            return Verdict(unseen)  # a median's interval does not narrow steadily
+        scale = max(map(self.criterion.size, (self.baseline, self.summary)))
+        smallest = _SMALLEST_WORTH_SEEING * scale
+        if max(-effect.low, effect.high) < smallest:
+            negligible = Doubt.NEGLIGIBLE if self.criterion.is_rate else Doubt.NEGLIGIBLE_SHARE
+            return Verdict(unseen, negligible)
+        size = max(abs(effect.value), smallest)
+        if not size:  # it was 0 whenever it came up
+            return Verdict(unseen)
         factor = max(_POWER * (effect.half_width / size) ** 2, _POWER)
         return Verdict(unseen, Doubt.TOO_FEW_GAMES, self.summary.games * (factor - 1))
+
+    def _measures_alike(self) -> bool:
+        """Whether each game gave both the same figure, or neither any."""
+        summary, baseline, name = self.summary, self.baseline, self.criterion.name
+        if name not in summary.schema.positions or summary.games < _ENOUGH_TO_SAY_ALIKE:
+            return False
+        sums, (both_values, _, _, both_present) = summary.sums(name), summary.cross(name)
+        return (
+            summary.statistic(name).scale == baseline.statistic(name).scale
+            and sums == baseline.sums(name)
+            and (sums.xx, sums.pp) == (both_values, both_present)
+        )
 
     def _ends_alike(self) -> bool:
         """Whether every game that one won, the other won too; if competitive, by the same seat."""
@@ -203,11 +247,22 @@ class Compared:
         """A sentence for each change whose verdict is not the same in all the groups."""
         return [
             f"“{variants[0].name}” depends on who plays, or how: "
-            + "; ".join(f"{each.verdict.brief} with {each.group_name}" for each in variants)
+            + "; ".join(f"{each.verdict.briefly_told} with {each.group_name}" for each in variants)
             + "."
             for variants in self.in_each_group
             if disagree(variants)
         ]
+
+
+def by_criterion(group: Sequence[Variant]) -> list[list[Variant]]:
+    """A group as one part for each thing that is judged, each led by the baseline."""
+    baseline, *others = group
+    parts: dict[Criterion, list[Variant]] = {}
+    for each in others:
+        parts.setdefault(each.criterion, []).append(each)
+    if parts.keys() <= {baseline.criterion}:
+        return [list(group)]
+    return [[replace(baseline, judged_by=own), *part] for own, part in parts.items()]
 
 
 def disagree(variants: Sequence[Variant]) -> bool:
@@ -223,6 +278,8 @@ def differ_in_size(variants: Sequence[Variant]) -> bool:
 def pairs_apart(variants: Sequence[Variant]) -> list[tuple[Variant, Variant]]:
     """Those whose effects surely differ. Among many pairs, their intervals must not even touch."""
     played = [each for each in variants if not each.is_same]
+    if len({each.criterion for each in played}) > 1:
+        return []
     if len(played) == 2:
         gap = unpaired_difference(played[0].effect(), played[1].effect())
         return [(played[0], played[1])] if gap.excludes_zero else []

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.analysis.comparison import WIN_RATE, Variant, main_statistics
+from balance.analysis.comparison import Variant, main_statistics
+from balance.analysis.criterion import WIN_RATE, Basis, Criterion, outcomes_differ
 from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
 from balance.analysis.figures import Derived
-from balance.analysis.plans import BEST, Rung
+from balance.analysis.plans import BEST
 from balance.analysis.played import Played
 from balance.analysis.summary import Summary
 from balance.engine.schema import Statistic
@@ -37,6 +38,8 @@ class Move:
     now: Summary
     pair: Variant | None
     """The main figures now against those before, on the games that both runs kept."""
+    criterion: Criterion
+    """What this run judges it by."""
 
     @property
     def is_same(self) -> bool:
@@ -61,8 +64,9 @@ class Move:
         before = self.before.estimate(name) if old else UNKNOWN
         now = self.now.estimate(name) if new else UNKNOWN
         change = UNKNOWN
-        if old and new and _kind(old) == _kind(new) and new in self.now.chosen:
-            change = unpaired_difference(now, before)
+        if old and new and _kind(old) == _kind(new):
+            if new in self.now.chosen or (name == self.criterion.name and self.pair):
+                change = unpaired_difference(now, before)
         was_rate = (old or self.now.statistic(name)).is_rate
         return Figure(new or self.before.statistic(name), before, now, change, was_rate)
 
@@ -74,6 +78,12 @@ class Move:
         wins = [] if all(run.scenario.game.competitive for run in both) else [WIN_RATE]
         rare = [f"{o}_rate" for o in ("tie", "timeout") if any(r.outcome_count(o) for r in both)]
         asked = [each.name for each in self.now.chosen]
+        if self.criterion.is_measure and self.now.has(self.criterion.name):
+            asked.insert(0, self.criterion.name)
+            if not outcomes_differ(both):
+                idle = {*wins, *seats, "tie_rate"}
+                wins, seats = [], []
+                rare, main = ([name for name in own if name not in idle] for own in (rare, main))
         return [self.figure(name) for name in dict.fromkeys([*asked, *wins, *seats, *rare, *main])]
 
     def others(self) -> list[str]:
@@ -122,7 +132,13 @@ def moves_between(before: Played, now: Played) -> list[Move]:
     """In the order of `now`. The intervals of those that moved are made to hold together."""
     earlier = places_in(before)
     moves = [
-        Move(label, before.summaries[was], now.summaries[at], _pair(before, was, now, at))
+        Move(
+            label,
+            before.summaries[was],
+            now.summaries[at],
+            _pair(before, was, now, at),
+            now.variants[at].criterion,
+        )
         for label, at in places_in(now).items()
         if (was := earlier.get(label)) is not None
     ]
@@ -149,13 +165,15 @@ def _pair(before: Played, was: int, now: Played, at: int) -> Variant | None:
         Summary(dataclasses.replace(whole.scenario, schema=part.schema), whole.seed, tally)
         for whole, part, tally in zip((old, new), kept, (pair.before, pair.now), strict=True)
     )
-    role = now.variants[at].role if is_competitive else None
     is_same = pair.is_same and _have_same_figures(baseline, summary)
     if is_same and summary.games < old.games == new.games:  # those not kept may yet differ
         is_same = all(old.sums(name) == new.sums(name) for name in summary.schema.positions)
-    # A rung against rivals is judged by its wins, and not by fairness.
-    role = role if isinstance(role, Rung) else None
-    return Variant(now.variants[at].label, {}, summary, baseline, is_same=is_same, role=role)
+    own = now.variants[at].criterion
+    # Its own earlier self played by the same strategy, so only against rivals is it "stronger".
+    is_kept = own.is_measure or (own.basis is Basis.STRENGTH and is_competitive)
+    judged_by = own if is_kept and summary.has(own.name) else None
+    label = now.variants[at].label
+    return Variant(label, {}, summary, baseline, is_same=is_same, judged_by=judged_by)
 
 
 def _have_same_figures(first: Summary, second: Summary) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from balance.analysis.plans import BEST, GridPoint, Plan, Planned, Step
+from balance.engine.schema import Statistic
 from balance.errors import plural
 
 VARIANT = "Variant"
@@ -32,6 +33,16 @@ def _value_in_words(key: str, value: Any, names: Mapping[str, str]) -> str:
     if key.startswith("deck.") and names[key].endswith(" cards") and type(value) is int:
         return plural(value, names[key].removesuffix("s"))
     return f"{names[key]} {value}"
+
+
+def statistic_title(statistic: Statistic) -> str:
+    if statistic.family == "win_rate_by_seat":
+        return f"{statistic.label} wins"
+    if statistic.family.endswith("_reach") and statistic.title == "Reached":
+        return f"{statistic.label} reached"
+    if statistic.name == "turns":
+        return "Turns in a game"
+    return statistic.title + (f", {statistic.label}" if statistic.label else "")
 
 
 def step_name(step: Step, names: Mapping[str, str]) -> str:

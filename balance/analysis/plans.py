@@ -174,6 +174,10 @@ class Plan:
     """Warnings about what was asked."""
     names: Mapping[str, str] = field(default_factory=dict)
     """What a designer would call each key that is varied."""
+    goal: str = ""
+    """As `--goal` takes it, whether it was typed or is the game's own."""
+    is_relative: bool = False
+    """Whether `precision` is a share of the goal's size, and not in its units."""
 
     def stored(self) -> dict[str, Any]:
         return dataclasses.asdict(self, dict_factory=_stored_fields)
@@ -195,6 +199,8 @@ _ONLY_IF_ANY = (
     "shape",
     "may_stay",
     "newcomer",
+    "goal",
+    "is_relative",
 )
 _OF_SCENARIOS_IF_ANY = ("name", "words", "names")
 

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance.analysis import naming
-from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.comparison import Variant
+from balance.analysis.judging import criteria
 from balance.analysis.plans import Plan
+from balance.analysis.precision import comparisons_in, precision_of
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
 from balance.running.description import Description
@@ -37,7 +39,8 @@ class Played:
     def variants(self) -> dict[int, Variant]:
         """The same scenarios, each with the baseline that it was paired with."""
         entries, variants = self.plan.entries, {}
-        comparisons = _comparisons(self.summaries, self.totals.schedule.baselines, self.plan)
+        comparisons = comparisons_in(self.summaries, self.totals.schedule.baselines, self.plan)
+        judged = criteria(self.plan, self.summaries, self.totals.schedule.baselines)
         names = naming.scenario_names(self.plan)
         for at, summary in self.summaries.items():
             partner = self.totals.schedule.baselines[at]
@@ -56,6 +59,7 @@ class Played:
                 name=names[at],
                 words=entry.words,
                 setting_names=self.plan.names,
+                judged_by=judged[at],
             )
         return variants
 
@@ -85,11 +89,8 @@ class Played:
         """A saved run that is not whole, or a precision not reached."""
         if self.totals.warnings:  # it did not run out of games, so it has not missed its precision
             return list(self.totals.warnings)
-        if wanted := self.plan.precision:
-            got = widest(self.summaries, self.totals.schedule.baselines, self.plan)
-            if got > wanted:
-                short = f"The games ran out at a precision of {got:.2g}, short of {wanted:g}."
-                return [f"{short} Raise -n."]
+        if self.plan.precision:
+            return precision_of(self.summaries, self.totals.schedule.baselines, self.plan).warnings
         return []
 
 
@@ -100,26 +101,3 @@ def summaries_of(
     asked: Sequence[str] = (),
 ) -> dict[int, Summary]:
     return {at: Summary(descriptions[at], seed, tally, asked) for at, tally in tallies.items()}
-
-
-def _comparisons(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> int:
-    """How many intervals are made to hold together. A variant that failed has none."""
-    shown = sum(
-        at != baselines[at] and not each.scenario.unwinnable for at, each in summaries.items()
-    )
-    return min(plan.comparisons, shown or 1)
-
-
-def widest(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> float:
-    """The greatest half-width among the differences in win rate; with none, of the rates.
-
-    What `tune` reports is each candidate's own rate.
-    """
-    comparisons = _comparisons(summaries, baselines, plan)
-    differences = [
-        summary.difference(summaries[baselines[at]], WIN_RATE, comparisons)
-        for at, summary in summaries.items()
-        if baselines[at] != at and plan.kind != "tune"
-    ]
-    estimates = differences or [summary.estimate(WIN_RATE) for summary in summaries.values()]
-    return max(estimate.half_width for estimate in estimates)

@@ -17,6 +17,9 @@ class Conclusion(enum.Enum):
     LESS_FAIR = "less fair"
     STRONGER = "stronger"
     WEAKER = "weaker"
+    HIGHER = "higher"
+    LOWER = "lower"
+    CANNOT_TELL = "cannot tell"
     NOT_SEEN = "no difference seen"
     NOT_SEEN_IN_FAIRNESS = "no difference seen in fairness"
 
@@ -26,6 +29,10 @@ class Doubt(enum.Enum):
 
     ENDS_ALIKE = "it did not change who won in any game"
     NEGLIGIBLE = "any there is, is under 0.1 points"
+    MEASURES_ALIKE = "it was the same in every game"
+    NEGLIGIBLE_SHARE = "any there is, is under 0.1%"
+    UNMEASURED = "one of the two has no such figure"
+    TOO_FEW_VALUES = "it came up or varied too seldom"
     TOO_FEW_GAMES = "about {games} more games would tell"
 
 
@@ -34,10 +41,21 @@ class Verdict:
     conclusion: Conclusion
     doubt: Doubt | None = None
     games_needed: float = 0
+    merit: str = ""
+    """`better` or `worse`, where the conclusion alone would suggest the opposite."""
 
     @property
     def brief(self) -> str:
         return self.conclusion.value
+
+    @property
+    def briefly_told(self) -> str:
+        """For a reader: the JSON and the CSV have the bare word."""
+        return f"{self.brief} ({self.merit})" if self.merit else self.brief
+
+    @property
+    def told(self) -> str:
+        return str(self) if self.doubt else self.briefly_told
 
     def __str__(self) -> str:
         if self.doubt is None:

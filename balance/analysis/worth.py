@@ -21,7 +21,8 @@ def worth(variants: Sequence[Variant], key: str, familiar: Collection[str]) -> s
     card = next((each for each in added if each.step.key == key), None)
     if card is None:
         return ""
-    effect, what = card.difference(), f"One more {card.step.name}"
+    effect, what = card.change(), f"One more {card.step.name}"
+    by = card.criterion
     if card.step.instead_of:
         what += f" in place of one {card.step.instead_of}"
     if card.group:
@@ -29,11 +30,12 @@ def worth(variants: Sequence[Variant], key: str, familiar: Collection[str]) -> s
     twins = next((each for each in twins_among(variants) if each[0].key == key), [])
     same = f"it has the same figures as {twins[1].name}" if twins else ""
     if not effect.excludes_zero:
-        figures = f"{wording.change(effect, True)} ({wording.change_interval(effect, True)})"
+        shown = (show(effect, by.is_rate) for show in (wording.change, wording.change_interval))
+        figures = "{} ({})".format(*shown)
         unseen = f"{what} makes no difference that these games can show: {figures}"
         return f"{unseen}; {same}." if same else f"{unseen}."
     way = "raises" if effect.value > 0 else "lowers"
-    moves = f"{what} {way} the win rate by {wording.points(effect.value)}"
+    moves = f"{what} {way} {by.noun} by {by.amount(effect.value)}"
     if same:
         return f"{moves}; {same}, and no difference between them was seen."
     yardsticks = [each for each in added if each is not card and each.step.key in familiar]
@@ -44,7 +46,7 @@ def _equivalent(effect: Estimate, familiar: Sequence[Variant]) -> str:
     alike = [
         each
         for each in familiar
-        if each.difference().excludes_zero and each.difference().value * effect.value > 0
+        if each.change().excludes_zero and each.change().value * effect.value > 0
     ]
     if not alike:
         return "; no familiar card clearly moves it the same way"
@@ -52,7 +54,7 @@ def _equivalent(effect: Estimate, familiar: Sequence[Variant]) -> str:
     if not known:
         return "; these games are too few to give its worth in a familiar card"
     best = min(known, key=lambda each: _awkwardness(effect, each))
-    ratio, loose = effect.value / best.difference().value, _looseness(effect, best)
+    ratio, loose = effect.value / best.change().value, _looseness(effect, best)
     low, high = (f"{float(f'{ratio * (1 + way * loose):.2g}'):g}" for way in (-1, 1))
     between = f" ({low} to {high})" if low != high else ""
     return f": it is worth about {_amount(ratio, loose, best.step.name)}{between}"
@@ -60,13 +62,13 @@ def _equivalent(effect: Estimate, familiar: Sequence[Variant]) -> str:
 
 def _looseness(effect: Estimate, yardstick: Variant) -> float:
     """The margin of error of their ratio, as a part of it."""
-    own = yardstick.difference()
+    own = yardstick.change()
     return math.hypot(effect.half_width / effect.value, own.half_width / own.value)
 
 
 def _awkwardness(effect: Estimate, yardstick: Variant) -> float:
     """Least for a well-measured card of which a small whole number make up the effect."""
-    ratio = effect.value / yardstick.difference().value
+    ratio = effect.value / yardstick.change().value
     whole = max(round(ratio), 1)
     return abs(ratio / whole - 1) + _looseness(effect, yardstick) + whole / 20
 

@@ -86,11 +86,17 @@ experiment = together(
     seed,
     strategy,
     settings,
+    single(
+        "--goal",
+        metavar="MEASURE",
+        help="Judge by this in place of winning: score, or turns:low if less is better.",
+    ),
     repeated("--measure", metavar="NAME", help="Show this too: minutes.p90, death_turn.by_3."),
     single(
         "--precision",
-        metavar="RATE",
-        help="Play until the win rate, or each difference, is known to within this; -n is a cap.",
+        metavar="MARGIN",
+        help="Play until the win rate or the goal, or each difference in it, is known to within "
+        "this; -n is a cap.",
     ),
     machines,
     single("--out", metavar="DIR", help="Save the run; the same command resumes or extends it."),

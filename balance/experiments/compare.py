@@ -81,11 +81,6 @@ def plan_compare(
         for entry in entries:
             _check_across_kept(baseline, entry)
         groups.append([baseline, *entries])
-    if request.baseline.game.competitive and any(_reseats_all(groups[0][0], e) for e in groups[0]):
-        request.note(
-            "A variant's strategy takes every seat, and is judged by fairness. To try its "
-            "strength, give one for each seat (strategy=A,B) and read the first seat's win rate."
-        )
     typed = [_variant_text(each) for each in given]
     flags = commandline.repeated("--variant", typed) + axis_flags("--across", axes)
     return comparison_of(request, "compare", groups, flags)
@@ -96,11 +91,6 @@ def comparison_of(
 ) -> Experiment[Comparison]:
     job = job_of(request, kind, groups, flags, **more)
     return Experiment(request, lambda runner: runner.play(job), Comparison)
-
-
-def _reseats_all(baseline: Entry, variant: Entry) -> bool:
-    players = variant.scenario.players
-    return len(players) == 1 and players != baseline.scenario.players
 
 
 def _variant_text(variant: Any) -> str:

@@ -12,7 +12,8 @@ from typing import Any, Generic, TypeVar
 
 from balance import files, inputs
 from balance.analysis.plans import Details, GridPoint, Kind, Plan, Planned, Role, TuneDetails
-from balance.analysis.played import Played, summaries_of, widest
+from balance.analysis.played import Played, summaries_of
+from balance.analysis.precision import Precision, precision_of
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError
@@ -104,18 +105,20 @@ def job_of(
         measures=request.measures,
         cautions=request.cautions,
         names=inputs.setting_names(request.baseline, _varied(planned, details)),
+        goal=str(request.goal or ""),
+        is_relative=request.is_relative,
     )
 
-    def half_width(tallies: Mapping[int, Tally]) -> float:
-        return widest(summaries_of(job.descriptions, job.seed, tallies), baselines, plan)
+    def precision(tallies: Mapping[int, Tally]) -> Precision:
+        return precision_of(summaries_of(job.descriptions, job.seed, tallies), baselines, plan)
 
     def enough(tallies: Mapping[int, Tally]) -> bool:
-        return half_width(tallies) <= (request.precision or 0)
+        return precision(tallies).is_enough
 
     def games_needed(tallies: Mapping[int, Tally]) -> float:
         """An interval narrows as the square root of the games."""
-        played = next(iter(tallies.values())).games
-        return played * (half_width(tallies) / max(request.precision or 0, _FINEST)) ** 2
+        so_far = precision(tallies)
+        return so_far.games * (so_far.got / max(so_far.wanted, _FINEST)) ** 2
 
     def check_any_is_left(results: Sequence[Tally | Failure]) -> None:
         failures = failures_in(results)

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
 from balance import files, inputs, report
+from balance.analysis.figures import Derived
 from balance.core.game import Game
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError, suggestion
-from balance.experiments import commandline
+from balance.experiments import commandline, goals
 from balance.experiments.measures import measure_named
 from balance.inputs.reading import assignments
 from balance.running.runner import Runner
@@ -30,6 +31,8 @@ _OTHER_NAMES = {
 }
 COLUMNS = ("name_column", "count_column")
 _MOST_THREADS = 1024
+_MOST_GAMES_FOR_A_QUANTILE = 1_000_000
+"""A median that lies between two values is known no better however many are played."""
 _LARGEST_SEED = 10**18
 
 File = files.StrPath
@@ -51,6 +54,7 @@ class GameOptions(TypedDict, total=False):
 class Options(GameOptions, total=False):
     games: int | float | str | None
     seed: int
+    goal: str | None
     measure: str | Sequence[str] | None
     threads: int | None
     scheduler: str | None
@@ -139,9 +143,17 @@ class Request:
         self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)
         asked = several(options.get("measure"))
         self.measures = list(dict.fromkeys(measure_named(self.baseline, each) for each in asked))
-        self.precision = _precision(options.get("precision"))
+        self.goal = goals.goal_of(self.baseline, options.get("goal"))
+        """As typed, or else the game's own. It is `win_rate` if that was typed."""
+        figure = goals.statistic_of(self.baseline, self.goal) if self.goal else None
+        self.precision: float | None = None
+        self.is_relative = False
+        self.games: int | None = DEFAULT_GAMES
+        if (precision := options.get("precision")) is not None:
+            self.precision, self.is_relative = goals.read_precision(precision, figure)
+            is_quantile = isinstance(figure, Derived) and not figure.is_rate
+            self.games = _MOST_GAMES_FOR_A_QUANTILE if is_quantile else None
         games = options.get("games")
-        self.games = None if self.precision else DEFAULT_GAMES
         if games is not None:
             self.games = inputs.parse_games(games)
         threads, out = options.get("threads"), options.get("out")
@@ -209,9 +221,13 @@ class Request:
 
     def command(self, name: str, flags: Sequence[str] = (), *, plays: bool = True) -> str:
         length = ["-n", str(self.games)] if self.games else []
-        length += ["--precision", str(self.precision)] if self.precision else []
+        if self.precision:
+            precision = f"{100 * self.precision:.10g}%" if self.is_relative else str(self.precision)
+            length += ["--precision", precision]
         playing = [*length, "--seed", str(self.seed)] if plays else []
         flags = [*flags, *commandline.repeated("--measure", self.measures)]
+        if self._options.get("goal") is not None:
+            flags += ["--goal", str(self.goal)]
         if not reads_a_sheet(self._options):  # so they are for a variant, if any were given
             flags += self._column_flags()
         return commandline.join(["balance", name, *self._flags(self.baseline), *flags, *playing])
@@ -223,12 +239,3 @@ class Request:
     def replay_command(self, scenario: Scenario, seed: int) -> str:
         """Lacks only `--index`."""
         return commandline.join(["balance", "replay", *self._flags(scenario), "--seed", str(seed)])
-
-
-def _precision(given: float | str | None) -> float | None:
-    if given is None:
-        return None
-    precision = inputs.parse_rate(str(given))
-    if not 0 < precision < 1:
-        raise UsageError(f"precision is a half-width, such as 0.001 or 0.1%; it cannot be {given}")
-    return precision

@@ -38,7 +38,7 @@ def simulate(game: GameName, **options: Unpack[Options]) -> Simulation:
 
     The options are the command's, and the same for every experiment: `games`, `seed`, `strategy`,
     `rules`, `deck`, `add_cards`, `name_column`, `count_column`, `settings` (a dict of dotted keys),
-    `measure`, `threads`, `scheduler`, `precision`, `out`, `no_compile`, `report` and `csv`.
+    `goal`, `measure`, `threads`, `scheduler`, `precision`, `out`, `no_compile`, `report` and `csv`.
     """
     return plan_simulate(game, **options).run()
 
@@ -58,7 +58,10 @@ def _tables() -> ModuleType:
 
 
 class Simulation(Result):
-    """What one scenario's games showed. Every interval is 95%."""
+    """What one scenario's games showed. Every interval is 95%.
+
+    `goal` names the figure that it is judged by, and is None if that is the usual win rate.
+    """
 
     def __init__(self, played: Played, scenario: int = 0) -> None:
         super().__init__(played.plan.notes)
@@ -69,6 +72,10 @@ class Simulation(Result):
         self.wins, self.losses, self.ties, self.timeouts = map(summary.outcome_count, OUTCOMES)
         won = summary.estimate("win_rate")
         self.win_rate, self.win_rate_ci = won.value, (won.low, won.high)
+        self._criterion = criterion = played.variants[scenario].criterion
+        level = criterion.estimate(summary)
+        self.goal = None if criterion.is_usual else criterion.name
+        self.goal_value, self.goal_ci = level.value, (level.low, level.high)
         self.mean_turns = summary.estimate("turns").value
         self.compute_seconds = played.totals.seconds / len(played.summaries)
 
@@ -135,7 +142,7 @@ class Simulation(Result):
     @property
     def findings(self) -> list[str]:
         """What was found, in a few sentences."""
-        return report.findings(self._summary)
+        return report.findings(self._summary, self._criterion)
 
     @property
     def warnings(self) -> list[str]:
@@ -144,7 +151,8 @@ class Simulation(Result):
         if not self.mean_turns:
             unmet.append("No turns were counted: a game should call next_turn(game) for each.")
         slips = report.slip_warnings(self._slips())
-        return [*summary.scenario.warnings, *slips, *report.cautions(summary), *unmet]
+        cautions = report.cautions(summary, self._criterion)
+        return [*summary.scenario.warnings, *slips, *cautions, *unmet]
 
     def _slips(self) -> list[Slip]:
         return SlipCount([self._summary.tally]).slips()
@@ -156,10 +164,14 @@ class Simulation(Result):
         data |= {key: summary.outcome_count(outcome) for outcome, key in _COUNT_KEYS.items()}
         for name in ("win_rate", "win_rate_ci", "mean_turns", "compute_seconds", "examples"):
             data[name] = getattr(self, name)
+        if self.goal:
+            data |= {name: getattr(self, name) for name in ("goal", "goal_value", "goal_ci")}
+            data["goal_better"] = self._criterion.better
         estimates = {each.name: summary.estimate(each.name) for each in summary.schema.statistics}
         data["measures"] = _by_name({name: each.value for name, each in estimates.items()})
         data["measures_ci"] = _by_name({name: each[1:3] for name, each in estimates.items()})
-        for each in summary.chosen:
+        goal = [summary.statistic(self.goal)] if self.goal and summary.has(self.goal) else []
+        for each in (*summary.chosen, *goal):
             estimate = summary.estimate(each.name)
             data["measures"][each.name] = estimate.value
             data["measures_ci"][each.name] = estimate[1:3]
@@ -180,7 +192,7 @@ class Simulation(Result):
         plan = self._played.plan
         replay = plan.replay if self._at == 0 else ""
         described = about(self._summary.scenario, plan.command, replay, self._totals.version)
-        return contents.outline(self._summary, described, whole)
+        return contents.outline(self._summary, described, whole, self._criterion)
 
 
 def _by_name(values: dict[str, Any]) -> dict[str, Any]:

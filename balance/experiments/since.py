@@ -97,12 +97,17 @@ def _move_data(move: Move) -> dict[str, Any]:
     won = move.figure("win_rate")
     figures = {each.statistic.name: each for each in (won, *move.figures())}
     verdict = "nothing moved" if move.is_same else move.pair and str(move.pair.verdict)
+    goal = {}
+    if not move.criterion.is_usual and move.now.has(move.criterion.name):
+        change = move.figure(move.criterion.name).change
+        goal = {"goal_difference": change.value, "goal_difference_ci": change[1:3]}
     return {
         "label": move.label,
         "games_paired": move.pair.summary.games if move.pair else 0,
         "verdict": verdict,
         "difference": won.change.value,
         "difference_ci": won.change[1:3],
+        **({"goal": move.criterion.name, **goal} if goal else {}),
         "before": {name: each.before.value for name, each in figures.items()},
         "now": {name: each.now.value for name, each in figures.items()},
         "differences": {name: each.change.value for name, each in figures.items()},

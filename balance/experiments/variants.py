@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from balance import report
 from balance.analysis import comparison, twins
-from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.comparison import Variant
+from balance.analysis.criterion import WIN_RATE
 from balance.analysis.plans import GridPoint, LadderDetails, SweepDetails
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
@@ -28,7 +29,10 @@ _MOST_WARNINGS = 10
 
 
 class VariantResult(Simulation):
-    """One scenario of a comparison. `difference` is its win rate less the baseline's."""
+    """One scenario of a comparison. `difference` is its win rate less the baseline's.
+
+    `goal_difference` is the same for its `goal`, on which its `verdict` then rests.
+    """
 
     def __init__(self, played: Played, scenario: int) -> None:
         super().__init__(played, scenario)
@@ -37,11 +41,16 @@ class VariantResult(Simulation):
         self.across, self.verdict = dict(variant.across), str(variant.verdict)
         difference = variant.difference()
         self.difference, self.difference_ci = difference.value, (difference.low, difference.high)
+        change = variant.change()
+        self.goal_difference, self.goal_difference_ci = change.value, (change.low, change.high)
 
     def _data(self) -> dict[str, Any]:
         variant = self._variant
-        own = ("label", "changes", "across", "difference", "difference_ci", "verdict")
+        own = ["label", "changes", "across", "difference", "difference_ci", "verdict"]
         found = {name: variant.difference(name) for name in variant.summary.names}
+        if self.goal:
+            own += ["goal_difference", "goal_difference_ci"]
+            found[self.goal] = variant.change()
         return {
             **{name: getattr(self, name) for name in own},
             **super()._data(),
@@ -105,6 +114,7 @@ class Comparison(Result):
         row |= {"win_rate": won.value, "win_rate_low": won.low, "win_rate_high": won.high}
         row |= {"difference": difference.value, "difference_low": difference.low}
         row |= {"difference_high": difference.high, "verdict": str(variant.verdict_for_table)}
+        row |= goal_columns(variant)
         row |= comparison.fairness(variant) | {"timeouts": summary.outcome_count("timeout")}
         row |= {"mean_turns": summary.estimate("turns").value}
         shown = [each for each in comparison.main_statistics(summary) if each.name != "turns"]
@@ -146,7 +156,8 @@ class Comparison(Result):
     def warnings(self) -> list[str]:
         variants = self._comparison.variants
         found = variants[0].summary.scenario.warnings
-        if self._comparison.kind != "impact":  # which lists the unwinnable apart
+        lists_apart = self._comparison.kind == "impact" and not variants[0].criterion.is_measure
+        if not lists_apart:  # those that cannot be won
             found += _of_variants(self._comparison, found)
         if len(found) > _MOST_WARNINGS:
             found[_MOST_WARNINGS:] = [f"And {len(found) - _MOST_WARNINGS:,} more like these."]
@@ -154,7 +165,7 @@ class Comparison(Result):
             found += self._comparison.details.warnings
         found += report.unplayable_warnings(self._comparison.unplayable)
         found += report.slip_warnings(self._slips())
-        found += report.too_few_games(variants[0].summary)
+        found += report.too_few_games(variants[0].summary, variants[0].criterion)
         return found + twins.merged(self._comparison).disagreements() + self._played.warnings
 
     def _slips(self) -> list[Slip]:
@@ -177,6 +188,22 @@ class Comparison(Result):
 
     def _contents(self, whole: bool) -> Outline:
         return contents.outline(self._comparison, about_run(self._played), whole)
+
+
+def goal_columns(variant: Variant) -> dict[str, Any]:
+    """For a row of a table; none if it is judged as usual."""
+    if variant.criterion.is_usual:
+        return {}
+    level, change = variant.level(), variant.change()
+    return {
+        "goal": variant.criterion.name,
+        "goal_value": level.value,
+        "goal_low": level.low,
+        "goal_high": level.high,
+        "goal_difference": change.value,
+        "goal_difference_low": change.low,
+        "goal_difference_high": change.high,
+    }
 
 
 def _of_variants(compared: comparison.Compared, told: list[str]) -> list[str]:

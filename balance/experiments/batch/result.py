@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance import report
-from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.comparison import Variant
+from balance.analysis.criterion import WIN_RATE
 from balance.analysis.naming import VARIANT
 from balance.analysis.plans import BEST
 from balance.analysis.slips import Slip
@@ -20,6 +21,7 @@ from balance.experiments.experiment import label_of
 from balance.experiments.fit import Fit
 from balance.experiments.result import Result
 from balance.experiments.tune.result import Tuned
+from balance.experiments.variants import goal_columns
 from balance.report import Outline
 from balance.report.contents import batch as contents
 
@@ -67,7 +69,7 @@ class BatchRun:
         elif variant.unwinnable:
             verdict = brief = Conclusion.UNWINNABLE.value
         elif not variant.is_baseline:
-            verdict, brief = str(variant.verdict), variant.verdict.brief
+            verdict, brief = str(variant.verdict), variant.verdict.briefly_told
         name = variant.name
         if name == VARIANT and variant.words:
             name = "; ".join(variant.words)
@@ -96,7 +98,9 @@ class Batch(Result):
         """One row for each scenario of each run."""
         import pandas as pd
 
-        frame = pd.DataFrame([row for run in self._runs for row in _rows(run)], columns=_COLUMNS)
+        rows = [row for run in self._runs for row in _rows(run)]
+        columns = dict.fromkeys([*_COLUMNS, *(key for row in rows for key in row)])
+        frame = pd.DataFrame(rows, columns=list(columns))
         return frame.astype(dict.fromkeys(("seed", "games", "timeouts"), "Int64"))
 
     @property
@@ -166,7 +170,7 @@ def _rows(run: BatchRun) -> Iterator[dict[str, Any]]:
         row |= {"mean_turns": summary.estimate("turns").value}
         for name, each in estimates.items():
             row |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}
-        yield row | {"timeouts": summary.outcome_count("timeout")}
+        yield row | {"timeouts": summary.outcome_count("timeout")} | goal_columns(line.variant)
     for failed in run.unplayable:
         verdict = Conclusion.UNPLAYABLE.value
         yield own | {"game": run.result.game, "label": failed.name, "verdict": verdict}

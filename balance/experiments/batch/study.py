@@ -41,6 +41,7 @@ _TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("no_compile", "force"), (bool, "true or false")),
     **dict.fromkeys(("name", "command", "game", "log", "out", "title"), (str, "text in quotes")),
     **dict.fromkeys(("scheduler", "csv", "save", "card", "instead_of"), (str, "text in quotes")),
+    "goal": (str, "the name of a measure, in quotes"),
     **dict.fromkeys(COLUMNS, (str, "a heading or a letter, in quotes")),
 }
 _FOLDER_NAME = re.compile(r"[^\W_](?:[\w ,.+=()%-]{0,78}[\w)%+-])?")

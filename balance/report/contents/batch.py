@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from balance.analysis import wording
-from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.comparison import Variant
 from balance.errors import plural
 from balance.report.charts import Table, Text
 from balance.report.contents.common import brief
 from balance.report.outline import Outline, Panel, Section
-from balance.report.words import phrases
+from balance.report.words import goals, phrases
 
 NO_RESULT = "no result"
 _MOST_ROWS = 12
 """For one run. The result's table, the CSV and the JSON have them all."""
-_HEADER = ("Run", "Scenario", "Strategy", "Games", "Wins", "95% interval", "Change", "Verdict")
+_ABOUT = ("Run", "Scenario", "Strategy", "Games")
+_FIGURES = ("95% interval", "Change", "Verdict")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,10 @@ def outline(
 
     `command` shows one of the runs in full.
     """
-    table = Table(_HEADER, [row for name in lines for row in _rows(name, lines[name])])
+    has_goals = any(not line.variant.criterion.is_usual for run in lines.values() for line in run)
+    header = [*_ABOUT, *(("Measure", "Value") if has_goals else ("Wins",)), *_FIGURES]
+    rows = [row for name in lines for row in _rows(name, lines[name], len(header), has_goals)]
+    table = Table(header, rows)
     summary = [
         Panel("summary", "", "", table, key=True, brief=True),
     ]
@@ -73,21 +77,24 @@ def _section(name: str, own: Outline) -> Section:
     return Section(name, [*opening, *figures])
 
 
-def _rows(name: str, lines: Sequence[BatchLine]) -> Iterator[list[str]]:
-    blanks = [""] * (len(_HEADER) - 3)
+def _rows(
+    name: str, lines: Sequence[BatchLine], width: int, has_goals: bool
+) -> Iterator[list[str]]:
+    blanks = [""] * (width - 3)
     if not lines:
         yield [name, "", *blanks, NO_RESULT]
     for at, line in enumerate(lines[:_MOST_ROWS]):
         variant, summary = line.variant, line.variant.summary
-        won = summary.estimate(WIN_RATE)
+        by, level = variant.criterion, variant.level()
         yield [
             "" if at else name,
             line.name,
             summary.scenario.strategy_label,
             f"{summary.games:,}",
-            wording.value(won, True),
-            wording.interval(won, True),
-            "" if variant.is_baseline else wording.change(variant.difference(), True),
+            *([goals.title(by, summary)] if has_goals else []),
+            wording.value(level, by.is_rate),
+            wording.interval(level, by.is_rate),
+            "" if variant.is_baseline else wording.change(variant.change(), by.is_rate),
             line.brief_verdict,
         ]
     if len(lines) > _MOST_ROWS:

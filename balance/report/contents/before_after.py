@@ -5,7 +5,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.comparison import Variant
+from balance.analysis.criterion import WIN_RATE, outcomes_differ
 from balance.engine.schema import Statistic
 from balance.report.charts import MOST_CURVES, Table
 from balance.report.contents import chosen, common
@@ -100,13 +101,18 @@ def _in_parts(text: str) -> list[str]:
 
 
 def statistics(variants: Sequence[Variant], with_headlines: bool = True) -> list[Statistic]:
-    """Who wins, and any ties and timeouts; then those asked for, or else the main ones."""
+    """Any goal, who wins, and any ties and timeouts; then those asked for, or the main ones."""
     summaries = [each.summary for each in variants]
     widest = max(summaries, key=lambda each: each.scenario.seats)
     shown = widest.family("win_rate_by_seat") or [widest.statistic(WIN_RATE)]
     if widest.scenario.seats > 2 and len(shown) > 1 and widest.chosen:
         shown = shown[:1]
-    for outcome in ("tie", "timeout"):
+    outcomes = ["tie", "timeout"]
+    if variants[0].criterion.is_measure and not outcomes_differ(summaries):
+        shown, outcomes = [], ["timeout"]
+    judged = dict.fromkeys(each.criterion.name for each in variants if not each.criterion.is_usual)
+    shown = [*(widest.statistic(name) for name in judged if widest.has(name)), *shown]
+    for outcome in outcomes:
         if any(each.outcome_count(outcome) for each in summaries):
             shown.append(widest.statistic(f"{outcome}_rate"))
     more = chosen.among(variants)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import twins
-from balance.analysis.comparison import Compared, Variant
+from balance.analysis.comparison import Compared, Variant, by_criterion
 from balance.errors import plural
 from balance.report.about import About
 from balance.report.charts import MOST_CURVES, Bars, Table, Text
@@ -21,7 +21,7 @@ from balance.report.contents import (
 )
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import comparison as words
-from balance.report.words import ladder, phrases, ranges
+from balance.report.words import goals, ladder, phrases, ranges
 
 _KINDS = {
     "compare": "Comparison",
@@ -83,19 +83,23 @@ def _groups(comparison: Compared) -> Iterator[Section]:
     for at, variants in enumerate(groups[:_MOST_GROUPS]):
         asked = chosen.among(variants)[:_MOST_CHOSEN]
         if kind == "ladder":
-            variants = sorted(variants, key=ranges.win_rate)
+            variants = sorted(variants, key=Variant.merit)
             panels = [_ladder(variants, words.newcomer_of(comparison))]
             panels += [*side_effects.levels(variants, asked), *difficulty.curves(variants)]
             more = side_effects.levels(variants, side_effects.main_statistics(variants, asked))
         else:
             drawn = differences.tornado if kind == "impact" else differences.effects
             shown_above = kind == "compare" and len(variants) - 1 <= differences.MOST_ACROSS
-            panels = list(drawn(variants, most, alone)) if alone or not shown_above else []
-            if kind == "compare" and len(variants) <= _MOST_RATES:
-                panels.append(_rates(variants, alone))
+            panels = []
+            for part in by_criterion(variants):
+                panels += drawn(part, most, alone) if alone or not shown_above else []
+                if kind == "compare" and len(variants) <= _MOST_RATES:
+                    panels.append(_levels(part, alone))
             panels += side_effects.of_those_asked(variants, asked)
             more = side_effects.changes(variants, asked, in_detail=kind == "compare")
-        heading = "Win rate, and the measures asked for" if asked else "Win rate"
+        by = variants[0].criterion
+        heading = "Win rate" if by.is_usual else by.title
+        heading += ", and the measures asked for" if asked else ""
         if variants[0].group:
             heading = f"With {variants[0].group_name}"
         if len(groups) > _MOST_GROUPS:
@@ -105,19 +109,21 @@ def _groups(comparison: Compared) -> Iterator[Section]:
             yield Section("What else changes", list(more))
 
 
-def _rate_bars(variants: Sequence[Variant]) -> Bars:
-    rates = [each.summary.estimate("win_rate") for each in variants]
-    return common.bars([each.name for each in variants], rates, True)
+def _level_bars(variants: Sequence[Variant]) -> Bars:
+    levels = [each.level() for each in variants]
+    return common.bars([each.name for each in variants], levels, variants[0].criterion.is_rate)
 
 
-def _rates(variants: Sequence[Variant], is_key: bool) -> Panel:
-    first = variants[0].summary
-    title = ranges.course(variants, first.statistic("win_rate"), phrases.win_title(first))
+def _levels(variants: Sequence[Variant], is_key: bool) -> Panel:
+    by, summaries = variants[0].criterion, [each.summary for each in variants]
+    title = goals.title(by, *summaries)
+    if having := [each for each in summaries if each.has(by.name)]:
+        title = ranges.course(variants, having[0].statistic(by.name), title)
     note = (
         f"With {phrases.who(*(each.summary.scenario for each in variants))}. {common.INTERVALS} "
         "The paired differences are the sharper test."
     )
-    return Panel("win_rate", title, note, _rate_bars(variants), key=is_key)
+    return Panel(by.name, title, note, _level_bars(variants), key=is_key)
 
 
 def _ladder(variants: Sequence[Variant], newcomer: str) -> Panel:
@@ -125,9 +131,11 @@ def _ladder(variants: Sequence[Variant], newcomer: str) -> Panel:
     against = phrases.sides([each.summary.scenario for each in variants])
     if baseline.scenario.game.competitive:
         against += f", with {baseline.scenario.strategy_label} in the other seats"
-    note = f"{phrases.win_title(baseline)} by strategy{against}. {common.INTERVALS}"
+    by = variants[0].criterion
+    note = f"{goals.title(by, baseline)} by strategy{against}. {common.INTERVALS}"
+    note += " Lower is better." if by.is_low else ""
     return Panel(
-        "ladder", ladder.skill_gap(variants, newcomer), note, _rate_bars(variants), key=True
+        "ladder", ladder.skill_gap(variants, newcomer), note, _level_bars(variants), key=True
     )
 
 

@@ -1,10 +1,11 @@
-"""Figures of paired differences in the win rate or, in a competitive game, in fairness."""
+"""Figures of paired differences in whatever the variants are judged by."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import naming, wording
 from balance.analysis.comparison import Compared, Variant, differ_in_size, disagree
+from balance.analysis.criterion import Criterion
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.report import palette, scales
 from balance.report.charts import (
@@ -41,19 +42,23 @@ def change_chart(rows: Sequence[Bar], is_rate: bool, title: str) -> Bars:
 
 
 def _effect_chart(rows: Sequence[Bar], variant: Variant) -> Bars:
-    if variant.summary.scenario.game.competitive:
+    by = variant.criterion
+    if variant.judges_fairness:
         return change_chart(rows, True, "Points off the gap between the seats")
-    return change_chart(rows, True, "Change in win rate, points")
+    what = "win rate" if by.is_usual else by.noun
+    title = f"Change in {what}, points" if by.is_rate else f"Change in {what}"
+    return change_chart(rows, by.is_rate, title + " (lower is better)" * by.is_low)
 
 
 def _effect_row(label: str, variant: Variant) -> Bar:
-    row = change_row(label, variant.effect(), True, _COLOURS[variant.direction])
-    verdict = variant.verdict.brief if variant.direction or variant.is_same else "not clear"
+    by = variant.criterion
+    row = change_row(label, variant.effect(), by.is_rate, _COLOURS[by.sign * variant.direction])
+    verdict = variant.verdict.briefly_told if variant.direction or variant.is_same else "not clear"
     return replace(row, figures=[verdict, *row.figures])
 
 
 def _size(*variants: Variant) -> float:
-    return max(abs(each.effect().value) for each in variants)
+    return max(each.effect_size() for each in variants)
 
 
 def _intervals(variant: Variant) -> str:
@@ -70,7 +75,7 @@ def effects(variants: Sequence[Variant], most: int, is_key: bool) -> Iterator[Pa
     chart = _effect_chart([_effect_row(each.name, each) for each in others[:most]], others[0])
     title = f"Of {len(others):,} variants, {words.tally(others)}"
     if len(others) == 1:
-        title = f"{phrases.capital(words.quoted(others[0]))}: {others[0].verdict}"
+        title = f"{phrases.capital(words.quoted(others[0]))}: {others[0].verdict.told}"
     note = (
         f"Each against the baseline on the same games. {_intervals(others[0])} "
         f"One that crosses zero could be chance.{common.left_out(len(others), most)}"
@@ -107,27 +112,34 @@ def tornado(variants: Sequence[Variant], most: int, is_key: bool) -> Iterator[Pa
 
 
 def _pair(pair: dict[int, Variant], steps: Sequence[int]) -> Bar:
-    marks, figures = [], []
+    marks, figures, first = [], [], next(iter(pair.values()))
     for step in steps:
         effect = pair[step].effect() if step in pair else UNKNOWN
         marks.append(Mark(effect, _STEPS[step][1]))
         unsure = step in pair and not pair[step].direction
-        figures.append(f"({signed(effect)})" if unsure else signed(effect))
-    first = next(iter(pair.values()))
+        shown = signed(effect, first.criterion.is_rate)
+        figures.append(f"({shown})" if unsure and effect.known else shown)
     name = naming.step_name(first.step, first.setting_names)
     return Bar(name, marks, figures, strong=any(each.direction for each in pair.values()))
 
 
 def across(comparison: Compared) -> Iterator[Panel]:
     """Each change in every group: versions in the order given, and otherwise the disputed first."""
-    changes = comparison.in_each_group
-    if not changes:
-        return
+    alike: dict[Criterion, list[list[Variant]]] = {}
+    for own in comparison.in_each_group:
+        for criterion in dict.fromkeys(each.criterion for each in own):
+            part = [each for each in own if each.criterion == criterion]
+            alike.setdefault(criterion, []).append(part)
+    for changes in alike.values():
+        yield _across(changes, keeps_order=comparison.kind == "compare")
+
+
+def _across(changes: list[list[Variant]], keeps_order: bool) -> Panel:
     disputed, uneven = list(filter(disagree, changes)), list(filter(differ_in_size, changes))
     marked = {own[0].label for own in (*disputed, *uneven)}
     order = sorted(changes, key=lambda own: (own[0].label not in marked, -_size(*own)))
     order = order[:MOST_ACROSS]
-    if comparison.kind == "compare":
+    if keeps_order:
         order.sort(key=changes.index)
     shown = [each for own in order for each in own][: common.MOST_ROWS]
     rows = [
@@ -146,4 +158,4 @@ def across(comparison: Compared) -> Iterator[Panel]:
     if marked:
         note += " Changes on which they differ are in bold."
     note += common.left_out(sum(map(len, changes)), len(shown))
-    yield Panel("across", title, note, _effect_chart(rows, shown[0]), key=True)
+    return Panel("across", title, note, _effect_chart(rows, shown[0]), key=True)

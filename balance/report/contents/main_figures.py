@@ -1,14 +1,30 @@
 """The tables of one scenario's main figures."""
 
 from balance.analysis import wording
+from balance.analysis.criterion import Criterion, outcomes_differ
 from balance.analysis.summary import Summary
 from balance.engine.schema import OUTCOMES, Statistic
 from balance.report.charts import Table
-from balance.report.words import phrases
+from balance.report.words import goals, phrases
 
 
-def tables(summary: Summary) -> list[Table]:
-    return [_outcome_table(summary), _length_table(summary), *_headline_tables(summary)]
+def tables(summary: Summary, criterion: Criterion) -> list[Table]:
+    if not criterion.is_measure or not summary.has(criterion.name):
+        return [_outcome_table(summary), _length_table(summary), *_headline_tables(summary)]
+    outcomes = [_outcome_table(summary)] if outcomes_differ([summary]) else []
+    rest = [_length_table(summary), *_headline_tables(summary, criterion.name)]
+    return [_goal_table(summary, criterion), *outcomes, *rest]
+
+
+def _goal_table(summary: Summary, criterion: Criterion) -> Table:
+    statistic = summary.statistic(criterion.name)
+    is_mean = criterion.name in summary.schema.positions and not criterion.is_rate
+    headings = ["Goal", "Mean" if is_mean else "Value", "95% interval"]
+    row = [goals.title(criterion, summary), *phrases.figures(summary, statistic)]
+    if goals.is_partial(criterion, [summary]):
+        headings.append("Games counted")
+        row.append(wording.percent(goals.share_having(criterion, summary)))
+    return Table(headings, [row])
 
 
 def _outcome_table(summary: Summary) -> Table:
@@ -41,12 +57,13 @@ def _length_table(summary: Summary) -> Table:
     return Table([heading, "Mean", "95% interval", "Median", "9 in 10 within"], rows)
 
 
-def _headline_tables(summary: Summary) -> list[Table]:
+def _headline_tables(summary: Summary, shown: str = "") -> list[Table]:
     """The single figures in one table, then a table for each set of labels that measures share."""
     singles, families = [], {}
     for each in summary.schema.statistics:
         if each.measure.headline and not each.label:
-            singles.append([each.title, *phrases.figures(summary, each)])
+            if each.name != shown:
+                singles.append([each.title, *phrases.figures(summary, each)])
         elif each.measure.headline and each.family not in summary.schema.positions:
             families[each.family] = summary.family(each.family)
     side_by_side: dict[tuple[str, ...], list[list[Statistic]]] = {}

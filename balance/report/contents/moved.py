@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
-from balance.analysis.comparison import WIN_RATE
 from balance.analysis.figures import is_length
 from balance.analysis.moves import Figure, Move, Moved
 from balance.analysis.summary import Summary
@@ -12,7 +11,7 @@ from balance.errors import plural
 from balance.report.charts import Table, Text
 from balance.report.contents.common import brief
 from balance.report.outline import Outline, Panel, Section
-from balance.report.words import chosen, phrases
+from balance.report.words import chosen, goals, phrases
 
 _TITLE = "Since the last run"
 _MOST_SCENARIOS = 8
@@ -60,20 +59,22 @@ def _verdict(moved: Moved) -> str:
     if len(moves) > 1:
         clear = sum(bool(each.pair and each.pair.direction) for each in changed)
         same = len(moves) - len(changed)
-        what = "gap between seats" if pair.judges_fairness else "win rate"
+        what = "the win rate" if pair.criterion.is_usual else pair.criterion.noun
+        what = "the gap between seats" if pair.judges_fairness else what
         rest = f"; in {same:,} the main figures are as they were" if same else ""
         among = plural(len(moves), "scenario")
         if not clear:
-            return f"No clear change was seen in the {what} of any of {among}{rest}."
-        return f"The {what} clearly moved in {clear:,} of {among}{rest}."
+            return f"No clear change was seen in {what} of any of {among}{rest}."
+        return f"{phrases.capital(what)} clearly moved in {clear:,} of {among}{rest}."
     if not pair.direction:
         return f"{phrases.capital(str(pair.verdict))}."
-    what, change = "the win rate", pair.effect()
+    by, change = pair.criterion, pair.effect()
+    what = "the win rate" if by.is_usual else by.noun
     if pair.judges_fairness:  # which is gained as the gap shrinks
         what = "the gap between seats"
         change = change._replace(value=-change.value, low=-change.high, high=-change.low)
-    verdict = phrases.capital(pair.verdict.brief)
-    return f"{verdict}: {what} moved by {phrases.change_with_interval(change)}."
+    verdict = phrases.capital(pair.verdict.briefly_told)
+    return f"{verdict}: {what} moved by {phrases.change_with_interval(change, by.is_rate)}."
 
 
 def _cautions(moves: Sequence[Move]) -> Iterator[str]:
@@ -101,7 +102,8 @@ def _tables(moves: Sequence[Move]) -> Iterator[Panel]:
     if not changed:
         return
     if len(moves) > 1:
-        yield brief(_win_table(changed))
+        for criterion in dict.fromkeys(each.criterion for each in changed):
+            yield brief(_main_table([each for each in changed if each.criterion == criterion]))
         yield from map(brief, _chosen_tables(changed))
     first = changed[0]
     rows = [[_title(each, first), *_cells(each)] for each in first.figures()]
@@ -116,21 +118,28 @@ def _tables(moves: Sequence[Move]) -> Iterator[Panel]:
     yield brief(Text([" ".join(notes)]))
 
 
-def _win_table(changed: Sequence[Move]) -> Table:
-    def size(move: Move) -> float:
-        return abs(move.pair.effect().value) if move.pair else 0
+def _main_table(changed: Sequence[Move]) -> Table:
+    """They are all judged by the same thing."""
 
-    largest = sorted(changed, key=size, reverse=True)[:_MOST_SCENARIOS]
+    def size(move: Move) -> float:
+        return move.pair.effect_size() if move.pair else 0
+
+    def cells(move: Move) -> list[str]:
+        if not move.now.has(by.name):
+            return [wording.NOTHING] * len(_COLUMNS)
+        return _cells(move.figure(by.name))
+
+    by, largest = changed[0].criterion, sorted(changed, key=size, reverse=True)[:_MOST_SCENARIOS]
     rows = [
-        [each.label, *_cells(each.figure(WIN_RATE)), each.pair.verdict.brief if each.pair else ""]
+        [each.label, *cells(each), each.pair.verdict.briefly_told if each.pair else ""]
         for each in sorted(largest, key=changed.index)
     ]
-    return Table([phrases.win_title(changed[0].now), *_COLUMNS, "Verdict"], rows)
+    return Table([goals.title(by, *(each.now for each in changed)), *_COLUMNS, "Verdict"], rows)
 
 
 def _chosen_tables(changed: Sequence[Move]) -> Iterator[Table]:
     """The first scenario's table, which follows, has every one that was asked for."""
-    for statistic in chosen.told(changed[0].now):
+    for statistic in chosen.told(changed[0].now, changed[0].criterion.name):
         moves = [each for each in changed if each.now.has(statistic.name)]
         figures = [(each.label, each.figure(statistic.name)) for each in moves]
         largest = sorted(figures, key=lambda pair: not pair[1].change.excludes_zero)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from balance.analysis import wording
-from balance.analysis.comparison import WIN_RATE, Compared, Variant, fairness, main_statistics
+from balance.analysis.comparison import Compared, Variant, by_criterion, fairness, main_statistics
+from balance.analysis.criterion import WIN_RATE, outcomes_differ
 from balance.analysis.estimates import Estimate
 from balance.analysis.plans import Kind
 from balance.report.charts import Table, Text
 from balance.report.contents import chosen
 from balance.report.contents.common import brief, table
 from balance.report.outline import Panel
-from balance.report.words import phrases
+from balance.report.words import goals, phrases
 
 
 def panels(comparison: Compared, on_paper: bool) -> Iterator[Panel]:
@@ -28,18 +29,25 @@ def _group(kind: Kind, group: list[Variant], on_paper: bool) -> Iterator[Panel]:
     if kind == "impact":
         apart = [each for each in group[1:] if each.unwinnable]
         ranked = [each for each in group[1:] if not each.unwinnable]
-        group = [first, *sorted(ranked, key=lambda each: -abs(each.effect().value))]
+        group = [first, *sorted(ranked, key=lambda each: -each.effect_size())]
     if kind == "ladder":
-        group = sorted(group, key=lambda each: each.summary.estimate(WIN_RATE).value)
+        group = sorted(group, key=Variant.merit)
+
     # Whoever reads a sweep's summary has just typed its keys, and may want to type one again.
-    names = [each.label if kind == "sweep" and not on_paper else each.name for each in group]
-    yield brief(_win_table(group, names), title, "results")
+    def names(variants: list[Variant]) -> list[str]:
+        return [each.label if kind == "sweep" and not on_paper else each.name for each in variants]
+
+    for at, part in enumerate(by_criterion(group) if kind == "compare" else [group]):
+        drawn = _win_table if part[0].criterion.is_usual else _goal_table
+        yield brief(drawn(part, names(part)), "" if at else title, "results")
     if apart:
         yield brief(Text([f"Cannot be won: {each.name} ({each.unwinnable})" for each in apart]))
     if kind == "compare":
         yield from (brief(_measure_table(each, first)) for each in group[1:] if not each.is_same)
     else:
-        yield from chosen.of_group(group, names, first.group and f", with {first.group_name}")
+        yield from chosen.of_group(
+            group, names(group), first.group and f", with {first.group_name}"
+        )
 
 
 def _wins(won: Estimate) -> str:
@@ -74,6 +82,41 @@ def _win_table(group: list[Variant], names: list[str]) -> Table:
     if competitive:
         header += ["Gap between seats", "Ties"]
     return Table([*header, "Verdict"], rows)
+
+
+def _level(variant: Variant) -> str:
+    found = variant.level()
+    if variant.criterion.is_rate and found.known:
+        return _wins(found)
+    shown = wording.value(found, False)
+    if not found.half_width > 0:
+        return shown
+    digits = 1 if found.half_width < 1 else 2
+    return f"{shown} ±{float(f'{found.half_width:.{digits}g}'):,g}"
+
+
+def _goal_table(group: list[Variant], names: list[str]) -> Table:
+    """Led by what they are judged by. The win rate follows, if it tells anything."""
+    by, summaries = group[0].criterion, [each.summary for each in group]
+    columns = [("", names), (goals.title(by, *summaries), list(map(_level, group)))]
+    for heading, show in (("Change", wording.change), ("95% interval", wording.change_interval)):
+        changes = ["" if each.is_baseline else show(each.change(), by.is_rate) for each in group]
+        columns.append((heading, changes))
+    if goals.is_partial(by, summaries):
+        shares = [wording.percent(goals.share_having(by, each)) for each in summaries]
+        columns.append(("Games counted", shares))
+    if goals.shows_wins(group):
+        heading = "Seat 1 wins" if summaries[0].scenario.game.competitive else "Wins"
+        columns.append((heading, [wording.value(s.estimate(WIN_RATE), True) for s in summaries]))
+    if by.name != "turns":
+        heading = "Turns, if finished" if phrases.any_timed_out(*summaries) else "Turns"
+        columns.append((heading, [wording.number(s.estimate("turns").value) for s in summaries]))
+    columns.append(("Timeouts", [f"{each.outcome_count('timeout'):,}" for each in summaries]))
+    if outcomes_differ(summaries) and any(each.outcome_count("tie") for each in summaries):
+        columns.append(("Ties", [wording.percent(s.estimate("tie_rate").value) for s in summaries]))
+    columns.append(("Verdict", [each.verdict_for_table.told for each in group]))
+    headings, cells = zip(*columns, strict=True)
+    return Table(headings, list(zip(*cells, strict=True)))
 
 
 def _measure_table(variant: Variant, baseline: Variant) -> Table:

@@ -1,10 +1,11 @@
-"""What an experiment's variants do to the measures other than the win rate."""
+"""What an experiment's variants do to the measures other than the one that they are judged by."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import wording
 from balance.analysis.comparison import Variant
+from balance.analysis.criterion import WIN_RATE
 from balance.engine.schema import Statistic
 from balance.errors import plural
 from balance.report import palette
@@ -15,7 +16,7 @@ from balance.report.contents import common
 from balance.report.contents.differences import change_chart, change_row
 from balance.report.outline import HALF, Panel
 from balance.report.words import comparison as words
-from balance.report.words import phrases, ranges
+from balance.report.words import goals, phrases, ranges
 
 _MOST_HEADLINES = 5
 _MOST_BARS = 10
@@ -29,20 +30,22 @@ _WORTH_TELLING = 0.05
 
 
 def main_statistics(variants: Sequence[Variant], asked: Sequence[Statistic]) -> list[Statistic]:
-    """Length, the game's headline measures, and timeouts if there were any; less those `asked`."""
+    """Length, the headline measures, any timeouts, and wins beside a goal; less those `asked`."""
     summary = variants[0].summary
     headline = [s for s in summary.schema.statistics if s.measure.headline and not s.label]
     names = ["turns", *(each.name for each in headline[:_MOST_HEADLINES])]
     if any(each.summary.outcome_count("timeout") for each in variants):
         names.append("timeout_rate")
-    drawn = {each.name for each in asked}
+    if goals.shows_wins(variants):
+        names.insert(0, WIN_RATE)
+    drawn = {variants[0].criterion.name, *(each.name for each in asked)}
     return [summary.statistic(name) for name in names if name not in drawn]
 
 
 def of_those_asked(variants: Sequence[Variant], asked: Sequence[Statistic]) -> Iterator[Panel]:
     others = words.changed(variants)
     for each in asked:
-        if others and each.name != "win_rate":
+        if others and each.name != variants[0].criterion.name:
             yield replace(_change(others, each, others[0].comparisons), key=True)
 
 
@@ -56,6 +59,7 @@ def changes(
     yield from (_change(others, each, len(others) * len(charted)) for each in charted)
     if in_detail and len(others) <= _MOST_DETAILED:
         told = {*_TOLD_ELSEWHERE, *(each.name for each in (*charted, *asked))}
+        told.add(variants[0].criterion.name)
         rest = [each for each in variants[0].summary.schema.statistics if each.name not in told]
         for variant in others:
             yield from _moves(variant, rest, len(others) * len(rest))
@@ -118,7 +122,7 @@ def _moves(variant: Variant, statistics: Sequence[Statistic], comparisons: int) 
 def levels(variants: Sequence[Variant], statistics: Sequence[Statistic]) -> Iterator[Panel]:
     """The figures themselves, for scenarios such as a ladder's that are not small changes."""
     summaries = [each.summary for each in variants]
-    for statistic in (each for each in statistics if each.name != "win_rate"):
+    for statistic in (each for each in statistics if each.name != variants[0].criterion.name):
         found = [phrases.estimate_in(each, statistic.name) for each in summaries]
         title = ranges.course(variants, statistic, phrases.title_of(statistic, *summaries))
         if any(each.known for each in found):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import wording
+from balance.analysis.criterion import Criterion, outcomes_differ
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Cells, Measure, Number, Stage, Time
 from balance.engine.schema import OUTCOMES
@@ -20,7 +21,7 @@ from balance.report.charts import (
 )
 from balance.report.contents import boards, breakdowns, chosen, common, distributions, main_figures
 from balance.report.outline import Outline, Panel, Section
-from balance.report.words import contrast, phrases, titles
+from balance.report.words import contrast, goals, phrases, titles
 from balance.report.words.simulation import findings
 
 _NAMES = {"win": "Won", "loss": "Lost", "tie": "Tied", "timeout": "Timed out"}
@@ -30,6 +31,7 @@ _COLOURS = {
     "tie": palette.MUTED,
     "timeout": palette.INK,
 }
+_FINISHED = ("win", "loss", "tie")
 _UNDECIDED = ("tie", "timeout")
 _DEATHS = ("death_turn", "first_death", "time_out_of_play", "player_death", "killer")
 """The roles of the section on deaths, in its order."""
@@ -38,20 +40,24 @@ _POOLED = _DEATHS[:3]
 _OPENING, _DYING, _BOARD, _OTHER = "Outcome and length", "Deaths", "On the board", "Other measures"
 
 
-def outline(summary: Summary, about: About, whole: bool) -> Outline:
-    scenario = summary.scenario
+def outline(
+    summary: Summary, about: About, whole: bool, criterion: Criterion | None = None
+) -> Outline:
+    scenario, criterion = summary.scenario, criterion or Criterion.usual(summary)
+    has_winners = not criterion.is_measure or outcomes_differ([summary])
     size = f"{plural(summary.games, 'game')}, {plural(scenario.seats, 'player')}"
     played = f"{size}, {phrases.who_plays(scenario)}, seed {summary.seed}"
-    panels = [common.brief(table) for table in main_figures.tables(summary)]
+    panels = [common.brief(table) for table in main_figures.tables(summary, criterion)]
     if about.replay and not whole:  # which ends with their commands
-        typical = [f"{name}: {about.replay} --index {at}" for name, at in _examples(summary)]
+        examples = _examples(summary, has_winners)
+        typical = [f"{name}: {about.replay} --index {at}" for name, at in examples]
         panels.append(common.brief(Text(typical)))
     sections = [Section("The main figures", panels, may_be_cut=True)]
     if whole:
         sections = [
-            *_sections(summary),
+            *_sections(summary, criterion, has_winners),
             *sections,
-            common.closing(about, [_replays(summary, about)]),
+            common.closing(about, [_replays(summary, about, has_winners)]),
         ]
     if summary.chosen:
         sections.insert(0, Section("", list(chosen.of_one(summary)), may_be_cut=True))
@@ -60,18 +66,19 @@ def outline(summary: Summary, about: About, whole: bool) -> Outline:
         kind="Simulation report",
         footer=phrases.run_line(summary),
         heading=f"{scenario.game.title}: {played}",
-        headlines=_headlines(summary),
-        findings=findings(summary),
+        headlines=_headlines(summary, criterion),
+        findings=findings(summary, criterion),
         seats=[scenario.seats],
         sections=sections,
     )
 
 
-def _headlines(summary: Summary) -> Headlines:
-    wins = summary.estimate("win_rate")
-    won = phrases.win_title(summary), wording.value(wins, True), wording.interval(wins, True)
+def _headlines(summary: Summary, criterion: Criterion) -> Headlines:
+    level, is_rate = criterion.estimate(summary), criterion.is_rate
+    title = goals.title(criterion, summary)
+    main = title, wording.value(level, is_rate), wording.interval(level, is_rate)
     if not summary.estimate("turns").known:
-        return Headlines([won, ("Typical length", "None", "no game finished"), _timeouts(summary)])
+        return Headlines([main, ("Typical length", "None", "no game finished"), _timeouts(summary)])
     turns, minutes = (summary.quantile(name, 0.5) for name in ("turns", "minutes"))
     rounds = phrases.counted(summary.quantile("rounds", 0.5), "round")
     seconds = summary.scenario.seconds_per_turn
@@ -80,7 +87,7 @@ def _headlines(summary: Summary) -> Headlines:
     if phrases.any_timed_out(summary):
         beneath = "of finished games"
     figures = [
-        won,
+        main,
         ("Typical length", phrases.counted(turns, "turn"), beneath),
         (
             "Minutes (estimate)",
@@ -100,12 +107,21 @@ def _timeouts(summary: Summary) -> tuple[str, str, str]:
     return "Timeouts", shown, f"{count:,} of {summary.games:,}"
 
 
-def _sections(summary: Summary) -> Iterator[Section]:
+def _sections(summary: Summary, criterion: Criterion, has_winners: bool) -> Iterator[Section]:
+    """A goal's own figures come first."""
+    measures = sorted(summary.scenario.game.measures, key=_rank)
+    if criterion.is_measure and summary.has(criterion.name):
+        goal = summary.statistic(criterion.name).measure
+        own = [each for each in measures if each.name == goal.name]
+        measures = [each for each in measures if each.name != goal.name]
+        yield Section("The goal", [replace(each, key=True) for each in _panels(summary, own)])
     grouped: dict[str, list[Measure]] = {_OPENING: []}
-    for measure in sorted(summary.scenario.game.measures, key=_rank):
+    for measure in measures:
         grouped.setdefault(_heading(measure), []).append(measure)
     for heading, members in grouped.items():
-        opening = [_outcome(summary), _length(summary)] if heading == _OPENING else []
+        opening = []
+        if heading == _OPENING:
+            opening = [*([_outcome(summary)] if has_winners else []), _length(summary, has_winners)]
         yield Section(heading, [*opening, *_panels(summary, members)])
 
 
@@ -168,12 +184,16 @@ def _outcome(summary: Summary) -> Panel:
     return Panel("outcome", titles.outcome(summary), note, chart, key=True)
 
 
-def _length(summary: Summary) -> Panel:
+def _length(summary: Summary, has_winners: bool) -> Panel:
     names = _NAMES
     if summary.scenario.game.competitive:
         names = names | {"win": "Won by seat 1", "loss": "Not won by seat 1"}
+    colours = _COLOURS
+    if not has_winners:
+        names = names | dict.fromkeys(_FINISHED, "Finished")
+        colours = colours | dict.fromkeys(_FINISHED, palette.SKY)
     layers = [
-        Counts(names[outcome], _COLOURS[outcome], *summary.lengths(outcome), outcome == "timeout")
+        Counts(names[outcome], colours[outcome], *summary.lengths(outcome), outcome == "timeout")
         for outcome in OUTCOMES
         if summary.outcome_count(outcome)
     ]
@@ -199,16 +219,18 @@ def _averages(summary: Summary) -> str:
     return f"The average is {phrases.listed(means, last='or')}."
 
 
-def _examples(summary: Summary) -> list[tuple[str, int]]:
+def _examples(summary: Summary, has_winners: bool) -> list[tuple[str, int]]:
     names = {outcome: f"A typical {outcome}" for outcome in OUTCOMES}
     if summary.scenario.game.competitive:
         names |= {"win": "A typical win for seat 1", "loss": "A typical loss for seat 1"}
+    if not has_winners:
+        names |= dict.fromkeys(_FINISHED, "A typical game")
     return [(names[outcome], index) for outcome, index in summary.examples().items()]
 
 
-def _replays(summary: Summary, about: About) -> Panel:
+def _replays(summary: Summary, about: About, has_winners: bool) -> Panel:
     parts = []
-    for name, index in _examples(summary):
+    for name, index in _examples(summary, has_winners):
         parts.append(Text([f"{name} is game {index}."]))
         if about.replay:
             parts.append(Text([f"{about.replay} --index {index}"], is_code=True))

@@ -8,6 +8,7 @@ from typing import Any
 
 from balance.analysis import naming, wording
 from balance.analysis.comparison import Compared, Variant
+from balance.analysis.criterion import Criterion
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.figures import Derived
 from balance.analysis.plans import SweepDetails
@@ -27,13 +28,13 @@ from balance.report.contents import chosen, common, side_effects
 from balance.report.outline import FULL, HALF, Panel, Section
 from balance.report.scales import Scale
 from balance.report.words import comparison as words
-from balance.report.words import phrases, ranges
+from balance.report.words import goals, phrases, ranges
 from balance.report.words.phrases import setting_text
 
 _MOST_MULTIPLES = 18
 _MOST_FIGURES = 400
 _MOST_POINTS = 100
-"""Beyond this, only the win rate, the length and the timeouts get heat maps."""
+"""Beyond this, only what is judged, the length and the timeouts get heat maps."""
 _TALLEST = 320.0
 _LEAST_MARGINS = 6
 _WIDE_ENOUGH_FOR_WHOLES = 30
@@ -51,6 +52,7 @@ class _Sweep:
     has_gaps: bool
     """Whether some points of the grid could not be played."""
     names: Mapping[str, str]
+    criterion: Criterion
 
     def name(self, key: str) -> str:
         return self.names.get(key, key)
@@ -83,14 +85,18 @@ def _read(comparison: Compared) -> _Sweep:
     keys.sort(key=lambda key: -len(axes[key]))
     keys[:2] = sorted(keys[:2], key=lambda key: not _is_numeric(axes[key]))
     points = {tuple(setting_text(place[key]) for key in keys): each for place, each in places}
-    names = comparison.variants[0].setting_names
-    return _Sweep({key: axes[key] for key in keys}, points, bool(comparison.unplayable), names)
+    first, has_gaps = comparison.variants[0], bool(comparison.unplayable)
+    in_order = {key: axes[key] for key in keys}
+    return _Sweep(in_order, points, has_gaps, first.setting_names, first.criterion)
 
 
 def sections(comparison: Compared) -> Iterator[Section]:
-    sweep, summary = _read(comparison), comparison.variants[0].summary
-    yield Section("Win rate", list(_figures(sweep, summary.statistic("win_rate"))))
-    asked = [each for each in chosen.among(comparison.variants) if each.name != "win_rate"]
+    sweep = _read(comparison)
+    by = sweep.criterion
+    summary = next(each.summary for each in comparison.variants if each.summary.has(by.name))
+    heading = "Win rate" if by.is_usual else by.title
+    yield Section(heading, list(_figures(sweep, summary.statistic(by.name))))
+    asked = [each for each in chosen.among(comparison.variants) if each.name != by.name]
     asked = asked[:_MOST_CHOSEN]
     panels = [replace(panel, key=True) for each in asked for panel in _figures(sweep, each)]
     yield Section("The measures asked for", panels)
@@ -119,14 +125,20 @@ def _title(sweep: _Sweep, statistic: Statistic, what: str) -> str:
 
 def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
     summaries, name = [each.summary for each in sweep.points.values()], statistic.name
-    is_main, (key, values) = name == "win_rate", next(iter(sweep.axes.items()))
+    is_main, (key, values) = name == sweep.criterion.name, next(iter(sweep.axes.items()))
     what = phrases.title_of(statistic, *summaries)
+    all_change = is_main and goals.all_seats_change(list(sweep.points.values()))
+    if all_change:
+        what += ", with every seat changing at once"
     title, span = _title(sweep, statistic, what), FULL if is_main else HALF
     note = "Share of games." if statistic.is_rate else "The average."
     if isinstance(statistic, Derived):
         note = ""
     if is_main:
         note = f"With {phrases.who(*(summary.scenario for summary in summaries))}."
+        note += " Lower is better." if sweep.criterion.is_low else ""
+    if all_change:
+        note += " This does not show which way of playing is stronger."
     if sweep.has_gaps:
         note += " Settings that cannot be played are left blank."
     if not sweep.estimates(name):
@@ -138,7 +150,7 @@ def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
         few_lines = len(sweep.axes) == 2 and len(sweep.labels(1)) <= MOST_CURVES
         if is_main and few_lines and _is_numeric(values):
             note = "The same as curves, with 95% bands."
-            yield Panel("win_rate_curves", title, note, _curves(sweep, statistic))
+            yield Panel(f"{name}_curves", title, note, _curves(sweep, statistic))
     elif _is_numeric(values):
         curves = _curves(sweep, statistic)
         note += " The band is the 95% interval"
@@ -205,7 +217,9 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
     titles = phrases.capital(sweep.name(across)), phrases.capital(sweep.name(down))
     xs, ys = sweep.labels(0), sweep.labels(1)
     combinations = list(itertools.product(*map(sweep.labels, range(2, len(sweep.axes)))))
-    shown = combinations[: _MOST_MULTIPLES if name == "win_rate" else _MOST_MULTIPLES // 3]
+    shown = combinations[
+        : _MOST_MULTIPLES if name == sweep.criterion.name else _MOST_MULTIPLES // 3
+    ]
     with_figures = len(xs) * len(ys) * len(shown) <= _MOST_FIGURES
     maps = []
     for rest in shown:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from balance.analysis import wording
-from balance.analysis.comparison import WIN_RATE, Variant
+from balance.analysis.comparison import Variant
+from balance.analysis.criterion import WIN_RATE
 from balance.analysis.figures import Derived, is_length
 from balance.analysis.summary import Summary
 from balance.engine.schema import Statistic
@@ -12,9 +13,9 @@ from balance.report.words import phrases
 _MOST_TOLD = 4
 
 
-def told(summary: Summary) -> list[Statistic]:
-    """Those that get a sentence. The members of a family are left to a table."""
-    singles = [s for s in summary.chosen if s.name != WIN_RATE]
+def told(summary: Summary, judged: str = WIN_RATE) -> list[Statistic]:
+    """Those that get a sentence, but for the one `judged`. A family is left to a table."""
+    singles = [s for s in summary.chosen if s.name not in (WIN_RATE, judged)]
     return [s for s in singles if not s.label or s.name in summary.asked][:_MOST_TOLD]
 
 
@@ -28,8 +29,8 @@ def _is(statistic: Statistic, figure: str, *summaries: Summary) -> str:
     return f"{sentence} on average" if is_mean else sentence
 
 
-def alone(summary: Summary) -> Iterator[str]:
-    for each in told(summary):
+def alone(summary: Summary, judged: str) -> Iterator[str]:
+    for each in told(summary, judged):
         found = summary.estimate(each.name)
         if not found.known:
             yield f"{phrases.title_of(each)}: {phrases.unmeasured(each)}."
@@ -41,7 +42,7 @@ def alone(summary: Summary) -> Iterator[str]:
 
 def against_baseline(variant: Variant) -> Iterator[str]:
     both = variant.summary, variant.baseline
-    for each in told(variant.summary):
+    for each in told(variant.summary, variant.criterion.name):
         now, before = (phrases.estimate_in(summary, each.name) for summary in both)
         change, figure = variant.difference(each.name), wording.spoken(now.value, each.is_rate)
         if not now.known:

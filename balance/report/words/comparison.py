@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis import naming, twins, wording
-from balance.analysis.comparison import Compared, Variant, differ_in_size, pairs_apart
+from balance.analysis.comparison import Compared, Variant, by_criterion, differ_in_size, pairs_apart
+from balance.analysis.criterion import WIN_RATE, Basis, Criterion
 from balance.analysis.plans import ImpactDetails, LadderDetails
 from balance.analysis.worth import worth
 from balance.errors import plural
-from balance.report.words import chosen, ladder, phrases, trouble
+from balance.report.words import chosen, goals, ladder, phrases, trouble
 from balance.report.words.phrases import capital, listed
-from balance.report.words.ranges import course, span, vary, win_rate
+from balance.report.words.ranges import course, span, vary
 
 _MOST_TOLD = 5
 """Variants, groups or disagreements that get a sentence each."""
@@ -22,7 +23,12 @@ def comparison_findings(comparison: Compared) -> list[str]:
         if any(said):
             sentences.append(" ".join(filter(None, said)))
     comparison = twins.merged(comparison)
-    sentences += _groups(comparison)
+    variants = comparison.variants
+    if comparison.kind in ("compare", "sweep"):
+        sentences += goals.every_seat(variants)
+    told, unnamed = list(_groups(comparison)), list(goals.unnamed(variants))
+    sentences += [*told, *unnamed] if variants[0].criterion.is_measure else [*unnamed, *told]
+    sentences += _about_the_goal(variants)
     between = [*comparison.disagreements(), *_sizes(comparison)]
     sentences += between[:_MOST_TOLD]
     if rest := len(between[_MOST_TOLD:]):
@@ -30,6 +36,12 @@ def comparison_findings(comparison: Compared) -> list[str]:
     if lost := [each.name for each in comparison.variants if each.unwinnable]:
         sentences.append(f"Cannot be won at all: {listed(lost)}.")
     return [*sentences, *trouble.left_out(comparison.unplayable), *limits(comparison.variants)]
+
+
+def _about_the_goal(variants: Sequence[Variant]) -> list[str]:
+    parts = by_criterion(variants)
+    told = (goals.explained(own[0].criterion, [each.summary for each in own]) for own in parts)
+    return list(dict.fromkeys(sentence for part in told for sentence in part))
 
 
 def _groups(comparison: Compared) -> Iterator[str]:
@@ -55,19 +67,28 @@ def _group(comparison: Compared, variants: Sequence[Variant]) -> Iterator[str]:
     elif kind == "ladder":
         yield from ladder.findings(variants, newcomer_of(comparison))
     else:
-        is_said = variants[0].group and len(others) == 1 and _gives_both_rates(others[0])
-        if not is_said:
-            yield _baseline(variants[0])
-        if len(others) > (_MOST_TOLD if kind == "compare" else 2):
-            yield from _many(others, "variants" if kind == "compare" else "changes")
-        elif others:
-            for each in others:
-                more = [] if each.is_same else chosen.against_baseline(each)
-                yield " ".join([_effect(each), *more])
+        is_many = len(others) > (_MOST_TOLD if kind == "compare" else 2)
+        for part in by_criterion(variants):
+            yield from _against_baseline(part, is_many, kind)
+        if others and not is_many:
             return
     summaries = [each.summary for each in variants]
-    for statistic in chosen.told(summaries[0]):
+    for statistic in chosen.told(summaries[0], variants[0].criterion.name):
         yield f"{course(variants, statistic, phrases.title_of(statistic, *summaries), 'with')}."
+
+
+def _against_baseline(variants: Sequence[Variant], is_many: bool, kind: str) -> Iterator[str]:
+    """They are all judged by the same thing."""
+    others = changed(variants)
+    is_said = variants[0].group and len(others) == 1 and _gives_both_figures(others[0])
+    if not is_said:
+        yield _baseline(variants[0])
+    if is_many and len(others) > 1:
+        yield from _many(others, "variants" if kind == "compare" else "changes")
+        return
+    for each in others:
+        more = [] if each.is_same else [*_wins_too(each), *chosen.against_baseline(each)]
+        yield " ".join([_effect(each), *more])
 
 
 def newcomer_of(comparison: Compared) -> str:
@@ -95,67 +116,83 @@ def biggest(variants: Sequence[Variant]) -> str:
     """`impact`'s finding, without a full stop."""
     if not any(each.direction for each in variants):
         return "No single change clearly matters"
-    first, *rest = sorted(
-        variants, key=lambda each: -abs(each.effect().value) if each.direction else 0
-    )
+    first, *rest = sorted(variants, key=lambda each: -each.effect_size() if each.direction else 0)
     effect = first.effect()
-    least, size = min(abs(effect.low), abs(effect.high)), wording.points(effect.value)
+    least, size = min(abs(effect.low), abs(effect.high)), first.criterion.amount(effect.value)
     if all(least > max(-each.effect().low, each.effect().high) for each in rest):
-        return f"{first.name} matters most: {first.verdict} by {size}"
+        what = f"{first.criterion.noun} is " if first.criterion.is_measure else ""
+        return f"{first.name} matters most: {what}{first.verdict.told} by {size}"
     sure = sum(bool(each.direction) for each in variants)
     return f"{sure:,} of {len(variants):,} changes clearly matter, by up to {size}"
 
 
 def _baseline(baseline: Variant) -> str:
-    summary = baseline.summary
-    rate = summary.estimate("win_rate")
+    summary, by = baseline.summary, baseline.criterion
+    who = "" if baseline.group else f" with {phrases.who(summary.scenario)},"
+    if not by.is_usual:
+        return f"In {quoted(baseline)},{who} {goals.stands_at(by, summary)}."
+    rate = baseline.level()
     whose = "Seat 1 wins" if summary.scenario.game.competitive else "the players win"
     if summary.scenario.seats == 1:
         whose = "the player wins"
-    who = "" if baseline.group else f" with {phrases.who(summary.scenario)},"
     won = f"{phrases.about(rate)} of games" if rate.value else phrases.none_of(summary.games)
     return f"In {quoted(baseline)},{who} {whose} {won}."
 
 
-def _gives_both_rates(variant: Variant) -> bool:
-    return bool(variant.direction) and not variant.summary.scenario.game.competitive
+def _gives_both_figures(variant: Variant) -> bool:
+    return bool(variant.direction) and not variant.judges_fairness
 
 
 def _effect(variant: Variant) -> str:
-    name, summary = capital(quoted(variant)), variant.summary
+    name, summary, by = quoted(variant), variant.summary, variant.criterion
     if phrases.who(summary.scenario) != phrases.who(variant.baseline.scenario):
         name += f" ({phrases.who(summary.scenario)})"
     if variant.is_same:
-        return f"{name} is the same game as the baseline."
+        return f"{capital(name)} is the same game as the baseline."
     if not variant.direction:
-        return f"{name}: {variant.verdict}."
-    if not _gives_both_rates(variant):
+        return f"{capital(name)}: {variant.verdict}."
+    if variant.judges_fairness:
         gained = variant.effect().value
         return (
-            f"{name} is {variant.verdict}: the gap between the best seat and the worst "
+            f"{capital(name)} is {variant.verdict}: the gap between the best seat and the worst "
             f"{'shrinks' if gained > 0 else 'grows'} by {wording.points(gained)}."
         )
-    rates = [win_rate(variant), variant.baseline.estimate("win_rate").value]
-    now, before = wording.spoken_apart(rates, True)
-    won = f"{now} of games are won" if rates[0] else "no game was won"
-    way = "up" if variant.direction > 0 else "down"
-    return f"{name} is {variant.verdict}: {won}, {way} from {before}."
+    levels = [variant.level().value, by.estimate(variant.baseline).value]
+    now, before = wording.spoken_apart(levels, by.is_rate)
+    since = f"{'up' if variant.direction > 0 else 'down'} from {before}"
+    if by.is_measure:
+        return f"With {name}, {by.noun} is {variant.verdict.told}: {now}, {since}."
+    if by.basis is Basis.STRENGTH:
+        return f"{capital(name)} is {variant.verdict}: {by.noun} is {now}, {since}."
+    won = f"{now} of games are won" if levels[0] else "no game was won"
+    return f"{capital(name)} is {variant.verdict}: {won}, {since}."
+
+
+def _wins_too(variant: Variant) -> Iterator[str]:
+    """Beside a goal, any clear change in the win rate."""
+    change, wins = variant.difference(), Criterion.usual(variant.summary)
+    if variant.criterion.is_measure and variant.criterion.name != WIN_RATE and change.excludes_zero:
+        rates = [wins.estimate(each).value for each in (variant.baseline, variant.summary)]
+        before, now = wording.spoken_apart(rates, True)
+        way = "rises" if change.value > 0 else "falls"
+        yield f"{capital(wins.noun)} {way} from {before} to {now}."
 
 
 def _sizes(comparison: Compared) -> Iterator[str]:
     for variants in filter(differ_in_size, comparison.in_each_group):
         pair = max(pairs_apart(variants), key=lambda p: abs(p[0].effect()[0] - p[1].effect()[0]))
-        least, most = sorted(pair, key=lambda each: abs(each.effect().value))
-        sizes = wording.spoken_apart([100 * abs(e.effect().value) for e in (most, least)], False)
+        least, most = sorted(pair, key=Variant.effect_size)
+        factor, unit = (100, " points") if most.criterion.is_rate else (1, "")
+        sizes = wording.spoken_apart([factor * each.effect_size() for each in (most, least)], False)
         yield (
-            f"{capital(quoted(most))} does more with {most.group_name} ({sizes[0]} points) "
+            f"{capital(quoted(most))} does more with {most.group_name} ({sizes[0]}{unit}) "
             f"than with {least.group_name} ({sizes[1]})."
         )
 
 
 def tally(variants: Sequence[Variant]) -> str:
     """`3 are harder, 1 is easier and 2 show no clear difference`."""
-    verdicts = [each.verdict.brief if each.direction else "" for each in variants]
+    verdicts = [each.verdict.briefly_told if each.direction else "" for each in variants]
     counts = {word: verdicts.count(word) for word in sorted(set(verdicts), reverse=True)}
     return listed(
         f"{count:,} {'is' if count == 1 else 'are'} {word}"
@@ -166,29 +203,39 @@ def tally(variants: Sequence[Variant]) -> str:
 
 
 def _many(variants: Sequence[Variant], noun: str) -> Iterator[str]:
+    by = variants[0].criterion
     sentence = f"Of {len(variants):,} {noun}, {tally(variants)}."
+    if not by.is_usual:
+        sentence = f"By {by.noun}, o{sentence[1:]}"
     if variants[0].comparisons == 1 and any(each.direction for each in variants):
         sentence += " Of those that really change nothing, 1 in 20 gets a verdict by chance."
     yield sentence
     for direction, pick in ((-1, min), (1, max)):
         if sure := [each for each in variants if each.direction == direction]:
             furthest = pick(sure, key=lambda each: each.effect().value)
-            yield f"The largest {'gain' if direction > 0 else 'loss'} seen: {_effect(furthest)}"
+            up, down = ("rise", "fall") if by.is_measure else ("gain", "loss")
+            yield f"The largest {up if direction > 0 else down} seen: {_effect(furthest)}"
 
 
 def _sweep(grid: Sequence[Variant]) -> Iterator[str]:
     summaries = [each.summary for each in grid]
-    rate = phrases.win_title(summaries[0]).replace("Win", "the win")
-    who = phrases.who(*(each.scenario for each in summaries))
-    if len(grid) == 1:
-        won = phrases.about(summaries[0].estimate("win_rate"))
-        yield f"With {who}, {rate} is {won} with {grid[0].name}."
-    elif len(set(map(win_rate, grid))) == 1:
-        yield f"With {who}, {rate} is {wording.spoken(win_rate(grid[0]), True)} throughout."
+    by, who = grid[0].criterion, phrases.who(*(each.scenario for each in summaries))
+    measured = [each for each in grid if each.level().known]
+    if not measured:
+        yield f"With {who}, {goals.stands_at(by, summaries[0])}."
+    elif len(measured) == 1:
+        level = phrases.about(measured[0].level(), by.is_rate)
+        yield f"With {who}, {by.noun} is {level} with {measured[0].name}."
+    elif len({each.level().value for each in measured}) == 1:
+        yield f"With {who}, {by.noun} is {by.spoken(measured[0].level().value)} throughout."
     else:
         unsure = "" if vary(grid) else " That is no more than chance could give."
-        yield f"With {who}, {rate} runs {span(grid, 'with')}.{unsure}"
-    if vary(grid, "turns") and "turns" not in summaries[0].asked:
+        yield f"With {who}, {by.noun} runs {span(grid, 'with')}.{unsure}"
+    if goals.shows_wins(grid) and by.name != WIN_RATE and vary(grid, WIN_RATE):
+        if not by.name.startswith("win_rate_by_seat."):
+            wins = capital(Criterion.usual(summaries[0]).noun)
+            yield f"{wins} runs {span(grid, 'with', WIN_RATE)}."
+    if vary(grid, "turns") and "turns" not in (*summaries[0].asked, by.name):
         game = "finished game" if phrases.any_timed_out(*summaries) else "game"
         yield f"The turns in an average {game} run {span(grid, 'with', 'turns')}."
 

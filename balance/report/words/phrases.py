@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from balance.analysis import wording
+from balance.analysis import naming, wording
 from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.figures import Derived, is_length
 from balance.analysis.summary import Summary
@@ -99,15 +99,9 @@ def title_of(statistic: Statistic, *summaries: Summary) -> str:
     """If games of the `summaries` timed out, a length says that it leaves them out."""
     if statistic.name == "win_rate" and summaries:
         return win_title(summaries[0])
-    if statistic.family == "win_rate_by_seat":
-        return f"{statistic.label} wins"
-    if statistic.family.endswith("_reach") and statistic.title == "Reached":
-        return f"{statistic.label} reached"
     if is_length(statistic) and not statistic.is_rate and any_timed_out(*summaries):
         return f"{statistic.title}, finished games"
-    if statistic.name == "turns":
-        return "Turns in a game"
-    return statistic.title + (f", {statistic.label}" if statistic.label else "")
+    return naming.statistic_title(statistic)
 
 
 def estimate_in(summary: Summary, name: str) -> Estimate:

@@ -9,10 +9,6 @@ from balance.engine.schema import Statistic
 from balance.report.words import phrases
 
 
-def win_rate(variant: Variant) -> float:
-    return variant.summary.estimate("win_rate").value
-
-
 def change_in(variant: Variant, name: str, comparisons: int) -> Estimate:
     """A paired difference, with an interval that allows for how many were looked at."""
     if variant.is_same:
@@ -20,8 +16,12 @@ def change_in(variant: Variant, name: str, comparisons: int) -> Estimate:
     return variant.summary.difference(variant.baseline, name, comparisons)
 
 
-def vary(variants: Sequence[Variant], name: str = "win_rate") -> bool:
-    """Whether a statistic surely differs among them, allowing for how many they are."""
+def vary(variants: Sequence[Variant], name: str = "") -> bool:
+    """Whether a statistic surely differs among them, allowing for how many they are.
+
+    By default it is the one that they are judged by.
+    """
+    name = name or variants[0].criterion.name
     having = [each for each in variants if each.summary.has(name)]
     count = len(having)
     own = [each.summary.estimate(name, count) for each in having]
@@ -41,8 +41,9 @@ def _extremes(variants: Sequence[Variant], name: str) -> list[tuple[Variant, flo
     return [pick(known, key=lambda pair: pair[1]) for pick in (min, max)] if known else []
 
 
-def span(variants: Sequence[Variant], joint: str, name: str = "win_rate") -> str:
+def span(variants: Sequence[Variant], joint: str, name: str = "") -> str:
     """`from 12% with a to 80% with b`, of a statistic that one of them at least has measured."""
+    name = name or variants[0].criterion.name
     (lowest, least), (highest, most) = _extremes(variants, name)
     low, high = wording.spoken_apart([least, most], lowest.summary.statistic(name).is_rate)
     return f"from {low} {joint} {lowest.name} to {high} {joint} {highest.name}"

@@ -3,17 +3,34 @@
 from collections.abc import Iterator
 
 from balance.analysis import wording
+from balance.analysis.criterion import Criterion, outcomes_differ
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Chance, Stage, Time
 from balance.errors import plural
-from balance.report.words import chosen, contrast, phrases
+from balance.report.words import chosen, contrast, goals, phrases
 from balance.report.words.phrases import about, counted, listed, share
 
 
-def findings(summary: Summary) -> list[str]:
-    """Who wins, how long it takes, where players die and what stands out."""
-    parts = (_wins, chosen.alone, _length, _stages, _deaths, _killer, _ending)
-    return [sentence for part in parts for sentence in part(summary)]
+def findings(summary: Summary, criterion: Criterion | None = None) -> list[str]:
+    """Any goal, who wins, how long it takes, where players die and what stands out."""
+    criterion = criterion or Criterion.usual(summary)
+    if criterion.is_measure:
+        opening = list(_goal(summary, criterion))
+    else:
+        opening = [*_wins(summary), *goals.all_won(summary)]
+    parts = (_length, _stages, _deaths, _killer, _ending)
+    rest = [sentence for part in parts for sentence in part(summary)]
+    return [*opening, *chosen.alone(summary, criterion.name), *rest]
+
+
+def _goal(summary: Summary, criterion: Criterion) -> Iterator[str]:
+    """Who won is told only if that is news."""
+    yield f"With {phrases.who(summary.scenario)}, {goals.stands_at(criterion, summary)}."
+    yield from goals.explained(criterion, [summary])
+    if outcomes_differ([summary]):
+        yield from _wins(summary)
+    else:
+        yield _stalled(summary)
 
 
 def _wins(summary: Summary) -> Iterator[str]:
@@ -36,12 +53,17 @@ def _wins(summary: Summary) -> Iterator[str]:
 
 
 def _undecided(summary: Summary) -> str:
-    ties, timeouts = (summary.estimate(f"{each}_rate") for each in ("tie", "timeout"))
-    cut = f"{phrases.of_games(timeouts.value)} time out." if timeouts.value else ""
+    ties = summary.estimate("tie_rate")
     tied = f"{phrases.of_games(ties.value)} are tied. " if ties.value else ""
+    return tied + _stalled(summary)
+
+
+def _stalled(summary: Summary) -> str:
+    timeouts = summary.estimate("timeout_rate")
+    cut = f"{phrases.of_games(timeouts.value)} time out." if timeouts.value else ""
     if summary.cut_off:
         cut = f"{cut} {phrases.cut_off(summary.cut_off)}".strip()
-    return tied + (cut or "No game timed out.")
+    return cut or "No game timed out."
 
 
 def _length(summary: Summary) -> Iterator[str]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from balance.analysis import estimates, wording
+from balance.analysis.criterion import Criterion
 from balance.analysis.slips import Slip
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
@@ -23,10 +24,11 @@ _FEWEST_GAMES = 200
 _MOST_UNPLAYABLE = 30
 
 
-def cautions(summary: Summary) -> list[str]:
+def cautions(summary: Summary, criterion: Criterion | None = None) -> list[str]:
     """Each begins with what it warns of, then a colon."""
-    parts = (too_few_games, _timeouts, _spikes, _unfair_wins, _unfair_deaths, _early_elimination)
-    return [sentence for part in parts for sentence in part(summary)]
+    parts = (_timeouts, _spikes, _unfair_wins, _unfair_deaths, _early_elimination)
+    found = [sentence for part in parts for sentence in part(summary)]
+    return [*too_few_games(summary, criterion), *found]
 
 
 def slip_warnings(slips: Iterable[Slip]) -> list[str]:
@@ -55,7 +57,10 @@ def left_out(unplayable: Sequence[Unplayable]) -> list[str]:
     return [f"Left out, because a game failed: {names}. The warnings say why."]
 
 
-def too_few_games(summary: Summary) -> Iterator[str]:
+def too_few_games(summary: Summary, criterion: Criterion | None = None) -> Iterator[str]:
+    if criterion and criterion.is_measure:
+        yield from _too_few_values(summary, criterion)
+        return
     rate = summary.estimate("win_rate")
     if rate.half_width > _VAGUE or summary.games < _FEWEST_GAMES:
         low, high = wording.spoken_apart([rate.low, rate.high], True)
@@ -63,6 +68,15 @@ def too_few_games(summary: Summary) -> Iterator[str]:
             f"Too few games to tell: after {plural(summary.games, 'game')} the win rate "
             f"could be anywhere from {low} to {high}, and real problems may not "
             "show. 10,000 games would fix it to within a point."
+        )
+
+
+def _too_few_values(summary: Summary, criterion: Criterion) -> Iterator[str]:
+    found = criterion.estimate(summary)
+    if found.count < _FEWEST_GAMES or (criterion.is_rate and found.half_width > _VAGUE):
+        yield (
+            f"Too few games to tell: after {plural(summary.games, 'game')}, {criterion.noun} rests "
+            f"on {plural(found.count, 'value')}, and real problems may not show. Raise -n."
         )
 
 

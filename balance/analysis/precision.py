@@ -1,0 +1,73 @@
+"""How near a run has come to the `--precision` that it was given."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from balance.analysis.judging import criteria
+from balance.analysis.plans import Plan
+from balance.analysis.summary import Summary
+
+_PATIENCE = 100_000
+"""The games after which a goal that still has no interval is waited for no longer."""
+
+
+class Precision(NamedTuple):
+    """Half-widths, in the units of what is judged."""
+
+    got: float
+    wanted: float
+    games: int
+    is_whole: bool
+    """Whether every figure has an interval. A goal that never came up, or never varied, has not."""
+
+    @property
+    def is_enough(self) -> bool:
+        return self.got <= self.wanted and (self.is_whole or self.games >= _PATIENCE)
+
+    @property
+    def warnings(self) -> list[str]:
+        found = []
+        if self.got > self.wanted:
+            got = f"{float(f'{self.got:.2g}'):g}"
+            found.append(
+                f"The games ran out at a precision of {got}, short of {self.wanted:g}. Raise -n."
+            )
+        if not self.is_whole:
+            found.append(
+                "The precision is not known for every scenario: in some, the goal came up or "
+                f"varied too seldom in {self.games:,} games to have an interval."
+            )
+        return found
+
+
+def comparisons_in(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> int:
+    """How many intervals are made to hold together. A variant that failed has none."""
+    shown = sum(
+        at != baselines[at] and not each.scenario.unwinnable for at, each in summaries.items()
+    )
+    return min(plan.comparisons, shown or 1)
+
+
+def precision_of(
+    summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan
+) -> Precision:
+    """Of the widest difference in what is judged; with no differences, of the figure itself.
+
+    What `tune` reports is each candidate's own figure.
+    """
+    comparisons = comparisons_in(summaries, baselines, plan)
+    judged = criteria(plan, summaries, baselines, may_guess=False)
+    differences = [
+        summary.difference(summaries[baselines[at]], judged[at].name, comparisons)
+        for at, summary in summaries.items()
+        if baselines[at] != at and plan.kind != "tune"
+    ]
+    estimates = differences or [judged[at].estimate(each) for at, each in summaries.items()]
+    widths = [each.half_width for each in estimates if not math.isnan(each.half_width)]
+    wanted = plan.precision or 0.0
+    if plan.is_relative:
+        sizes = (judged[at].size(each) for at, each in summaries.items())
+        wanted = float(f"{wanted * next(filter(None, sizes), 0.0):.3g}")
+    games = next(iter(summaries.values())).games
+    return Precision(max(widths, default=0.0), wanted, games, len(widths) == len(estimates))
