@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 import numpy as np
 
 from balance.core.chance import Stream, rekey
-from balance.core.seats import Order, is_in, seat_after
+from balance.core.seats import Order, is_in, note_first_turn, seat_after
 from balance.native.cards import MOST_SEATS
 from balance.native.primitives import Listener, inline, tell, unwatched
 from balance.native.records import Record, field, link, row
@@ -19,7 +19,7 @@ H = TypeVar("H")
 R = TypeVar("R")
 
 WIN, LOSS, TIE, TIMEOUT = -4, -1, -2, -3
-"""What `play` returns; a competitive game returns the winning seat in place of WIN and LOSS.
+"""What `play` returns; a competitive game returns the winning seat, or several, for WIN and LOSS.
 
 None is 0 or 1, so that a `play` which returns True or False is refused rather than misread.
 """
@@ -127,6 +127,8 @@ def next_turn(game: Match[Any, Any, Any]) -> bool:
     game.seat = ours.seat_given = seat
     ours.turns += 1
     own_turn = game.turns_of[seat] = game.turns_of[seat] + 1
+    if own_turn == 1:
+        note_first_turn(game._order, seat)
     ours.round = max(game.round, own_turn)
     ours.deadline = game.decisions + MOST_DECISIONS_IN_A_TURN
     rekey(game.dice, seat, own_turn)

@@ -5,9 +5,12 @@ The functions that only ask take a strategy's view as well as the game.
 
 from typing import Any
 
+import numpy as np
+
 from balance.native.cards import MOST_SEATS
 from balance.native.primitives import bit, count_bits, inline, seat_count, tell
-from balance.native.records import Every, Record, Walked
+from balance.native.records import Every, Record, Walked, row
+from balance.native.rows import Row
 
 EVENTS = _OUT, _REVERSED = "{:seat} is out of the game.", "Play now passes the other way."
 
@@ -17,6 +20,12 @@ class Order(Record):
     is_reversed: bool
     out: int
     """A bit for each seat that has been eliminated."""
+    begun: int
+    """How many seats have had a turn."""
+    is_shuffled: bool
+    """Whether they had their first in another order than the seats'."""
+    place: Row[int] = row(np.int8, MOST_SEATS)
+    """Each seat's place in that order, from 1; 0 until it has had one."""
 
 
 class EverySeat(Every):
@@ -131,3 +140,10 @@ def reverse_order(game: Any) -> None:
     tell(game, _REVERSED)
     if game.turns:
         game.next_seat = seat_after(game, game.seat)
+
+
+def note_first_turn(order: Order, seat: int) -> None:
+    if seat != order.begun:
+        order.is_shuffled = True
+    order.begun += 1
+    order.place[seat] = order.begun
