@@ -34,6 +34,10 @@ class Slot(Record):
     at_random: Call
     mistakes: float
     slips: Stream = link(Stream)
+    is_steered: bool
+    """Whether `steer` is asked in the strategy's place. It then reads `slipped`."""
+    steer: Call
+    slipped: bool
 
 
 def _any_choice(view: Any, choice: int) -> bool:
@@ -50,6 +54,9 @@ class Decision(Declaration):
     With `together`, `decision(game)` asks every seat at once and gives a row of their answers, so
     no seat can learn another's first. A seat that is out has None; among cards or seats, `PASS`.
     Any number of games may share one decision.
+
+    `takes_card` says whether the seat gets the card that it chooses, which `impact` needs to know.
+    If no decision says so, `impact` goes by their names and rules.
     """
 
     def __init__(
@@ -62,6 +69,7 @@ class Decision(Declaration):
         *,
         may_pass: bool = False,
         together: bool = False,
+        takes_card: bool | None = None,
     ) -> None:
         if not (legal is None or callable(legal)):
             raise InputError(
@@ -73,7 +81,9 @@ class Decision(Declaration):
             offer = self._offer = offer_of(choices, self.legal, may_pass)
         except ValueError as error:
             raise InputError(f"decision '{name}': {error}") from None
-        self.choices = offer.numbers
+        if takes_card and offer.among == "seat":
+            raise InputError(f"decision '{name}': `takes_card` is for a choice among cards")
+        self.choices, self.takes_card = offer.numbers, takes_card
         self._is_always_told = together or offer.among != "numbers"
         low, stop = self.choices.start, self.choices.stop
         self._key = "decision_" + str(
@@ -133,6 +143,9 @@ def _consult(game: Any, seat: int, position: int) -> int:
     ours.asking = number
     slot.clock.round = game.round
     slipped = slot.mistakes > 0 and chance(slot.slips, slot.mistakes)
+    if slot.is_steered:
+        slot.slipped = slipped
+        return invoke(slot.steer)
     return invoke(slot.at_random if slipped else slot.decide)
 
 

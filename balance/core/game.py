@@ -20,7 +20,7 @@ from balance.core.match import Empty, Match, View
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure, decimals_of
 from balance.core.settings import DeckSettings, Settings
 from balance.core.solution import Solution
-from balance.core.strategy import PLAYERS, Param, Strategy
+from balance.core.strategy import PLAYERS, Param, Strategy, takes_arguments
 from balance.errors import InputError, plural, suggestion
 from balance.native.cards import InPlay, Naming
 from balance.native.records import Record, link, record_class, table
@@ -93,6 +93,11 @@ class Game:
     """From settings and an event to the board as it stood, showing nothing that was hidden."""
     solve: Callable[[Any, float], Solution] | None = None
     """From settings and the seconds allowed to the best possible play, if that can be found."""
+    give: Callable[[Any, int, Any], object] | None = None
+    """`give(game, seat, card)` adds a card to a seat's own, free, just before the first turn.
+
+    Only `impact`, or a strategy with `starts_with`, has it called.
+    """
 
     def __post_init__(self) -> None:
         self._check_types()
@@ -127,6 +132,7 @@ class Game:
     def _functions(self, strategies: Iterable[Strategy]) -> list[FunctionType]:
         """What users wrote of all that is played with these strategies."""
         declared: list[Any] = [self.play, *self._records, *(each.legal for each in self.decisions)]
+        declared.append(self.give)
         for each in strategies:
             declared += [*each.decisions.values(), each.make_tables, each.memory]
         return authored.functions_from(declared)
@@ -175,6 +181,8 @@ class Game:
                 self._refuse(f"strategy '{each.name}' makes no decision: give it decision=function")
         if not callable(self.play):
             self._refuse("`play` must be a function, with no ()")
+        if self.give is not None and not takes_arguments(self.give, 3):
+            self._refuse("`give` must be a function of the game, a seat and a card, with no ()")
         has_seats = self.settings.seat_count is not Settings.seat_count
         if self.competitive and not (has_seats or "players" in self.settings.model_fields):
             self._refuse("a competitive game needs a setting called `players`")

@@ -9,7 +9,7 @@ import numpy as np
 from balance.core.chance import Stream, rekey
 from balance.core.seats import Order, is_in, note_first_turn, seat_after
 from balance.native.cards import MOST_SEATS
-from balance.native.primitives import Listener, inline, tell, unwatched
+from balance.native.primitives import Call, Listener, inline, invoke, tell, unwatched
 from balance.native.records import Record, field, link, row
 from balance.native.rows import Row
 from balance.native.watch import Kept, slip_kind
@@ -89,6 +89,9 @@ class Match(Record, Generic[S, H, R]):
     cut_off: bool
     """Whether `next_turn` has refused a turn."""
     _order = cast(Any, Order)
+    _has_opening = field(bool)
+    _opening = cast(Any, Call)
+    """Gives the seats any cards that they are to start with."""
     turns_of: Row[int] = row(np.int32, MOST_SEATS)
     if TYPE_CHECKING:  # added for each game, with its own classes
         state: S
@@ -116,6 +119,8 @@ def next_turn(game: Match[Any, Any, Any]) -> bool:
         return False
     if game.seat != game.seat_given:
         raise SeatChanged
+    if game._has_opening:
+        invoke(game._opening)
     ours = unwatched(game)
     seat = game.next_seat
     if not 0 <= seat < game.seats:

@@ -22,6 +22,9 @@ PLAYERS = "players"
 """The side that `--strategy` chooses for."""
 END = -1
 """Fills a parameter that is a list of words, after the last one given."""
+STARTS_WITH, TAKES_ONE, NEVER_TAKES = HANDICAPS = ("starts_with", "takes_one", "never_takes")
+"""Typed as parameters are, for any strategy. Each names a card, which the seat is given before the
+first turn, takes at its first chance, or may not take."""
 _LARGEST_PARAMETER = 1e15
 
 
@@ -177,7 +180,7 @@ class Strategy(Declaration):
         self.memory: type[Record] | None = own("memory", memory)
         self.cache: type[Record] | None = own("cache", cache)
         self.tables: type[Record] | None = own("tables", tables)
-        if self.tables is None and takes_one_argument(make_tables):
+        if self.tables is None and takes_arguments(make_tables, 1):
             make_tables = own("make_tables", make_tables)
         if (self.tables is None) != (make_tables is None):
             raise InputError(f"strategy '{name}': give `tables` and `make_tables` together")
@@ -192,14 +195,14 @@ def _is_function(given: Any) -> bool:
     return callable(given) and not isinstance(given, type)
 
 
-def takes_one_argument(function: Any) -> bool:
+def takes_arguments(function: Any, count: int) -> bool:
     code = getattr(getattr(function, "py_func", function), "__code__", None)
-    return code is not None and code.co_argcount == 1
+    return code is not None and code.co_argcount == count
 
 
 @dataclass(frozen=True)
 class Player:
-    """A strategy as chosen for a seat: with the parameters that differ from its defaults."""
+    """A strategy as chosen for a seat: with the parameters that differ, and any `HANDICAPS`."""
 
     strategy: Strategy
     values: Mapping[str, Any] = field(default_factory=dict)

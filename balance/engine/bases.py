@@ -16,7 +16,16 @@ from balance.core import authored
 from balance.core.cards import CARDS
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
-from balance.core.strategy import MISTAKES, CardParam, Param, Player, Strategy, takes_one_argument
+from balance.core.strategy import (
+    HANDICAPS,
+    MISTAKES,
+    PLAYERS,
+    CardParam,
+    Param,
+    Player,
+    Strategy,
+    takes_arguments,
+)
 from balance.errors import InputError, suggestion
 from balance.native.cards import NO_NAMES
 from balance.native.records import Record, laid_over, link, record_class
@@ -88,7 +97,7 @@ def _base(game: Game, strategy: Strategy) -> Strategy | None:
                 f"strategy '{strategy.name}': {game.name} has no decision '{name}'. "
                 + suggestion(name, needed)
             )
-        if not takes_one_argument(function):
+        if not takes_arguments(function, 1):
             raise InputError(f"strategy '{strategy.name}': '{name}' must be a function of one view")
     if isinstance(strategy.base, str):
         return game.strategy(strategy.base, strategy.side)
@@ -180,7 +189,10 @@ def _memory(strategy: Strategy, inherited: type[Record]) -> type[Record]:
 def choose(game: Game, strategy: Strategy, values: Mapping[str, Any], path: str = "") -> Player:
     """A strategy with some of its parameters set, each checked."""
     params, checked = lineage(game, strategy).params, {}
+    handicaps = handicaps_of(game, Player(strategy, values))
     for name, value in values.items():
+        if name in handicaps:  # checked once the cards are known
+            continue
         if name not in params:
             raise InputError(
                 f"strategy '{path or strategy.name}' has no parameter '{name}'. "
@@ -191,7 +203,16 @@ def choose(game: Game, strategy: Strategy, values: Mapping[str, Any], path: str 
         except ValueError as error:
             raise InputError(f"strategy '{path or strategy.name}': '{name}' {error}") from None
     changed = {name: value for name, value in checked.items() if value != params[name].default}
-    return Player(strategy, changed, path)
+    return Player(strategy, changed | handicaps, path)
+
+
+def handicaps_of(game: Game, player: Player) -> dict[str, str]:
+    """A parameter of the strategy's own, under one of their names, is no handicap."""
+    names = [name for name in HANDICAPS if name in player.values]
+    if not names or player.strategy.side != PLAYERS:
+        return {}
+    own = lineage(game, player.strategy).params
+    return {name: str(player.values[name]) for name in names if name not in own}
 
 
 def packed_params(game: Game, player: Player) -> Any:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from balance import native
 from balance.core.cards import MOST_CARDS
 from balance.core.chance import Stream, name_key
-from balance.core.decision import RareDecision
+from balance.core.decision import Decision, RareDecision
 from balance.core.game import RANDOM, Game
 from balance.core.match import Empty
 from balance.core.measures import (
@@ -27,20 +28,18 @@ from balance.core.settings import DeckSettings
 from balance.core.shuffling import Luck, PileLuck
 from balance.core.strategy import PLAYERS, Player, Strategy
 from balance.engine.bases import Lineage, lineage, packed_params
+from balance.engine.handicaps import Asked, Binder, Handicaps
 from balance.engine.loop import Run, Source
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
 from balance.engine.spans import piles_in, spans_in_use
 from balance.errors import InputError
-from balance.native.records import Access, Record, row
+from balance.native.records import Record, row
 from balance.native.rows import Fixed, Row
 from balance.native.sharing import float_to_bits
 from balance.native.storage import Block
 from balance.native.words import Word
 
-Binder = Callable[[Any, type[Record], Access, Word | None], Any]
-"""From a function and its argument's class and access, and what it may answer by name, to what
-`Call.bind` takes."""
 _WORD = 8
 _MOST_PRIVATE_BYTES = 1 << 32
 _STREAMS_A_SEAT = 2  # one for its choices, one for when it makes mistakes
@@ -67,7 +66,8 @@ class Wiring:
         self.seats = scenario.settings.seat_count()
         players = [*scenario.players, *(scenario.player(side, 0) for side in self.game.sides)]
         lines = [each for one in players for each in lineage(self.game, one.strategy).strategies]
-        self.rules = self.game._rules_for(scenario.settings, lines)
+        pack = functools.partial(self.game._rules_for, strategies=lines)
+        self.rules = pack(scenario.settings)
         self.in_play = self.game._in_play(scenario.settings)
         self._check_size()
         cards = scenario.settings.cards if isinstance(scenario.settings, DeckSettings) else ()
@@ -81,6 +81,7 @@ class Wiring:
             for side in (PLAYERS, *self.game.sides)
             for seat in range(self.seats)
         ]
+        self._handicaps = Handicaps(scenario, bind, pack)
         self._words, self._starts, self._sources = self._place_measures()
 
     def _check_size(self) -> None:
@@ -167,6 +168,7 @@ class Wiring:
         """Fresh memory for one thread: the loop's record, and the game's."""
         game, run = self.game, Run()
         classes = [game.state, game.hidden, *(mind.lineage.memory_class for mind in self._minds)]
+        classes += self._handicaps.memory
         sizes = [cls._layout.size for cls in classes] + [game.private._layout.size * self.seats]
         offsets = np.cumsum([0, *(-(-size // _WORD) * _WORD for size in sizes)]).tolist()
         block = Block.zeros(offsets[-1])
@@ -189,7 +191,9 @@ class Wiring:
         match.seats, match.turn_limit = self.seats, self.scenario.settings.turn_limit()
         run.luck = self._new_luck(match)
         match.measures = self._new_measures(run)
-        self._wire(run, match, memories)
+        asked = self._wire(run, match, memories[: len(self._minds)])
+        if self._handicaps.is_on:
+            self._handicaps.wire(match, asked, memories[len(self._minds) :])
         run.game, run.winning_seats = match, self.seats if game.competitive else 0
         run.play.bind(self._play, match)
         return run, match
@@ -221,11 +225,12 @@ class Wiring:
                 setattr(measures, measure.name, Row.over(number, block, start, length))
         return measures
 
-    def _wire(self, run: Run, match: Any, memories: list[Record]) -> None:
+    def _wire(self, run: Run, match: Any, memories: list[Record]) -> list[Asked]:
         slot_kind = self.game.match_class._layout.fields["slots"].kind.element  # type: ignore[attr-defined]
         count = self.seats * len(self.game.decisions)
         match.slots = Row.zeros(slot_kind, count)
         caches: dict[Strategy | None, Record] = {None: Empty()}
+        asked = []
         for number, (mind, memory) in enumerate(zip(self._minds, memories, strict=True)):
             random, slips = run.streams[number * _STREAMS_A_SEAT :][:_STREAMS_A_SEAT]
             shared = {"seat": mind.seat, "seats": self.seats, "random": random, "rules": self.rules}
@@ -233,8 +238,8 @@ class Wiring:
             shared |= {"params": mind.params, "memory": memory}
             shared |= {"_order": match._order, "_cards": self.in_play.cards}
             views: dict[Lineage, Record] = {}
-            for name, slot in self._slots(match, mind):
-                maker = mind.lineage.maker(name)
+            for decision, slot in self._slots(match, mind):
+                name, maker = decision.name, mind.lineage.maker(decision.name)
                 if maker not in views:
                     owner = maker.cache_owner
                     if owner and owner.cache and owner not in caches:
@@ -247,12 +252,14 @@ class Wiring:
                 if mind.at_random:
                     slot.mistakes, slot.slips = mind.params.mistakes, slips
                     slot.at_random.bind(mind.at_random[name], read_only)
+                asked.append(Asked(mind.seat, decision, slot, mind.functions[name], view))
+        return asked
 
-    def _slots(self, match: Any, mind: _Mind) -> Iterator[tuple[str, Any]]:
+    def _slots(self, match: Any, mind: _Mind) -> Iterator[tuple[Decision, Any]]:
         decisions = self.game.decisions
         for position, decision in enumerate(decisions):
             if decision.side == mind.side:
-                yield decision.name, match.slots[mind.seat * len(decisions) + position]
+                yield decision, match.slots[mind.seat * len(decisions) + position]
 
 
 def unasked(scenario: Scenario) -> frozenset[str]:

@@ -138,6 +138,7 @@ game = balance.Game(
     hidden=Hidden,
     private=Hand,
     play=play,
+    give=lambda game, seat, card: game.state.discards[seat].add(card),
     decisions=[PLAY, BUY, TARGET, LOSE],
     strategies=[trader, raider],
     measures=[balance.Number("bought", "Copies bought", axis="card")],

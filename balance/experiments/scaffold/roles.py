@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from balance.core.chance import name_key
+from balance.core.costs import COST_WORDS
 from balance.core.dice import Dice, throw_of
 from balance.inputs import SheetCards, SheetField
 from balance.inputs.sheets.vocabulary import heading_word, words_in
@@ -14,8 +15,7 @@ from balance.inputs.sheets.vocabulary import heading_word, words_in
 _HEADINGS = {
     "points": "points vp vps victory score pts prestige fame очки по punkte siegpunkte puntos "
     "punti pontos punkty punten poäng value valeur wert valor valore wartość",
-    "cost": "cost costs price mana цена стоимость coût prix kosten preis coste costo precio custo "
-    "koszt cena",
+    "cost": " ".join(COST_WORDS),
     "coins": "coins coin gold money income trade монеты золото доход pièces or münzen geld monedas "
     "oro monete moedas ouro monety złoto",
     "draws": "draw draws cards pioche ziehen robar pesca dobierz",

@@ -1,0 +1,184 @@
+"""Wires up a scenario's favours and bans. A seat that has none is left as it is."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.core.decision import Decision
+from balance.core.game import Game
+from balance.core.ids import slug
+from balance.core.settings import DeckSettings
+from balance.core.strategy import NEVER_TAKES, PLAYERS, STARTS_WITH, TAKES_ONE, Player
+from balance.core.taking import HOW_TO_DECLARE, Taking, names_read_by, takings_of
+from balance.engine import gifts, veils
+from balance.engine.bases import handicaps_of
+from balance.engine.scenario import Scenario
+from balance.engine.steering import (
+    NOTHING,
+    PRICE,
+    Once,
+    Opening,
+    Probe,
+    Sight,
+    Steering,
+    Veil,
+    open_game,
+    steer,
+)
+from balance.errors import InputError, suggestion
+from balance.native.primitives import Call
+from balance.native.records import Access, Record, link, record_class
+from balance.native.rows import Row
+from balance.native.words import Word
+
+Binder = Callable[[Any, type[Record], Access, Word | None], Any]
+"""From a function and its argument's class and access, and what it may answer by name, to what
+`Call.bind` takes."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One seat's one decision, as it has been wired to its strategy."""
+
+    seat: int
+    decision: Decision
+    slot: Any
+    function: Any
+    """The strategy's, as `Call.bind` takes it."""
+    view: Any
+
+
+class Handicaps:
+    """Made once for a scenario."""
+
+    def __init__(self, scenario: Scenario, bind: Binder, pack: Callable[[Any], Record]) -> None:
+        """`pack` makes the rules from settings."""
+        self._game, self._settings = scenario.game, scenario.settings
+        seats = range(scenario.settings.seat_count())
+        self._cards = [_cards_named(scenario, scenario.player(PLAYERS, seat)) for seat in seats]
+        self.is_on = any(self._cards)
+        if self.is_on:
+            self._prepare(bind, pack)
+
+    @property
+    def memory(self) -> list[type[Record]]:
+        """What it needs afresh for each game: one for the gifts, and one for each seat."""
+        return [Once] * (1 + len(self._cards)) if self.is_on else []
+
+    def _prepare(self, bind: Binder, pack: Callable[[Any], Record]) -> None:
+        game, settings = self._game, self._settings
+        assert isinstance(settings, DeckSettings)
+        self._ids = list(settings.cards)
+        self._gives = any(STARTS_WITH in each for each in self._cards)
+        self._opens_at_decision = self._gives and not gifts.has_turns(game)
+        takes = any(each.keys() - {STARTS_WITH} for each in self._cards)
+        found = takings_of(game.decisions, settings) if takes else []
+        self._takings = {each.decision.name: each for each in found}
+        self._allows = {
+            each.decision.name: bind(_prober(each.decision), _probe_class(game), "write", None)
+            for each in found
+        }
+        if takes or self._opens_at_decision:
+            self._steer = bind(steer, Steering, "write", None)
+        if self._gives:
+            giver = gifts.giver_of(game)
+            self._give = bind(giver.function, giver.record, "write", None)
+            self._open = bind(open_game, Opening, "write", None)
+        banned = {each[NEVER_TAKES] for each in self._cards if NEVER_TAKES in each}
+        dear = {} if game.prepare else {card: veils.priced_out(settings, card) for card in banned}
+        self._dear_rules = {card: pack(each) for card, each in dear.items() if each}
+
+    def wire(self, match: Any, decisions: Sequence[Asked], memory: Sequence[Any]) -> None:
+        opening = Opening(once=memory[0])
+        if self._gives:
+            self._wire_gifts(match, opening)
+        for asked in decisions:
+            is_steered = bool(self._cards[asked.seat].keys() - {STARTS_WITH})
+            taking = self._takings.get(asked.decision.name) if is_steered else None
+            if taking or self._opens_at_decision:
+                steering = Steering(slot=asked.slot, wanted=NOTHING, banned=NOTHING)
+                steering.opens, steering.opening = self._opens_at_decision, opening
+                steering.once = memory[1 + asked.seat]
+                if taking:
+                    self._wire_taking(steering, asked, taking)
+                asked.slot.is_steered = True
+                asked.slot.steer.bind(self._steer, steering)
+
+    def _wire_gifts(self, match: Any, opening: Opening) -> None:
+        given = [(seat, each) for seat, each in enumerate(self._cards) if STARTS_WITH in each]
+        opening.gifts = Row.zeros(Call, len(given))
+        for call, (seat, cards) in zip(opening.gifts, given, strict=True):
+            card = self._ids.index(cards[STARTS_WITH])
+            call.bind(self._give, gifts.giver_of(self._game).gift(match, seat, card))
+        match._has_opening = not self._opens_at_decision
+        match._opening.bind(self._open, opening)
+
+    def _wire_taking(self, steering: Steering, asked: Asked, taking: Taking) -> None:
+        cards, passing = self._cards[asked.seat], [] if taking.passing is None else [taking.passing]
+        steering.sight = self._sight(asked, asked.view)
+        steering.choices = [*taking.choices.values(), *passing]  # type: ignore[assignment]
+        steering.passing = passing[0] if passing else NOTHING
+        steering.wanted = taking.choices.get(cards.get(TAKES_ONE, ""), NOTHING)
+        steering.banned = taking.choices.get(cards.get(NEVER_TAKES, ""), NOTHING)
+        steering.memory = veils.bytes_of(asked.view.memory)
+        steering.saved = Row.zeros(np.uint8, len(steering.memory))
+        if steering.banned != NOTHING and not self._game.prepare:
+            steering.veils = list(self._veils(asked, steering.sight, cards[NEVER_TAKES]))  # type: ignore[assignment]
+
+    def _veils(self, asked: Asked, sight: Sight, card: str) -> Iterator[Veil]:
+        if card in self._dear_rules:
+            view = type(asked.view)()
+            view._layout.write(view._block, 0, asked.view)
+            view.rules = self._dear_rules[card]
+            yield Veil(kind=PRICE, sight=self._sight(asked, view))
+        read = names_read_by(asked.decision)
+        yield from veils.veils_over(sight, asked.view, self._ids.index(card), read)
+
+    def _sight(self, asked: Asked, view: Any) -> Sight:
+        sight = Sight(shown=view, probe=(probe := _probe_class(self._game)(shown=view)))
+        sight.allows.bind(self._allows[asked.decision.name], probe)
+        sight.decide.bind(asked.function, view._layout.read(view._block, 0, False))
+        return sight
+
+
+@functools.lru_cache(maxsize=64)
+def _probe_class(game: Game) -> Any:
+    return record_class("Probe", {"shown": link(game.view_class, "read")}, Probe)
+
+
+@functools.lru_cache(maxsize=64)
+def _prober(decision: Decision) -> Callable[[Any], bool]:
+    allows = decision._offer.allows
+
+    def is_allowed(probe: Any) -> bool:
+        return bool(allows(probe.shown, probe.choice))
+
+    return is_allowed
+
+
+def _cards_named(scenario: Scenario, player: Player) -> Mapping[str, str]:
+    """The id of the card that each of this player's handicaps names."""
+    game, settings, found = scenario.game, scenario.settings, {}
+    for name, typed in handicaps_of(game, player).items():
+        refusal = f"strategy '{player.label}':"
+        if not isinstance(settings, DeckSettings):
+            raise InputError(f"{refusal} {game.name} has no cards")
+        ids = {slug(title): key for key, title in settings.card_names().items()}
+        card = found[name] = typed if typed in settings.cards else ids.get(slug(typed), slug(typed))
+        if card not in settings.cards:
+            raise InputError(f"{refusal} there is no card '{typed}'. {suggestion(typed, ids)}")
+        if name == STARTS_WITH:
+            if not gifts.can_give(game, settings):
+                raise InputError(
+                    f"{refusal} balance cannot tell where to put it. {gifts.HOW_TO_GIVE}"
+                )
+        elif not any(card in each.choices for each in takings_of(game.decisions, settings)):
+            raise InputError(f"{refusal} no decision is known to take it. {HOW_TO_DECLARE}")
+    if TAKES_ONE in found and found[TAKES_ONE] == found.get(NEVER_TAKES):
+        raise InputError(f"strategy '{player.label}' must both take a card and never take it")
+    return found

@@ -1,0 +1,181 @@
+"""What stands between a decision and its strategy, for a seat that is favoured, banned or watched.
+
+It knows no game. `engine/handicaps` lays its records out.
+"""
+
+import numpy as np
+
+from balance.core.chance import below
+from balance.core.decision import Slot
+from balance.core.hands import Hand
+from balance.core.match import View
+from balance.core.measures import ABSENT
+from balance.core.piles import Deck
+from balance.native.primitives import Call, clear, copy, invoke
+from balance.native.records import Record, link, table
+from balance.native.rows import Row
+
+NOTHING = ABSENT
+"""In place of a choice."""
+PRICE, CELL, HAND, PILE = range(4)
+"""How a `Veil` hides a card."""
+
+
+class Once(Record):
+    """Lies in the memory that each game starts afresh."""
+
+    is_done: bool
+
+
+class Opening(Record):
+    once: Once = link(Once)
+    gifts: Row[Call] = table(Call)
+
+
+class Probe(Record):
+    choice: int
+
+
+class Sight(Record):
+    """A view, with the strategy and the decision's rule both bound to it."""
+
+    shown: View = link(View)
+    probe: Probe = link(Probe)
+    allows: Call
+    decide: Call
+
+
+class Veil(Record):
+    """One way in which the banned card might be put out of the strategy's reach for a moment."""
+
+    kind: int
+    sight: Sight = link(Sight)
+    card: int
+    hand: Hand = link(Hand)
+    pile: Deck = link(Deck)
+    memory: Row[int] = table(np.uint8)
+    """All that hiding the card changes."""
+    saved: Row[int] = table(np.uint8)
+
+
+class Steering(Record):
+    """Of one seat's one decision."""
+
+    slot: Slot = link(Slot)
+    sight: Sight = link(Sight)
+    opens: bool
+    """Whether the gifts wait for a decision, in a game that has no turns."""
+    opening: Opening = link(Opening)
+    choices: Row[int] = table(int)
+    """All that may stand in for the banned one."""
+    passing: int
+    wanted: int
+    once: Once = link(Once)
+    banned: int
+    veils: Row[Veil] = table(Veil)
+    memory: Row[int] = table(np.uint8)
+    """The strategy's own, which must not remember a choice that it was not allowed."""
+    saved: Row[int] = table(np.uint8)
+    watched: Row[int] = table(int)
+    """The choice that each place of `offered` and `taken` stands for."""
+    offered: Row[int] = table(int)
+    taken: Row[int] = table(int)
+
+
+def open_game(opening: Opening) -> int:
+    if not opening.once.is_done:
+        opening.once.is_done = True
+        for gift in opening.gifts:
+            invoke(gift)
+    return 0
+
+
+def steer(steering: Steering) -> int:
+    """The choice that the game is given."""
+    slot = steering.slot
+    if steering.opens:
+        open_game(steering.opening)
+    is_due = steering.wanted != NOTHING and not steering.once.is_done
+    if is_due or steering.banned != NOTHING:
+        copy(steering.saved, steering.memory)
+    choice = invoke(slot.at_random if slot.slipped else slot.decide)
+    if is_due and _allows(steering.sight, steering.wanted):
+        steering.once.is_done = True
+        if choice != steering.wanted:
+            copy(steering.memory, steering.saved)
+        choice = steering.wanted
+    elif choice == steering.banned and _allows(steering.sight, choice):
+        choice = _instead(steering)
+    for place, watched in enumerate(steering.watched):
+        if choice == watched:
+            steering.taken[place] += 1
+        if not steering.offered[place] and _allows(steering.sight, watched):
+            steering.offered[place] = 1
+    return choice
+
+
+def _allows(sight: Sight, choice: int) -> bool:
+    if choice == NOTHING:
+        return False
+    sight.probe.choice = choice
+    return invoke(sight.allows) != 0
+
+
+def _count_allowed(steering: Steering, sight: Sight) -> int:
+    count = 0
+    for choice in steering.choices:
+        if _allows(sight, choice):
+            count += 1
+    return count
+
+
+def _instead(steering: Steering) -> int:
+    """The strategy's own next choice, if it can be had; else a pass, or any other at random."""
+    others = _count_allowed(steering, steering.sight) - 1
+    if not others:
+        return steering.banned
+    copy(steering.memory, steering.saved)
+    if steering.slot.slipped:
+        return _any_other(steering)
+    may_pass = steering.passing != steering.banned and _allows(steering.sight, steering.passing)
+    if may_pass and others == 1:
+        return steering.passing
+    for veil in steering.veils:
+        choice = _behind(veil, steering, others)
+        if choice != steering.banned:
+            return choice
+        copy(steering.memory, steering.saved)
+    return steering.passing if may_pass else _any_other(steering)
+
+
+def _behind(veil: Veil, steering: Steering, others: int) -> int:
+    """What the strategy chooses, if the veil rules out the banned choice and no other."""
+    sight, choice = veil.sight, steering.banned
+    sight.shown.round = steering.sight.shown.round
+    copy(veil.saved, veil.memory)
+    _hide(veil)
+    if not _allows(sight, choice) and _count_allowed(steering, sight) == others:
+        choice = invoke(sight.decide)
+    copy(veil.memory, veil.saved)
+    return choice
+
+
+def _hide(veil: Veil) -> None:
+    if veil.kind == CELL:
+        clear(veil.memory)
+    elif veil.kind == HAND:
+        while veil.hand.count(veil.card):
+            veil.hand.remove(veil.card)
+    elif veil.kind == PILE:
+        while veil.pile.count(veil.card):
+            veil.pile.remove(veil.card)
+
+
+def _any_other(steering: Steering) -> int:
+    chosen, seen = steering.banned, 0
+    for choice in steering.choices:
+        if choice != steering.banned and _allows(steering.sight, choice):
+            seen += 1
+            if below(steering.sight.shown.random, seen) == 0:
+                chosen = choice
+    return chosen
