@@ -119,6 +119,17 @@ def rate(sums: Sums, z: float) -> Estimate:
     return Estimate(share, *wilson(share, trials, z), sums.p)
 
 
+def part(sums: Sums, z: float, scale: float) -> Estimate:
+    """A mean of values from 0 to 1, which is a rate if they are wins and parts of wins."""
+    if not sums.p:
+        return UNKNOWN
+    value, trials = scale * sums.x / sums.p, sums.games
+    variance = scale**2 * sums.variance + 2 / (trials + 1) ** 2  # as in `paired_difference`
+    value = min(round(value, 15), 1.0)
+    trials = max(value * (1 - value) / variance, trials)
+    return Estimate(value, *wilson(value, trials, z), sums.p)
+
+
 def mean(sums: Sums, shape: Shape, z: float, scale: float = 1.0) -> Estimate:
     """Student's interval, stretched towards a long tail as Wilson's is. A rarity has none."""
     if not sums.p:

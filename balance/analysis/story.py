@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from balance.core import seats
 from balance.core.drawing import Drawing
 from balance.core.game import Event
-from balance.core.measures import ABSENT
+from balance.engine import winners
 from balance.engine.playing import Log
 from balance.engine.scenario import Scenario
-from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, WINNER
+from balance.engine.schema import OUTCOME_ROW, OUTCOMES, WINNER_ROW
 from balance.errors import RunError, plural
 from balance.native.cards import using
 
@@ -109,8 +109,15 @@ def _heading(words: _Words, event: Event) -> str:
 def _ending(scenario: Scenario, log: Log, turns: int) -> tuple[str, str]:
     if log.chunk is None:
         return "error", str(log.failure)
-    code, winner = (int(log.chunk.rows[OWN_MEASURES.index(m), 0]) for m in (OUTCOME, WINNER))
-    outcome = OUTCOMES[code]
-    seat_won = scenario.game.competitive and winner != ABSENT
-    result = f"Seat {winner + 1} wins" if seat_won else _ENDINGS[outcome]
+    outcome, result = OUTCOMES[log.chunk.rows[OUTCOME_ROW, 0]], ""
+    if scenario.game.competitive:
+        result = _who_wins(winners.seats_in(int(winners.masks(log.chunk.rows[WINNER_ROW])[0])))
+    result = result or _ENDINGS[outcome]
     return outcome, f"{result} after {plural(turns, 'turn')}."
+
+
+def _who_wins(seats: Sequence[int]) -> str:
+    if not seats:
+        return ""
+    *others, last = (str(seat + 1) for seat in seats)
+    return f"Seats {', '.join(others)} and {last} win" if others else f"Seat {last} wins"

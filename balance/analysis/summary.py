@@ -12,8 +12,8 @@ import numpy as np
 from balance.analysis import estimates, figures
 from balance.analysis.estimates import UNKNOWN, Estimate, Shape, Sums
 from balance.analysis.figures import Derived
-from balance.core.measures import Measure, Time, decimals_of, from_steps
-from balance.engine.schema import OUTCOMES, OWN_MEASURES, Schema, Statistic
+from balance.core.measures import Measure, Share, Time, decimals_of, from_steps
+from balance.engine.schema import OUTCOMES, OWN_MEASURES, WINNER, Schema, Statistic
 from balance.engine.slips import CUT_OFF
 from balance.errors import InputError, suggestion
 from balance.running.description import Description
@@ -80,6 +80,8 @@ class Summary:
         statistic, z = self.statistic(name), estimates.z_score(comparisons)
         if isinstance(statistic, Derived):
             return self._derived(statistic, z)
+        if isinstance(statistic.measure, Share):
+            return estimates.part(self.sums(name), z, statistic.scale)
         if statistic.is_rate:
             return estimates.rate(self.sums(name), z)
         return estimates.mean(self.sums(name), self._shape(statistic), z, statistic.scale)
@@ -156,6 +158,9 @@ class Summary:
     def histogram(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """A column's values and their counts; for a measure with an axis, all its columns'."""
         measure, columns = self.measure(name), enumerate(self.schema.columns)
+        if measure is WINNER and self.schema.rival_seats:  # a shared win counts for each seat
+            wins = np.array([self.sums(each.name).x for each in self.family("win_rate_by_seat")])
+            return np.flatnonzero(wins), wins[wins > 0]
         steps, counts = self._pooled([at for at, c in columns if name in (c.name, c.measure.name)])
         return from_steps(measure, steps), counts
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
-from balance.core import authored, card_names, naming, packing, reads
+from balance.core import authored, card_names, naming, packing, reads, standing
 from balance.core.decision import Decision, position_fields, slots_field
 from balance.core.drawing import Drawing
 from balance.core.forms import SectionForm
@@ -53,7 +53,7 @@ class Game:
     """Only `name`, `play` and `state` are needed."""
 
     name: str
-    play: Callable[[Any], int]
+    play: Callable[[Any], int | Sequence[int] | None]
     """Plays one whole game on a `Match`, and returns its outcome."""
     state: type[Record]
     """What everyone at the table can see."""
@@ -67,6 +67,15 @@ class Game:
     version: int = 1
     """Moves whenever a seed's games do, and is recorded with results."""
     competitive: bool = False
+    scores: str | Sequence[str] = ()
+    """The measure by seat that ranks the players, then any tie-breaks: `["points", "cards:low"]`.
+
+    They decide the game if `play` returns nothing. A team has the sum of its seats'.
+    """
+    teams: Sequence[Sequence[int]] | Callable[[Any], Sequence[Sequence[int]]] = ()
+    """The seats, from 0, of each team: `[(0, 2), (1, 3)]`. Or a function of the settings."""
+    characters: str | Sequence[str] = ()
+    """Who plays which: a `Category` by seat if they are dealt, or the settings that seat them."""
 
     settings: type[Settings] = Settings
     published: Path | None = None
@@ -110,6 +119,11 @@ class Game:
             *naming.of_strategies(self.strategies, self.sides),
             *naming.of_measures(self.measures, self.competitive),
         ):
+            self._refuse(problem)
+        for name in ("scores", "teams", "characters"):
+            if getattr(self, name) and not self.competitive:
+                self._refuse(f"`{name}` is for a game with competitive=True")
+        for problem in standing.problems_of(self.scores, self.characters, self.measures):
             self._refuse(problem)
         self._check_code()
 
@@ -196,6 +210,20 @@ class Game:
     @property
     def full_title(self) -> str:
         return self.title or self.name
+
+    @functools.cached_property
+    def _scores(self) -> tuple[standing.Score, ...]:
+        return tuple(map(standing.Score.read, standing.names_in(self.scores)))
+
+    @functools.cached_property
+    def _dealt_characters(self) -> str:
+        """The measure that says who plays which, if one does."""
+        names = standing.names_in(self.characters)
+        return next((each.name for each in self.measures if each.name in names), "")
+
+    def _parties(self, settings: Settings) -> tuple[standing.Party, ...]:
+        teams = self.teams(settings) if callable(self.teams) else self.teams
+        return standing.parties_of(self.name, teams, settings.seat_count())
 
     @functools.cached_property
     def published_settings(self) -> Settings:

@@ -63,6 +63,15 @@ class Number(Measure):
             raise InputError(f"the measure '{self.name}' has a role, so it counts whole turns")
 
 
+@dataclass(frozen=True)
+class Share(Number):
+    """A part of one win, which balance works out itself. Reported as a rate."""
+
+    _: KW_ONLY
+    optional: bool = True
+    decimals: int = 4
+
+
 def decimals_of(measure: Measure) -> int:
     """A game's row holds the measure as a whole number of its last decimal place."""
     return measure.decimals if isinstance(measure, Number) else 0

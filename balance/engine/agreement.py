@@ -62,7 +62,7 @@ class Rehearsal:
             scenario, index = self._left[0]
             try:
                 if scenario not in self._engines:
-                    self._engines[scenario] = Engine(scenario, compile_users=False)
+                    self._engines[scenario] = Engine(scenario.alone, compile_users=False)
                 with contextlib.redirect_stdout(io.StringIO()):
                     log = self._engines[scenario].log(SEED, index, False, _REHEARSED_TURN, stop)
             except BalanceError:

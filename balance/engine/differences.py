@@ -41,7 +41,7 @@ def _differences(scenario: Scenario, compiled: Log, plain: Log) -> Iterator[str]
         yield f"at the end, {field}"
     if compiled.chunk and plain.chunk:
         rows = (compiled.chunk.rows[:, 0].tolist(), plain.chunk.rows[:, 0].tolist())
-        for column, *values in zip(scenario.schema.columns, *rows, strict=True):
+        for column, *values in zip(scenario.alone.schema.columns, *rows, strict=True):
             if values[0] != values[1]:
                 shown = [_measured(column.measure, value) for value in values]
                 yield f"at the end, {_pair(f'the measure {column.name}', *shown)}"

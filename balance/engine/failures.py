@@ -11,6 +11,7 @@ from balance.engine.loop import MeasureOutOfRange, Run, UnknownOutcome
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES
 from balance.native import is_users
+from balance.native.endings import NO_SUCH_SEAT, NOTHING, SEVERAL
 from balance.native.errors import Endless, Halt, Line, line_of
 from balance.native.primitives import NO_ANSWER
 from balance.native.watchdog import PATIENCE
@@ -48,11 +49,7 @@ def explain(
     if isinstance(error, SeatChanged):
         return f"{who} changed game.seat; to choose whose turn is next, set game.next_seat{where}"
     if isinstance(error, UnknownOutcome):
-        returned = {WIN: "WIN", LOSS: "LOSS"}.get(match.choice, match.choice)
-        wanted = "WIN, LOSS, TIE or TIMEOUT (or be declared with competitive=True)"
-        if game.competitive:
-            wanted = "the winning seat from 0, TIE or TIMEOUT"
-        return f"{who} returned {returned}, where it must return {wanted}{asked}"
+        return f"{who} {_wrong_ending(scenario, match.choice)}{asked}"
     if isinstance(error, MeasureOutOfRange):
         source = run.sources[run.column]
         name = scenario.schema.columns[len(OWN_MEASURES) + run.column].name
@@ -67,6 +64,26 @@ def explain(
         return f"{who} was stopped{when}: {error}{where}"
     fuller = traced()
     return f"{who} failed{when} with {type(fuller).__name__}: {fuller}{where}"
+
+
+def _wrong_ending(scenario: Scenario, code: int) -> str:
+    wanted = "WIN, LOSS, TIE or TIMEOUT (or be declared with competitive=True)"
+    if scenario.game.competitive:
+        wanted = "the winning seat from 0, TIE or TIMEOUT"
+    if code == NOTHING:
+        way = "scores" if scenario.game.competitive else "goal"
+        return (
+            f"returned nothing, where it must return {wanted}. To play for points, and not for a "
+            f"winner that `play` names, give Game({way}=...)"
+        )
+    returned = {WIN: "WIN", LOSS: "LOSS"}.get(code, str(code))
+    if code == SEVERAL:
+        returned = "no seats at all"
+    elif SEVERAL < code < SEVERAL + 2 * NO_SUCH_SEAT:
+        returned = "several seats"
+        if scenario.game.competitive:
+            returned += ", of which one is not at this table"
+    return f"returned {returned}, where it must return {wanted}"
 
 
 def _at(line: Line | None) -> str:

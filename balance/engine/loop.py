@@ -13,11 +13,14 @@ from balance.core.match import (
     Match,
 )
 from balance.core.measures import ABSENT
+from balance.core.seats import note_first_turn
 from balance.core.shuffling import Luck
 from balance.engine.schema import OUTCOMES, OWN_MEASURES
 from balance.engine.slips import CUT_OFF_SLIP
 from balance.engine.spans import Span
-from balance.native.primitives import Call, clear, copy, invoke, mix
+from balance.engine.winners import BY_SCORE
+from balance.native.endings import NOTHING, SEVERAL
+from balance.native.primitives import Call, clear, copy, highest_bit, invoke, mix
 from balance.native.records import Record, link, table
 from balance.native.rows import Row
 from balance.native.watch import Watch, note_slip
@@ -52,8 +55,12 @@ class Run(Record):
     play: Call
     winning_seats: int
     """0 unless the game is competitive."""
+    may_just_end: bool
+    """Whether `play` need return nothing, as scores or a goal say how the game went."""
     seed: int
     first: int
+    step: int
+    """From each game's index to the next."""
     count: int
     index: int
     """The game being played."""
@@ -74,6 +81,10 @@ class Run(Record):
     sources: Row[Source] = table(Source)
     rows: Row[int] = table(np.int32)
     """`count` values of the first column, then of the second, and so on."""
+    order: Row[int] = table(np.int8)
+    """Likewise each seat's place in the order of first turns, from 1; 0 if that is the seats'."""
+    is_shuffled: bool
+    """Whether it holds any."""
 
 
 def play_games(run: Run) -> int:
@@ -81,11 +92,13 @@ def play_games(run: Run) -> int:
     for row in range(run.count):
         if run.watch.stop[0]:
             return row
-        run.index = run.first + row
+        run.index = run.first + row * run.step
         run.watch.game = run.index + 1
         _set_up(run)
         _record_outcome(run, row, invoke(run.play))
         _record_measures(run, row)
+        if run.game._order.is_shuffled and run.winning_seats:
+            _record_order(run, row)
     return run.count
 
 
@@ -111,21 +124,49 @@ def _set_up(run: Run) -> None:
         run.values[source.at] = source.blank
 
 
-def _record_outcome(run: Run, row: int, returned: int) -> None:
-    is_own = 0 <= returned < run.winning_seats if run.winning_seats else returned in (WIN, LOSS)
-    if not (is_own or returned in (TIE, TIMEOUT)):
+def _winner(run: Run, returned: int) -> int:
+    """What goes in the column: see `winners`."""
+    seats = run.winning_seats
+    if 0 <= returned < seats:
+        return returned
+    if returned in (TIE, TIMEOUT) or (returned == LOSS and not seats):
+        return ABSENT
+    if returned == WIN and not seats:
+        return 0
+    if returned == NOTHING and run.may_just_end:
+        return BY_SCORE if seats else 0
+    mask = returned - SEVERAL
+    if not 0 < mask < 1 << seats:
         run.game.choice = returned
         raise UnknownOutcome
+    return highest_bit(mask) if mask & (mask - 1) == 0 else -mask
+
+
+def _record_outcome(run: Run, row: int, returned: int) -> None:
+    winner = _winner(run, returned)
     if run.game.cut_off and returned != TIMEOUT:
         note_slip(run.watch, CUT_OFF_SLIP, 0)
-    winner = 0 if returned == WIN else returned
-    outcome = _WON if winner == 0 else _LOST
-    if winner < LOSS:
+    outcome = _WON if winner == 0 or (winner < 0 and -winner & 1) else _LOST
+    if returned in (TIE, TIMEOUT):
         outcome = _TIED if returned == TIE else _TIMED_OUT
     run.rows[_OUTCOME * run.count + row] = outcome
-    run.rows[_WINNER * run.count + row] = winner if winner >= 0 else ABSENT
+    run.rows[_WINNER * run.count + row] = winner
     run.rows[_TURNS * run.count + row] = run.game.turns
     run.rows[_ROUNDS * run.count + row] = run.game.round
+
+
+def _record_order(run: Run, row: int) -> None:
+    """Seats that never had a turn come last, as they sit after the one that began."""
+    order, seats, first = run.game._order, run.winning_seats, 0
+    for seat in range(seats):
+        if order.place[seat] == 1:
+            first = seat
+    for step in range(seats):
+        seat = (first + step) % seats
+        if not order.place[seat]:
+            note_first_turn(order, seat)
+        run.order[seat * run.count + row] = order.place[seat]
+    run.is_shuffled = True
 
 
 def _record_measures(run: Run, row: int) -> None:

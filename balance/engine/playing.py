@@ -7,16 +7,17 @@ import contextvars
 import dataclasses
 import functools
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from balance import native
 from balance.core.game import Event
-from balance.engine import failures, slips
+from balance.engine import characters, failures, scoring, slips
 from balance.engine.advice import with_advice
+from balance.engine.chunks import Chunk
+from balance.engine.company import accompanied
 from balance.engine.loop import Run, play_games
 from balance.engine.repeatable import check_repeatable
 from balance.engine.scenario import Scenario
@@ -25,6 +26,7 @@ from balance.errors import RunError
 from balance.native import watch, words
 from balance.native.callbacks import Callbacks
 from balance.native.cards import using
+from balance.native.endings import ending_of
 from balance.native.errors import Endless, Halt, Interrupted, line_of
 from balance.native.fingerprint import Reach, reach
 from balance.native.primitives import UNWORDED, position_among, signed
@@ -38,25 +40,6 @@ _play_games = native.compiled(play_games)
 _GAMES_REPEATED = 20
 _SECONDS_TO_EXPLAIN = 1.0
 _MOST_EVENTS_IN_A_TURN, _SHOWN_OF_AN_ENDLESS_TURN = 20_000, 40
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """A range of games, played."""
-
-    first: int
-    rows: np.ndarray
-    """int32, `[column, game]`, in the order of the scenario's schema; `ABSENT` where absent."""
-    cells: dict[str, np.ndarray]
-    """For each `Cells` measure, its counts as `[board, cell]`."""
-    decisions: int = 0
-    slips: Mapping[str, int] = field(default_factory=dict)
-    """Each warning about the author's code, as a sentence, with the games in which it arose."""
-    busy_seconds: float = 0.0
-
-    @property
-    def games(self) -> int:
-        return self.rows.shape[1]
 
 
 @dataclass(frozen=True)
@@ -119,6 +102,12 @@ class Engine:
             raise with_advice(refusal, self.as_plain) from refusal.__cause__
         if self._compile:
             prepare_to_play()
+        alike = {"compile": compile, "compile_users": compile_users, "checked": checked}
+        self.companions = {
+            each: Engine(each, **alike, traced=traced, bound=self._bound)
+            for each in dict.fromkeys(scenario.company)
+            if each is not scenario.alone
+        }
 
     @property
     def users_functions(self) -> tuple[Any, ...]:
@@ -134,7 +123,7 @@ class Engine:
         return frozenset().union(*(each.text_keys for each in self.users_code()))
 
     def as_plain(self) -> Engine:
-        return Engine(self.scenario, compile_users=False)
+        return Engine(self.scenario.alone, compile_users=False)
 
     def _bind(self, function: Any, cls: type[Record], access: Access, options: Word | None) -> Any:
         function = getattr(function, "py_func", function)
@@ -149,17 +138,20 @@ class Engine:
         found = reach(function, [cls._layout]) if self._checked or function in self._users else None
         check_repeatable(found.functions if found else [])
         is_users = function in self._users
-        names_a_seat = (
-            is_users and function is self._play_function and self.scenario.game.competitive
-        )
+        is_play = is_users and function is self._play_function
+        names_a_seat = is_play and self.scenario.game.competitive
         if not (self._compile_users if is_users else self._compile):
             if options:
                 return lambda view: position_among(options.values[0], function(view))
-            return slips.doubting_truth(function) if names_a_seat else function
+            if not is_play:
+                return function
+            play = slips.doubting_truth(function) if names_a_seat else function
+            return lambda game: ending_of(play(game))
         care = native.Care(
             checked=self._checked or is_users,
             traced=self._traced and bool(found and found.functions),
             truth_slip=slips.TRUTH_AS_WINNER if names_a_seat else 0,
+            is_play=is_play,
             naming=self.scenario.game._naming,
             options=options,
         )
@@ -167,6 +159,7 @@ class Engine:
 
     def _new_run(self) -> tuple[Run, Any, Callbacks]:
         run, match = self._wiring.new_run()
+        run.may_just_end = bool(self.scenario.game._scores)
         callbacks = Callbacks()
         if self._compile and not self._compile_users:
             for slot in match.slots:
@@ -175,12 +168,27 @@ class Engine:
 
     def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
         """Games `first` to `first + count - 1`; fewer if `stop[0]` becomes true meanwhile."""
+
+        def of_companion(scenario: Scenario, games: range) -> Chunk:
+            try:
+                return self.companions[scenario]._play_alone(seed, games, stop)
+            except GameFailed as failure:
+                if scenario.players != self.scenario.players:
+                    seated = f" The seats were played by {scenario.strategy_label}."
+                    failure.args = (failure.args[0] + seated,)
+                raise
+
+        chunk = self._play_alone(seed, range(first, first + count), stop)
+        return (
+            accompanied(self.scenario, chunk, of_companion) if self.scenario.companions else chunk
+        )
+
+    def _play_alone(self, seed: int, games: range, stop: np.ndarray | None) -> Chunk:
         # Compiled functions cannot change a global.
         before = None if self._compile_users else self._digests()
-        chunk = self._play(*self._new_run(), seed, range(first, first + count), stop)
+        chunk = self._play(*self._new_run(), seed, games, stop)
         if before and self._digests() != before:  # harmless if it is only a counter, so look
-            repeated = range(first, first + min(chunk.games, _GAMES_REPEATED))
-            again = self._play(*self._new_run(), seed, repeated)
+            again = self._play(*self._new_run(), seed, games[: min(chunk.games, _GAMES_REPEATED)])
             if not np.array_equal(again.rows, chunk.rows[:, : again.games]):
                 raise RunError(
                     "A game depends on those before it, through a global that your code changes. "
@@ -247,10 +255,11 @@ class Engine:
         stop: np.ndarray | None = None,
         patience: float | None = None,
     ) -> Chunk:
-        schema, in_play = self.scenario.schema, self._wiring.in_play
+        schema, in_play = self.scenario.written, self._wiring.in_play
         rows = np.empty((len(schema.columns), len(games)), np.int32)
         run.seed, run.first, run.count = signed(seed), games.start, len(games)
-        run.rows = rows.reshape(-1)  # type: ignore[assignment]
+        order = np.zeros((run.winning_seats, len(games)), np.int8)
+        run.step, run.rows, run.order = games.step, rows.reshape(-1), order.reshape(-1)  # type: ignore[assignment]
 
         def work(stop: np.ndarray | None) -> tuple[int, dict[str, int], float]:
             with using(in_play), self._watching(run, match, stop, patience) as run.watch:
@@ -259,7 +268,7 @@ class Engine:
                 try:
                     played = (_play_games if self._compile else play_games)(run)
                 except Interrupted:
-                    played = run.index - run.first
+                    played = (run.index - run.first) // run.step
                 finally:
                     if run.watch.place or run.watch.slips[0].kind:
                         self.users_code()  # another variant's file may have the same function
@@ -278,7 +287,20 @@ class Engine:
             with using(in_play):
                 raise self._failure(error, run, match, seed) from error
         cells = {each.name: getattr(match.measures, each.name).array for each in schema.cells}
-        return Chunk(games.start, rows[:, :played], cells, match.decisions, slipped, seconds)
+        places = _places(order[:, :played]) if run.is_shuffled else None
+        chunk = Chunk(
+            games.start, rows[:, :played], cells, match.decisions, slipped, seconds, places
+        )
+        return chunk.with_rows(self._settle(chunk.rows))
+
+    def _settle(self, rows: np.ndarray) -> list[np.ndarray]:
+        """The columns that follow from those that the kernel wrote."""
+        game, schema, added = self.scenario.game, self.scenario.written, []
+        if game._scores:
+            added += scoring.settle(game, schema, self.scenario.parties, rows)
+        if game._dealt_characters:
+            added.append(characters.of_dealt(game, schema, rows))
+        return added
 
     def _watching(
         self, run: Run, match: Any, stop: np.ndarray | None, patience: float | None
@@ -318,6 +340,11 @@ class Engine:
             ):
                 return cause
         return error
+
+
+def _places(order: np.ndarray) -> np.ndarray:
+    """From `Run.order` to `Chunk.order`."""
+    return np.where(order > 0, order - 1, np.arange(len(order))[:, None])
 
 
 def _snapshot(run: Run, match: Any) -> tuple[Any, Any, Any]:

@@ -2,16 +2,62 @@
 
 from __future__ import annotations
 
+import abc
 import functools
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
 
 from balance.core.game import Game
 from balance.core.settings import MOST_TURNS, Settings
+from balance.core.standing import Party
 from balance.core.strategy import PLAYERS, Player
+from balance.engine import characters, scoring
+from balance.engine.added import Added
 from balance.engine.schema import Schema, schema_of
 from balance.errors import InputError, plural
 from balance.native.cards import MOST_SEATS
+
+
+class Companions(abc.ABC):
+    """Other scenarios that are played on each of one's deals, and become more columns of its row.
+
+    Whatever is worked out across them is then an ordinary statistic, whose interval allows for the
+    shared deal. They must have the same columns as the scenario itself has without them.
+    """
+
+    take_turns: ClassVar[bool] = False
+    """Whether each deal goes to the next of them in turn, and not to them all."""
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """Any that they bring, beside the scenario's own."""
+        return ()
+
+    @abc.abstractmethod
+    def scenarios(self, main: Scenario) -> list[Scenario]:
+        """Made from `main.alone`. That, or any that is listed twice, is not played again."""
+
+    @abc.abstractmethod
+    def lay_out(self, added: Added, main: Scenario) -> None: ...
+
+    def rows(self, main: Scenario, played: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """The columns that were laid out, from the rows of each of `scenarios`."""
+        raise NotImplementedError
+
+    def rows_in_turn(self, main: Scenario, rows: np.ndarray, turn: np.ndarray) -> list[np.ndarray]:
+        """The same if they `take_turns`. `turn` says which of them played each game."""
+        raise NotImplementedError
+
+    @abc.abstractmethod
+    def stored(self) -> dict[str, Any]:
+        """As plain JSON, but for `players`."""
+
+    @classmethod
+    @abc.abstractmethod
+    def restored(cls, data: Mapping[str, Any], players: Sequence[Player]) -> Self: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +70,7 @@ class Scenario:
     """Who plays each of the game's other sides. One left out is the built-in its setting names."""
     path: str = ""
     """The user's file that the game came from, as they typed it."""
+    companions: Companions | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "settings", self.game._in_place(self.settings))
@@ -49,9 +96,44 @@ class Scenario:
         """As `--strategy` takes it."""
         return ",".join(player.label for player in self.players)
 
+    @property
+    def everyone(self) -> list[Player]:
+        """All who play in it, on any side, or in its companions."""
+        sides = (self.player(side, 0) for side in self.game.sides)
+        return [*self.players, *sides, *(self.companions.players if self.companions else ())]
+
+    @functools.cached_property
+    def parties(self) -> tuple[Party, ...]:
+        return self.game._parties(self.settings)
+
+    @property
+    def alone(self) -> Scenario:
+        """Without its companions."""
+        return self._alone if self.companions else self
+
+    @functools.cached_property
+    def _alone(self) -> Scenario:
+        return replace(self, companions=None)
+
+    @functools.cached_property
+    def company(self) -> list[Scenario]:
+        return self.companions.scenarios(self) if self.companions else []
+
+    @functools.cached_property
+    def written(self) -> Schema:
+        """The first columns of `schema`: those that the kernel fills."""
+        return schema_of(self.game, self.settings)
+
     @functools.cached_property
     def schema(self) -> Schema:
-        return schema_of(self.game, self.settings)
+        if self.companions:
+            added = Added(self.alone.schema)
+            self.companions.lay_out(added, self)
+        else:
+            added = Added(self.written)
+            scoring.lay_out(added, self.game, self.settings)
+            characters.lay_out(added, self.game, self.written)
+        return added.schema()
 
     def choice_label(self, decision: int, choice: int) -> str:
         """An answer to the decision at this position, as a card's name, say."""

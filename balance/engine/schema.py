@@ -13,7 +13,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.core.game import Game
-from balance.core.measures import Category, Cells, Chance, Measure, Number, Stage, Time, from_steps
+from balance.core.measures import (
+    Category,
+    Cells,
+    Chance,
+    Measure,
+    Number,
+    Share,
+    Stage,
+    Time,
+    from_steps,
+)
 from balance.core.settings import Settings
 
 OUTCOMES = ("win", "loss", "tie", "timeout")
@@ -23,6 +33,7 @@ TURNS = Number("turns", "Turns", "turns")
 ROUNDS = Number("rounds", "Rounds", "rounds")
 OWN_MEASURES = (OUTCOME, WINNER, TURNS, ROUNDS)
 """Recorded for every game, in the first columns."""
+OUTCOME_ROW, WINNER_ROW = OWN_MEASURES.index(OUTCOME), OWN_MEASURES.index(WINNER)
 _RATE_TITLES = ("Wins", "Losses", "Ties", "Timeouts")
 _HIGHEST = (1 << 31) - 1
 
@@ -59,7 +70,7 @@ class Statistic:
 
     @property
     def is_rate(self) -> bool:
-        return self.between is not None
+        return self.between is not None or isinstance(self.measure, Share)
 
     @property
     def family(self) -> str:
@@ -77,6 +88,11 @@ class Schema:
     def positions(self) -> dict[str, int]:
         """Where each statistic stands, by name."""
         return {statistic.name: at for at, statistic in enumerate(self.statistics)}
+
+    @functools.cached_property
+    def rival_seats(self) -> int:
+        """0 unless the game is competitive."""
+        return sum(each.measure is WINNER for each in self.statistics)
 
     def columns_of(self, measure: str) -> list[int]:
         return [at for at, column in enumerate(self.columns) if column.measure.name == measure]

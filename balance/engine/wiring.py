@@ -135,7 +135,7 @@ class Wiring:
 
     def _place_measures(self) -> tuple[int, dict[str, int], Row[Source]]:
         """The words that the measures take, where each one starts, and each column's source."""
-        layout, schema = self.game.measures_class._layout, self.scenario.schema
+        layout, schema = self.game.measures_class._layout, self.scenario.written
         end, sources = layout.size // _WORD, []
         starts: dict[str, int] = {}
         for column in schema.columns[len(OWN_MEASURES) :]:

@@ -12,7 +12,7 @@ from balance import files, progress, report
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
 from balance.core.measures import Stage
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.schema import OUTCOMES
 from balance.experiments.experiment import (
     Entry,

@@ -45,6 +45,8 @@ class Care:
     """Whether users' lines note that they were reached."""
     truth_slip: int = 0
     """The slip, if any, that it is for the function to return True or False."""
+    is_play: bool = False
+    """Whether the function plays a user's game, and so may return what `ending_of` takes."""
     naming: Naming = Naming()  # noqa: RUF009
     options: Word | None = field(default=None, repr=False)
     """If the function makes a decision among cards or named options, those."""

@@ -15,6 +15,7 @@ from balance.errors import suggestion
 from balance.native import library, memory
 from balance.native.calls import callee, passed_on, refuse
 from balance.native.cards import Naming, naming
+from balance.native.ending_types import same_ending
 from balance.native.intrinsics import body_of
 from balance.native.kinds import (
     NUMBER,
@@ -136,6 +137,8 @@ def _same_value(one: Any, other: Any) -> Any:
         number = memory.card_number(context, builder, values[1], other)
         return builder.icmp_signed("==", values[0], number)
 
+    if found := same_ending(one, other):
+        return found
     if one == types.int64 and isinstance(other, TEXT) and naming().ids:
         return signature(types.boolean, one, other), same_card
     if is_card_name(one) and isinstance(other, TEXT):

@@ -21,6 +21,7 @@ from numba.core.typing.typeof import typeof_impl
 
 from balance.native import (
     cards,
+    ending_types,
     kinds,
     library,
     linking,
@@ -258,7 +259,8 @@ def _building(care: Care, takes_moved: bool = True) -> Iterator[_Build]:
         with warnings.catch_warnings(action="ignore", category=errors.NumbaWarning):
             _build = _Build(care, takes_moved)
             kinds.behaviour.cache_clear()
-            with cards.using(cards.InPlay(care.naming)):
+            endings = ending_types.meeting() if care.is_play else contextlib.nullcontext()
+            with cards.using(cards.InPlay(care.naming)), endings:
                 yield _build
 
 

@@ -18,6 +18,7 @@ import numpy as np
 from balance import progress
 from balance.native import store
 from balance.native.arguments import Care, RecordArgument, argument_for
+from balance.native.endings import ending_of
 from balance.native.fingerprint import reach
 from balance.native.places import is_users
 from balance.native.primitives import position_among, whole_number
@@ -92,6 +93,11 @@ def _address(function: Any, argument: RecordArgument, care: Care) -> int:
     def chooser(record: Record) -> int:
         return position_among(first, function(record))
 
+    def game(record: Record) -> int:
+        return ending_of(function(record))
+
+    if care.is_play:
+        return _entry(game, (argument,), care, function).address  # type: ignore[arg-type]
     if care.options:
         first = care.options.values[0]
         return _entry(chooser, (argument,), care, function).address  # type: ignore[arg-type]

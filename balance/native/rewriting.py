@@ -67,6 +67,7 @@ class _Rewriter(ast.NodeTransformer):
         self._namespace |= globals_read(function) | closure_read(function)
         self._scopes: list[set[str]] = []
         self._inner = _inner_functions(definition)
+        self._returned = _returned_in(definition)
         self.changed = False
 
     def visit(self, node: ast.AST) -> Any:
@@ -86,6 +87,8 @@ class _Rewriter(ast.NodeTransformer):
         called = self._value(node.func)
         if called is tell and len(node.args) > 1 and not self._is_fixed_text(node.args[1]):
             return self._unworded(node)
+        if called is tuple and node in self._returned:  # whose length compiled code cannot know
+            called, node.func = list, self._global(list, node)
         self.generic_visit(node)
         if called is enumerate and [each.arg for each in node.keywords] == ["start"]:
             node.args, node.keywords, self.changed = [*node.args, node.keywords[0].value], [], True
@@ -307,6 +310,22 @@ class _Rewriter(ast.NodeTransformer):
 
 class AsRow(list[Any]):
     """Marks a global that compiled code is to read as a row."""
+
+
+def _returned_in(definition: ast.AST) -> list[ast.AST]:
+    """The expressions whose values a function may return, at once or through a variable."""
+    nodes = list(ast.walk(definition))
+    found: list[ast.AST] = [n.value for n in nodes if isinstance(n, ast.Return) and n.value]
+    for each in found:
+        if isinstance(each, ast.IfExp):
+            more = [each.body, each.orelse]
+        elif isinstance(each, ast.Name):
+            assigned = (n for n in nodes if isinstance(n, ast.Assign))
+            more = [n.value for n in assigned if getattr(n.targets[0], "id", "") == each.id]
+        else:
+            continue
+        found += [value for value in more if value not in found]
+    return found
 
 
 def _is_flat_comprehension(node: ast.expr) -> bool:

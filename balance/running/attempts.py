@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.engine.playing import Chunk, Engine, GameFailed
+from balance.engine.chunks import Chunk
+from balance.engine.playing import Engine, GameFailed
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
 from balance.native.watch import Watch, this_thread

@@ -167,14 +167,18 @@ class _Orders:
 
     def _scenario(self, at: int) -> str:
         own, strategies = self._data["scenarios"][at], self._data["strategies"]
-        seating = repr((own["players"], own["sides"]))
+        company = own.get("companions")
+        seating = repr((own["players"], own["sides"], company and company["players"]))
         if seating not in self._kernels:
             self._kernels[seating] = worker.kernels_of(self._job.scenarios[at])
+        if company:
+            company = company | {"players": [_placed(strategies[at]) for at in company["players"]]}
         return json.dumps(
             {
                 "changes": own["changes"],
                 "players": [_placed(strategies[place]) for place in own["players"]],
                 "sides": {side: _placed(strategies[place]) for side, place in own["sides"].items()},
+                "companions": company,
                 "kernels": self._kernels[seating],
             }
         )
@@ -182,7 +186,7 @@ class _Orders:
 
 def _sheets(job: Job) -> dict[str, str]:
     """Those from which the game takes its deck, for it and for any strategy that imports it."""
-    players = (each for s in job.scenarios for each in (*s.players, *s.sides.values()))
+    players = (each for s in job.scenarios for each in s.everyone)
     code: list[Game | Strategy] = [job.scenarios[0].game, *(each.strategy for each in players)]
     return {
         key: base64.b64encode(content).decode()

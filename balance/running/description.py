@@ -59,6 +59,8 @@ class Description:
     settings_warnings: Sequence[str]
     settings: Callable[[], Mapping[str, Any]]
     boards: Callable[[], Sequence[Drawing]]
+    teams: Sequence[tuple[int, ...]] = ()
+    """The seats, from 0, of each that the game declares."""
 
     @property
     def strategy_label(self) -> str:
@@ -115,6 +117,7 @@ def _scenario(described: GameDescription, scenario: Scenario) -> Description:
         settings_warnings=settings.warnings(),
         settings=functools.partial(inputs.settings_data, scenario),
         boards=functools.partial(game.boards, settings),
+        teams=[each for each in scenario.parties if len(each) > 1],
     )
 
 

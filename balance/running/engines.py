@@ -34,12 +34,18 @@ class Engines:
 
     def check(self) -> None:
         """Compile everything, and let each game and strategy refuse its settings."""
-        by_code: dict[tuple[Any, ...], list[int]] = {}
+        by_code: dict[tuple[Any, ...], list[tuple[int, Scenario | None]]] = {}
         rehearsal = Rehearsal(self._scenarios)
         with compiling_beside(self._scenarios), native.while_optimising(rehearsal.play):
             for at in range(len(self._scenarios)):
-                by_code.setdefault(self(at).users_functions, []).append(at)
+                own = self(at)
+                by_code.setdefault(own.users_functions, []).append((at, None))
+                for companion, engine in own.companions.items():
+                    by_code.setdefault(engine.users_functions, []).append((at, companion))
             prepare_to_tally()
         for functions, alike in by_code.items():
             if self._compile and functions:
-                check_once([self(alike[at]) for at in spread(len(alike))], rehearsal)
+                check_once([self._of(*alike[at]) for at in spread(len(alike))], rehearsal)
+
+    def _of(self, scenario: int, companion: Scenario | None) -> Engine:
+        return self(scenario).companions[companion] if companion else self(scenario)

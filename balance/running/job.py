@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance import __version__
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.scenario import Scenario
 from balance.running.description import Description, describe_all
 from balance.running.kept import Kept

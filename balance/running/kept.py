@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.schema import OWN_MEASURES, Schema
 from balance.running.tally import Tally, tally
 

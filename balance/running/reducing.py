@@ -28,6 +28,8 @@ class Recipe(Record):
     width: int
     is_rate: bool
     of_all_games: bool
+    is_seat: bool
+    """Whether it is the wins of the seat `low`, some of which may be shared."""
     low: int
     high: int
 
@@ -71,7 +73,12 @@ def _fill(terms: Terms, recipe: Recipe, rows: Row[int], games: int) -> None:
         x[game] = p[game] = 0
     for column in range(recipe.column, recipe.column + recipe.width):
         values = rows[column * games :]
-        if recipe.is_rate:
+        if recipe.is_seat:
+            for game in range(games):
+                shared = -values[game] if values[game] < 0 else 0
+                x[game] += (values[game] == low) | (shared >> low & 1)
+                p[game] += 1
+        elif recipe.is_rate:
             for game in range(games):
                 x[game] += (values[game] >= low) & (values[game] <= high)
                 p[game] += (values[game] != ABSENT) | always

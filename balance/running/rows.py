@@ -7,8 +7,18 @@ import numpy as np
 import pyarrow as pa
 
 from balance.core.measures import ABSENT, Category, decimals_of, from_steps
-from balance.engine.playing import Chunk
-from balance.engine.schema import OUTCOME, OUTCOMES, ROUNDS, TURNS, WINNER, Column, Schema
+from balance.engine import winners
+from balance.engine.chunks import Chunk
+from balance.engine.schema import (
+    OUTCOME,
+    OUTCOMES,
+    ROUNDS,
+    TURNS,
+    WINNER,
+    WINNER_ROW,
+    Column,
+    Schema,
+)
 
 WORDS = "words"
 """The type of a column of categories; the others go by Arrow's names."""
@@ -19,7 +29,7 @@ def game_columns(schema: Schema) -> dict[str, str]:
     """`game`, `outcome`, `winner` if it is competitive, `turns`, `rounds`, `minutes`, measures."""
     types = {"game": "int64"}
     for column in schema.columns:
-        if column.measure is not WINNER or _has_winners(schema):
+        if column.measure is not WINNER or schema.rival_seats:
             types[column.name] = _type_of(column)
         if column.measure is ROUNDS:
             types["minutes"] = "double"
@@ -36,8 +46,19 @@ def arrow_type(name: str) -> pa.DataType:
     return _WORDS_TYPE if name == WORDS else pa.type_for_alias(name)
 
 
-def game_table(schema: Schema, chunk: Chunk, text: Callable[[str], str] = str) -> pa.Table:
+def game_table(
+    schema: Schema, chunk: Chunk, text: Callable[[str], str] = str, any_shared: bool = False
+) -> pa.Table:
+    """If any win of the run is shared, `winner` is the first of them, and `winners` lists all."""
     arrays, names = game_arrays(schema, chunk, text), list(game_columns(schema))
+    if any_shared:
+        masks, places = np.unique(winners.masks(chunk.rows[WINNER_ROW]), return_inverse=True)
+        seats = [[seat + 1 for seat in winners.seats_in(int(mask))] for mask in masks]
+        arrays["winner"] = pa.array([min(s, default=None) for s in seats], pa.int32()).take(places)
+        listed = [" & ".join(map(str, each)) or None for each in seats]
+        name = "winners_" if "winners" in names else "winners"
+        arrays[name] = pa.array(listed, pa.string()).take(places)
+        names.insert(names.index("winner") + 1, name)
     return pa.Table.from_arrays([arrays[name] for name in names], names)
 
 
@@ -48,9 +69,9 @@ def game_arrays(
     present = np.packbits(rows != ABSENT, axis=1, bitorder="little")
     arrays = {"game": array_of(np.arange(chunk.first, chunk.first + chunk.games, dtype=np.int64))}
     for column, values, valid in zip(schema.columns, rows, present, strict=True):
-        array = array_of(
-            values + 1 if column.measure is WINNER else from_steps(column.measure, values), valid
-        )
+        if column.measure is WINNER:
+            values = values + (values >= 0)
+        array = array_of(from_steps(column.measure, values), valid)
         if _is_words(column):
             ids = _strings(tuple(map(text, column.options)))
             array = pa.DictionaryArray.from_arrays(array, ids, safe=False)
@@ -66,14 +87,15 @@ def rows_of(schema: Schema, table: pa.Table) -> np.ndarray:
     import pyarrow.compute as pc
 
     def values(column: Column) -> np.ndarray:
-        if column.measure is WINNER and not _has_winners(schema):
+        if column.measure is WINNER and not schema.rival_seats:
             won = values(next(c for c in columns if c.measure is OUTCOME)) == OUTCOMES.index("win")
             return np.where(won, 0, ABSENT)
         array = table[column.name]
         if _is_words(column):
             array = pc.index_in(array, _strings(tuple(column.options)))
         elif column.measure is WINNER:
-            array = pc.subtract(array, 1)
+            seats = array.fill_null(ABSENT).to_numpy()
+            return seats - (seats > 0)
         elif decimals := decimals_of(column.measure):
             array = pc.round(pc.multiply(array, 10.0**decimals))
         return array.fill_null(ABSENT).to_numpy()
@@ -98,8 +120,3 @@ def _strings(texts: Sequence[str]) -> pa.Array:
 
 def _is_words(column: Column) -> bool:
     return isinstance(column.measure, Category) and column.measure is not WINNER
-
-
-def _has_winners(schema: Schema) -> bool:
-    """Whether the game is competitive."""
-    return any(each.measure is WINNER for each in schema.statistics)

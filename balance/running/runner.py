@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from balance import progress
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.errors import InputError, UsageError
 from balance.files import ledger
 from balance.running.engines import Engines

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from balance.core.measures import ABSENT
-from balance.engine.playing import Chunk
-from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, ROUNDS, TURNS, Schema
+from balance.engine.chunks import Chunk
+from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, ROUNDS, TURNS, WINNER, Schema
 from balance.native import compiled
 from balance.native.rows import Row
-from balance.running import reducing
+from balance.running import reducing, standings
 from balance.running.reducing import CROSS, SUMS, Counting, Recipe, Summing, Terms
 
 _add_up, _count_values = compiled(reducing.add_up), compiled(reducing.count_values)
@@ -49,6 +49,8 @@ class Histograms:
         return self.keys[span] - self.key(group, 0), self.counts[span]
 
     def merge(self, other: Histograms, combine: np.ufunc = np.add) -> Histograms:
+        if not len(other.keys):
+            return self
         places = self.keys.searchsorted(other.keys)
         if len(self.keys) and (self.keys.take(places, mode="clip") == other.keys).all():
             counts = self.counts.copy()  # as nearly always: it brings no new value
@@ -59,6 +61,9 @@ class Histograms:
         keys, counts = keys[order], np.concatenate([self.counts, other.counts])[order]
         starts = np.flatnonzero(np.diff(keys, prepend=-1))
         return Histograms(keys[starts], combine.reduceat(counts, starts))
+
+
+NO_COUNTS = Histograms(*np.zeros((2, 0), np.int64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +85,8 @@ class Tally:
     """Each warning about the author's code, with the games in which it arose."""
     unwatched: int = 0
     """Games that were saved by a release that did not look for slips."""
+    standings: Histograms = NO_COUNTS
+    """See `standings`. Release 6875a45 saved none, so they may be of fewer games."""
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
@@ -93,6 +100,7 @@ class Tally:
             self.decisions + other.decisions,
             Counter(self.slips) + Counter(other.slips),
             self.unwatched + other.unwatched,
+            self.standings.merge(other.standings),
         )
 
     def agrees_with(self, other: Tally) -> bool:
@@ -132,7 +140,10 @@ _by_schema: weakref.WeakKeyDictionary[Schema, Row[Recipe]] = weakref.WeakKeyDict
 
 def _recipes(schema: Schema) -> Row[Recipe]:
     if schema not in _by_schema:
-        parts = tuple((s.column, s.width, s.between, s.of_all_games) for s in schema.statistics)
+        parts = tuple(
+            (s.column, s.width, s.between, s.of_all_games, s.measure is WINNER)
+            for s in schema.statistics
+        )
         _by_schema[schema] = _packed(parts)
     return _by_schema[schema]
 
@@ -141,8 +152,10 @@ def _recipes(schema: Schema) -> Row[Recipe]:
 def _packed(statistics: tuple[tuple[Any, ...], ...]) -> Row[Recipe]:
     """Kept apart from `_recipes`, as the thousands of scenarios of a sweep share a few of these."""
     recipes = Row.zeros(Recipe, len(statistics))
-    for recipe, (column, width, between, of_all_games) in zip(recipes, statistics, strict=True):
-        recipe.column, recipe.width = column, width
+    for recipe, (column, width, between, of_all_games, is_seat) in zip(
+        recipes, statistics, strict=True
+    ):
+        recipe.column, recipe.width, recipe.is_seat = column, width, is_seat
         recipe.is_rate, recipe.of_all_games = between is not None, of_all_games
         recipe.low, recipe.high = between or (0, 0)
     return recipes
@@ -169,7 +182,17 @@ def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = 
         {name: counts.copy() for name, counts in chunk.cells.items()},
         chunk.decisions,
         dict(chunk.slips),
+        standings=_standings(schema, chunk),
     )
+
+
+def _standings(schema: Schema, chunk: Chunk) -> Histograms:
+    keys, counts = [NO_COUNTS.keys], [NO_COUNTS.counts]
+    for group, by_value in standings.counted(schema, chunk):
+        values = np.flatnonzero(by_value)
+        keys.append(Histograms.key(group, values))
+        counts.append(by_value[values])
+    return Histograms(np.concatenate(keys), np.concatenate(counts))
 
 
 def _with_true_lengths(rows: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ from typing import Any
 from balance import games, inputs
 from balance.core.game import Game
 from balance.core.strategy import Player
+from balance.engine import companions
 from balance.engine.bases import choose
 from balance.engine.playing import Engine, GameFailed
 from balance.engine.scenario import Scenario
@@ -68,23 +69,29 @@ def play_order(task: bytes) -> Reply:
         for span in spans:
             parts.append(here.play(span, engines.__getitem__, threads))
     except GameFailed as failure:
-        at = next(at for at, engine in engines.items() if engine.scenario is failure.scenario)
+        at = next(at for at, engine in engines.items() if _has(engine, failure.scenario))
         return Reply(parts, 0, str(failure), (at, failure.index))
     except BalanceError as error:
         return Reply(parts, 0, str(error))
     return Reply(parts, time.perf_counter() - started)
 
 
+def _has(engine: Engine, scenario: Scenario) -> bool:
+    return engine.scenario is scenario or scenario in engine.companions
+
+
 @functools.lru_cache(maxsize=_MOST_ENGINES)
 def _engine(shared: str, own: str) -> Engine:
     data = json.loads(own)
     game, common = _game(shared, data["kernels"])
+    company = data["companions"]
     scenario = Scenario(
         game,
         inputs.settings_from_data(game, settings_of(common["settings"], data["changes"])),
         tuple(_player(game, each, common) for each in data["players"]),
         {side: _player(game, each, common) for side, each in data["sides"].items()},
         common["game"]["path"],
+        company and companions.restored(company, lambda each: _player(game, each, common)),
     )
     if kernels_of(scenario) != data["kernels"]:
         _game.cache_clear()  # the data here may yet be put right
@@ -98,8 +105,7 @@ def _engine(shared: str, own: str) -> Engine:
 
 
 def kernels_of(scenario: Scenario) -> str:
-    players = [*scenario.players, *(scenario.player(side, 0) for side in scenario.game.sides)]
-    game = scenario.game
+    game, players = scenario.game, scenario.everyone
     code = provenance.kernels_digest(game, [player.strategy for player in players])
     defaults = [Player(player.strategy) for player in players]  # it serves for many scenarios
     return provenance.digest(

@@ -9,7 +9,7 @@ import balance
 from balance import inputs
 from balance.analysis.summary import Summary
 from balance.core.measures import ABSENT
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.running.description import describe
 from balance.running.tally import tally
 from tests import lottery

@@ -10,7 +10,7 @@ from balance.core.game import Game
 from balance.core.measures import ABSENT, MOST_CELLS, Category, Cells, Chance, Number, Stage, Time
 from balance.core.settings import Card, DeckSettings, setting
 from balance.core.strategy import Player, Strategy
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOMES
 from balance.native.records import Record

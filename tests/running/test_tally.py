@@ -9,7 +9,7 @@ import pytest
 
 import balance
 from balance.core.measures import ABSENT, LARGEST_VALUE
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.schema import schema_of
 from balance.running.reducing import EXACT_BELOW
 from balance.running.saved import tallyfile

@@ -21,7 +21,7 @@ from balance.analysis.plans import Contender
 from balance.analysis.played import Played
 from balance.analysis.summary import Summary
 from balance.core.measures import Chance
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.schema import Schema
 from balance.inputs.playtests import Playtests
 from balance.inputs.playtests.headings import title_of

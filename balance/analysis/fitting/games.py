@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from balance.core.measures import ABSENT
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, TURNS, Column, Schema
 from balance.inputs.playtests import Playtests
 

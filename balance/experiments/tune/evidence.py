@@ -16,6 +16,7 @@ from balance.analysis.figures import Derived
 from balance.analysis.shapes import Relation
 from balance.analysis.summary import Summary
 from balance.analysis.targets import RATE_TOLERANCE, TOLERANCE, Target
+from balance.core.measures import Share
 from balance.experiments.tune.model import Model, Observation
 from balance.experiments.tune.proposal import Aim, Bond
 from balance.experiments.tune.space import Point, Space
@@ -212,6 +213,8 @@ def observed(summary: Summary, name: str, found: Measured, unit: float) -> tuple
     hits, count = found.value * summary.games, summary.games
     if not isinstance(statistic, Derived):
         hits, count = summary.sums(name)[:2]
+    if isinstance(statistic.measure, Share):
+        hits *= statistic.scale
     if statistic.is_rate:
         share = (hits + 0.5) / (count + 1)
         return math.log(share / (1 - share)), 1 / math.sqrt(share * (1 - share) * (count + 1))

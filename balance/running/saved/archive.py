@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.errors import InputError, RunError
 from balance.files import GAMES, TOTALS
 from balance.running.description import Description

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from balance.engine.playing import Chunk
+from balance.engine.chunks import Chunk
 from balance.engine.schema import Schema
 from balance.running import rows
 from balance.running.job import FileForm, Part, Span, games_in, tallies_in

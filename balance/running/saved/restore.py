@@ -38,6 +38,7 @@ def descriptions_of(data: Data) -> list[Description]:
             settings_warnings=own["warnings"],
             settings=settings,
             boards=functools.partial(_boards, data["boards"][own["boards"]]),
+            teams=[tuple(each) for each in own.get("parties", ()) if len(each) > 1],
         )
 
     return [described(each) for each in data["scenarios"]]
@@ -75,7 +76,8 @@ def _measure(data: Data, layout: Data) -> Measure:
 
 
 def _schema(game: GameDescription, layout: Data) -> Schema:
-    known = {each.name: each for each in (*OWN_MEASURES, *game.measures)}
+    added = [_measure(each, layout) for each in layout.get("added_measures", ())]
+    known = {each.name: each for each in (*added, *OWN_MEASURES, *game.measures)}
     columns = [
         Column(c["name"], known[c["measure"]], c["id"], c["label"], c.get("options", {}))
         for c in layout["columns"]

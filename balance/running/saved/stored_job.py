@@ -17,7 +17,7 @@ from balance.core.game import RANDOM
 from balance.core.measures import Measure
 from balance.core.settings import DeckSettings
 from balance.core.strategy import Player
-from balance.engine import ENGINE_VERSION
+from balance.engine import ENGINE_VERSION, companions
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
 from balance.running import provenance
@@ -25,6 +25,7 @@ from balance.running.job import Job
 from balance.running.provenance import digest
 
 MEASURE_KINDS: dict[str, type[Measure]] = {
+    "share": measures.Share,
     "number": measures.Number,
     "chance": measures.Chance,
     "time": measures.Time,
@@ -75,7 +76,10 @@ class StoredJob:
         """What two runs must share for the games of one to count towards the other."""
         data, game = self.data, self.data["game"]
         strategies, scenarios = data["strategies"], data["scenarios"]
-        seating = [[each["players"], each["sides"]] for each in scenarios]
+        seating = [
+            [each[key] for key in ("players", "sides", "companions") if key in each]
+            for each in scenarios
+        ]
         chosen = [[each["name"], each["parameters"]] for each in strategies]
         code = [[each.get("sources"), each.get("code")] for each in (game, *strategies)]
         loaded = dict.fromkeys(strategy for strategy, *_ in self._seated)
@@ -120,7 +124,7 @@ class StoredJob:
 
     def _scenario(self, at: int, scenario: Scenario) -> dict[str, Any]:
         game, settings = self._game, scenario.settings
-        return {
+        described = {
             "baseline": self._job.schedule.baselines[at],
             "changes": list(_changes([], self._settings, inputs.settings_data(scenario))),
             "players": [self._strategy(player) for player in scenario.players],
@@ -132,6 +136,11 @@ class StoredJob:
             "layout": self._layouts.place(_layout(scenario)),
             "boards": self._boards.place([_board(each) for each in game.boards(settings)]),
         }
+        if scenario.companions:
+            described["companions"] = companions.stored(scenario.companions, self._strategy)
+        if game.teams:
+            described["parties"] = scenario.parties
+        return described
 
     def _strategy(self, player: Player) -> int:
         key = (player.strategy, player.path, *player.values.items())
@@ -186,7 +195,7 @@ def _layout(scenario: Scenario) -> dict[str, Any]:
     if isinstance(settings, DeckSettings):
         axes.insert(1, "card")
     stages = {m.name: m.stages(settings) for m in game.measures if isinstance(m, measures.Stage)}
-    return {
+    layout: dict[str, Any] = {
         "axes": {name: dict(game.axis(name, settings)) for name in axes},
         "stages": {name: [each.start, each.stop, each.step] for name, each in stages.items()},
         "columns": [
@@ -196,6 +205,11 @@ def _layout(scenario: Scenario) -> dict[str, Any]:
         ],
         "statistics": list(_statistics(schema)),
     }
+    if added := dict.fromkeys(c.measure for c in schema.columns[len(scenario.written.columns) :]):
+        layout["added_measures"] = list(map(_measure, added))
+    if game._scores:
+        layout["scores"] = game._scores
+    return layout
 
 
 def _statistics(schema: Schema) -> Iterator[Mapping[str, Any]]:

@@ -11,11 +11,12 @@ import numpy as np
 import pyarrow as pa
 
 from balance.running.reducing import CROSS, SUMS
-from balance.running.tally import Failure, Histograms, Tally
+from balance.running.tally import NO_COUNTS, Failure, Histograms, Tally
 
 _NUMBER = np.dtype("<i8")
 _LOW_BITS = 62
 _HISTOGRAMS = ("values", "lengths", "examples")
+_STANDINGS = "standings"
 _CELLS = "cells."
 _CHECKSUM_BYTES = 4
 
@@ -69,7 +70,7 @@ def _arrays(tally: Tally) -> Iterator[tuple[str, np.ndarray]]:
             yield f"{name}.high", sums >> _LOW_BITS
             sums = sums & (1 << _LOW_BITS) - 1
         yield name, sums
-    for name in _HISTOGRAMS:
+    for name in (*_HISTOGRAMS, _STANDINGS) if len(tally.standings.keys) else _HISTOGRAMS:
         histograms = getattr(tally, name)
         yield f"{name}.keys", histograms.keys
         yield f"{name}.counts", histograms.counts
@@ -93,10 +94,11 @@ def _tally(
             found = (arrays[f"{name}.high"].astype(object) << _LOW_BITS) + found.astype(object)
         return found[:, [facts[name].index(term) for term in terms]]
 
+    def histograms(name: str) -> Histograms:
+        return Histograms(arrays[f"{name}.keys"], arrays[f"{name}.counts"])
+
     arrays = {name: read(shape) for name, shape in head["arrays"].items()}
-    values, lengths, examples = (
-        Histograms(arrays[f"{name}.keys"], arrays[f"{name}.counts"]) for name in _HISTOGRAMS
-    )
+    values, lengths, examples = map(histograms, _HISTOGRAMS)
     return Tally(
         games=head["games"],
         sums=sums("sums", SUMS),
@@ -108,4 +110,5 @@ def _tally(
         decisions=head["decisions"],
         slips=head.get("slips", {}),
         unwatched=head.get("unwatched", head["games"]),
+        standings=histograms(_STANDINGS) if f"{_STANDINGS}.keys" in arrays else NO_COUNTS,
     )

@@ -1,0 +1,35 @@
+"""Each character's result in each game, from who played it and who won."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from balance.core.game import Game
+from balance.core.measures import ABSENT, Chance
+from balance.engine import winners
+from balance.engine.added import Added
+from balance.engine.schema import WINNER_ROW, Schema
+
+WINS = Chance("win_rate_by_character", "Wins", axis="character", optional=True)
+"""Absent for one who sat in no seat or in several, and in a game that nobody won."""
+
+
+def results(who: np.ndarray, has_won: np.ndarray, characters: int) -> np.ndarray:
+    """`[character, game]`, from two of `[seat, game]`."""
+    plays = who == np.arange(characters)[:, None, None]
+    wins, loses = (plays & has_won).any(axis=1), (plays & ~has_won).any(axis=1)
+    is_alone = plays.sum(axis=1) == 1
+    counts = is_alone & has_won.any(axis=0) & (wins != loses)
+    return np.where(counts, wins, ABSENT)
+
+
+def lay_out(added: Added, game: Game, schema: Schema) -> None:
+    """If the game deals them, and records who has which."""
+    if game._dealt_characters:
+        added.family(WINS, schema.columns[schema.columns_of(game._dealt_characters)[0]].options)
+
+
+def of_dealt(game: Game, schema: Schema, rows: np.ndarray) -> np.ndarray:
+    places = schema.columns_of(game._dealt_characters)
+    has_won = winners.won(rows[WINNER_ROW], len(places))
+    return results(rows[places], has_won, len(schema.columns[places[0]].options))

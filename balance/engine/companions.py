@@ -1,0 +1,24 @@
+"""The kinds of `Companions`, under the names by which a saved run or a cluster knows them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from balance.core.strategy import Player
+from balance.engine.lineups import LineUps
+from balance.engine.rotation import Rotation, RoundRobin
+from balance.engine.scenario import Companions
+
+KINDS: dict[str, type[Companions]] = {
+    "rotation": Rotation,
+    "round_robin": RoundRobin,
+    "line_ups": LineUps,
+}
+
+
+def stored(companions: Companions, of_player: Callable[[Player], Any]) -> dict[str, Any]:
+    kind = next(name for name, cls in KINDS.items() if type(companions) is cls)
+    return {"kind": kind, "players": list(map(of_player, companions.players))} | companions.stored()
+
+
+def restored(data: Mapping[str, Any], player: Callable[[Any], Player]) -> Companions:
+    return KINDS[data["kind"]].restored(data, list(map(player, data["players"])))
