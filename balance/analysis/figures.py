@@ -6,9 +6,12 @@ They need nothing beyond a tally, so any of them can be asked of any run, saved 
 import dataclasses
 import re
 from dataclasses import dataclass
+from typing import TypeGuard
 
+from balance.analysis.standings import BY_ORDER, By, order_label
 from balance.core.measures import Number, Stage, Time, from_steps
-from balance.engine.schema import OWN_MEASURES, Schema, Statistic
+from balance.engine.schema import OWN_MEASURES, WINNER, WINNER_ROW, Schema, Statistic
+from balance.running.standings import may_be_characters
 
 _NAME = re.compile(r"(.+?)\.(median|p90|by_(-?\d+(?:\.\d+)?))")
 _SHARES = {"median": (0.5, "median"), "p90": (0.9, "90th percentile")}
@@ -32,6 +35,46 @@ class Derived(Statistic):
         return self.name
 
 
+@dataclass(frozen=True)
+class Standing(Derived):
+    """A figure of a competitive game's `Standings`: a gap, or one place's wins."""
+
+    by: By = "seat"
+    place: int | None = None
+    """From 0; None for the gap."""
+
+    @property
+    def is_rate(self) -> bool:
+        return True
+
+    @property
+    def family(self) -> str:
+        return self.name.partition(".")[0]
+
+
+def of_standings(schema: Schema) -> list[Standing]:
+    """Less any whose name an author has given to a measure."""
+    if not schema.rival_seats:
+        return []
+    gaps: dict[By, str] = {"seat": "seats", "order": "places in the turn order"}
+    if may_be_characters(schema):
+        gaps["character"] = "characters"
+    found = [
+        Standing(f"{by}_gap", f"Gap between {words}", WINNER, WINNER_ROW, by=by)
+        for by, words in gaps.items()
+    ]
+    for place in range(schema.rival_seats):
+        name, label = f"{BY_ORDER}.{place + 1}", order_label(place)
+        found.append(
+            Standing(name, "Wins", WINNER, WINNER_ROW, label=label, by="order", place=place)
+        )
+    return [each for each in found if not schema.columns_of(each.family)]
+
+
+def is_gap(statistic: Statistic | None) -> TypeGuard[Standing]:
+    return isinstance(statistic, Standing) and statistic.place is None
+
+
 def is_length(statistic: Statistic) -> bool:
     """Turns, rounds or minutes, which only a game that finished has."""
     return isinstance(statistic.measure, Number) and statistic.measure in OWN_MEASURES
@@ -41,6 +84,8 @@ def find(schema: Schema, name: str) -> Statistic | None:
     """One of the schema's own statistics, or one derived from it."""
     if name in schema.positions:
         return schema.statistics[schema.positions[name]]
+    if standing := next((each for each in of_standings(schema) if each.name == name), None):
+        return standing
     parts = _NAME.fullmatch(name)
     base = _quantity(schema, parts[1]) if parts else None
     if parts is None or base is None:
@@ -57,7 +102,7 @@ def named(schema: Schema, name: str) -> list[Statistic]:
     """The statistic of this name, or else each member of the family."""
     if statistic := find(schema, name):
         return [statistic]
-    return [each for each in schema.statistics if each.family == name]
+    return [each for each in (*schema.statistics, *of_standings(schema)) if each.family == name]
 
 
 def _quantity(schema: Schema, name: str) -> Statistic | None:

@@ -11,7 +11,8 @@ import numpy as np
 
 from balance.analysis import estimates, figures
 from balance.analysis.estimates import UNKNOWN, Estimate, Shape, Sums
-from balance.analysis.figures import Derived
+from balance.analysis.figures import Derived, Standing
+from balance.analysis.standings import BY_ORDER, Standings
 from balance.core.measures import Measure, Share, Time, decimals_of, from_steps
 from balance.engine.schema import OUTCOMES, OWN_MEASURES, WINNER, Schema, Statistic
 from balance.engine.slips import CUT_OFF
@@ -45,6 +46,11 @@ class Summary:
         """The games that met the turn limit, but that `play` did not call timeouts."""
         return self.tally.slips.get(CUT_OFF, 0)
 
+    @functools.cached_property
+    def standings(self) -> Standings:
+        """Of a competitive game."""
+        return Standings(self.schema, self.tally)
+
     def has(self, name: str) -> bool:
         return figures.find(self.schema, name) is not None
 
@@ -67,7 +73,8 @@ class Summary:
 
     def family(self, name: str) -> list[Statistic]:
         """`death_chance.1`, `death_chance.2` and so on, for `death_chance`."""
-        return [each for each in self.schema.statistics if each.name.startswith(f"{name}.")]
+        known = figures.named(self.schema, name) if name == BY_ORDER else self.schema.statistics
+        return [each for each in known if each.name.startswith(f"{name}.")]
 
     def sums(self, name: str) -> Sums:
         return Sums(*map(int, self.tally.sums[self.schema.positions[name]]))
@@ -78,6 +85,11 @@ class Summary:
 
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:
         statistic, z = self.statistic(name), estimates.z_score(comparisons)
+        if isinstance(statistic, Standing):
+            wins = self.standings.wins(statistic.by)
+            if statistic.place is None:
+                return wins.gap(comparisons)
+            return wins.records[statistic.place].rate(comparisons)
         if isinstance(statistic, Derived):
             return self._derived(statistic, z)
         if isinstance(statistic.measure, Share):

@@ -12,15 +12,14 @@ from balance.engine.schema import WINNER_ROW, Schema
 
 WINS = Chance("win_rate_by_character", "Wins", axis="character", optional=True)
 """Absent for one who sat in no seat or in several, and in a game that nobody won."""
+MATTERED = Chance("changed_by_line_up", "Games that another line-up changed")
 
 
 def results(who: np.ndarray, has_won: np.ndarray, characters: int) -> np.ndarray:
     """`[character, game]`, from two of `[seat, game]`."""
     plays = who == np.arange(characters)[:, None, None]
-    wins, loses = (plays & has_won).any(axis=1), (plays & ~has_won).any(axis=1)
-    is_alone = plays.sum(axis=1) == 1
-    counts = is_alone & has_won.any(axis=0) & (wins != loses)
-    return np.where(counts, wins, ABSENT)
+    counts = (plays.sum(axis=1) == 1) & has_won.any(axis=0)
+    return np.where(counts, (plays & has_won).any(axis=1), ABSENT)
 
 
 def lay_out(added: Added, game: Game, schema: Schema) -> None:

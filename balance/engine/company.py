@@ -28,7 +28,7 @@ def accompanied(main: Scenario, own: Chunk, play: Play) -> Chunk:
             if chunks[-1].games < len(games[start::count]):
                 return _none_of(main, own)
             rows[:, start::count] = chunks[-1].rows
-        return _joined(own, chunks, main.companions.rows_in_turn(main, rows, turn))
+        return _joined(own, chunks, main.companions.rows_in_turn(main, own.rows, rows, turn))
     played = {main.alone: own}
     for scenario in main.company:
         if scenario not in played:

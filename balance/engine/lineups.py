@@ -15,6 +15,7 @@ import numpy as np
 
 from balance.core.game import Game
 from balance.core.settings import DeckSettings, Settings
+from balance.core.standing import names_in
 from balance.core.strategy import Player
 from balance.engine import characters, winners
 from balance.engine.added import Added
@@ -58,11 +59,14 @@ class LineUps(Companions):
 
     def lay_out(self, added: Added, main: Scenario) -> None:
         added.family(characters.WINS, dict(self._cast(main).values()))
+        added.figure(characters.MATTERED)
 
-    def rows_in_turn(self, main: Scenario, rows: np.ndarray, turn: np.ndarray) -> list[np.ndarray]:
+    def rows_in_turn(
+        self, main: Scenario, own: np.ndarray, rows: np.ndarray, turn: np.ndarray
+    ) -> list[np.ndarray]:
         who = np.array(self._line_ups(main))[turn].T
         has_won = winners.won(rows[WINNER_ROW], len(who))
-        return [characters.results(who, has_won, len(self._cast(main)))]
+        return [characters.results(who, has_won, len(self._cast(main))), (rows != own).any(axis=0)]
 
     def stored(self) -> dict[str, Any]:
         return {"keys": list(self.keys)}
@@ -70,6 +74,12 @@ class LineUps(Companions):
     @classmethod
     def restored(cls, data: Mapping[str, Any], players: Sequence[Player]) -> Self:
         return cls(tuple(data["keys"]))
+
+
+def declared_by(game: Game) -> LineUps | None:
+    if not game.characters or game._dealt_characters:
+        return None
+    return LineUps(names_in(game.characters))
 
 
 def line_ups(cast: int, seats: int) -> list[tuple[int, ...]]:

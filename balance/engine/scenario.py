@@ -47,8 +47,10 @@ class Companions(abc.ABC):
         """The columns that were laid out, from the rows of each of `scenarios`."""
         raise NotImplementedError
 
-    def rows_in_turn(self, main: Scenario, rows: np.ndarray, turn: np.ndarray) -> list[np.ndarray]:
-        """The same if they `take_turns`. `turn` says which of them played each game."""
+    def rows_in_turn(
+        self, main: Scenario, own: np.ndarray, rows: np.ndarray, turn: np.ndarray
+    ) -> list[np.ndarray]:
+        """The same if they `take_turns`. `turn` says which of them played each of `rows`."""
         raise NotImplementedError
 
     @abc.abstractmethod

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from balance.core.game import Game
 from balance.core.settings import Settings
 from balance.core.strategy import PLAYERS, Player
+from balance.engine.lineups import declared_by
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.inputs.draft import Draft, validated
@@ -36,7 +37,9 @@ def as_published(game: Game, path: str) -> Scenario:
         raise explain(error, Shape(model=game.settings), tomllib.loads(text), {(): place}) from None
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"{place}: {getattr(error, 'strerror', error)}") from None
-    return Scenario(game, settings, (Player(game.default()),), path=path)
+    return Scenario(
+        game, settings, (Player(game.default()),), path=path, companions=declared_by(game)
+    )
 
 
 def published(scenario: Scenario) -> Scenario:

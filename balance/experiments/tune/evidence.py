@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.analysis.estimates import z_score
-from balance.analysis.figures import Derived
+from balance.analysis import fairness
+from balance.analysis.estimates import UNKNOWN, Estimate, z_score
+from balance.analysis.figures import Derived, is_gap
 from balance.analysis.shapes import Relation
 from balance.analysis.summary import Summary
 from balance.analysis.targets import RATE_TOLERANCE, TOLERANCE, Target
@@ -80,13 +81,22 @@ class Measured(NamedTuple):
     """The standard deviation of one game."""
 
 
-def measured(summary: Summary, name: str) -> Measured | None:
+def held_to_target(summary: Summary, name: str, baseline: Summary) -> Estimate:
+    """Its estimate, but that a gap gains nothing by ties and timeouts."""
+    if not summary.has(name):
+        return UNKNOWN
+    if is_gap(statistic := summary.statistic(name)):
+        return fairness.credited(summary, baseline, statistic.by)
+    return summary.estimate(name)
+
+
+def measured(summary: Summary, name: str, baseline: Summary | None = None) -> Measured | None:
     """None if it never came up."""
     if not summary.has(name):
         return None
     statistic = summary.statistic(name)
     if isinstance(statistic, Derived):
-        estimate = summary.estimate(name)
+        estimate = held_to_target(summary, name, baseline or summary)
         if not estimate.known:
             return None
         value, error = estimate.value, estimate.half_width / z_score()
@@ -105,6 +115,8 @@ class Evidence:
         self._goals = {(goal.group, goal.target.measure): goal for goal in goals}
         self._final_games = final_games
         self._summaries: dict[tuple[Point, int], Summary] = {}
+        self._homes: dict[int, Point] = {}
+        """The first point played in each group, which is the game as it is."""
         self._pooled: dict[tuple[Point, int, str], Measured] = {}
         self._seen: dict[tuple[int, str], list[Observation]] = defaultdict(list)
 
@@ -129,11 +141,12 @@ class Evidence:
         if (point, group) in self._summaries:
             tally = self._summaries[point, group].tally + tally
         pooled = self._summaries[point, group] = dataclasses.replace(summary, tally=tally)
+        home = self._summaries[self._homes.setdefault(group, point), group]
         for (own, name), goal in self._goals.items():
-            if own == group and (fresh := measured(summary, name)):
+            if own == group and (fresh := measured(summary, name, home)):
                 seen = Observation(point, *observed(summary, name, fresh, goal.unit), summary.seed)
                 self._seen[group, name].append(seen)
-                self._pooled[point, group, name] = measured(pooled, name) or fresh
+                self._pooled[point, group, name] = measured(pooled, name, home) or fresh
 
     def _margin(self, width: float, error: float, deviation: float) -> float:
         final = _SURE * deviation / math.sqrt(self._final_games)
@@ -210,6 +223,9 @@ def observed(summary: Summary, name: str, found: Measured, unit: float) -> tuple
     statistic = summary.statistic(name)
     if isinstance(statistic, Derived) and not statistic.is_rate:
         return found.value, max(found.error, _ROUNDING * statistic.scale, unit / 100)
+    if is_gap(statistic):  # which is never known to be nothing
+        gap = min(math.hypot(found.value, found.error), 1 - _NEAREST_TO_CERTAIN)
+        return math.log(gap / (1 - gap)), found.error / (gap * (1 - gap))
     hits, count = found.value * summary.games, summary.games
     if not isinstance(statistic, Derived):
         hits, count = summary.sums(name)[:2]

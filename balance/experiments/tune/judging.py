@@ -12,8 +12,7 @@ from balance.analysis.targets import RISING, Target
 from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.experiments.commandline import change_flags, join, repeated
 from balance.experiments.experiment import label_of
-from balance.experiments.tune.evidence import Goal
-from balance.report.words.phrases import estimate_in
+from balance.experiments.tune.evidence import Goal, held_to_target
 
 Games = Mapping[int, Variant]
 """One for each of some `--across` groups."""
@@ -64,7 +63,7 @@ def _checks(details: TuneDetails, games: Games) -> list[Check]:
     banded: dict[tuple[int, Target], Target] = {}
     for relation in relations(details.targets):
         values = [
-            estimate_in(games[group].summary, each.measure).value
+            held_to_target(games[group].summary, each.measure, games[group].baseline).value
             for group, each in relation.members
         ]
         banded.update(zip(relation.members, relation.bands(values), strict=True))
@@ -72,8 +71,8 @@ def _checks(details: TuneDetails, games: Games) -> list[Check]:
         Check(
             banded.get((group, each), each),
             label_of(game.across),
-            estimate_in(game.baseline, each.measure),
-            estimate_in(game.summary, each.measure),
+            held_to_target(game.baseline, each.measure, game.baseline),
+            held_to_target(game.summary, each.measure, game.baseline),
         )
         for group, game in games.items()
         for each in details.targets[group]

@@ -1,6 +1,7 @@
 """Reads `--target`: a value, a band or a shape, for a measure or for each of a family."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from balance import inputs
@@ -36,6 +37,8 @@ def read_targets(scenario: Scenario, given: Any, groups: int = 1) -> list[Target
                 target = Target(each.name, wanted=_SHAPES[shape], is_rate=each.is_rate, shape=shape)
             else:
                 target = _target(each, text)
+            if figures.is_gap(each):
+                target = replace(target, wanted=f"{target.wanted}, among games that are won")
             targets[each.name, shape] = target
     return list(targets.values())
 
@@ -46,7 +49,8 @@ def _shape(text: str) -> str:
 
 
 def _members(scenario: Scenario, name: str, shape: str) -> list[Statistic]:
-    known = [each for each in scenario.schema.statistics if each.name != each.family]
+    every = [*scenario.schema.statistics, *figures.of_standings(scenario.schema)]
+    known = [each for each in every if each.name != each.family]
     members = [each for each in known if each.family == name]
     if len(members) > 1:
         return members

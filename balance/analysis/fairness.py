@@ -1,0 +1,83 @@
+"""Whether one scenario is fairer than another. Ties and timeouts never make it so.
+
+A gap is taken among the games that somebody won. One that closes mainly because the favourite's
+wins have become ties or timeouts is not counted as having closed.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.standings import By
+from balance.analysis.summary import Summary
+
+_MORE_UNDECIDED = 0.01
+"""The least rise in ties and timeouts that may be blamed."""
+
+
+class Gain(NamedTuple):
+    by: By
+    estimate: Estimate
+    """How much the gap shrank."""
+    is_by_ties: bool = False
+    """Whether it shrank only as more games went undecided. The estimate then takes in zero."""
+
+
+def gained(after: Summary, before: Summary, comparisons: int = 1) -> Gain:
+    """Of the gaps between seats, turn orders and characters, that which surely changed most.
+
+    If none did, it is the widest.
+    """
+    ways = [by for by in after.standings.ways() if by in before.standings.ways()]
+    gains = [_gain(after, before, by, comparisons * len(ways)) for by in ways]
+    if sure := [each for each in gains if each.estimate.excludes_zero]:
+        return max(sure, key=lambda each: abs(each.estimate.value))
+    return max(gains, key=lambda each: (each.is_by_ties, _decided_gap(before, each.by).value))
+
+
+def credited(after: Summary, before: Summary, by: By) -> Estimate:
+    """The gap that a target is held to."""
+    own, other = _decided_gap(after, by), _decided_gap(before, by)
+    return other if other.value > own.value and _closes_by_ties(after, before, by) else own
+
+
+def _decided_gap(summary: Summary, by: By, comparisons: int = 1) -> Estimate:
+    return summary.standings.wins(by).among_decided().gap(comparisons)
+
+
+def _closes_by_ties(after: Summary, before: Summary, by: By) -> bool:
+    rise = before.standings.by_seat.decided - after.standings.by_seat.decided
+    closing = before.standings.wins(by).gap().value - after.standings.wins(by).gap().value
+    return rise > _MORE_UNDECIDED and 2 * rise >= closing
+
+
+def _gain(after: Summary, before: Summary, by: By, comparisons: int) -> Gain:
+    new, old = (_decided_gap(each, by, comparisons) for each in (after, before))
+    if not (new.known and old.known):
+        return Gain(by, UNKNOWN)
+    value = old.value - new.value
+    found = Estimate(value, old.low - new.high, old.high - new.low, new.count)
+    margin = _paired_margin(after, before, by, comparisons) if old.low > 0 < new.low else None
+    if margin is not None and margin < found.half_width:
+        found = found._replace(low=value - margin, high=value + margin)
+    if found.low > 0 and _closes_by_ties(after, before, by):
+        return Gain(by, Estimate(0.0, 0.0, found.high, found.count), is_by_ties=True)
+    return Gain(by, found)
+
+
+def _paired_margin(after: Summary, before: Summary, by: By, comparisons: int) -> float | None:
+    """Pairing helps only if the same two make the gap in both."""
+    new, old = after.standings.wins(by), before.standings.wins(by)
+    names = [each.name for each in new.ends()]
+    if names != [each.name for each in old.ends()] or names[0] not in after.schema.positions:
+        return None
+
+    def doubt(name: str) -> float:
+        return after.difference(before, name, comparisons).half_width
+
+    margin = sum(map(doubt, names)) / min(new.decided, old.decided)
+    if min(new.decided, old.decided) < 1:
+        undecided = doubt("tie_rate") + doubt("timeout_rate")
+        margin += undecided * max(each.gap().value / each.decided**2 for each in (new, old))
+    return margin
