@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from balance.core.strategy import Player
+from balance.engine.holdings import Holdings
 from balance.engine.lineups import LineUps
 from balance.engine.rotation import Rotation, RoundRobin
 from balance.engine.scenario import Companions
@@ -12,6 +13,7 @@ KINDS: dict[str, type[Companions]] = {
     "rotation": Rotation,
     "round_robin": RoundRobin,
     "line_ups": LineUps,
+    "holdings": Holdings,
 }
 
 

@@ -1,4 +1,4 @@
-"""Wires up a scenario's favours and bans. A seat that has none is left as it is."""
+"""Wires up favours, bans and the counting of cards. A seat that has none is left as it is."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from balance.core.ids import slug
 from balance.core.settings import DeckSettings
 from balance.core.strategy import NEVER_TAKES, PLAYERS, STARTS_WITH, TAKES_ONE, Player
 from balance.core.taking import HOW_TO_DECLARE, Taking, names_read_by, takings_of
-from balance.engine import gifts, veils
+from balance.engine import card_counts, gifts, veils
 from balance.engine.bases import handicaps_of
 from balance.engine.scenario import Scenario
 from balance.engine.steering import (
@@ -39,6 +39,8 @@ from balance.native.words import Word
 Binder = Callable[[Any, type[Record], Access, Word | None], Any]
 """From a function and its argument's class and access, and what it may answer by name, to what
 `Call.bind` takes."""
+Counts = Callable[[str], Row[int]]
+"""From a measure's name to the memory in which its columns are written."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ class Handicaps:
         self._game, self._settings = scenario.game, scenario.settings
         seats = range(scenario.settings.seat_count())
         self._cards = [_cards_named(scenario, scenario.player(PLAYERS, seat)) for seat in seats]
-        self.is_on = any(self._cards)
+        self._counts = scenario.counts_cards
+        self.is_on = self._counts or any(self._cards)
         if self.is_on:
             self._prepare(bind, pack)
 
@@ -76,7 +79,7 @@ class Handicaps:
         self._ids = list(settings.cards)
         self._gives = any(STARTS_WITH in each for each in self._cards)
         self._opens_at_decision = self._gives and not gifts.has_turns(game)
-        takes = any(each.keys() - {STARTS_WITH} for each in self._cards)
+        takes = self._counts or any(each.keys() - {STARTS_WITH} for each in self._cards)
         found = takings_of(game.decisions, settings) if takes else []
         self._takings = {each.decision.name: each for each in found}
         self._allows = {
@@ -93,12 +96,14 @@ class Handicaps:
         dear = {} if game.prepare else {card: veils.priced_out(settings, card) for card in banned}
         self._dear_rules = {card: pack(each) for card, each in dear.items() if each}
 
-    def wire(self, match: Any, decisions: Sequence[Asked], memory: Sequence[Any]) -> None:
+    def wire(
+        self, match: Any, decisions: Sequence[Asked], memory: Sequence[Any], counts: Counts
+    ) -> None:
         opening = Opening(once=memory[0])
         if self._gives:
             self._wire_gifts(match, opening)
         for asked in decisions:
-            is_steered = bool(self._cards[asked.seat].keys() - {STARTS_WITH})
+            is_steered = self._counts or bool(self._cards[asked.seat].keys() - {STARTS_WITH})
             taking = self._takings.get(asked.decision.name) if is_steered else None
             if taking or self._opens_at_decision:
                 steering = Steering(slot=asked.slot, wanted=NOTHING, banned=NOTHING)
@@ -106,6 +111,8 @@ class Handicaps:
                 steering.once = memory[1 + asked.seat]
                 if taking:
                     self._wire_taking(steering, asked, taking)
+                if taking and self._counts:
+                    self._wire_counts(steering, asked.seat, taking, counts)
                 asked.slot.is_steered = True
                 asked.slot.steer.bind(self._steer, steering)
 
@@ -129,6 +136,12 @@ class Handicaps:
         steering.saved = Row.zeros(np.uint8, len(steering.memory))
         if steering.banned != NOTHING and not self._game.prepare:
             steering.veils = list(self._veils(asked, steering.sight, cards[NEVER_TAKES]))  # type: ignore[assignment]
+
+    def _wire_counts(self, steering: Steering, seat: int, taking: Taking, counts: Counts) -> None:
+        own = slice(seat * len(self._ids), (seat + 1) * len(self._ids))
+        steering.watched = [taking.choices.get(card, NOTHING) for card in self._ids]  # type: ignore[assignment]
+        steering.offered = counts(card_counts.OFFERED.name)[own]
+        steering.taken = counts(card_counts.TAKEN.name)[own]
 
     def _veils(self, asked: Asked, sight: Sight, card: str) -> Iterator[Veil]:
         if card in self._dear_rules:

@@ -16,6 +16,7 @@ from balance.core.standing import Party
 from balance.core.strategy import PLAYERS, Player
 from balance.engine import characters, scoring
 from balance.engine.added import Added
+from balance.engine.card_counts import with_card_counts
 from balance.engine.schema import Schema, schema_of
 from balance.errors import InputError, plural
 from balance.native.cards import MOST_SEATS
@@ -73,6 +74,8 @@ class Scenario:
     path: str = ""
     """The user's file that the game came from, as they typed it."""
     companions: Companions | None = None
+    counts_cards: bool = False
+    """Whether it has columns for the cards that each seat takes. Only a companion may."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "settings", self.game._in_place(self.settings))
@@ -124,7 +127,8 @@ class Scenario:
     @functools.cached_property
     def written(self) -> Schema:
         """The first columns of `schema`: those that the kernel fills."""
-        return schema_of(self.game, self.settings)
+        schema = schema_of(self.game, self.settings)
+        return with_card_counts(schema, self.settings) if self.counts_cards else schema
 
     @functools.cached_property
     def schema(self) -> Schema:

@@ -193,7 +193,8 @@ class Wiring:
         match.measures = self._new_measures(run)
         asked = self._wire(run, match, memories[: len(self._minds)])
         if self._handicaps.is_on:
-            self._handicaps.wire(match, asked, memories[len(self._minds) :])
+            own = memories[len(self._minds) :]
+            self._handicaps.wire(match, asked, own, lambda name: run.values[self._starts[name] :])
         run.game, run.winning_seats = match, self.seats if game.competitive else 0
         run.play.bind(self._play, match)
         return run, match

@@ -161,6 +161,25 @@ class LineKey:
 
 
 @dataclass(frozen=True)
+class Dot:
+    label: str
+    x: float
+    estimate: Estimate
+    colour: str = palette.GREY
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Named dots with their intervals, about a line."""
+
+    dots: Sequence[Dot]
+    x: Scale
+    y: Scale
+    line: Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True)
 class HeatRow:
     label: str
     values: Sequence[float]
@@ -236,6 +255,7 @@ Chart = (
     | Histogram
     | Curves
     | LineKey
+    | Scatter
     | HeatMap
     | Board
     | BoardKey

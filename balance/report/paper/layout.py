@@ -16,6 +16,7 @@ from balance.report.paper.groups import Pile, multiples
 from balance.report.paper.heat_map import PaperHeatMap
 from balance.report.paper.legend import PaperLineKey, PaperRamp
 from balance.report.paper.plots import PaperCurves, PaperHistogram, PaperUprights
+from balance.report.paper.scatter import PaperScatter
 from balance.report.paper.text import PaperHeadlines, PaperRemark, prose, table
 from balance.report.words import phrases
 
@@ -30,6 +31,7 @@ _WITH_THE_SAME_FIELDS: dict[type, Any] = {
     charts.Histogram: PaperHistogram,
     charts.Curves: PaperCurves,
     charts.LineKey: PaperLineKey,
+    charts.Scatter: PaperScatter,
     charts.HeatMap: PaperHeatMap,
     charts.Board: PaperBoard,
     charts.Ramp: PaperRamp,
