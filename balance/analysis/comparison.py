@@ -12,7 +12,9 @@ from typing import Any
 from balance.analysis import naming
 from balance.analysis.criterion import WIN_RATE, Basis, Criterion
 from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
+from balance.analysis.fairness import Gain, gained
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
+from balance.analysis.standings import BY_ORDER, BY_SEAT
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion, Doubt, Verdict
@@ -113,7 +115,12 @@ class Variant:
         """What the verdict rests on: the change in that figure, or what is gained in fairness."""
         if self.is_same or not self.judges_fairness:
             return self.change()
-        return _fairness_gained(self)
+        return self.gain.estimate
+
+    @functools.cached_property
+    def gain(self) -> Gain:
+        """In fairness, if the game is competitive."""
+        return gained(self.summary, self.baseline, self.comparisons)
 
     def differs_from(self, other: Variant) -> bool:
         """Whether the intervals of their effects lie apart."""
@@ -147,6 +154,10 @@ class Variant:
     def _undecided(self) -> Verdict:
         effect = self.effect()
         unseen = Conclusion.NOT_SEEN_IN_FAIRNESS if self.judges_fairness else Conclusion.NOT_SEEN
+        if self.judges_fairness and not effect.known:
+            return Verdict(unseen, Doubt.NONE_DECIDED)
+        if self.judges_fairness and self.gain.is_by_ties:
+            return Verdict(unseen, Doubt.BY_TIES)
         if not effect.known:
             return Verdict(Conclusion.CANNOT_TELL, Doubt.UNMEASURED)
         if self.criterion.is_measure and self._measures_alike():
@@ -184,35 +195,13 @@ class Variant:
         """Whether every game that one won, the other won too; if competitive, by the same seat."""
         summary, baseline = self.summary, self.baseline
         names = [WIN_RATE, *(each.name for each in summary.family("win_rate_by_seat"))]
+        if summary.scenario.game.competitive:
+            names += [each.name for each in summary.standings.by_character.records]
         return summary.games >= _ENOUGH_TO_SAY_ALIKE and all(
             baseline.has(name)
             and summary.sums(name).x == baseline.sums(name).x == summary.cross(name)[0]
             for name in names
         )
-
-
-def seat_gap(summary: Summary, comparisons: int = 1) -> tuple[Estimate, tuple[str, str]]:
-    """The best seat's win rate less the worst's, and the names of those two statistics."""
-    names = [each.name for each in summary.family("win_rate_by_seat")]
-    rates = {name: summary.estimate(name, comparisons) for name in names}
-    order = sorted(names, key=lambda name: rates[name].value)
-    best, worst = rates[order[-1]], rates[order[0]]
-    gap = Estimate(
-        best.value - worst.value, best.low - worst.high, best.high - worst.low, best.count
-    )
-    return gap, (order[-1], order[0])
-
-
-def _fairness_gained(variant: Variant) -> Estimate:
-    """How much the gap between seats shrank. Pairing helps only if the same seats make the gap."""
-    before, seats_before = seat_gap(variant.baseline, variant.comparisons)
-    after, seats = seat_gap(variant.summary, variant.comparisons)
-    if seats == seats_before and before.low > 0 and after.low > 0:
-        margin = sum(variant.difference(seat).half_width for seat in seats)
-    else:
-        margin = before.half_width + after.half_width
-    gained = before.value - after.value
-    return Estimate(gained, gained - margin, gained + margin, after.count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -289,21 +278,26 @@ def pairs_apart(variants: Sequence[Variant]) -> list[tuple[Variant, Variant]]:
 def main_statistics(summary: Summary) -> list[Statistic]:
     """Those beside the win rate that a table of variants shows."""
     chosen = [each for each in summary.chosen if each.name != WIN_RATE]
+    families = [BY_SEAT]
+    if summary.scenario.game.competitive and "character" in summary.standings.ways():
+        families.append(summary.standings.character_measure)
+    if summary.scenario.game.competitive and summary.standings.is_by_lot:
+        chosen += [each for each in summary.family(BY_ORDER) if each not in chosen]
     return chosen + [
         each
         for each in summary.schema.statistics
         if each not in chosen
         and (
             each.name in ("turns", "minutes")
-            or each.family == "win_rate_by_seat"
+            or each.family in families
             or (each.measure.headline and not each.label)
         )
     ]
 
 
 def fairness(variant: Variant) -> dict[str, float]:
-    """What "fairer" and "less fair" rest on; a game that always ties is fair too."""
+    """The gap between the seats, and the ties that may hide one."""
     if not variant.summary.scenario.game.competitive:
         return {}
-    gap, ties = seat_gap(variant.summary)[0], variant.summary.estimate("tie_rate")
+    gap, ties = variant.summary.standings.by_seat.gap(), variant.summary.estimate("tie_rate")
     return {"seat_gap": gap.value, "tie_rate": ties.value}

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import TypeGuard
 
-from balance.analysis.standings import BY_ORDER, By, order_label
+from balance.analysis.standings import BETWEEN, BY_ORDER, By, order_label
 from balance.core.measures import Number, Stage, Time, from_steps
 from balance.engine.schema import OWN_MEASURES, WINNER, WINNER_ROW, Schema, Statistic
 from balance.running.standings import may_be_characters
@@ -56,12 +56,10 @@ def of_standings(schema: Schema) -> list[Standing]:
     """Less any whose name an author has given to a measure."""
     if not schema.rival_seats:
         return []
-    gaps: dict[By, str] = {"seat": "seats", "order": "places in the turn order"}
-    if may_be_characters(schema):
-        gaps["character"] = "characters"
     found = [
         Standing(f"{by}_gap", f"Gap between {words}", WINNER, WINNER_ROW, by=by)
-        for by, words in gaps.items()
+        for by, words in BETWEEN.items()
+        if by != "character" or may_be_characters(schema)
     ]
     for place in range(schema.rival_seats):
         name, label = f"{BY_ORDER}.{place + 1}", order_label(place)

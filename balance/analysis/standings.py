@@ -16,6 +16,12 @@ from balance.running.tally import Tally
 
 By = Literal["seat", "order", "character"]
 BY_SEAT, BY_ORDER = "win_rate_by_seat", "win_rate_by_order"
+BETWEEN: dict[By, str] = {
+    "seat": "seats",
+    "order": "places in the turn order",
+    "character": "characters",
+}
+"""What each gap is between."""
 _ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth")
 
 

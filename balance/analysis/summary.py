@@ -51,6 +51,12 @@ class Summary:
         """Of a competitive game."""
         return Standings(self.schema, self.tally)
 
+    @property
+    def of_standings(self) -> list[Standing]:
+        """The figures of those that have something to say."""
+        found = figures.of_standings(self.schema)
+        return [each for each in found if each.by in self.standings.ways()]
+
     def has(self, name: str) -> bool:
         return figures.find(self.schema, name) is not None
 

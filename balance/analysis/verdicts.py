@@ -32,6 +32,8 @@ class Doubt(enum.Enum):
     MEASURES_ALIKE = "it was the same in every game"
     NEGLIGIBLE_SHARE = "any there is, is under 0.1%"
     UNMEASURED = "one of the two has no such figure"
+    NONE_DECIDED = "one of the two had no game that anybody won"
+    BY_TIES = "the gap closes only as more games tie or time out"
     TOO_FEW_VALUES = "it came up or varied too seldom"
     TOO_FEW_GAMES = "about {games} more games would tell"
 

@@ -20,6 +20,7 @@ from balance.experiments import commandline, goals
 from balance.experiments.measures import measure_named
 from balance.inputs.reading import assignments
 from balance.running.runner import Runner
+from balance.running.saved.folder import has_no_companions
 
 DEFAULT_GAMES = 100_000
 _OTHER_NAMES = {
@@ -187,6 +188,11 @@ class Request:
             with contextlib.suppress(InputError):  # it removed what it names
                 keys += inputs.matching_keys(self.baseline, pattern)
         return keys
+
+    @property
+    def resumes_first_layout(self) -> bool:
+        """Whether `--out` holds a run from before seats were rotated, which goes on without."""
+        return self.out is not None and has_no_companions(self.out)
 
     def runner(self, **more: Any) -> Runner:
         if self._slow_by_default:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from balance import files, progress, report
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
+from balance.analysis.standings import Standings
 from balance.core.measures import Stage
 from balance.engine.chunks import Chunk
 from balance.engine.schema import OUTCOMES
@@ -88,13 +89,21 @@ class Simulation(Result):
         from balance.running.rows import game_table
 
         with self._chunks() as chunks:
-            parts = [game_table(self._summary.schema, chunk) for chunk in chunks]
+            parts = [
+                game_table(self._summary.schema, chunk, str, self._any_shared) for chunk in chunks
+            ]
         frame = pa.concat_tables(parts).to_pandas(types_mapper={pa.int32(): pd.Int32Dtype()}.get)
         return frame.astype({"turns": "int64", "rounds": "int64"})
 
+    @property
+    def _any_shared(self) -> bool:
+        return bool(self._summary.standings.shared)
+
     def _write_table(self, path: File) -> None:
         with self._chunks() as chunks:
-            spreadsheet.write_games(self._summary.schema, self.games, chunks, path)
+            spreadsheet.write_games(
+                self._summary.schema, self.games, chunks, path, self._any_shared
+            )
 
     @contextlib.contextmanager
     def _chunks(self) -> Iterator[Iterator[Chunk]]:
@@ -167,7 +176,8 @@ class Simulation(Result):
         if self.goal:
             data |= {name: getattr(self, name) for name in ("goal", "goal_value", "goal_ci")}
             data["goal_better"] = self._criterion.better
-        estimates = {each.name: summary.estimate(each.name) for each in summary.schema.statistics}
+        every = [*summary.schema.statistics, *summary.of_standings]
+        estimates = {each.name: summary.estimate(each.name) for each in every}
         data["measures"] = _by_name({name: each.value for name, each in estimates.items()})
         data["measures_ci"] = _by_name({name: each[1:3] for name, each in estimates.items()})
         goal = [summary.statistic(self.goal)] if self.goal and summary.has(self.goal) else []
@@ -183,6 +193,7 @@ class Simulation(Result):
             data[f"{stage.name}_reach"] = data["measures"].get(f"{stage.name}_reach", {})
         if scenario.game.competitive:
             data["win_rate_by_seat"] = list(data["measures"]["win_rate_by_seat"].values())
+            data |= _standings(summary.standings)
         return data | {"versions": _versions(scenario, self._totals.version)}
 
     def _gist(self) -> Gist:
@@ -193,6 +204,30 @@ class Simulation(Result):
         replay = plan.replay if self._at == 0 else ""
         described = about(self._summary.scenario, plan.command, replay, self._totals.version)
         return contents.outline(self._summary, described, whole, self._criterion)
+
+
+def _standings(standings: Standings) -> dict[str, Any]:
+    """Those that the game has."""
+    data: dict[str, Any] = {"seat_gap": standings.by_seat.gap().value}
+    if standings.is_by_lot:
+        data["win_rate_by_order"] = [each.rate().value for each in standings.by_order.records]
+    if standings.shared:
+        data["shared_wins"] = [
+            {"seats": [seat + 1 for seat in seats], "games": games}
+            for seats, games in standings.shared.items()
+        ]
+    if "character" in standings.ways():
+        records = standings.by_character.records
+        ids = [each.name.partition(".")[2] for each in records]
+        data["win_rate_by_character"] = {
+            id: r.rate().value for id, r in zip(ids, records, strict=True)
+        }
+        data["matchups"] = [
+            {"character": ids[a], "against": ids[b], "games": each.games}
+            | {"win_rate": each.rate().value, "win_rate_ci": each.rate()[1:3]}
+            for (a, b), each in standings.matchups.items()
+        ]
+    return data
 
 
 def _by_name(values: dict[str, Any]) -> dict[str, Any]:

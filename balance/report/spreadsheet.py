@@ -83,11 +83,13 @@ def write_frame(frame: pd.DataFrame, path: StrPath) -> None:
     files.write(path, _mark(text) + text.encode())
 
 
-def write_games(schema: Schema, games: int, chunks: Iterable[Chunk], path: StrPath) -> None:
+def write_games(
+    schema: Schema, games: int, chunks: Iterable[Chunk], path: StrPath, any_shared: bool = False
+) -> None:
     """One row a game, a chunk at a time."""
     import pyarrow.csv
 
-    from balance.running.rows import game_columns, game_table
+    from balance.running.rows import game_table, table_columns
 
     files.ledger().check(path)
     _check_form(path)
@@ -97,16 +99,18 @@ def write_games(schema: Schema, games: int, chunks: Iterable[Chunk], path: StrPa
             logging.getLogger("balance").warning(
                 "Writing %s rows as a workbook, which is slow; a .csv file is quick.", f"{games:,}"
             )
-        tables = (game_table(schema, chunk) for chunk in chunks)
+        tables = (game_table(schema, chunk, str, any_shared) for chunk in chunks)
         rows = (row for table in tables for row in zip(*table.to_pydict().values(), strict=True))
-        _write_workbook(list(game_columns(schema)), rows, path)
+        _write_workbook(table_columns(schema, any_shared), rows, path)
         return
     words = "".join(column.name + "".join(column.options) for column in schema.columns)
     with files.writing(path) as stream:
         stream.write(_mark(words))
         for chunk in chunks:
             options = pyarrow.csv.WriteOptions(include_header=chunk.first == 0)
-            pyarrow.csv.write_csv(game_table(schema, chunk, inputs.as_text), stream, options)
+            pyarrow.csv.write_csv(
+                game_table(schema, chunk, inputs.as_text, any_shared), stream, options
+            )
 
 
 def _mark(text: str) -> bytes:

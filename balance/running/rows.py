@@ -46,19 +46,24 @@ def arrow_type(name: str) -> pa.DataType:
     return _WORDS_TYPE if name == WORDS else pa.type_for_alias(name)
 
 
+def table_columns(schema: Schema, any_shared: bool) -> list[str]:
+    """If any win of the run is shared, `winner` is the first of them, and `winners` lists all."""
+    names = list(game_columns(schema))
+    if any_shared:
+        names.insert(names.index("winner") + 1, "winners_" if "winners" in names else "winners")
+    return names
+
+
 def game_table(
     schema: Schema, chunk: Chunk, text: Callable[[str], str] = str, any_shared: bool = False
 ) -> pa.Table:
-    """If any win of the run is shared, `winner` is the first of them, and `winners` lists all."""
-    arrays, names = game_arrays(schema, chunk, text), list(game_columns(schema))
+    arrays, names = game_arrays(schema, chunk, text), table_columns(schema, any_shared)
     if any_shared:
         masks, places = np.unique(winners.masks(chunk.rows[WINNER_ROW]), return_inverse=True)
         seats = [[seat + 1 for seat in winners.seats_in(int(mask))] for mask in masks]
         arrays["winner"] = pa.array([min(s, default=None) for s in seats], pa.int32()).take(places)
         listed = [" & ".join(map(str, each)) or None for each in seats]
-        name = "winners_" if "winners" in names else "winners"
-        arrays[name] = pa.array(listed, pa.string()).take(places)
-        names.insert(names.index("winner") + 1, name)
+        arrays[names[names.index("winner") + 1]] = pa.array(listed, pa.string()).take(places)
     return pa.Table.from_arrays([arrays[name] for name in names], names)
 
 

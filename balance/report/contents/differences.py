@@ -44,7 +44,7 @@ def change_chart(rows: Sequence[Bar], is_rate: bool, title: str) -> Bars:
 def _effect_chart(rows: Sequence[Bar], variant: Variant) -> Bars:
     by = variant.criterion
     if variant.judges_fairness:
-        return change_chart(rows, True, "Points off the gap between the seats")
+        return change_chart(rows, True, "Points off the gap between the best and the worst")
     what = "win rate" if by.is_usual else by.noun
     title = f"Change in {what}, points" if by.is_rate else f"Change in {what}"
     return change_chart(rows, by.is_rate, title + " (lower is better)" * by.is_low)

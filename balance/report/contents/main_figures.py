@@ -5,13 +5,14 @@ from balance.analysis.criterion import Criterion, outcomes_differ
 from balance.analysis.summary import Summary
 from balance.engine.schema import OUTCOMES, Statistic
 from balance.report.charts import Table
+from balance.report.contents import standings
 from balance.report.words import goals, phrases
 
 
 def tables(summary: Summary, criterion: Criterion) -> list[Table]:
     if not criterion.is_measure or not summary.has(criterion.name):
-        return [_outcome_table(summary), _length_table(summary), *_headline_tables(summary)]
-    outcomes = [_outcome_table(summary)] if outcomes_differ([summary]) else []
+        return [*_who_wins(summary), _length_table(summary), *_headline_tables(summary)]
+    outcomes = _who_wins(summary) if outcomes_differ([summary]) else []
     rest = [_length_table(summary), *_headline_tables(summary, criterion.name)]
     return [_goal_table(summary, criterion), *outcomes, *rest]
 
@@ -25,6 +26,10 @@ def _goal_table(summary: Summary, criterion: Criterion) -> Table:
         headings.append("Games counted")
         row.append(wording.percent(goals.share_having(criterion, summary)))
     return Table(headings, [row])
+
+
+def _who_wins(summary: Summary) -> list[Table]:
+    return [_outcome_table(summary), *standings.tables(summary)]
 
 
 def _outcome_table(summary: Summary) -> Table:
@@ -61,6 +66,8 @@ def _headline_tables(summary: Summary, shown: str = "") -> list[Table]:
     """The single figures in one table, then a table for each set of labels that measures share."""
     singles, families = [], {}
     for each in summary.schema.statistics:
+        if standings.shows(summary, each.measure):
+            continue
         if each.measure.headline and not each.label:
             if each.name != shown:
                 singles.append([each.title, *phrases.figures(summary, each)])

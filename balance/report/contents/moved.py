@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.figures import is_length
 from balance.analysis.moves import Figure, Move, Moved
+from balance.analysis.standings import BETWEEN
 from balance.analysis.summary import Summary
 from balance.errors import plural
 from balance.report.charts import Table, Text
@@ -60,7 +61,7 @@ def _verdict(moved: Moved) -> str:
         clear = sum(bool(each.pair and each.pair.direction) for each in changed)
         same = len(moves) - len(changed)
         what = "the win rate" if pair.criterion.is_usual else pair.criterion.noun
-        what = "the gap between seats" if pair.judges_fairness else what
+        what = "the fairness" if pair.judges_fairness else what
         rest = f"; in {same:,} the main figures are as they were" if same else ""
         among = plural(len(moves), "scenario")
         if not clear:
@@ -71,7 +72,7 @@ def _verdict(moved: Moved) -> str:
     by, change = pair.criterion, pair.effect()
     what = "the win rate" if by.is_usual else by.noun
     if pair.judges_fairness:  # which is gained as the gap shrinks
-        what = "the gap between seats"
+        what = f"the gap between {BETWEEN[pair.gain.by]}"
         change = change._replace(value=-change.value, low=-change.high, high=-change.low)
     verdict = phrases.capital(pair.verdict.briefly_told)
     return f"{verdict}: {what} moved by {phrases.change_with_interval(change, by.is_rate)}."

@@ -19,10 +19,19 @@ from balance.report.charts import (
     Stack,
     Text,
 )
-from balance.report.contents import boards, breakdowns, chosen, common, distributions, main_figures
+from balance.report.contents import (
+    boards,
+    breakdowns,
+    chosen,
+    common,
+    distributions,
+    main_figures,
+    standings,
+)
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import contrast, goals, phrases, titles
 from balance.report.words.simulation import findings
+from balance.report.words.standings import parties, readings
 
 _NAMES = {"win": "Won", "loss": "Lost", "tie": "Tied", "timeout": "Timed out"}
 _COLOURS = {
@@ -117,12 +126,15 @@ def _sections(summary: Summary, criterion: Criterion, has_winners: bool) -> Iter
         yield Section("The goal", [replace(each, key=True) for each in _panels(summary, own)])
     grouped: dict[str, list[Measure]] = {_OPENING: []}
     for measure in measures:
-        grouped.setdefault(_heading(measure), []).append(measure)
+        if not standings.shows(summary, measure):
+            grouped.setdefault(_heading(measure), []).append(measure)
     for heading, members in grouped.items():
         opening = []
         if heading == _OPENING:
             opening = [*([_outcome(summary)] if has_winners else []), _length(summary, has_winners)]
         yield Section(heading, [*opening, *_panels(summary, members)])
+        if heading == _OPENING and has_winners:
+            yield from standings.sections(summary)
 
 
 def _panels(summary: Summary, measures: Sequence[Measure]) -> Iterator[Panel]:
@@ -167,7 +179,7 @@ def _heading(measure: Measure) -> str:
 
 
 def _outcome(summary: Summary) -> Panel:
-    seats = contrast.readings(summary, "win_rate_by_seat")
+    seats = readings(parties(summary))
     first = contrast.leader(seats)
     shown = [(s.label, s.estimate, palette.MARKED if s is first else palette.SKY) for s in seats]
     for outcome in _UNDECIDED if seats else OUTCOMES:

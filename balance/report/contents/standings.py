@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import wording
 from balance.analysis.standings import Record
 from balance.analysis.summary import Summary
+from balance.core.measures import Measure
 from balance.engine import scoring
 from balance.report.charts import HeatMap, HeatRow, Table
 from balance.report.contents import common, distributions
@@ -17,6 +18,13 @@ from balance.report.words import standings as words
 _MOST_IN_A_TABLE = 8
 _MOST_IN_A_GRID = 30
 _MOST_IN_HALF_THE_WIDTH = 4
+
+
+def shows(summary: Summary, measure: Measure) -> bool:
+    """Whether this is an author's own count of the characters' wins, which is drawn here."""
+    if not summary.scenario.game.competitive or "character" not in summary.standings.ways():
+        return False
+    return measure.name == summary.standings.character_measure
 
 
 def tables(summary: Summary) -> Iterator[Table]:
@@ -61,7 +69,7 @@ def sections(summary: Summary) -> Iterator[Section]:
         yield Section("By turn order", [panel])
     if "character" in standings.ways():
         records = standings.by_character.records
-        panels = [_bars(summary, "win_rate_by_character", records, "character")]
+        panels = [_bars(summary, standings.character_measure, records, "character")]
         if len(_played(summary)) > 2:
             panels.append(_matchup_panel(summary))
         yield Section("By character", panels)

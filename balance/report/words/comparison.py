@@ -11,6 +11,7 @@ from balance.errors import plural
 from balance.report.words import chosen, goals, ladder, phrases, trouble
 from balance.report.words.phrases import capital, listed
 from balance.report.words.ranges import course, span, vary
+from balance.report.words.standings import GAPS
 
 _MOST_TOLD = 5
 """Variants, groups or disagreements that get a sentence each."""
@@ -153,9 +154,13 @@ def _effect(variant: Variant) -> str:
         return f"{capital(name)}: {variant.verdict}."
     if variant.judges_fairness:
         gained = variant.effect().value
+        both = (summary, variant.baseline)
+        among = ""
+        if any(each.standings.by_seat.decided < 1 for each in both):
+            among = ", among the games that somebody wins"
         return (
-            f"{capital(name)} is {variant.verdict}: the gap between the best seat and the worst "
-            f"{'shrinks' if gained > 0 else 'grows'} by {wording.points(gained)}."
+            f"{capital(name)} is {variant.verdict}: the gap between {GAPS[variant.gain.by]} "
+            f"{'shrinks' if gained > 0 else 'grows'} by {wording.points(gained)}{among}."
         )
     levels = [variant.level().value, by.estimate(variant.baseline).value]
     now, before = wording.spoken_apart(levels, by.is_rate)

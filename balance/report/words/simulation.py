@@ -7,7 +7,7 @@ from balance.analysis.criterion import Criterion, outcomes_differ
 from balance.analysis.summary import Summary
 from balance.core.measures import Category, Chance, Stage, Time
 from balance.errors import plural
-from balance.report.words import chosen, contrast, goals, phrases
+from balance.report.words import chosen, contrast, goals, phrases, standings
 from balance.report.words.phrases import about, counted, listed, share
 
 
@@ -37,9 +37,9 @@ def _wins(summary: Summary) -> Iterator[str]:
     scenario, games = summary.scenario, plural(summary.games, "game")
     rate = summary.estimate("win_rate")
     if scenario.game.competitive:
-        seats = contrast.readings(summary, "win_rate_by_seat")
-        rest = listed(f"{seat.label} wins {seat.text}" for seat in seats[1:])
-        won = f"{seats[0].label} wins {about(rate)} of {games}"
+        seats = standings.readings(standings.parties(summary))
+        rest = listed(f"{standings.who_wins(seat.label)} {seat.text}" for seat in seats[1:])
+        won = f"{standings.who_wins(seats[0].label)} {about(rate)} of {games}"
         if rest:
             won += f"; {rest}"
     elif summary.outcome_count("win"):
@@ -50,6 +50,7 @@ def _wins(summary: Summary) -> Iterator[str]:
             most = wording.spoken(rate.high, True)
             won += f"; the win rate is probably under {most}"
     yield f"With {phrases.who(scenario)}, {won}. {_undecided(summary)}"
+    yield from standings.findings(summary)
 
 
 def _undecided(summary: Summary) -> str:

@@ -53,8 +53,8 @@ def parties(summary: Summary) -> list[Record]:
     ]
 
 
-def wins_verb(label: str) -> str:
-    return "win" if label.startswith("Seats ") else "wins"
+def who_wins(label: str) -> str:
+    return f"{label} win" if label.startswith("Seats ") else f"{label} wins"
 
 
 def unequal(wins: Wins) -> tuple[Measured, Measured] | None:
@@ -145,10 +145,7 @@ def warnings(summary: Summary, play_alike: bool) -> Iterator[str]:
     seats = Wins("seat", parties(summary), standings.by_seat.decided)
     if gap := play_alike and unequal(seats):
         best, worst = gap
-        figures = (
-            f"{best.label} {wins_verb(best.label)} {best.text} of games and {worst.label} only "
-            f"{worst.text}"
-        )
+        figures = f"{who_wins(best.label)} {best.text} of games and {worst.label} only {worst.text}"
         if standings.characters_are_set:
             yield f"Unfair line-up: {figures}, whether by the characters set there or by the seats."
         else:

@@ -10,6 +10,7 @@ from balance.core.measures import Category, Measure, Number, Stage, Time
 from balance.report.words import contrast, phrases
 from balance.report.words.contrast import Measured
 from balance.report.words.phrases import counted, listed, share
+from balance.report.words.standings import parties, readings, who_wins
 
 _COUNTS_A_CELL = 10
 """Fewer than this, on average, and a heat map is mostly chance."""
@@ -18,11 +19,11 @@ _FEW_CELLS = 0.25
 
 def outcome(summary: Summary) -> str:
     if summary.scenario.game.competitive:
-        seats = contrast.readings(summary, "win_rate_by_seat")
+        seats = readings(parties(summary))
         if first := contrast.leader(seats):
-            return f"{first.label} wins most often: {first.text} of games"
+            return f"{who_wins(first.label)} most often: {first.text} of games"
         if gap := contrast.widest_gap(seats):
-            return f"{gap[0].label} wins more often than {gap[1].label}"
+            return f"{who_wins(gap[0].label)} more often than {gap[1].label}"
         return "No seat stands out" if any(seat.value for seat in seats) else "No game was won"
     if not summary.outcome_count("win"):
         return "No game was won"

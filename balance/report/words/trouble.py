@@ -10,11 +10,9 @@ from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
 from balance.core.measures import Chance, Measure, Time
 from balance.errors import plural
-from balance.report.words import contrast
+from balance.report.words import contrast, standings
 from balance.report.words.phrases import listed, share
 
-_UNFAIR = 0.05
-"""The least gap, in the chance of winning or of dying, that is called unfair."""
 _EARLY_PART = 0.25
 """The opening part of a typical game in which an elimination is early."""
 _EARLY_SHARE = 0.10
@@ -103,13 +101,8 @@ def _seats_play_alike(summary: Summary) -> bool:
 
 
 def _unfair_wins(summary: Summary) -> Iterator[str]:
-    gap = contrast.widest_gap(contrast.readings(summary, "win_rate_by_seat"), _UNFAIR)
-    if gap and _seats_play_alike(summary):
-        best, worst = gap
-        yield (
-            f"Unfair seat: {best.label} wins {best.text} of games and {worst.label} only "
-            f"{worst.text}, though they play the same way."
-        )
+    yield from standings.warnings(summary, _seats_play_alike(summary))
+    yield from standings.line_ups(summary)
 
 
 def _unfair_deaths(summary: Summary) -> Iterator[str]:
@@ -121,7 +114,7 @@ def _unfair_deaths(summary: Summary) -> Iterator[str]:
         alike.setdefault(tuple(sorted(each for each in sums if each.p)), []).append(measure)
     for measures in alike.values():  # characters who keep their seats give the same figures twice
         measure = min(measures, key=lambda each: each.axis == "seat")
-        if gap := contrast.widest_gap(contrast.readings(summary, measure.name), _UNFAIR):
+        if gap := contrast.widest_gap(contrast.readings(summary, measure.name), standings.UNFAIR):
             worst, best = gap
             what = listed((str(each.axis) for each in measures), last="or")
             yield (

@@ -43,6 +43,15 @@ def read_manifest(path: Path) -> Manifest | None:
     return _checked(path, content)
 
 
+def has_no_companions(path: Path) -> bool:
+    """Whether it holds a run without any. What cannot be read is refused when it is claimed."""
+    try:
+        manifest = read_manifest(path) or {}
+    except InputError:
+        return False
+    return "identity" in manifest and not any("companions" in s for s in manifest["scenarios"])
+
+
 def _checked(path: Path, content: bytes) -> Manifest:
     try:
         manifest = json.loads(content)
