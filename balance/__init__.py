@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from balance.experiments.scaffold import new
     from balance.experiments.simulate import simulate
     from balance.experiments.solve import solve
+    from balance.experiments.tournament import tournament
     from balance.experiments.tune import tune
     from balance.inputs.declared_deck import with_deck
     from balance.native.primitives import tell
@@ -107,6 +108,7 @@ __all__ = [
     "strategies",
     "sweep",
     "tell",
+    "tournament",
     "tune",
     "with_deck",
 ]
@@ -115,6 +117,7 @@ _HOMES = {
     "experiments.simulate": "simulate",
     "experiments.compare": "compare sweep",
     "experiments.ladder": "ladder",
+    "experiments.tournament": "tournament",
     "experiments.impact": "impact",
     "experiments.tune": "tune",
     "experiments.fit": "fit",

@@ -56,6 +56,12 @@ def step_in_words(name: str, step: Step) -> str:
     return f"{name} instead of {step.instead_of}" if step.instead_of else f"{name} {step.step:+}"
 
 
+def distinct(labels: list[str]) -> list[str]:
+    """Two files of one name, say, get "(2)" after the second."""
+    repeats = [labels[:at].count(label) for at, label in enumerate(labels)]
+    return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, repeats, strict=True)]
+
+
 def scenario_names(plan: Plan) -> list[str]:
     """One for each of the plan's entries. A version has the same name in every group."""
     if plan.kind != "compare":

@@ -15,7 +15,7 @@ from balance.analysis.targets import Target
 from balance.analysis.unplayable import Unplayable
 from balance.inputs.playtests import Playtests
 
-Kind = Literal["simulate", "compare", "sweep", "impact", "ladder", "tune", "fit"]
+Kind = Literal["simulate", "compare", "sweep", "impact", "ladder", "tune", "fit", "tournament"]
 Purpose = Literal["tuned", "alternative", "set-up"]
 BEST: Final = "tuned"
 ALTERNATIVE: Final = "alternative"
@@ -95,6 +95,12 @@ class LadderDetails:
 
 
 @dataclass(frozen=True)
+class TournamentDetails:
+    names: Sequence[str]
+    """The entrants, as they were typed."""
+
+
+@dataclass(frozen=True)
 class Proposal:
     """What a search puts forward for the last measurement."""
 
@@ -134,7 +140,7 @@ class TuneDetails(TuneQuestion):
     """Whether the game as it is lies within what `--vary` and `--keep` allow."""
 
 
-Details = SweepDetails | ImpactDetails | LadderDetails | TuneDetails | Playtests
+Details = SweepDetails | ImpactDetails | LadderDetails | TournamentDetails | TuneDetails | Playtests
 
 
 @dataclass(frozen=True)
@@ -249,5 +255,6 @@ _READERS: dict[str, tuple[Any, Any]] = {
     "ladder": (LadderDetails, Rung),
     "tune": (_tune_details, Finalist),
     "fit": (Playtests, Contender),
+    "tournament": (TournamentDetails, None),
 }
 """For each kind, what reads its own details and what reads a scenario's."""

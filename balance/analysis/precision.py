@@ -4,7 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from balance.analysis.estimates import Estimate
 from balance.analysis.judging import criteria
+from balance.analysis.league import League, strengths_in
 from balance.analysis.plans import Plan
 from balance.analysis.summary import Summary
 
@@ -58,12 +60,20 @@ def precision_of(
     """
     comparisons = comparisons_in(summaries, baselines, plan)
     judged = criteria(plan, summaries, baselines, may_guess=False)
-    differences = [
-        summary.difference(summaries[baselines[at]], judged[at].name, comparisons)
-        for at, summary in summaries.items()
-        if baselines[at] != at and plan.kind != "tune"
-    ]
-    estimates = differences or [judged[at].estimate(each) for at, each in summaries.items()]
+    paired = [at for at in summaries if baselines[at] != at and plan.kind != "tune"]
+    if strengths_in(next(iter(summaries.values())).schema):
+        estimates = [
+            estimate
+            for at in paired or summaries
+            for estimate in _of_rivals(summaries[at], summaries[baselines[at]] if paired else None)
+        ]
+    elif paired:
+        estimates = [
+            summaries[at].difference(summaries[baselines[at]], judged[at].name, comparisons)
+            for at in paired
+        ]
+    else:
+        estimates = [judged[at].estimate(each) for at, each in summaries.items()]
     widths = [each.half_width for each in estimates if not math.isnan(each.half_width)]
     wanted = plan.precision or 0.0
     if plan.is_relative:
@@ -71,3 +81,13 @@ def precision_of(
         wanted = float(f"{wanted * next(filter(None, sizes), 0.0):.3g}")
     games = next(iter(summaries.values())).games
     return Precision(max(widths, default=0.0), wanted, games, len(widths) == len(estimates))
+
+
+def _of_rivals(summary: Summary, baseline: Summary | None) -> list[Estimate]:
+    """Each one's goal, if there is one; or else the match-ups, or the changes in strength."""
+    league = League(summary)
+    if baseline is None:
+        shares = (league.matrix[own][rival] for own, rival in league.pairs)
+        return league.goals or list(shares)
+    judged = league.goal_statistics or league.statistics
+    return [summary.difference(baseline, each.name, league.comparisons) for each in judged]

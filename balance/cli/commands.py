@@ -96,6 +96,20 @@ def ladder(**given: Any) -> None:
 
 @commands.command()
 @options.repeated(
+    "--player", metavar="NAME", help="An entrant, as --strategy takes it. Default: every strategy."
+)
+@options.across
+@options.experiment
+def tournament(**given: Any) -> None:
+    """Play strategies against each other, to show what beats what.
+
+    Here -n counts the deals for each pair, and is smaller by default when the pairs are many.
+    """
+    call("tournament", **given)
+
+
+@commands.command()
+@options.repeated(
     "--player",
     metavar="NAME",
     help="A candidate, as --strategy takes it. Default: every strategy, with and without mistakes.",

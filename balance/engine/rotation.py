@@ -99,6 +99,8 @@ class RoundRobin(Companions):
             measure = _goal_measure(main, self.goal, MATCHUP_GOAL)
             kinds.append((measure, MEAN_GOAL, measure.title, 2 / main.settings.seat_count()))
         for measure, overall, title, scale in kinds:
+            if any(each.name == overall for each in main.game.measures):  # an author's own
+                overall = f"rival_{overall}"
             for i, entrant in enumerate(self.entrants):
                 start = added.width
                 for j in self._rivals(i):

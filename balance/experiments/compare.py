@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from balance import files, inputs
+from balance.analysis.naming import distinct
 from balance.analysis.plans import GridPoint, Kind, SweepDetails
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError
@@ -19,7 +20,6 @@ from balance.experiments.experiment import (
     baselines_across,
     changed,
     check_size,
-    distinct,
     grid,
     job_of,
     label_of,

@@ -260,12 +260,6 @@ def label_of(changes: Mapping[str, Any]) -> str:
     return " ".join(commandline.assignments(changes))
 
 
-def distinct(labels: list[str]) -> list[str]:
-    """Two files of one name, say, get "(2)" after the second."""
-    repeats = [labels[:at].count(label) for at, label in enumerate(labels)]
-    return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, repeats, strict=True)]
-
-
 def plain(changes: Mapping[str, Any]) -> dict[str, Any]:
     """`changes` with strategies and paths as their names, as JSON can hold them."""
     return {

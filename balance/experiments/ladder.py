@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from balance import files, inputs, progress
+from balance.analysis.naming import distinct
 from balance.analysis.plans import LadderDetails, Rung
 from balance.analysis.played import Played
 from balance.core.strategy import PLAYERS, Player
@@ -21,7 +22,6 @@ from balance.experiments.experiment import (
     axes_of,
     axis_flags,
     baselines_across,
-    distinct,
     job_of,
 )
 from balance.experiments.request import GameName, Options, Request, several

@@ -16,6 +16,7 @@ from balance.experiments.fit import Fit
 from balance.experiments.request import File
 from balance.experiments.result import Result
 from balance.experiments.simulate import Simulation
+from balance.experiments.tournament import Tournament
 from balance.experiments.tune import Tuned
 from balance.experiments.variants import Comparison
 from balance.files import MANIFEST
@@ -28,6 +29,7 @@ _RESULTS: dict[str, Callable[[Played], Result]] = {
     **dict.fromkeys(("compare", "sweep", "impact", "ladder"), Comparison),
     "tune": Tuned,
     "fit": Fit,
+    "tournament": Tournament,
 }
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance import report
 from balance.analysis.comparison import Variant
-from balance.analysis.criterion import WIN_RATE
+from balance.analysis.criterion import WIN_RATE, Basis, Criterion
 from balance.analysis.naming import VARIANT
 from balance.analysis.plans import BEST
 from balance.analysis.slips import Slip
@@ -20,6 +20,7 @@ from balance.experiments.commandline import join
 from balance.experiments.experiment import label_of
 from balance.experiments.fit import Fit
 from balance.experiments.result import Result
+from balance.experiments.tournament import Tournament
 from balance.experiments.tune.result import Tuned
 from balance.experiments.variants import goal_columns
 from balance.report import Outline
@@ -48,6 +49,8 @@ class BatchRun:
         """One for each scenario; of the candidates of a tune or a fit, only the one chosen."""
         if self.result is None:
             return []
+        if isinstance(self.result, Tournament):
+            return list(_entrants(self.result))
         variants = self.result._played.variants.values()
         if isinstance(self.result, Tuned):
             variants = [each for each in variants if each.is_baseline or each.label == BEST]
@@ -76,6 +79,17 @@ class BatchRun:
         if variant.group:
             label, name = f"{label} ({variant.group})", f"{name} ({variant.group_name})"
         return contents.BatchLine(label, name, variant, verdict, brief)
+
+
+def _entrants(tournament: Tournament) -> Iterator[contents.BatchLine]:
+    for variant, league in tournament._leagues.items():
+        for rank, at in enumerate(league.ranking, 1):
+            name, place = league.names[at], f"ranked {rank}"
+            share = Criterion(Basis.STRENGTH, league.statistics[at].name, "Strength", "strength")
+            label = f"{name} ({variant.group})" if variant.group else name
+            name += f" ({variant.group_name})" if variant.group else ""
+            own = replace(variant, judged_by=share)
+            yield contents.BatchLine(label, name, own, place, place, league.labels[at])
 
 
 class Batch(Result):
@@ -160,13 +174,17 @@ def _rows(run: BatchRun) -> Iterator[dict[str, Any]]:
         yield own | {"verdict": contents.NO_RESULT}
     for line in run.lines:
         summary = line.variant.summary
+        row: dict[str, Any] = own | {"game": summary.scenario.game.name, "label": line.label}
+        row |= {"strategy": line.strategy, "verdict": line.verdict}
+        row |= {"seed": summary.seed, "games": summary.games}
+        if line.entrant:
+            won = line.variant.level()
+            yield row | {"win_rate": won.value, "win_rate_low": won.low, "win_rate_high": won.high}
+            continue
         estimates = {
             "win_rate": summary.estimate(WIN_RATE),
             "difference": line.variant.difference(),
         }
-        row: dict[str, Any] = own | {"game": summary.scenario.game.name, "label": line.label}
-        row |= {"strategy": summary.scenario.strategy_label, "verdict": line.verdict}
-        row |= {"seed": summary.seed, "games": summary.games}
         row |= {"mean_turns": summary.estimate("turns").value}
         for name, each in estimates.items():
             row |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}

@@ -19,6 +19,7 @@ from balance.experiments.impact import plan_impact
 from balance.experiments.ladder import plan_ladder
 from balance.experiments.request import COLUMNS, File, Options, reads_a_sheet, several
 from balance.experiments.simulate import plan_simulate
+from balance.experiments.tournament import plan_tournament
 from balance.experiments.tune import plan_tune
 from balance.inputs.reading import assignments
 from balance.inputs.rules_file import parse_toml
@@ -32,6 +33,7 @@ PLANS: dict[str, Callable[..., Experiment[Any]]] = {
     "ladder": plan_ladder,
     "tune": plan_tune,
     "fit": plan_fit,
+    "tournament": plan_tournament,
 }
 OUTPUTS = ("report", "csv", "save")
 _SYNONYMS = {"n": "games", "set": "settings", "variants": "variant", "targets": "target"}

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 
 from balance import files, inputs, progress
 from balance.analysis.fitting.fitted import Fitted, Gathered
+from balance.analysis.naming import distinct
 from balance.analysis.plans import Contender
 from balance.analysis.played import Played
 from balance.core.strategy import PLAYERS, Player
@@ -16,7 +17,7 @@ from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, plural
 from balance.experiments import commandline
-from balance.experiments.experiment import Entry, Experiment, distinct, job_of
+from balance.experiments.experiment import Entry, Experiment, job_of
 from balance.experiments.fit import candidates
 from balance.experiments.fit.candidates import Team
 from balance.experiments.fit.result import Fit

@@ -27,6 +27,12 @@ class BatchLine:
     variant: Variant
     verdict: str
     brief_verdict: str
+    entrant: str = ""
+    """If it is one strategy of a tournament, and not a whole scenario."""
+
+    @property
+    def strategy(self) -> str:
+        return self.entrant or self.variant.summary.scenario.strategy_label
 
 
 def outline(
@@ -89,7 +95,7 @@ def _rows(
         yield [
             "" if at else name,
             line.name,
-            summary.scenario.strategy_label,
+            line.strategy,
             f"{summary.games:,}",
             *([goals.title(by, summary)] if has_goals else []),
             wording.value(level, by.is_rate),
