@@ -95,6 +95,14 @@ class Criterion:
         """Unknown if this scenario has no such figure, as for a seat that is empty."""
         return summary.estimate(self.name, comparisons) if summary.has(self.name) else UNKNOWN
 
+    def wins(self, summary: Summary) -> Criterion:
+        """The win rate of whoever has this figure: the players, the first seat, or its own seat."""
+        if summary.has(self.name) and (statistic := summary.statistic(self.name)).label:
+            for each in summary.family("win_rate_by_seat"):
+                if each.label == statistic.label:
+                    return Criterion.of(summary, each.name, Basis.STRENGTH)
+        return Criterion.usual(summary)
+
     def verdict(self, direction: int) -> Verdict:
         """On an effect that is surely above zero (1), or surely below (-1)."""
         up, down = _CONCLUSIONS[self.basis]

@@ -11,7 +11,6 @@ from balance.core.measures import Number
 from balance.engine.schema import Schema
 from balance.running.description import Description
 
-_WINNING = str(Goal(WIN_RATE))
 _COMPARISONS = ("compare", "sweep", "impact", "ladder")
 
 
@@ -19,7 +18,7 @@ def criteria(
     plan: Plan, summaries: Mapping[int, Summary], baselines: Sequence[int], may_guess: bool = True
 ) -> dict[int, Criterion]:
     """By position. With no goal named, and nothing to learn from who won, it may guess at one."""
-    goal, basis = Goal.read(plan.goal) if plan.goal not in ("", _WINNING) else None, Basis.GOAL
+    goal, basis = Goal.read(plan.goal) if plan.goal not in ("", WIN_RATE) else None, Basis.GOAL
     if may_guess and not plan.goal and plan.kind in _COMPARISONS:
         headlines = [each for each in could_be_goals(list(summaries.values())) if each.headline]
         if len(headlines) == 1:

@@ -13,6 +13,7 @@ from balance.analysis.comparison import Variant, main_statistics
 from balance.analysis.criterion import WIN_RATE, Basis, Criterion, outcomes_differ
 from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
 from balance.analysis.figures import Derived
+from balance.analysis.judging import could_be_goals, criteria
 from balance.analysis.plans import BEST
 from balance.analysis.played import Played
 from balance.analysis.summary import Summary
@@ -131,13 +132,15 @@ def places_in(played: Played) -> dict[str, int]:
 def moves_between(before: Played, now: Played) -> list[Move]:
     """In the order of `now`. The intervals of those that moved are made to hold together."""
     earlier = places_in(before)
+    may_guess = bool(could_be_goals([*now.summaries.values(), *before.summaries.values()]))
+    judged = criteria(now.plan, now.summaries, now.totals.schedule.baselines, may_guess)
     moves = [
         Move(
             label,
             before.summaries[was],
             now.summaries[at],
-            _pair(before, was, now, at),
-            now.variants[at].criterion,
+            _pair(before, was, now, at, judged[at]),
+            judged[at],
         )
         for label, at in places_in(now).items()
         if (was := earlier.get(label)) is not None
@@ -151,7 +154,7 @@ def moves_between(before: Played, now: Played) -> list[Move]:
     ]
 
 
-def _pair(before: Played, was: int, now: Played, at: int) -> Variant | None:
+def _pair(before: Played, was: int, now: Played, at: int, own: Criterion) -> Variant | None:
     old, new = before.summaries[was], now.summaries[at]
     is_competitive = new.scenario.game.competitive
     if old.seed != new.seed or old.scenario.game.competitive != is_competitive:
@@ -168,10 +171,11 @@ def _pair(before: Played, was: int, now: Played, at: int) -> Variant | None:
     is_same = pair.is_same and _have_same_figures(baseline, summary)
     if is_same and summary.games < old.games == new.games:  # those not kept may yet differ
         is_same = all(old.sums(name) == new.sums(name) for name in summary.schema.positions)
-    own = now.variants[at].criterion
     # Its own earlier self played by the same strategy, so only against rivals is it "stronger".
     is_kept = own.is_measure or (own.basis is Basis.STRENGTH and is_competitive)
-    judged_by = own if is_kept and summary.has(own.name) else None
+    was_had, has = (_statistic(each, own.name) for each in (baseline, summary))
+    is_alike = has and (not was_had or _kind(was_had) == _kind(has))
+    judged_by = own if is_kept and is_alike else None
     label = now.variants[at].label
     return Variant(label, {}, summary, baseline, is_same=is_same, judged_by=judged_by)
 

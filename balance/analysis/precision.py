@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from balance.analysis.estimates import Estimate
+from balance.analysis.criterion import WIN_RATE
 from balance.analysis.judging import criteria
 from balance.analysis.league import League, strengths_in
 from balance.analysis.plans import Plan
@@ -45,10 +46,11 @@ class Precision(NamedTuple):
 
 def comparisons_in(summaries: Mapping[int, Summary], baselines: Sequence[int], plan: Plan) -> int:
     """How many intervals are made to hold together. A variant that failed has none."""
-    shown = sum(
-        at != baselines[at] and not each.scenario.unwinnable for at, each in summaries.items()
-    )
-    return min(plan.comparisons, shown or 1)
+    variants = [each for at, each in summaries.items() if at != baselines[at]]
+    unwinnable = sum(bool(each.scenario.unwinnable) for each in variants)
+    if plan.kind == "impact" and plan.goal not in ("", WIN_RATE):  # which judges those too
+        return min(plan.comparisons + unwinnable, len(variants) or 1)
+    return min(plan.comparisons, len(variants) - unwinnable or 1)
 
 
 def precision_of(

@@ -54,7 +54,7 @@ class VariantResult(Simulation):
         return {
             **{name: getattr(self, name) for name in own},
             **super()._data(),
-            "unwinnable": variant.unwinnable,
+            "unwinnable": variant.summary.scenario.unwinnable,
             **comparison.fairness(variant),
             "differences": {name: each.value for name, each in found.items()},
             "differences_ci": {name: each[1:3] for name, each in found.items()},

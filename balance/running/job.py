@@ -36,7 +36,7 @@ class Job:
     It is given the tallies of the scenarios that have not failed, by position.
     """
     plan: Mapping[str, Any] = field(default_factory=dict)
-    """The experiment's plan, as it is stored. Only its `kind` and its `command` are read here."""
+    """The experiment's plan, as it is stored. Only `kind`, `command` and `goal` are read here."""
     chunk_games: int = CHUNK_GAMES
     chunk_scenarios: int = CHUNK_SCENARIOS
     """How many scenarios share a saved file, or a cluster's task."""

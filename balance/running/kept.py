@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from balance.core.goal import Goal
 from balance.engine.chunks import Chunk
 from balance.engine.schema import OWN_MEASURES, Schema
 from balance.running.tally import Tally, tally
@@ -36,12 +37,15 @@ def wanted() -> Iterator[None]:
         _is_wanted.reset(token)
 
 
-def _main_part(schema: Schema) -> tuple[Schema, list[int]]:
-    """The schema of the outcome, the length and the single headline figures, and its columns."""
+def _main_part(schema: Schema, goal: str) -> tuple[Schema, list[int]]:
+    """The schema of the outcome, the length, single headline figures and the goal; its columns."""
+    of_goal = Goal.read(goal).measure.partition(".")[0] if goal else ""
     statistics = [
         each
         for each in schema.statistics
-        if each.column < len(OWN_MEASURES) or (each.measure.headline and not each.label)
+        if each.column < len(OWN_MEASURES)
+        or (each.measure.headline and not each.label)
+        or of_goal in (each.family, each.measure.name)
     ]
     used = {at for each in statistics for at in range(each.column, each.column + each.width)}
     places = sorted({*range(len(OWN_MEASURES)), *used})
@@ -79,11 +83,11 @@ def _close(file: IO[bytes]) -> None:
         file.close()
 
 
-def kept_for(schemas: Sequence[Schema]) -> list[Kept]:
+def kept_for(schemas: Sequence[Schema], goal: str = "") -> list[Kept]:
     """One for each of a job's scenarios, if they are `wanted`."""
     if not _is_wanted.get():
         return []
-    spool, parts = Spool(), {schema: _main_part(schema) for schema in set(schemas)}
+    spool, parts = Spool(), {schema: _main_part(schema, goal) for schema in set(schemas)}
     return [Kept(*parts[schema], spool) for schema in schemas]
 
 

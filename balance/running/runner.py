@@ -85,7 +85,8 @@ class Runner:
         if saver and stored and not step:
             return self._play_and_save(job, engines, stored, saver)
         found = saver.saved_step(job, stored, step) if saver and stored else None
-        kept = [] if step else kept_for([each.schema for each in job.scenarios])
+        schemas = [each.schema for each in job.scenarios]
+        kept = [] if step else kept_for(schemas, job.plan.get("goal", ""))
         tallies, seconds = found or self._add_up(job, self._player(job, engines, stored), kept=kept)
         if saver and stored and not found:
             saver.save_step(job, stored, step, tallies, seconds)

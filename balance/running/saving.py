@@ -213,6 +213,8 @@ class Recording:
             return seconds
         if not read_tallies(self.archive.path / TOTALS):
             self._write_totals()
+        if manifest["plan"].get("goal") != self._job.plan.get("goal"):
+            self._write_manifest(games, manifest["seconds"])
         return manifest["seconds"]
 
     def _write_totals(self) -> None:

@@ -63,6 +63,8 @@ class _Fitting:
         request.note(*notes)
         if request.measures:
             request.note("The fit goes by the log's columns. --measure is for the command below.")
+        if options.get("goal"):
+            request.note("The fit goes by the log's columns. --goal is only for --precision.")
         if options.get("games") is None and not request.precision:
             request.games = DEFAULT_GAMES if len(self._tables) <= 2 else DEFAULT_GAMES // 2
         named = [inputs.read_players(game, p, PLAYERS, baseline.players) for p in several(player)]

@@ -31,9 +31,13 @@ def of_one(summary: Summary) -> Iterator[Panel]:
         yield replace(brief(table, "The measures asked for", "measures"), key=True)
 
 
-def of_group(variants: Sequence[Variant], names: Sequence[str], where: str) -> Iterator[Panel]:
-    """A row for each scenario. `where` ends each title."""
+def of_group(
+    variants: Sequence[Variant], names: Sequence[str], where: str, also: str = ""
+) -> Iterator[Panel]:
+    """A row for each scenario. `where` ends each title, and `also` names a figure to put first."""
     summaries, chosen = [each.summary for each in variants], among(variants)
+    if summaries[0].has(also):
+        chosen = [summaries[0].statistic(also), *(each for each in chosen if each.name != also)]
     if len(chosen) <= _MOST_IN_FULL:
         for each in chosen:
             rows = [

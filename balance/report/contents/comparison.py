@@ -97,8 +97,10 @@ def _groups(comparison: Compared) -> Iterator[Section]:
                     panels.append(_levels(part, alone))
             panels += side_effects.of_those_asked(variants, asked)
             more = side_effects.changes(variants, asked, in_detail=kind == "compare")
-        by = variants[0].criterion
-        heading = "Win rate" if by.is_usual else by.title
+        judged = (each.criterion for each in variants)
+        heading = " · ".join(
+            dict.fromkeys("Win rate" if by.is_usual else by.title for by in judged)
+        )
         heading += ", and the measures asked for" if asked else ""
         if variants[0].group:
             heading = f"With {variants[0].group_name}"

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from balance.analysis import estimates
+from balance.analysis import estimates, naming
 from balance.analysis.comparison import Variant
-from balance.core.measures import Chance, Stage, Time
+from balance.analysis.figures import is_length
+from balance.core.measures import Chance, Number, Stage, Time
 from balance.report import scales
 from balance.report.charts import MOST_CURVES, Chart, Curve, Curves, LineKey, Multiples
 from balance.report.contents import difficulty, distributions
@@ -22,9 +23,9 @@ _MOST_STEPS = 200
 
 
 def curves(groups: Groups) -> Iterator[Panel]:
-    """Difficulty if the game has stages, survival if it has deaths, and otherwise its length."""
+    """A goal that is a number; or else difficulty by stage, survival, or the games' length."""
     shown = [group[:MOST_CURVES] for group in groups[:_MOST_GROUPS]]
-    panel = _difficulty(shown) or _survival(shown) or _lengths(shown)
+    panel = _goal(shown) or _difficulty(shown) or _survival(shown) or _lengths(shown)
     if panel is None:
         return
     if len(groups[0]) > MOST_CURVES:
@@ -46,6 +47,45 @@ def _chart(
         for group, own in zip(groups, lines, strict=True)
     ]
     return Multiples([LineKey([each.name for each in groups[0]])], charts, len(charts))
+
+
+def _goal(groups: Groups) -> Panel | None:
+    variants = [each for group in groups for each in group]
+    by, first = variants[0].criterion, variants[0].summary
+    if not by.is_measure or any(v.criterion != by or not v.level().known for v in variants):
+        return None
+    statistic = first.statistic(by.name)
+    if not isinstance(statistic.measure, Number) or is_length(statistic) or statistic.width > 1:
+        return None
+    column = first.schema.columns[statistic.column].name
+    low, high = (
+        pick(each.summary.quantile(column, share) for each in variants)
+        for pick, share in ((min, 0.001), (max, 0.999))
+    )
+    if low == high:
+        return None
+    x = Scale(
+        *scales.extent([low, high]), title=statistic.title, whole=not statistic.measure.decimals
+    )
+    seen = np.unique(np.concatenate([each.summary.histogram(column)[0] for each in variants]))
+    seen = seen[(low <= seen) & (seen <= high)]
+    xs = np.unique([x.low, *seen[:: len(seen) // _MOST_STEPS + 1], high, x.high])
+
+    def at_most(variant: Variant) -> Curve:
+        values, counts = variant.summary.histogram(column)
+        return _cumulative(xs, values, counts, int(counts.sum()))
+
+    note = "Share of games in which it is at most so much, with 95% bands. Further right is higher."
+    title = f"{naming.statistic_title(first.statistic(column))}: how it is spread"
+    return Panel(
+        "goal_curves", title, note, _chart(groups, at_most, x, Scale(0, 1, True)), key=True
+    )
+
+
+def _cumulative(xs: np.ndarray, values: np.ndarray, counts: np.ndarray, games: int) -> Curve:
+    shares = np.append(0, np.cumsum(counts))[np.searchsorted(values, xs, "right")] / games
+    bands = [(each, *estimates.wilson(each, games, estimates.z_score())) for each in shares]
+    return Curve("", xs.tolist(), bands)
 
 
 def _difficulty(groups: Groups) -> Panel | None:
@@ -89,10 +129,7 @@ def _lengths(groups: Groups) -> Panel | None:
     xs = np.unique(np.linspace(x.low, x.high, _MOST_STEPS).round())
 
     def over(variant: Variant) -> Curve:
-        (values, counts), games = variant.summary.histogram("turns"), variant.summary.games
-        shares = np.append(0, np.cumsum(counts))[np.searchsorted(values, xs, "right")] / games
-        bands = [(each, *estimates.wilson(each, games, estimates.z_score())) for each in shares]
-        return Curve("", xs.tolist(), bands)
+        return _cumulative(xs, *variant.summary.histogram("turns"), variant.summary.games)
 
     note = "Share of games that are over by each turn, with 95% bands."
     chart = _chart(groups, over, x, Scale(0, 1, True))

@@ -105,9 +105,8 @@ def _goal_table(group: list[Variant], names: list[str]) -> Table:
     if goals.is_partial(by, summaries):
         shares = [wording.percent(goals.share_having(by, each)) for each in summaries]
         columns.append(("Games counted", shares))
-    if goals.shows_wins(group):
-        heading = "Seat 1 wins" if summaries[0].scenario.game.competitive else "Wins"
-        columns.append((heading, [wording.value(s.estimate(WIN_RATE), True) for s in summaries]))
+    if wins := goals.wins_beside(group):
+        columns.append((wins.title, [wording.value(wins.estimate(s), True) for s in summaries]))
     if by.name != "turns":
         heading = "Turns, if finished" if phrases.any_timed_out(*summaries) else "Turns"
         columns.append((heading, [wording.number(s.estimate("turns").value) for s in summaries]))

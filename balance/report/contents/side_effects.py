@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from balance.analysis import wording
 from balance.analysis.comparison import Variant
-from balance.analysis.criterion import WIN_RATE
 from balance.engine.schema import Statistic
 from balance.errors import plural
 from balance.report import palette
@@ -36,8 +35,8 @@ def main_statistics(variants: Sequence[Variant], asked: Sequence[Statistic]) -> 
     names = ["turns", *(each.name for each in headline[:_MOST_HEADLINES])]
     if any(each.summary.outcome_count("timeout") for each in variants):
         names.append("timeout_rate")
-    if goals.shows_wins(variants):
-        names.insert(0, WIN_RATE)
+    if (wins := goals.wins_beside(variants)) and summary.has(wins.name):
+        names.insert(0, wins.name)
     drawn = {variants[0].criterion.name, *(each.name for each in asked)}
     return [summary.statistic(name) for name in names if name not in drawn]
 
@@ -59,10 +58,10 @@ def changes(
     yield from (_change(others, each, len(others) * len(charted)) for each in charted)
     if in_detail and len(others) <= _MOST_DETAILED:
         told = {*_TOLD_ELSEWHERE, *(each.name for each in (*charted, *asked))}
-        told.add(variants[0].criterion.name)
         rest = [each for each in variants[0].summary.schema.statistics if each.name not in told]
         for variant in others:
-            yield from _moves(variant, rest, len(others) * len(rest))
+            own = [each for each in rest if each.name != variant.criterion.name]
+            yield from _moves(variant, own, len(others) * len(rest))
 
 
 def _change(variants: Sequence[Variant], statistic: Statistic, comparisons: int) -> Panel:

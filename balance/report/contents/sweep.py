@@ -38,6 +38,7 @@ _MOST_POINTS = 100
 _TALLEST = 320.0
 _LEAST_MARGINS = 6
 _WIDE_ENOUGH_FOR_WHOLES = 30
+_MOST_DECIMALS = 4
 _MOST_CHOSEN = 4
 _NARROW = 7
 """The most columns of a heat map at half the page's width."""
@@ -209,6 +210,9 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
     margin = max((each.half_width for each in found if math.isfinite(each.low)), default=0.0)
     scale = _colour_scale(found, margin, is_rate)
     decimals = int(unit * (scale.high - scale.low) < _WIDE_ENOUGH_FOR_WHOLES)
+    if name == sweep.criterion.name and not is_rate:  # a payout, say, may range over hundredths
+        places = math.ceil(math.log10(_WIDE_ENOUGH_FOR_WHOLES / (scale.high - scale.low)))
+        decimals = min(max(places, 0), _MOST_DECIMALS)
 
     def text(value: float) -> str:
         return wording.percent(value, decimals) if is_rate else wording.number(value, decimals)

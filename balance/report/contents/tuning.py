@@ -145,7 +145,10 @@ def _measured(tuning: Tuning, groups: Sequence[Sequence[Variant]]) -> Iterator[P
     yield common.brief(Table(headings, rows, words=[2]))
     for group in groups:
         where = group[0].group and f", with {group[0].group_name}"
-        yield from chosen.of_group(group, [each.name for each in group], where)
+        names, goal = [each.name for each in group], group[0].criterion
+        is_target = any(check.target.measure == goal.name for check in tuning.best.checks)
+        also = goal.name if goal.is_measure and not is_target else ""
+        yield from chosen.of_group(group, names, where, also)
     fresh = tuning.baseline
     remarks = [
         f"Searched {tuning.tried:,} settings in {tuning.games_searched:,} games, then measured "

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from balance.analysis import naming, twins, wording
 from balance.analysis.comparison import Compared, Variant, by_criterion, differ_in_size, pairs_apart
-from balance.analysis.criterion import WIN_RATE, Basis, Criterion
+from balance.analysis.criterion import Basis
 from balance.analysis.plans import ImpactDetails, LadderDetails
 from balance.analysis.worth import worth
 from balance.errors import plural
@@ -41,7 +41,10 @@ def comparison_findings(comparison: Compared) -> list[str]:
 
 def _about_the_goal(variants: Sequence[Variant]) -> list[str]:
     parts = by_criterion(variants)
-    told = (goals.explained(own[0].criterion, [each.summary for each in own]) for own in parts)
+    told = (
+        goals.explained(own[0].criterion, [each.summary for each in own], len(parts) == 1)
+        for own in parts
+    )
     return list(dict.fromkeys(sentence for part in told for sentence in part))
 
 
@@ -162,21 +165,26 @@ def _effect(variant: Variant) -> str:
             f"{capital(name)} is {variant.verdict}: the gap between {GAPS[variant.gain.by]} "
             f"{'shrinks' if gained > 0 else 'grows'} by {wording.points(gained)}{among}."
         )
-    levels = [variant.level().value, by.estimate(variant.baseline).value]
-    now, before = wording.spoken_apart(levels, by.is_rate)
+    levels = [variant.level(), by.estimate(variant.baseline)]
+    now, before = goals.side_by_side(by, levels)
     since = f"{'up' if variant.direction > 0 else 'down'} from {before}"
     if by.is_measure:
         return f"With {name}, {by.noun} is {variant.verdict.told}: {now}, {since}."
     if by.basis is Basis.STRENGTH:
         return f"{capital(name)} is {variant.verdict}: {by.noun} is {now}, {since}."
-    won = f"{now} of games are won" if levels[0] else "no game was won"
+    won = f"{now} of games are won" if levels[0].value else "no game was won"
     return f"{capital(name)} is {variant.verdict}: {won}, {since}."
 
 
 def _wins_too(variant: Variant) -> Iterator[str]:
     """Beside a goal, any clear change in the win rate."""
-    change, wins = variant.difference(), Criterion.usual(variant.summary)
-    if variant.criterion.is_measure and variant.criterion.name != WIN_RATE and change.excludes_zero:
+    wins = variant.criterion.wins(variant.summary)
+    change = variant.difference(wins.name)
+    if (
+        variant.criterion.is_measure
+        and wins.name != variant.criterion.name
+        and change.excludes_zero
+    ):
         rates = [wins.estimate(each).value for each in (variant.baseline, variant.summary)]
         before, now = wording.spoken_apart(rates, True)
         way = "rises" if change.value > 0 else "falls"
@@ -235,11 +243,11 @@ def _sweep(grid: Sequence[Variant]) -> Iterator[str]:
         yield f"With {who}, {by.noun} is {by.spoken(measured[0].level().value)} throughout."
     else:
         unsure = "" if vary(grid) else " That is no more than chance could give."
+        if not unsure and goals.all_seats_change(grid):
+            unsure = " As its rivals change with it, that is no reason to choose a strategy."
         yield f"With {who}, {by.noun} runs {span(grid, 'with')}.{unsure}"
-    if goals.shows_wins(grid) and by.name != WIN_RATE and vary(grid, WIN_RATE):
-        if not by.name.startswith("win_rate_by_seat."):
-            wins = capital(Criterion.usual(summaries[0]).noun)
-            yield f"{wins} runs {span(grid, 'with', WIN_RATE)}."
+    if (wins := goals.wins_beside(grid)) and vary(grid, wins.name):
+        yield f"{capital(wins.noun)} runs {span(grid, 'with', wins.name)}."
     if vary(grid, "turns") and "turns" not in (*summaries[0].asked, by.name):
         game = "finished game" if phrases.any_timed_out(*summaries) else "game"
         yield f"The turns in an average {game} run {span(grid, 'with', 'turns')}."

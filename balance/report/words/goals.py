@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis import figures, wording
 from balance.analysis.comparison import Variant
 from balance.analysis.criterion import Basis, Criterion, outcomes_differ
+from balance.analysis.estimates import Estimate
 from balance.analysis.figures import Derived
 from balance.analysis.judging import could_be_goals, reseated
 from balance.analysis.summary import Summary
@@ -12,6 +13,8 @@ from balance.engine.schema import OUTCOMES
 from balance.report.words import phrases
 from balance.report.words.phrases import capital, listed
 
+_LOOSE = 0.05
+"""The margin, as a share of a figure, from which a sentence gives its interval."""
 _EVERY_GAME = {
     "win": "Every game was won",
     "loss": "Every game was lost",
@@ -36,8 +39,20 @@ def stands_at(criterion: Criterion, summary: Summary) -> str:
     is_mean = not criterion.is_rate and not isinstance(summary.statistic(criterion.name), Derived)
     verb = "averages" if is_mean else "is"
     doubt = phrases.doubt(summary, summary.statistic(criterion.name))
-    figure = phrases.about(found, criterion.is_rate) + (f" ({doubt})" if doubt else "")
-    return f"{criterion.noun} {verb} {figure}"
+    if criterion.is_rate:
+        return f"{criterion.noun} {verb} {phrases.about(found)}"
+    if not doubt and found.half_width > _LOOSE * abs(found.value):
+        doubt = wording.interval(found, False)
+    return f"{criterion.noun} {verb} {wording.value(found, False)}" + (
+        f" ({doubt})" if doubt else ""
+    )
+
+
+def side_by_side(criterion: Criterion, found: Sequence[Estimate]) -> list[str]:
+    """For a sentence. A score has as many places as in the tables, and more if they hide a gap."""
+    if not criterion.is_rate and len(set(texts := phrases.values(found, False))) == len(found):
+        return texts
+    return wording.spoken_apart([each.value for each in found], criterion.is_rate)
 
 
 def share_having(criterion: Criterion, summary: Summary) -> float:
@@ -52,15 +67,23 @@ def is_partial(criterion: Criterion, summaries: Sequence[Summary]) -> bool:
     return criterion.is_measure and any(share_having(criterion, each) < 1 for each in summaries)
 
 
-def explained(criterion: Criterion, summaries: Sequence[Summary]) -> Iterator[str]:
-    """Whose figure it is, which way is better, and among which games it is taken."""
+def explained(
+    criterion: Criterion, summaries: Sequence[Summary], is_alone: bool = True
+) -> Iterator[str]:
+    """Whose figure it is, which way is better, and among which games it is taken.
+
+    Unless it `is_alone`, others of the same report are judged by another seat's.
+    """
     having = [each for each in summaries if each.has(criterion.name)]
     if not criterion.is_measure or not having:
         return
     statistic = having[0].statistic(criterion.name)
     is_one_seat = statistic.measure.axis == "seat" and statistic.label
     if is_one_seat and having[0].scenario.seats > 1:
-        yield f"Each seat has its own “{statistic.title}”: this goes by {statistic.label}'s."
+        whose = f"this goes by {statistic.label}'s"
+        if not is_alone:
+            whose = "a variant goes by the first seat's, unless it changes one seat's strategy"
+        yield f"Each seat has its own “{statistic.title}”: {whose}."
     if criterion.is_low:
         yield f"The goal is to keep {criterion.noun} low, so lower is better."
     if is_partial(criterion, having):
@@ -118,10 +141,13 @@ def all_won(summary: Summary) -> Iterator[str]:
             yield f"If the game is played for a figure and not to win, add {flags}."
 
 
-def shows_wins(variants: Sequence[Variant]) -> bool:
-    """Whether the win rate is worth giving beside what they are judged by."""
-    summaries = [each.summary for each in variants]
-    return variants[0].criterion.is_measure and outcomes_differ(summaries)
+def wins_beside(variants: Sequence[Variant]) -> Criterion | None:
+    """The win rate to give beside what they are judged by, if it tells anything more."""
+    by, summaries = variants[0].criterion, [each.summary for each in variants]
+    if not by.is_measure or not outcomes_differ(summaries):
+        return None
+    wins = by.wins(max(summaries, key=lambda each: each.scenario.seats))
+    return None if wins.name == by.name else wins
 
 
 def all_seats_change(variants: Sequence[Variant]) -> bool:
