@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from balance.analysis.estimates import Estimate
 from balance.analysis.criterion import WIN_RATE
+from balance.analysis.estimates import Estimate
 from balance.analysis.judging import criteria
 from balance.analysis.league import League, strengths_in
 from balance.analysis.plans import Plan

@@ -67,6 +67,11 @@ class Game:
     version: int = 1
     """Moves whenever a seed's games do, and is recorded with results."""
     competitive: bool = False
+    goal: str = ""
+    """The measure that a player wants more of, in place of winning; `turns:low` for less.
+
+    With one, `play` need return nothing.
+    """
     scores: str | Sequence[str] = ()
     """The measure by seat that ranks the players, then any tie-breaks: `["points", "cards:low"]`.
 
@@ -193,6 +198,8 @@ class Game:
         for each in self.strategies:
             if self.decisions and not (each.decisions or each.base or each.params):
                 self._refuse(f"strategy '{each.name}' makes no decision: give it decision=function")
+        if not isinstance(self.goal, str):
+            self._refuse('`goal` is the name of a measure, in quotes: "score", or "turns:low"')
         if not callable(self.play):
             self._refuse("`play` must be a function, with no ()")
         if self.give is not None and not takes_arguments(self.give, 3):

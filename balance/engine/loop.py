@@ -55,8 +55,9 @@ class Run(Record):
     play: Call
     winning_seats: int
     """0 unless the game is competitive."""
-    may_just_end: bool
-    """Whether `play` need return nothing, as scores or a goal say how the game went."""
+    has_scores: bool
+    has_goal: bool
+    """With either, `play` need return nothing."""
     seed: int
     first: int
     step: int
@@ -133,8 +134,8 @@ def _winner(run: Run, returned: int) -> int:
         return ABSENT
     if returned == WIN and not seats:
         return 0
-    if returned == NOTHING and run.may_just_end:
-        return BY_SCORE if seats else 0
+    if returned == NOTHING and run.has_scores:
+        return BY_SCORE
     mask = returned - SEVERAL
     if not 0 < mask < 1 << seats:
         run.game.choice = returned
@@ -143,6 +144,8 @@ def _winner(run: Run, returned: int) -> int:
 
 
 def _record_outcome(run: Run, row: int, returned: int) -> None:
+    if returned == NOTHING and run.has_goal and not run.has_scores:
+        returned = TIE if run.winning_seats else WIN
     winner = _winner(run, returned)
     if run.game.cut_off and returned != TIMEOUT:
         note_slip(run.watch, CUT_OFF_SLIP, 0)

@@ -159,7 +159,8 @@ class Engine:
 
     def _new_run(self) -> tuple[Run, Any, Callbacks]:
         run, match = self._wiring.new_run()
-        run.may_just_end = bool(self.scenario.game._scores)
+        game = self.scenario.game
+        run.has_scores, run.has_goal = bool(game._scores), bool(game.goal)
         callbacks = Callbacks()
         if self._compile and not self._compile_users:
             for slot in match.slots:

@@ -13,8 +13,16 @@ from balance.inputs.typed import parse_number
 
 
 def goal_of(scenario: Scenario, typed: object) -> Goal | None:
-    """Under its measure's exact name."""
-    return None if typed is None else _checked(scenario, Goal.read(typed))
+    """The one typed, or else the game's own, under its measure's exact name."""
+    game = scenario.game
+    if typed is not None:
+        return _checked(scenario, Goal.read(typed))
+    if not game.goal:
+        return None
+    try:
+        return _checked(scenario, Goal.read(game.goal))
+    except InputError as error:
+        raise InputError(f"game '{game.name}' has the goal '{game.goal}', but {error}") from None
 
 
 def _checked(scenario: Scenario, goal: Goal) -> Goal:

@@ -17,7 +17,7 @@ class State(balance.Record):
     pass
 
 
-def play(game):
+def play(game):  # noqa: RET503
     for _ in range(game.seats * game.rules.dice):
         if not next_turn(game):
             return TIMEOUT
@@ -49,7 +49,9 @@ def test_a_competitive_one_has_no_winner_and_is_not_called_tied():
 
 
 def test_a_saved_run_has_the_goal_without_the_game(tmp_path):
-    balance.simulate(dataclasses.replace(GAME, goal="turns:low"), games=50, no_compile=True, out=tmp_path / "run")
+    balance.simulate(
+        dataclasses.replace(GAME, goal="turns:low"), games=50, no_compile=True, out=tmp_path / "run"
+    )
     loaded = balance.load(tmp_path / "run").to_dict()
     assert (loaded["goal"], loaded["goal_value"], loaded["goal_better"]) == ("turns", 2, "lower")
 
