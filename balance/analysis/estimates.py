@@ -5,7 +5,7 @@ arithmetic is exact in integers up to the last division.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -194,3 +194,23 @@ def paired_difference(
         return Estimate(value, value - margin, value + margin, count)
     margin = z * math.sqrt(variance)
     return Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0), count)
+
+
+def weighted_margin(
+    parts: Sequence[Sums],
+    cross: Mapping[tuple[int, int], Sequence[int]],
+    weights: Sequence[float],
+    z: float,
+    span: float,
+) -> float:
+    """The half-width for a weighted sum of statistics that come from the same games.
+
+    `cross` is for each two of them, by their places. `span` is as in `paired_difference`.
+    """
+    variance = sum(weight**2 * each.variance for weight, each in zip(weights, parts, strict=True))
+    for (i, j), products in cross.items():
+        covariance = _covariance(parts[i], parts[j], products) / (parts[i].p * parts[j].p) ** 2
+        variance += 2 * weights[i] * weights[j] * covariance
+    games = min(each.games for each in parts)
+    imagined = 2 * (span * max(map(abs, weights)) / (games + 1)) ** 2 if span else math.nan
+    return _widened(z, games) * math.sqrt(max(variance, 0.0) + imagined)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from balance.core.settings import Settings
 from balance.core.strategy import Player
 from balance.engine.holdings import Holdings
 from balance.engine.lineups import LineUps
@@ -17,10 +18,20 @@ KINDS: dict[str, type[Companions]] = {
 }
 
 
-def stored(companions: Companions, of_player: Callable[[Player], Any]) -> dict[str, Any]:
+def stored(
+    companions: Companions,
+    of_player: Callable[[Player], Any],
+    of_settings: Callable[[Settings], Any],
+) -> dict[str, Any]:
     kind = next(name for name, cls in KINDS.items() if type(companions) is cls)
-    return {"kind": kind, "players": list(map(of_player, companions.players))} | companions.stored()
+    data = {"kind": kind, "players": list(map(of_player, companions.players))}
+    if companions.settings:
+        data["settings"] = list(map(of_settings, companions.settings))
+    return data | companions.stored()
 
 
-def restored(data: Mapping[str, Any], player: Callable[[Any], Player]) -> Companions:
-    return KINDS[data["kind"]].restored(data, list(map(player, data["players"])))
+def restored(
+    data: Mapping[str, Any], player: Callable[[Any], Player], settings: Callable[[Any], Settings]
+) -> Companions:
+    own = {**data, "settings": list(map(settings, data.get("settings", ())))}
+    return KINDS[data["kind"]].restored(own, list(map(player, data["players"])))

@@ -41,6 +41,8 @@ Binder = Callable[[Any, type[Record], Access, Word | None], Any]
 `Call.bind` takes."""
 Counts = Callable[[str], Row[int]]
 """From a measure's name to the memory in which its columns are written."""
+AND = "/"
+"""Between the two cards of a favour: `starts_with=pilot/tavern`."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class Handicaps:
             giver = gifts.giver_of(game)
             self._give = bind(giver.function, giver.record, "write", None)
             self._open = bind(open_game, Opening, "write", None)
-        banned = {each[NEVER_TAKES] for each in self._cards if NEVER_TAKES in each}
+        banned = {card for each in self._cards for card in each.get(NEVER_TAKES, ())}
         dear = {} if game.prepare else {card: veils.priced_out(settings, card) for card in banned}
         self._dear_rules = {card: pack(each) for card, each in dear.items() if each}
 
@@ -106,7 +108,7 @@ class Handicaps:
             is_steered = self._counts or bool(self._cards[asked.seat].keys() - {STARTS_WITH})
             taking = self._takings.get(asked.decision.name) if is_steered else None
             if taking or self._opens_at_decision:
-                steering = Steering(slot=asked.slot, wanted=NOTHING, banned=NOTHING)
+                steering = Steering(slot=asked.slot, banned=NOTHING)
                 steering.opens, steering.opening = self._opens_at_decision, opening
                 steering.once = memory[1 + asked.seat]
                 if taking:
@@ -117,10 +119,14 @@ class Handicaps:
                 asked.slot.steer.bind(self._steer, steering)
 
     def _wire_gifts(self, match: Any, opening: Opening) -> None:
-        given = [(seat, each) for seat, each in enumerate(self._cards) if STARTS_WITH in each]
+        given = [
+            (seat, card)
+            for seat, each in enumerate(self._cards)
+            for card in each.get(STARTS_WITH, ())
+        ]
         opening.gifts = Row.zeros(Call, len(given))
-        for call, (seat, cards) in zip(opening.gifts, given, strict=True):
-            card = self._ids.index(cards[STARTS_WITH])
+        for call, (seat, id) in zip(opening.gifts, given, strict=True):
+            card = self._ids.index(id)
             call.bind(self._give, gifts.giver_of(self._game).gift(match, seat, card))
         match._has_opening = not self._opens_at_decision
         match._opening.bind(self._open, opening)
@@ -130,12 +136,13 @@ class Handicaps:
         steering.sight = self._sight(asked, asked.view)
         steering.choices = [*taking.choices.values(), *passing]  # type: ignore[assignment]
         steering.passing = passing[0] if passing else NOTHING
-        steering.wanted = taking.choices.get(cards.get(TAKES_ONE, ""), NOTHING)
-        steering.banned = taking.choices.get(cards.get(NEVER_TAKES, ""), NOTHING)
+        steering.wanted = [taking.choices.get(card, NOTHING) for card in cards.get(TAKES_ONE, ())]  # type: ignore[assignment]
+        (banned,) = cards.get(NEVER_TAKES, [""])
+        steering.banned = taking.choices.get(banned, NOTHING)
         steering.memory = veils.bytes_of(asked.view.memory)
         steering.saved = Row.zeros(np.uint8, len(steering.memory))
         if steering.banned != NOTHING and not self._game.prepare:
-            steering.veils = list(self._veils(asked, steering.sight, cards[NEVER_TAKES]))  # type: ignore[assignment]
+            steering.veils = list(self._veils(asked, steering.sight, banned))  # type: ignore[assignment]
 
     def _wire_counts(self, steering: Steering, seat: int, taking: Taking, counts: Counts) -> None:
         own = slice(seat * len(self._ids), (seat + 1) * len(self._ids))
@@ -174,24 +181,27 @@ def _prober(decision: Decision) -> Callable[[Any], bool]:
     return is_allowed
 
 
-def _cards_named(scenario: Scenario, player: Player) -> Mapping[str, str]:
-    """The id of the card that each of this player's handicaps names."""
+def _cards_named(scenario: Scenario, player: Player) -> Mapping[str, Sequence[str]]:
+    """The ids of the cards that each of this player's handicaps names."""
     game, settings, found = scenario.game, scenario.settings, {}
     for name, typed in handicaps_of(game, player).items():
         refusal = f"strategy '{player.label}':"
         if not isinstance(settings, DeckSettings):
             raise InputError(f"{refusal} {game.name} has no cards")
         ids = {slug(title): key for key, title in settings.card_names().items()}
-        card = found[name] = typed if typed in settings.cards else ids.get(slug(typed), slug(typed))
-        if card not in settings.cards:
-            raise InputError(f"{refusal} there is no card '{typed}'. {suggestion(typed, ids)}")
-        if name == STARTS_WITH:
-            if not gifts.can_give(game, settings):
-                raise InputError(
-                    f"{refusal} balance cannot tell where to put it. {gifts.HOW_TO_GIVE}"
-                )
-        elif not any(card in each.choices for each in takings_of(game.decisions, settings)):
-            raise InputError(f"{refusal} no decision is known to take it. {HOW_TO_DECLARE}")
-    if TAKES_ONE in found and found[TAKES_ONE] == found.get(NEVER_TAKES):
+        is_one = name == NEVER_TAKES or typed in (*settings.cards, *settings.card_names().values())
+        parts = [typed] if is_one else typed.split(AND, 1)
+        found[name] = [p if p in settings.cards else ids.get(slug(p), slug(p)) for p in parts]
+        for part, card in zip(parts, found[name], strict=True):
+            if card not in settings.cards:
+                raise InputError(f"{refusal} there is no card '{part}'. {suggestion(part, ids)}")
+            if name == STARTS_WITH:
+                if not gifts.can_give(game, settings):
+                    raise InputError(
+                        f"{refusal} balance cannot tell where to put it. {gifts.HOW_TO_GIVE}"
+                    )
+            elif not any(card in each.choices for each in takings_of(game.decisions, settings)):
+                raise InputError(f"{refusal} no decision is known to take it. {HOW_TO_DECLARE}")
+    if set(found.get(TAKES_ONE, ())) & set(found.get(NEVER_TAKES, ())):
         raise InputError(f"strategy '{player.label}' must both take a card and never take it")
     return found

@@ -37,6 +37,11 @@ class Companions(abc.ABC):
         """Any that they bring, beside the scenario's own."""
         return ()
 
+    @property
+    def settings(self) -> tuple[Settings, ...]:
+        """Any that they bring. `restored` finds them in its data, under this name."""
+        return ()
+
     @abc.abstractmethod
     def scenarios(self, main: Scenario) -> list[Scenario]:
         """Made from `main.alone`. That, or any that is listed twice, is not played again."""
@@ -56,7 +61,7 @@ class Companions(abc.ABC):
 
     @abc.abstractmethod
     def stored(self) -> dict[str, Any]:
-        """As plain JSON, but for `players`."""
+        """As plain JSON, but for `players` and `settings`."""
 
     @classmethod
     @abc.abstractmethod

@@ -25,6 +25,8 @@ class Once(Record):
     """Lies in the memory that each game starts afresh."""
 
     is_done: bool
+    has_taken: int
+    """A bit for each of a seat's wanted cards."""
 
 
 class Opening(Record):
@@ -69,7 +71,8 @@ class Steering(Record):
     choices: Row[int] = table(int)
     """All that may stand in for the banned one."""
     passing: int
-    wanted: int
+    wanted: Row[int] = table(int)
+    """Each is taken at the first chance; of two at once, the earlier."""
     once: Once = link(Once)
     banned: int
     veils: Row[Veil] = table(Veil)
@@ -95,15 +98,15 @@ def steer(steering: Steering) -> int:
     slot = steering.slot
     if steering.opens:
         open_game(steering.opening)
-    is_due = steering.wanted != NOTHING and not steering.once.is_done
+    is_due = steering.once.has_taken < (1 << len(steering.wanted)) - 1
     if is_due or steering.banned != NOTHING:
         copy(steering.saved, steering.memory)
     choice = invoke(slot.at_random if slot.slipped else slot.decide)
-    if is_due and _allows(steering.sight, steering.wanted):
-        steering.once.is_done = True
-        if choice != steering.wanted:
+    wanted = _take_wanted(steering) if is_due else NOTHING
+    if wanted != NOTHING:
+        if choice != wanted:
             copy(steering.memory, steering.saved)
-        choice = steering.wanted
+        choice = wanted
     elif choice == steering.banned and _allows(steering.sight, choice):
         choice = _instead(steering)
     for place, watched in enumerate(steering.watched):
@@ -112,6 +115,14 @@ def steer(steering: Steering) -> int:
         if not steering.offered[place] and _allows(steering.sight, watched):
             steering.offered[place] = 1
     return choice
+
+
+def _take_wanted(steering: Steering) -> int:
+    for place, wanted in enumerate(steering.wanted):
+        if not steering.once.has_taken >> place & 1 and _allows(steering.sight, wanted):
+            steering.once.has_taken |= 1 << place
+            return wanted
+    return NOTHING
 
 
 def _allows(sight: Sight, choice: int) -> bool:

@@ -16,6 +16,7 @@ from typing import Any
 
 from balance import games, inputs
 from balance.core.game import Game
+from balance.core.settings import Settings
 from balance.core.strategy import Player
 from balance.engine import companions
 from balance.engine.bases import choose
@@ -85,13 +86,18 @@ def _engine(shared: str, own: str) -> Engine:
     data = json.loads(own)
     game, common = _game(shared, data["kernels"])
     company = data["companions"]
+
+    def settings(changes: list[list[Any]]) -> Settings:
+        return inputs.settings_from_data(game, settings_of(common["settings"], changes))
+
     scenario = Scenario(
         game,
-        inputs.settings_from_data(game, settings_of(common["settings"], data["changes"])),
+        settings(data["changes"]),
         tuple(_player(game, each, common) for each in data["players"]),
         {side: _player(game, each, common) for side, each in data["sides"].items()},
         common["game"]["path"],
-        company and companions.restored(company, lambda each: _player(game, each, common)),
+        company
+        and companions.restored(company, lambda each: _player(game, each, common), settings),
     )
     if kernels_of(scenario) != data["kernels"]:
         _game.cache_clear()  # the data here may yet be put right

@@ -15,11 +15,12 @@ from balance.core import measures
 from balance.core.drawing import Drawing
 from balance.core.game import RANDOM
 from balance.core.measures import Measure
-from balance.core.settings import DeckSettings
+from balance.core.settings import DeckSettings, Settings
 from balance.core.strategy import Player
 from balance.engine import ENGINE_VERSION, companions
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
+from balance.inputs.values import plain
 from balance.running import provenance
 from balance.running.job import Job
 from balance.running.provenance import digest
@@ -124,9 +125,13 @@ class StoredJob:
 
     def _scenario(self, at: int, scenario: Scenario) -> dict[str, Any]:
         game, settings = self._game, scenario.settings
+
+        def changes(own: Settings) -> list[list[Any]]:
+            return list(_changes([], self._settings, plain(own)))
+
         described = {
             "baseline": self._job.schedule.baselines[at],
-            "changes": list(_changes([], self._settings, inputs.settings_data(scenario))),
+            "changes": changes(settings),
             "players": [self._strategy(player) for player in scenario.players],
             "sides": {side: self._strategy(scenario.player(side, 0)) for side in game.sides},
             "seats": settings.seat_count(),
@@ -137,7 +142,9 @@ class StoredJob:
             "boards": self._boards.place([_board(each) for each in game.boards(settings)]),
         }
         if scenario.companions:
-            described["companions"] = companions.stored(scenario.companions, self._strategy)
+            described["companions"] = companions.stored(
+                scenario.companions, self._strategy, changes
+            )
         if game.teams:
             described["parties"] = scenario.parties
         return described
