@@ -14,6 +14,7 @@ from balance.analysis.criterion import WIN_RATE, Basis, Criterion
 from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
 from balance.analysis.fairness import Gain, gained
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
+from balance.analysis.rivalry import Rivalry
 from balance.analysis.standings import BY_ORDER, BY_SEAT
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
@@ -50,6 +51,8 @@ class Variant:
     setting_names: Mapping[str, str] = field(default_factory=dict)
     judged_by: Criterion | None = None
     """By default, what is usual for its game and its role."""
+    rivalry: Rivalry | None = None
+    """What it does to rival strategies. If any were played, its verdict rests on that."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", self.name or self.label)
@@ -113,6 +116,8 @@ class Variant:
 
     def effect(self) -> Estimate:
         """What the verdict rests on: the change in that figure, or what is gained in fairness."""
+        if self.rivalry:
+            return self.rivalry.evenness
         if self.is_same or not self.judges_fairness:
             return self.change()
         return self.gain.estimate
@@ -142,6 +147,8 @@ class Variant:
         """What the games showed."""
         if self.is_same:
             return Verdict(Conclusion.BASELINE if self.is_baseline else Conclusion.SAME)
+        if self.rivalry:
+            return self.rivalry.verdict
         return self.criterion.verdict(self.direction) if self.direction else self._undecided()
 
     @property

@@ -8,6 +8,7 @@ from balance.analysis.plans import Plan, Planned, Rung
 from balance.analysis.summary import Summary
 from balance.core.goal import Goal
 from balance.core.measures import Number
+from balance.engine.rotation import ROTATED, ROTATED_GOAL
 from balance.engine.schema import Schema
 from balance.running.description import Description
 
@@ -28,7 +29,9 @@ def criteria(
     found = {}
     for at, summary in summaries.items():
         seat = seats.get(at)
-        if goal:
+        if plan.kind == "ladder" and (rotated := _rotated(summary, goal)):
+            found[at] = rotated
+        elif goal:
             found[at] = _by(goal, seat or 0, basis, summaries)
         elif seat is not None and summary.scenario.game.competitive:
             own = Basis.FIGURE if has_other_changes else Basis.STRENGTH
@@ -36,6 +39,15 @@ def criteria(
         else:
             found[at] = Criterion.usual(summary, isinstance(plan.entries[at].details, Rung))
     return found
+
+
+def _rotated(summary: Summary, goal: Goal | None) -> Criterion | None:
+    """A rung's result over every seat, unless the goal is no seat's own."""
+    if goal and summary.has(ROTATED_GOAL):
+        return Criterion.of(summary, ROTATED_GOAL, Basis.GOAL, goal.is_low)
+    if not goal and summary.has(ROTATED.name):
+        return Criterion(Basis.STRENGTH, ROTATED.name, ROTATED.title, "the rotated win rate")
+    return None
 
 
 def could_be_goals(summaries: Sequence[Summary]) -> list[Number]:

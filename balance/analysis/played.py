@@ -11,8 +11,10 @@ import numpy as np
 from balance.analysis import naming
 from balance.analysis.comparison import Variant
 from balance.analysis.judging import criteria
+from balance.analysis.league import League, strengths_in
 from balance.analysis.plans import Plan
 from balance.analysis.precision import comparisons_in, precision_of
+from balance.analysis.rivalry import Rivalry
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
 from balance.running.description import Description
@@ -42,24 +44,31 @@ class Played:
         comparisons = comparisons_in(self.summaries, self.totals.schedule.baselines, self.plan)
         judged = criteria(self.plan, self.summaries, self.totals.schedule.baselines)
         names = naming.scenario_names(self.plan)
+        leagues = {
+            at: League(each, self.plan.goal)
+            for at, each in self.summaries.items()
+            if strengths_in(each.schema)
+        }
         for at, summary in self.summaries.items():
             partner = self.totals.schedule.baselines[at]
             entry, baseline = entries[at], self.summaries[partner]
             # Two strategies from a notebook may share a name, so the games must agree as well.
             same = entry.changes == entries[partner].changes
+            same = same and np.array_equal(summary.tally.sums, baseline.tally.sums)
             variants[at] = Variant(
                 label=entry.label,
                 changes=entry.changes,
                 summary=summary,
                 baseline=baseline,
                 across=entry.across,
-                is_same=same and np.array_equal(summary.tally.sums, baseline.tally.sums),
+                is_same=same,
                 comparisons=comparisons,
                 role=entry.details,
                 name=names[at],
                 words=entry.words,
                 setting_names=self.plan.names,
                 judged_by=judged[at],
+                rivalry=Rivalry(leagues[partner], leagues[at], same) if leagues else None,
             )
         return variants
 

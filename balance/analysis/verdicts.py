@@ -19,9 +19,13 @@ class Conclusion(enum.Enum):
     WEAKER = "weaker"
     HIGHER = "higher"
     LOWER = "lower"
+    MORE_EVEN = "more even"
+    LESS_EVEN = "less even"
+    SHIFTED = "shifts the rivals"
     CANNOT_TELL = "cannot tell"
     NOT_SEEN = "no difference seen"
     NOT_SEEN_IN_FAIRNESS = "no difference seen in fairness"
+    NOT_SEEN_IN_RIVALS = "no difference seen among the rivals"
 
 
 class Doubt(enum.Enum):

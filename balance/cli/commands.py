@@ -10,6 +10,13 @@ from balance.cli.calling import call
 from balance.cli.output import FAILED
 from balance.experiments.commandline import join
 
+rivals = options.repeated(
+    "--player",
+    metavar="NAME",
+    help="A rival strategy, as --strategy takes it. The rivals meet in every version, so -n is "
+    "smaller by default.",
+)
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(balance.__version__, prog_name="balance")
@@ -33,6 +40,7 @@ def simulate(**given: Any) -> None:
     metavar="CHANGE",
     help='A rules file, sheet or strategy file, or "a=1 b=2"; to name it, "NAME: CHANGE".',
 )
+@rivals
 @options.across
 @options.experiment
 def compare(**given: Any) -> None:
@@ -42,6 +50,7 @@ def compare(**given: Any) -> None:
 
 @commands.command()
 @options.repeated("--vary", metavar="KEY=VALUES", help="Values to try: 10..25, 10..30:5 or 2,4.")
+@rivals
 @options.across
 @options.experiment
 def sweep(**given: Any) -> None:
@@ -74,6 +83,7 @@ def impact(**given: Any) -> None:
     metavar="deck_size[=RANGE]",
     help='Hold the deck\'s size; of several, deck_size.loot or "deck_size.*".',
 )
+@rivals
 @options.across
 @options.saving
 @click.option("--nearest", is_flag=True, help="Let --save write the nearest answer after a miss.")

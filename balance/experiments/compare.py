@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
@@ -12,6 +13,7 @@ from balance.analysis.plans import GridPoint, Kind, SweepDetails
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError
 from balance.experiments import commandline
+from balance.experiments.entrants import in_small_chunks
 from balance.experiments.experiment import (
     Entry,
     Experiment,
@@ -27,6 +29,7 @@ from balance.experiments.experiment import (
 )
 from balance.experiments.overrides import under_across, warn_of_overrides
 from balance.experiments.request import GameName, Options, Request, several
+from balance.experiments.rivals import with_rivals
 from balance.experiments.variants import Comparison
 
 
@@ -36,6 +39,7 @@ def compare(
     variants: Any = None,
     *,
     variant: Any = None,
+    player: Any = None,
     across: Any = None,
     **options: Unpack[Options],
 ) -> Comparison:
@@ -43,9 +47,12 @@ def compare(
 
     A variant is a dict of settings, text as `--variant` takes it, a file or a `Strategy`. `variant`
     is the same as `variants`, under the flag's name. `across`, such as `{"players": [2, 4]}`,
-    repeats the comparison at each value. The other options are those of `simulate`.
+    repeats the comparison at each value. With `player`, a list of rival strategies, each variant
+    is judged by what it does to those. The other options are those of `simulate`.
     """
-    return plan_compare(game, variants, variant=variant, across=across, **options).run()
+    return plan_compare(
+        game, variants, variant=variant, player=player, across=across, **options
+    ).run()
 
 
 def plan_compare(
@@ -53,6 +60,7 @@ def plan_compare(
     variants: Any = None,
     *,
     variant: Any = None,
+    player: Any = None,
     across: Any = None,
     **options: Unpack[Options],
 ) -> Experiment[Comparison]:
@@ -83,13 +91,14 @@ def plan_compare(
         groups.append([baseline, *entries])
     typed = [_variant_text(each) for each in given]
     flags = commandline.repeated("--variant", typed) + axis_flags("--across", axes)
-    return comparison_of(request, "compare", groups, flags)
+    joined, rivals = with_rivals(request, groups, player, options)
+    return comparison_of(request, "compare", joined, flags + rivals)
 
 
 def comparison_of(
     request: Request, kind: Kind, groups: Sequence[Sequence[Entry]], flags: list[str], **more: Any
 ) -> Experiment[Comparison]:
-    job = job_of(request, kind, groups, flags, **more)
+    job = in_small_chunks(job_of(request, kind, groups, flags, **more))
     return Experiment(request, lambda runner: runner.play(job), Comparison)
 
 
@@ -107,6 +116,7 @@ def _check_across_kept(baseline: Entry, variant: Entry) -> None:
     ]
     if same_kind:
         undone.discard("strategy")
+    undone |= {key for key in baseline.across if _unseats(baseline.scenario, variant.scenario, key)}
     if undone:
         key = min(undone)
         raise InputError(
@@ -114,19 +124,37 @@ def _check_across_kept(baseline: Entry, variant: Entry) -> None:
         )
 
 
+def _unseats(baseline: Scenario, variant: Scenario, key: str) -> bool:
+    """Whether the key is one seat's, and the variant gives that seat something else for it."""
+    if not re.match(r"strategy\.\d", key):
+        return False
+    return _present(baseline, key) != _present(variant, key)
+
+
 @files.command
 def sweep(
-    game: GameName, vary: Any = None, *, across: Any = None, **options: Unpack[Options]
+    game: GameName,
+    vary: Any = None,
+    *,
+    player: Any = None,
+    across: Any = None,
+    **options: Unpack[Options],
 ) -> Comparison:
     """Every combination of the values in `vary`, such as `{"deck.zombie": range(10, 26)}`.
 
-    `across` adds its keys to the grid. The other options are those of `simulate`.
+    `across` adds its keys to the grid, and `player` is as for `compare`. The other options are
+    those of `simulate`.
     """
-    return plan_sweep(game, vary, across=across, **options).run()
+    return plan_sweep(game, vary, player=player, across=across, **options).run()
 
 
 def plan_sweep(
-    game: GameName, vary: Any = None, *, across: Any = None, **options: Unpack[Options]
+    game: GameName,
+    vary: Any = None,
+    *,
+    player: Any = None,
+    across: Any = None,
+    **options: Unpack[Options],
 ) -> Experiment[Comparison]:
     request = Request(game, **options)
     baseline = request.baseline
@@ -144,8 +172,11 @@ def plan_sweep(
         axes={key: [plain({key: value})[key] for value in axes[key]] for key in axes},
         present={key: _present(baseline, key) for key in axes},
     )
-    groups = [[Entry("baseline", baseline), *entries]]
-    return comparison_of(request, "sweep", groups, axis_flags("--vary", axes), details=details)
+    groups, rivals = with_rivals(
+        request, [[Entry("baseline", baseline), *entries]], player, options
+    )
+    flags = axis_flags("--vary", axes) + rivals
+    return comparison_of(request, "sweep", groups, flags, details=details)
 
 
 def _present(baseline: Scenario, key: str) -> Any:

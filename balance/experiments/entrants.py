@@ -125,6 +125,8 @@ def limit_deals(
 
 def in_small_chunks(job: Job) -> Job:
     """A deal is many games, so a usual chunk could be the whole run, and keep one core busy."""
+    if not isinstance(job.scenarios[0].companions, RoundRobin):
+        return job
     deals = _rounded(_GAMES_OF_A_CHUNK / _games_a_deal(job.scenarios))
     return dataclasses.replace(
         job, chunk_games=min(max(deals, _FEWEST_DEALS_OF_A_CHUNK), CHUNK_GAMES)

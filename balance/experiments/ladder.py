@@ -13,9 +13,10 @@ from balance.analysis.plans import LadderDetails, Rung
 from balance.analysis.played import Played
 from balance.core.strategy import PLAYERS, Player
 from balance.engine.playing import Engine
+from balance.engine.rotation import Rotation
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError
-from balance.experiments import commandline, interim
+from balance.experiments import commandline, entrants, interim
 from balance.experiments.experiment import (
     Entry,
     Experiment,
@@ -46,7 +47,8 @@ def ladder(
     """Strategies on the same games, to show what skill is worth.
 
     `player` lists them, each as `strategy` takes it; by default they are all the game's. In a
-    competitive game each takes the first seat, against the baseline's strategy in the others.
+    competitive game each takes the first seat, against the baseline's strategy in the others,
+    and then each of the other seats. It is ranked by its result over them all.
     """
     rungs = _Ladder(game, player, across, options)
     return Experiment(rungs.request, rungs.play_quick_ones_first, Comparison).run()
@@ -81,6 +83,9 @@ class _Ladder:
 
     def _group(self, first: Entry) -> list[Entry]:
         baseline = dataclasses.replace(first.scenario, players=self._lead)
+        if baseline.game.competitive and not self.request.resumes_first_layout:
+            rotation = Rotation(entrants.seats_goal(self.request))
+            baseline = dataclasses.replace(baseline, companions=rotation)
         written = [(Player(each),) for each in baseline.game.strategies_of().values()]
         rungs = [self._lead]
         for players in self._named or written:

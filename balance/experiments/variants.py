@@ -15,12 +15,15 @@ from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
 from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion
+from balance.engine.rotation import ROTATED
 from balance.engine.schema import OWN_MEASURES
 from balance.experiments.result import Result, about_run
 from balance.experiments.simulate import Simulation
 from balance.experiments.since import Gist
 from balance.report import Outline
 from balance.report.contents import comparison as contents
+from balance.report.contents import rivals as rival_contents
+from balance.report.words import rivals as rival_words
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +34,8 @@ _MOST_WARNINGS = 10
 class VariantResult(Simulation):
     """One scenario of a comparison. `difference` is its win rate less the baseline's.
 
-    `goal_difference` is the same for its `goal`, on which its `verdict` then rests.
+    `goal_difference` is the same for its `goal`, on which its `verdict` then rests. `rivals` has
+    each rival strategy's strength and the change in that, if it is judged by those instead.
     """
 
     def __init__(self, played: Played, scenario: int) -> None:
@@ -41,6 +45,7 @@ class VariantResult(Simulation):
         self.across, self.verdict = dict(variant.across), str(variant.verdict)
         difference = variant.difference()
         self.difference, self.difference_ci = difference.value, (difference.low, difference.high)
+        self.rivals = _rivals(variant)
         change = variant.change()
         self.goal_difference, self.goal_difference_ci = change.value, (change.low, change.high)
 
@@ -56,6 +61,8 @@ class VariantResult(Simulation):
             **super()._data(),
             "unwinnable": variant.summary.scenario.unwinnable,
             **comparison.fairness(variant),
+            **_rotated(variant),
+            **({"rivals": self.rivals} if self.rivals else {}),
             "differences": {name: each.value for name, each in found.items()},
             "differences_ci": {name: each[1:3] for name, each in found.items()},
         }
@@ -73,7 +80,7 @@ class Comparison(Result):
         variants, unplayable = list(played.variants.values()), list(played.unplayable.values())
         self._comparison = comparison.Compared(plan.kind, variants, plan.details, unplayable)
         self.unplayable = [dataclasses.asdict(each) for each in unplayable]
-        first = variants[0].summary
+        first, self._has_rivals = variants[0].summary, bool(variants[0].rivalry)
         self.game, self.seed = first.scenario.game.name, first.seed
         self.compute_seconds = played.totals.seconds
 
@@ -114,7 +121,7 @@ class Comparison(Result):
         row |= {"win_rate": won.value, "win_rate_low": won.low, "win_rate_high": won.high}
         row |= {"difference": difference.value, "difference_low": difference.low}
         row |= {"difference_high": difference.high, "verdict": str(variant.verdict_for_table)}
-        row |= goal_columns(variant)
+        row |= goal_columns(variant) | _strategy_columns(variant)
         row |= comparison.fairness(variant) | {"timeouts": summary.outcome_count("timeout")}
         row |= {"mean_turns": summary.estimate("turns").value}
         shown = [each for each in comparison.main_statistics(summary) if each.name != "turns"]
@@ -150,6 +157,8 @@ class Comparison(Result):
     @property
     def findings(self) -> list[str]:
         """What was found, in a few sentences."""
+        if self._has_rivals:
+            return rival_words.findings(self._comparison)
         return report.comparison_findings(self._comparison)
 
     @property
@@ -165,7 +174,10 @@ class Comparison(Result):
             found += self._comparison.details.warnings
         found += report.unplayable_warnings(self._comparison.unplayable)
         found += report.slip_warnings(self._slips())
-        found += report.too_few_games(variants[0].summary, variants[0].criterion)
+        if self._has_rivals:
+            found += rival_words.cautions(variants)
+        else:
+            found += report.too_few_games(variants[0].summary, variants[0].criterion)
         return found + twins.merged(self._comparison).disagreements() + self._played.warnings
 
     def _slips(self) -> list[Slip]:
@@ -187,7 +199,8 @@ class Comparison(Result):
         return Gist.of(self._played)
 
     def _contents(self, whole: bool) -> Outline:
-        return contents.outline(self._comparison, about_run(self._played), whole)
+        outline = rival_contents.outline if self._has_rivals else contents.outline
+        return outline(self._comparison, about_run(self._played), whole)
 
 
 def goal_columns(variant: Variant) -> dict[str, Any]:
@@ -203,6 +216,43 @@ def goal_columns(variant: Variant) -> dict[str, Any]:
         "goal_difference": change.value,
         "goal_difference_low": change.low,
         "goal_difference_high": change.high,
+    }
+
+
+def _rotated(variant: Variant) -> dict[str, Any]:
+    """Of a rung in a competitive game."""
+    if not variant.summary.has(ROTATED.name):
+        return {}
+    won = variant.summary.estimate(ROTATED.name)
+    return {ROTATED.name: won.value, f"{ROTATED.name}_ci": (won.low, won.high)}
+
+
+def _rivals(variant: Variant) -> list[dict[str, Any]]:
+    if not variant.rivalry:
+        return []
+    league = variant.rivalry.after
+    return [
+        {"name": name, "strength": own.value, "strength_ci": (own.low, own.high)}
+        | {"difference": change.value, "difference_ci": (change.low, change.high)}
+        for name, own, change in zip(
+            league.names, league.strengths, variant.rivalry.changes, strict=True
+        )
+    ]
+
+
+def _strategy_columns(variant: Variant) -> dict[str, Any]:
+    """A rung's win rate with the seats rotated, or each rival's strength."""
+    figures = {}
+    if variant.summary.has(ROTATED.name):
+        figures[ROTATED.name] = variant.summary.estimate(ROTATED.name)
+    if rivalry := variant.rivalry:
+        for at, name in enumerate(rivalry.after.names):
+            figures[f"strength.{name}"] = rivalry.after.strengths[at]
+            figures[f"strength.{name}_difference"] = rivalry.changes[at]
+    return {
+        name + end: value
+        for name, each in figures.items()
+        for end, value in zip(("", "_low", "_high"), each, strict=False)
     }
 
 

@@ -41,6 +41,7 @@ from balance.experiments.result import as_json
 from balance.experiments.tune.failures import Failed
 from balance.experiments.tune.keeping import notes_on
 from balance.experiments.tune.result import Tuned
+from balance.experiments.tune.rivals import join_rivals
 from balance.experiments.tune.search import Answer, Search
 from balance.experiments.tune.space import Point, Space, read_space
 from balance.experiments.tune.targets import band_text, read_targets
@@ -60,6 +61,7 @@ def tune(
     target: Any = None,
     *,
     keep: Any = None,
+    player: Any = None,
     across: Any = None,
     save: File | None = None,
     force: bool = False,
@@ -73,10 +75,11 @@ def tune(
     or to `"rising"` or `"equal"`. With `nearest`, `save` is written even if a target is missed.
     `keep` is `"deck_size"` or `{"deck_size": (54, 55)}`; of several decks, `"deck_size.loot"` or
     `"deck_size.*"`. Each also takes the command's own text.
+    `player` lists rival strategies, whose `strength` is then a target, for all or by name.
     `games` is the size of the last measurement; the search plays what it needs.
     """
     own: Any = {"keep": keep, "across": across, "save": save, "force": force, "nearest": nearest}
-    return plan_tune(game, vary, target, **own, **options).run()
+    return plan_tune(game, vary, target, player=player, **own, **options).run()
 
 
 def plan_tune(
@@ -85,6 +88,7 @@ def plan_tune(
     target: Any = None,
     *,
     keep: Any = None,
+    player: Any = None,
     across: Any = None,
     save: File | None = None,
     force: bool = False,
@@ -93,6 +97,9 @@ def plan_tune(
 ) -> Experiment[Tuned]:
     request = Request(game, **options)
     axes = axes_of(request.baseline, across)
+    flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)
+    varied = [*axes, *(key for key, _ in named_values(vary))]
+    target, rivals = join_rivals(request, player, target, varied, options)
     baselines = baselines_across(request, axes)
     space = read_space([baseline.scenario for baseline in baselines], vary, keep, axes)
     targets = [read_targets(baseline.scenario, target, len(baselines)) for baseline in baselines]
@@ -105,8 +112,7 @@ def plan_tune(
         inputs.check_save(
             request.baseline, save, keys, force=force, like=sheet, chosen=request.columns
         )
-    flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)
-    flags += axis_flags("--across", axes)
+    flags += rivals + axis_flags("--across", axes)
     asked = TuneQuestion(
         seed=request.seed,
         sheet=sheet,

@@ -22,7 +22,9 @@ from balance.experiments.result import Result, about_run
 from balance.experiments.since import Gist
 from balance.experiments.tune.judging import judged
 from balance.report import Outline
+from balance.report.contents import rivals
 from balance.report.contents import tuning as contents
+from balance.report.words import rivals as rival_words
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,7 +119,8 @@ class Tuned(Result):
         )
         failed = report.unplayable_warnings(self._tuning.unplayable)
         slips = report.slip_warnings(self._slips())
-        return [*tuned.warnings, *failed, *slips, *vague, *self._timeouts(), *self._played.warnings]
+        stalls = self._timeouts() + (rival_words.cautions(shown) if shown[0].rivalry else [])
+        return [*tuned.warnings, *failed, *slips, *vague, *stalls, *self._played.warnings]
 
     def _timeouts(self) -> list[str]:
         """A length may have been met only because the long games were cut off."""
@@ -151,7 +154,8 @@ class Tuned(Result):
         return Gist.of(self._played, {"Answer": answer, "Targets": targets})
 
     def _contents(self, whole: bool) -> Outline:
-        return contents.outline(self._tuning, about_run(self._played), whole)
+        outline = contents.outline(self._tuning, about_run(self._played), whole)
+        return rivals.added_to(outline, self._tuning.variants, whole)
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:

@@ -84,7 +84,7 @@ def _groups(comparison: Compared) -> Iterator[Section]:
         asked = chosen.among(variants)[:_MOST_CHOSEN]
         if kind == "ladder":
             variants = sorted(variants, key=Variant.merit)
-            panels = [_ladder(variants, words.newcomer_of(comparison))]
+            panels = [_ladder(variants, words.newcomer_of(comparison)), *_first_seat(variants)]
             panels += [*side_effects.levels(variants, asked), *difficulty.curves(variants)]
             more = side_effects.levels(variants, side_effects.main_statistics(variants, asked))
         else:
@@ -139,6 +139,15 @@ def _ladder(variants: Sequence[Variant], newcomer: str) -> Panel:
     return Panel(
         "ladder", ladder.skill_gap(variants, newcomer), note, _level_bars(variants), key=True
     )
+
+
+def _first_seat(variants: Sequence[Variant]) -> Iterator[Panel]:
+    """Beside a ladder that is ranked with the seats rotated."""
+    if ladder.is_rotated(variants):
+        rates = [each.summary.estimate("win_rate") for each in variants]
+        chart = common.bars([each.name for each in variants], rates, True)
+        note = f"This includes whatever that seat is worth. {common.INTERVALS}"
+        yield Panel("first_seat", "Wins from the first seat alone", note, chart, key=True)
 
 
 def _unwinnable(variants: Sequence[Variant]) -> Iterator[Panel]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from balance.analysis import wording
 from balance.analysis.comparison import Compared, Variant, by_criterion, fairness, main_statistics
-from balance.analysis.criterion import WIN_RATE, outcomes_differ
+from balance.analysis.criterion import WIN_RATE, Criterion, outcomes_differ
 from balance.analysis.estimates import Estimate
 from balance.analysis.plans import Kind
+from balance.engine.rotation import ROTATED
 from balance.report.charts import Table, Text
 from balance.report.contents import chosen
 from balance.report.contents.common import brief, table
@@ -105,7 +106,11 @@ def _goal_table(group: list[Variant], names: list[str]) -> Table:
     if goals.is_partial(by, summaries):
         shares = [wording.percent(goals.share_having(by, each)) for each in summaries]
         columns.append(("Games counted", shares))
-    if wins := goals.wins_beside(group):
+    if by.name != ROTATED.name and summaries[0].has(ROTATED.name):
+        rotated = [wording.value(each.estimate(ROTATED.name), True) for each in summaries]
+        columns.append((ROTATED.title, rotated))
+    wins = Criterion.usual(summaries[0]) if by.name == ROTATED.name else goals.wins_beside(group)
+    if wins:
         columns.append((wins.title, [wording.value(wins.estimate(s), True) for s in summaries]))
     if by.name != "turns":
         heading = "Turns, if finished" if phrases.any_timed_out(*summaries) else "Turns"

@@ -6,6 +6,7 @@ from balance.analysis import wording
 from balance.analysis.comparison import Variant
 from balance.analysis.criterion import WIN_RATE, Basis
 from balance.core.game import RANDOM
+from balance.engine.rotation import ROTATED, ROTATED_GOAL
 from balance.report.words import goals, phrases
 from balance.report.words.ranges import span, vary
 
@@ -14,6 +15,10 @@ _EXPERT = "expert"
 
 def _is_random(variant: Variant) -> bool:
     return variant.summary.scenario.players[0].name == RANDOM
+
+
+def is_rotated(variants: Sequence[Variant]) -> bool:
+    return variants[0].criterion.name in (ROTATED.name, ROTATED_GOAL)
 
 
 def _skilled(variants: Sequence[Variant]) -> list[Variant]:
@@ -60,6 +65,9 @@ def findings(variants: Sequence[Variant], newcomer: str) -> Iterator[str]:
         yield f"{gap}{against}."
     if by.basis is Basis.FIGURE:
         return
+    if is_rotated(variants):
+        rivals = variants[0].baseline.scenario.strategy_label
+        yield f"Each takes every seat in turn, with {rivals} in the others."
     skilled = _skilled(variants)
     if ends and {pick(skilled, key=Variant.merit) for pick in (min, max)} != set(ends):
         among = (
@@ -78,11 +86,13 @@ def findings(variants: Sequence[Variant], newcomer: str) -> Iterator[str]:
 
 
 def _wins_are_not_the_goal(variants: Sequence[Variant]) -> Iterator[str]:
+    name = ROTATED.name if is_rotated(variants) else WIN_RATE
+
     def wins(variant: Variant) -> float:
-        return variant.summary.estimate(WIN_RATE).value
+        return variant.summary.estimate(name).value
 
     pair = winner, best = max(variants, key=wins), max(variants, key=Variant.merit)
-    if winner is not best and vary(pair, WIN_RATE) and vary(pair):
+    if winner is not best and vary(pair, name) and vary(pair):
         more, fewer = wording.spoken_apart([wins(winner), wins(best)], True)
         yield (
             f"{phrases.capital(winner.name)} wins more games than {best.name} ({more} against "

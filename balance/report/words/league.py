@@ -100,6 +100,8 @@ def _ranking(league: League) -> Iterator[str]:
         f"Over all their games, {what} runs from {best} for {_name(league, order[0])} "
         f"to {worst} for {_name(league, order[-1])}."
     )
+    if league.champion not in (None, order[0]):
+        yield "That ranking rewards large wins over the weak, and so differs from who beats whom."
 
 
 def _too_close(league: League) -> Iterator[str]:

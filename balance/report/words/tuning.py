@@ -112,6 +112,9 @@ def _targets(tuning: Tuning) -> Iterator[str]:
     who = phrases.who(tuning.baseline.scenario)
     if any("strategy" in each for each in varied):
         who += " except where another strategy is named"
+    if tuning.variants and (rivalry := tuning.variants[0].rivalry):
+        rivals = phrases.listed(rivalry.after.names, 10)
+        who = f"the rivals {rivals} (any that is not a strength, for {who})"
     yield f"These figures are for {who}, measured on fresh games that the search never saw."
 
 
