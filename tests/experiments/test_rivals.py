@@ -29,6 +29,12 @@ def test_a_ladder_ranks_by_the_rotated_figure_and_shows_the_first_seat_too(seats
     assert "Wins, seats rotated" in repr(result) and "Seat 1's win rate" in repr(result)
 
 
+def test_a_ladder_tells_of_games_that_time_out_in_a_later_seat():
+    settings = {"head_start": 0, "stall_at": 9}
+    found = balance.ladder(bazaar.game, player=DICE, settings=settings, games=200).findings
+    assert any(each.startswith("Games timed out with large in a later seat") for each in found)
+
+
 def test_a_ladder_rotates_a_goal_by_seat():
     result = balance.ladder(bazaar.game, player=DICE, goal="points", games=5000)
     assert holds(result.variants[2].goal_ci, 4.5 + 0.5)  # the head start, in half of the games

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis import wording
-from balance.analysis.comparison import Compared, Variant
+from balance.analysis.comparison import Compared, Variant, fairness
 from balance.analysis.plans import SweepDetails
 from balance.analysis.rivalry import spread
 from balance.errors import plural
 from balance.report import palette, scales
 from balance.report.about import About
 from balance.report.charts import MOST_CURVES, Curve, Curves, Table
-from balance.report.contents import before_after, common, differences, results, tournament
+from balance.report.contents import before_after, chosen, common, differences, tournament
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import league, phrases
 from balance.report.words import rivals as words
@@ -33,7 +33,7 @@ def outline(comparison: Compared, about: About, whole: bool) -> Outline:
     opening = [before_after.versions(groups, whole)] if comparison.kind == "compare" else []
     if isinstance(comparison.details, SweepDetails):
         opening += _curves(comparison.details, groups[0])
-    own = list(results.panels(comparison, whole))
+    own = [panel for variants in groups for panel in _seats(variants)]
     return Outline(
         title=title,
         kind="Sweep" if comparison.kind == "sweep" else "Comparison",
@@ -43,7 +43,7 @@ def outline(comparison: Compared, about: About, whole: bool) -> Outline:
         findings=words.findings(comparison),
         sections=[
             Section("", [*opening, *_panels(groups, whole)]),
-            Section("The seats, with the baseline's strategy in them", own, may_be_cut=True),
+            Section("What else changes", own, may_be_cut=True),
             Section(
                 "What the versions change",
                 list(before_after.all_versions(groups)) if comparison.kind == "compare" else [],
@@ -151,6 +151,28 @@ def _matchups(variant: Variant, where: str) -> Panel:
     found = rivalry_of(variant).after
     title = f"Who beats whom in {quoted(variant)}{where}"
     return Panel("matchups", title, tournament.how_to_read(found), tournament.heat_map(found))
+
+
+def _seats(variants: Sequence[Variant]) -> Iterator[Panel]:
+    """Of the games that the baseline's own strategy played, apart from the rivals'."""
+    rows = [
+        [
+            each.name,
+            wording.percent(each.summary.estimate("win_rate").value),
+            *map(wording.percent, fairness(each).values()),
+            wording.number(each.summary.estimate("turns").value),
+            f"{each.summary.outcome_count('timeout'):,}",
+        ]
+        for each in variants
+    ]
+    first, headings = (
+        variants[0],
+        ["", "Seat 1 wins", "Gap between seats", "Ties", "Turns", "Timeouts"],
+    )
+    where = f", with {first.group_name}" if first.group else ""
+    title = f"The seats, when played by {phrases.who_plays(first.summary.scenario)}{where}"
+    yield common.brief(Table(headings, rows), title, "results")
+    yield from chosen.of_group(variants, [each.name for each in variants], where)
 
 
 def _curves(details: SweepDetails, variants: Sequence[Variant]) -> Iterator[Panel]:

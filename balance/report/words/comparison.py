@@ -261,7 +261,7 @@ def limits(variants: Sequence[Variant]) -> Iterator[str]:
         yield _timeouts(stalled, variants)
     if cut:
         yield f"In {len(cut):,} of {plural(len(variants), 'scenario')}, {phrases.cut_off(sum(cut))}"
-    if not stalled and not cut:
+    if not (stalled or cut or any(map(ladder.timeouts_elsewhere, variants))):
         yield "No game timed out."
 
 

@@ -21,6 +21,15 @@ def is_rotated(variants: Sequence[Variant]) -> bool:
     return variants[0].criterion.name in (ROTATED.name, ROTATED_GOAL)
 
 
+def timeouts_elsewhere(variant: Variant) -> int:
+    """Those of a rung's games in which it did not have the first seat."""
+    summary = variant.summary
+    if not summary.has(ROTATED.name):
+        return 0
+    unfinished = summary.games * summary.scenario.seats - summary.sums(ROTATED.name).p
+    return unfinished - summary.outcome_count("timeout")
+
+
 def _skilled(variants: Sequence[Variant]) -> list[Variant]:
     return [each for each in variants if not _is_random(each) and each.level().known]
 
@@ -68,6 +77,11 @@ def findings(variants: Sequence[Variant], newcomer: str) -> Iterator[str]:
     if is_rotated(variants):
         rivals = variants[0].baseline.scenario.strategy_label
         yield f"Each takes every seat in turn, with {rivals} in the others."
+        if stalled := [each.name for each in variants if timeouts_elsewhere(each)]:
+            yield (
+                f"Games timed out with {phrases.listed(stalled)} in a later seat. The rotated "
+                "figures are of finished games, which may flatter a strategy that stalls."
+            )
     skilled = _skilled(variants)
     if ends and {pick(skilled, key=Variant.merit) for pick in (min, max)} != set(ends):
         among = (
