@@ -9,7 +9,10 @@ from dataclasses import dataclass, field
 from balance.core import seats
 from balance.core.drawing import Drawing
 from balance.core.game import Event
+from balance.core.goal import Goal
+from balance.core.measures import ABSENT, Number, from_steps
 from balance.engine import winners
+from balance.engine.chunks import Chunk
 from balance.engine.playing import Log
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOME_ROW, OUTCOMES, WINNER_ROW
@@ -112,8 +115,21 @@ def _ending(scenario: Scenario, log: Log, turns: int) -> tuple[str, str]:
     outcome, result = OUTCOMES[log.chunk.rows[OUTCOME_ROW, 0]], ""
     if scenario.game.competitive:
         result = _who_wins(winners.seats_in(int(winners.masks(log.chunk.rows[WINNER_ROW])[0])))
-    result = result or _ENDINGS[outcome]
-    return outcome, f"{result} after {plural(turns, 'turn')}."
+    result = "The game ends" if log.simply_ended else result or _ENDINGS[outcome]
+    return outcome, f"{result} after {plural(turns, 'turn')}.{_goal_reached(scenario, log.chunk)}"
+
+
+def _goal_reached(scenario: Scenario, chunk: Chunk) -> str:
+    """A sentence to follow the ending, if the game's goal is one of its numbers."""
+    goal = Goal.read(scenario.game.goal).measure.partition(".")[0] if scenario.game.goal else ""
+    for measure in scenario.game.measures:
+        if measure.name == goal and isinstance(measure, Number) and measure.axis in (None, "seat"):
+            values = [
+                "none" if steps == ABSENT else f"{from_steps(measure, steps):,.{measure.decimals}f}"
+                for steps in chunk.rows[scenario.schema.columns_of(goal), 0]
+            ]
+            return f" {measure.title}{', by seat' if len(values) > 1 else ''}: {'; '.join(values)}."
+    return ""
 
 
 def _who_wins(seats: Sequence[int]) -> str:

@@ -58,6 +58,8 @@ class Run(Record):
     has_scores: bool
     has_goal: bool
     """With either, `play` need return nothing."""
+    simply_ended: bool
+    """Whether the last game's did, with no scores to name a winner."""
     seed: int
     first: int
     step: int
@@ -144,7 +146,8 @@ def _winner(run: Run, returned: int) -> int:
 
 
 def _record_outcome(run: Run, row: int, returned: int) -> None:
-    if returned == NOTHING and run.has_goal and not run.has_scores:
+    run.simply_ended = returned == NOTHING and run.has_goal and not run.has_scores
+    if run.simply_ended:
         returned = TIE if run.winning_seats else WIN
     winner = _winner(run, returned)
     if run.game.cut_off and returned != TIMEOUT:

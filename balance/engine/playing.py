@@ -51,6 +51,8 @@ class Log:
     last: Event
     """The records as they were left."""
     failure: GameFailed | None = None
+    simply_ended: bool = False
+    """Whether the game has no outcome but its goal."""
 
 
 class GameFailed(RunError):
@@ -244,7 +246,7 @@ class Engine:
             failure = raised
             if isinstance(raised.__cause__, failures.ENDLESS):
                 del events[turn_starts.get(match.turns, len(events)) + _SHOWN_OF_AN_ENDLESS_TURN :]
-        return Log(events, chunk, Event("", (), *_snapshot(run, match)), failure)
+        return Log(events, chunk, Event("", (), *_snapshot(run, match)), failure, run.simply_ended)
 
     def _play(
         self,

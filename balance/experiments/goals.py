@@ -48,6 +48,12 @@ def statistic_of(scenario: Scenario, goal: Goal) -> Statistic:
 
 def read_precision(given: float | str, goal: Statistic | None) -> tuple[float, bool]:
     """The half-width, and whether that is a share of the goal's size and not in its units."""
+    number = parse_number(str(given))
+    if goal is None and number is not None and number >= 1:
+        raise UsageError(
+            f"precision is a half-width of the win rate, such as 0.001 or 0.1%; it cannot be "
+            f"{given}. For that of a score, name it with --goal."
+        )
     if goal is None or goal.is_rate:
         precision = inputs.parse_rate(str(given))
         if not 0 < precision < 1:
@@ -55,7 +61,6 @@ def read_precision(given: float | str, goal: Statistic | None) -> tuple[float, b
                 f"precision is a half-width, such as 0.001 or 0.1%; it cannot be {given}"
             )
         return precision, False
-    number = parse_number(str(given).strip())
     if number is None or not number > 0:
         raise UsageError(
             f"precision is a half-width in the units of {goal.name}, such as 0.5, or a share of "

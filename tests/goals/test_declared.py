@@ -56,6 +56,13 @@ def test_a_saved_run_has_the_goal_without_the_game(tmp_path):
     assert (loaded["goal"], loaded["goal_value"], loaded["goal_better"]) == ("turns", 2, "lower")
 
 
+def test_a_replay_ends_with_the_goal_and_names_no_winner():
+    options = {"settings": {"dice": 20}, "no_compile": True}
+    score = balance.simulate(GAME, games=1, **options).goal_value
+    ending = balance.replay(GAME, **options).to_dict()["ending"]
+    assert ending == f"The game ends after 20 turns. Score: {score:.0f}."
+
+
 def test_without_a_goal_it_must_return_an_outcome():
     with pytest.raises(Exception, match=r"returned nothing.*Game\(goal="):
         balance.simulate(dataclasses.replace(GAME, goal=""), games=5, no_compile=True)

@@ -220,6 +220,7 @@ def test_precision_does_not_wait_for_ever_for_a_goal_that_never_comes_up():
     [
         ({"goal": "pay"}, "payout"),
         ({"goal": "payout:less"}, "payout:low"),
+        ({"precision": 2}, "name it with --goal"),
         ({"goal": True}, "name of a measure"),
         ({"goal": "payout", "precision": 0}, "in the units of payout"),
         ({"goal": "doubled", "precision": 2}, "a rate cannot be 2"),

@@ -85,21 +85,26 @@ def _win_table(group: list[Variant], names: list[str]) -> Table:
     return Table([*header, "Verdict"], rows)
 
 
-def _level(variant: Variant) -> str:
-    found = variant.level()
-    if variant.criterion.is_rate and found.known:
-        return _wins(found)
-    shown = wording.value(found, False)
+def _levels(group: list[Variant]) -> list[str]:
+    found = [each.level() for each in group]
+    if group[0].criterion.is_rate:
+        return [_wins(each) if each.known else wording.NOTHING for each in found]
+    return [
+        text + _margin(each) for text, each in zip(phrases.values(found, False), found, strict=True)
+    ]
+
+
+def _margin(found: Estimate) -> str:
     if not found.half_width > 0:
-        return shown
+        return ""
     digits = 1 if found.half_width < 1 else 2
-    return f"{shown} ±{float(f'{found.half_width:.{digits}g}'):,g}"
+    return f" ±{float(f'{found.half_width:.{digits}g}'):,g}"
 
 
 def _goal_table(group: list[Variant], names: list[str]) -> Table:
     """Led by what they are judged by. The win rate follows, if it tells anything."""
     by, summaries = group[0].criterion, [each.summary for each in group]
-    columns = [("", names), (goals.title(by, *summaries), list(map(_level, group)))]
+    columns = [("", names), (goals.title(by, *summaries), _levels(group))]
     for heading, show in (("Change", wording.change), ("95% interval", wording.change_interval)):
         changes = ["" if each.is_baseline else show(each.change(), by.is_rate) for each in group]
         columns.append((heading, changes))
