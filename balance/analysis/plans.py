@@ -42,6 +42,33 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """A scenario of `impact`: one seat alone is favoured with a card, or may not take it."""
+
+    handicap: str
+    card: str
+    name: str
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class Control:
+    """The scenario that some `Trial`s are held against, and how they were set up."""
+
+    favour: str
+    """The handicap by which a seat gains a card."""
+    is_own_gift: bool
+    decisions: Sequence[str]
+    """Those that take a card."""
+    is_declared: bool
+    cost_field: str
+    goal: str = ""
+    """One by seat; empty for winning."""
+    only: str = ""
+    """The id of the card in question, if there is one."""
+
+
+@dataclass(frozen=True)
 class Rung:
     """A scenario of a ladder."""
 
@@ -68,7 +95,7 @@ class Contender:
     """The game and the flags that play it."""
 
 
-Role = GridPoint | Step | Rung | Finalist | Contender
+Role = GridPoint | Step | Trial | Control | Rung | Finalist | Contender
 
 
 @dataclass(frozen=True)
@@ -242,6 +269,12 @@ def _tune_details(
     )
 
 
+def _impact_role(**stored: Any) -> Role:
+    if "favour" in stored:
+        return Control(**stored)
+    return Trial(**stored) if "handicap" in stored else Step(**stored)
+
+
 def _target(stored: Mapping[str, Any]) -> Target:
     """JSON has no infinity, so an open end was stored as None."""
     return Target(**{name: value for name, value in stored.items() if value is not None})
@@ -251,7 +284,7 @@ _READERS: dict[str, tuple[Any, Any]] = {
     "simulate": (None, None),
     "compare": (None, None),
     "sweep": (SweepDetails, GridPoint),
-    "impact": (ImpactDetails, Step),
+    "impact": (ImpactDetails, _impact_role),
     "ladder": (LadderDetails, Rung),
     "tune": (_tune_details, Finalist),
     "fit": (Playtests, Contender),

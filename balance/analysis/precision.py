@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from balance.analysis.card_strength import changes_in
 from balance.analysis.criterion import WIN_RATE
 from balance.analysis.estimates import Estimate
 from balance.analysis.judging import criteria
@@ -70,10 +71,13 @@ def precision_of(
             for estimate in _of_rivals(summaries[at], summaries[baselines[at]] if paired else None)
         ]
     elif paired:
+        trials = changes_in(plan, summaries, baselines)
         estimates = [
             summaries[at].difference(summaries[baselines[at]], judged[at].name, comparisons)
             for at in paired
+            if at not in trials
         ]
+        estimates += trials.values()
     else:
         estimates = [judged[at].estimate(each) for at, each in summaries.items()]
     widths = [each.half_width for each in estimates if not math.isnan(each.half_width)]

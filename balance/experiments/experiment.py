@@ -11,7 +11,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from balance import files, inputs
-from balance.analysis.plans import Details, GridPoint, Kind, Plan, Planned, Role, TuneDetails
+from balance.analysis.plans import (
+    Control,
+    Details,
+    GridPoint,
+    Kind,
+    Plan,
+    Planned,
+    Role,
+    TuneDetails,
+)
 from balance.analysis.played import Played, summaries_of
 from balance.analysis.precision import Precision, precision_of
 from balance.engine.playing import GameFailed
@@ -142,7 +151,7 @@ def job_of(
 
 def _may_fail(kind: Kind, entry: Entry, request: Request, leads_group: bool) -> bool:
     """What the user named must be played, and so must every game that `tune` is to suit."""
-    if leads_group:
+    if leads_group and not isinstance(entry.role, Control):
         return kind == "impact" and bool(inputs.differences(request.baseline, entry.scenario))
     return kind in ("impact", "sweep", "tune")
 

@@ -10,13 +10,15 @@ from balance.analysis.plans import ImpactDetails, Step
 from balance.core.settings import DeckSettings
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
-from balance.experiments.compare import comparison_of
+from balance.experiments import card_trials
+from balance.experiments.card_impact import impact_result
 from balance.experiments.experiment import (
     Entry,
     Experiment,
     axes_of,
     axis_flags,
     baselines_across,
+    job_of,
 )
 from balance.experiments.request import GameName, Options, Request
 from balance.experiments.variants import Comparison
@@ -37,6 +39,9 @@ def impact(
 
     `card` asks what that card is worth in a familiar one. With `instead_of`, each card added takes
     the place of one copy of that card, so the deck keeps its size.
+
+    In a competitive game with cards, the result's `cards` also has what one seat gains when it
+    alone starts with each card, and loses when it alone may not take it.
     """
     return plan_impact(game, card=card, instead_of=instead_of, across=across, **options).run()
 
@@ -71,7 +76,18 @@ def plan_impact(
     flags = ["--card", card] if card else []
     flags += (["--instead-of", instead_of] if instead_of else []) + axis_flags("--across", axes)
     details = ImpactDetails(added, _familiar(request.baseline)) if added else None
-    return comparison_of(request, "impact", groups, flags, details=details, comparisons=tried or 1)
+    only = _card_id(added)
+    trials = [card_trials.trials_of(request, group[0], only) for group in groups]
+    if any(trials) and options.get("games") is None and not request.precision:
+        request.games = card_trials.DEFAULT_GAMES
+    groups += filter(None, trials)
+    job = job_of(request, "impact", groups, flags, details=details, comparisons=tried or 1)
+    return Experiment(request, lambda runner: runner.play(job), impact_result)
+
+
+def _card_id(key: str) -> str:
+    """An id that has a dot or a space is quoted in its key."""
+    return key.removeprefix(DECK).strip('"')
 
 
 def _card_key(baseline: Scenario, name: str | None) -> str:

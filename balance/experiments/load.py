@@ -12,6 +12,7 @@ from balance import files
 from balance.analysis.played import Played
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
+from balance.experiments.card_impact import impact_result
 from balance.experiments.fit import Fit
 from balance.experiments.request import File
 from balance.experiments.result import Result
@@ -26,7 +27,8 @@ from balance.running.saved.folder import BATCH, Manifest, read_manifest
 
 _RESULTS: dict[str, Callable[[Played], Result]] = {
     "simulate": Simulation,
-    **dict.fromkeys(("compare", "sweep", "impact", "ladder"), Comparison),
+    **dict.fromkeys(("compare", "sweep", "ladder"), Comparison),
+    "impact": impact_result,
     "tune": Tuned,
     "fit": Fit,
     "tournament": Tournament,

@@ -12,6 +12,8 @@ from balance.report.paper.plots import spread
 _MOST_NAMED = 30
 """With more dots, only the strong ones have their names."""
 _LONGEST_NAME = 70.0
+_BACKING = {"facecolor": palette.WHITE, "linewidth": 0, "pad": 0.4}
+"""Keeps the lines from striking a name out."""
 
 
 class PaperScatter(charts.Scatter, Drawable):
@@ -51,6 +53,5 @@ class PaperScatter(charts.Scatter, Drawable):
                 kind = style.STRONG if dot.strong else style.LABEL
                 if abs(middle - height) > 2:
                     inner.lines([((left + 3, height), (left + 7, middle))], palette.GREY)
-                inner.text(
-                    left + 8, middle, lettering.shorten(dot.label, _LONGEST_NAME, kind), kind
-                )
+                name = lettering.shorten(dot.label, _LONGEST_NAME, kind)
+                inner.text(left + 8, middle, name, kind, bbox=_BACKING)

@@ -1,0 +1,251 @@
+"""What one seat gains by a card and loses without it, from `impact`'s trials."""
+
+from __future__ import annotations
+
+import enum
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.analysis import cost_line
+from balance.analysis.cost_line import Fitted, Point
+from balance.analysis.estimates import UNKNOWN, Estimate
+from balance.analysis.plans import Control, Plan, Trial
+from balance.analysis.summary import Summary
+from balance.core.goal import Goal
+from balance.core.strategy import NEVER_TAKES, STARTS_WITH
+from balance.engine import holdings
+from balance.engine.rotation import ROTATED, ROTATED_GOAL
+
+_LEAST_FOR_A_GIFT, _LEAST_FOR_A_CHOICE = 0.02, 0.05
+"""In win rate, from the line. What is chosen owes something to the strategy, so it takes more."""
+_SPREADS_TO_A_RATE = 2.5
+"""A goal's standard deviation, times this, stands for the whole range of a win rate."""
+
+
+class Use(enum.StrEnum):
+    """What the strategy does with a card when it is left alone."""
+
+    TAKEN = "taken"
+    NEVER_TAKEN = "never taken"
+    NEVER_OFFERED = "never on offer"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class CardStrength:
+    """`gain` and `loss` are above zero if the card is good for its seat, under any goal."""
+
+    id: str
+    name: str
+    cost: float | None
+    use: Use
+    gain: Estimate
+    loss: Estimate
+    on_offer: Estimate
+    winners_took: Estimate
+    others_took: Estimate
+
+
+@dataclass(frozen=True)
+class Outlier:
+    """A card that is surely far from a line: above it (`side` 1) or below (-1)."""
+
+    card: CardStrength
+    fitted: Fitted
+    is_loss: bool
+    expected: float
+    side: int
+
+    @property
+    def worth(self) -> Estimate:
+        return self.card.loss if self.is_loss else self.card.gain
+
+    @property
+    def distance(self) -> float:
+        return self.worth.value - self.expected
+
+
+@dataclass(frozen=True, eq=False)
+class Strengths:
+    """Of the cards, under one set of `--across` values."""
+
+    control: Control
+    baseline: Summary
+    across: Mapping[str, Any]
+    cards: Sequence[CardStrength]
+    comparisons: int
+
+    @property
+    def is_rate(self) -> bool:
+        return not self.control.goal
+
+    @property
+    def level(self) -> Estimate:
+        """The first player's own figure, with no favour and no ban."""
+        return self.baseline.estimate(figure_of(self.control))
+
+    @property
+    def is_gift(self) -> bool:
+        return self.control.favour == STARTS_WITH
+
+    @property
+    def has_costs(self) -> bool:
+        return len({each.cost for each in self.cards} - {None}) > 1
+
+    @property
+    def _priced(self) -> list[CardStrength]:
+        """A card that is never on offer has no price, whatever its cost says."""
+        return [e for e in self.cards if not (self.has_costs and e.use is Use.NEVER_OFFERED)]
+
+    @functools.cached_property
+    def gain_line(self) -> Fitted | None:
+        return self._fit({each.id: each.gain for each in self._priced}, 1)
+
+    @functools.cached_property
+    def option_line(self) -> Fitted | None:
+        """Of cards that had to be taken, with any harm counted as 0: a seat may leave those."""
+        gains = {each.id: _at_least_zero(each.gain) for each in self._priced if each.gain.known}
+        return None if self.is_gift else self._fit(gains, 1)
+
+    @functools.cached_property
+    def loss_line(self) -> Fitted | None:
+        """Only without a gift: a card that is taken anyway gains nothing by being taken."""
+        return None if self.is_gift else self._fit({e.id: e.loss for e in self.cards}, -1)
+
+    def place_of(self, card: CardStrength) -> float | None:
+        """Along the line. Without costs, all are at one place."""
+        return card.cost if self.has_costs else 0.0
+
+    def _fit(self, worths: Mapping[str, Estimate], way: int) -> Fitted | None:
+        points = {
+            each.id: Point(place, worths[each.id])
+            for each in self.cards
+            if math.isfinite(worths.get(each.id, UNKNOWN).low)
+            and (place := self.place_of(each)) is not None
+        }
+        least = _LEAST_FOR_A_GIFT if self.is_gift else _LEAST_FOR_A_CHOICE
+        if self.is_rate:
+            low, high = sorted(way * (end - self.level.value) for end in (0, 1))
+            return cost_line.fit(points, least, (low, high))
+        values, counts = self._goal_values()
+        variance = (values - self.level.value) ** 2 @ counts / max(counts.sum(), 1)
+        return cost_line.fit(points, least * _SPREADS_TO_A_RATE * math.sqrt(variance))
+
+    def _goal_values(self) -> tuple[np.ndarray, np.ndarray]:
+        """With their counts, over all the seats."""
+        schema = self.baseline.schema
+        names = [schema.columns[at].name for at in schema.columns_of(ROTATED_GOAL)]
+        values, counts = zip(*map(self.baseline.histogram, names), strict=True)
+        return np.concatenate(values), np.concatenate(counts)
+
+    @functools.cached_property
+    def outliers(self) -> dict[str, Outlier]:
+        """By id, the strongest first. Only a gift can show that a card is weak."""
+        found: dict[str, Outlier] = {}
+        for fitted in filter(None, (self.option_line, self.gain_line, self.loss_line)):
+            for card in self.cards:
+                expected, side = fitted.standings.get(card.id, (0.0, 0))
+                is_useful = card.gain.low > 0 or card.loss.low > 0
+                if (side > 0 and is_useful) or (side < 0 and self.is_gift):
+                    is_loss = fitted is self.loss_line
+                    found.setdefault(card.id, Outlier(card, fitted, is_loss, expected, side))
+        return dict(sorted(found.items(), key=lambda each: -each[1].distance))
+
+    @property
+    def shown_line(self) -> Fitted | None:
+        """Of the gains: the one from which cards were found to be far, if any were."""
+        if any(each.fitted is self.option_line for each in self.outliers.values()):
+            return self.option_line
+        return self.gain_line
+
+    def side_of(self, card: CardStrength) -> int:
+        return self.outliers[card.id].side if card.id in self.outliers else 0
+
+    def is_judged(self, card: CardStrength) -> bool:
+        return any(card.id in each.standings for each in (self.gain_line, self.loss_line) if each)
+
+    def verdict(self, card: CardStrength) -> str:
+        if not self.is_judged(card):
+            return "cannot tell"
+        return {1: "strong", -1: "weak", 0: "not seen to stand out"}[self.side_of(card)]
+
+
+def _at_least_zero(gain: Estimate) -> Estimate:
+    return Estimate(max(gain.value, 0.0), max(gain.low, 0.0), max(gain.high, 0.0), gain.count)
+
+
+def figure_of(control: Control) -> str:
+    return ROTATED_GOAL if control.goal else ROTATED.name
+
+
+def changes_in(
+    plan: Plan, summaries: Mapping[int, Summary], baselines: Sequence[int]
+) -> dict[int, Estimate]:
+    """Each trial's figure less its control's, by position. All the intervals hold together."""
+    trials = [at for at in summaries if isinstance(plan.entries[at].details, Trial)]
+    found = {}
+    for at in trials:
+        control = plan.entries[baselines[at]].details
+        assert isinstance(control, Control)
+        found[at] = summaries[at].difference(
+            summaries[baselines[at]], figure_of(control), len(trials)
+        )
+    return found
+
+
+def strengths_of(
+    plan: Plan, summaries: Mapping[int, Summary], baselines: Sequence[int]
+) -> list[Strengths]:
+    changes, found = changes_in(plan, summaries, baselines), []
+    for first, baseline in summaries.items():
+        control = plan.entries[first].details
+        if not isinstance(control, Control):
+            continue
+        sign = -1 if control.goal and Goal.read(control.goal).is_low else 1
+        names, gains, losses = {}, {}, {}
+        for at, entry in enumerate(plan.entries):
+            if baselines[at] == first and isinstance(trial := entry.details, Trial):
+                names[trial.card] = trial
+                if trial.handicap == NEVER_TAKES:
+                    losses[trial.card] = _times(-sign, changes.get(at, UNKNOWN))
+                else:
+                    gains[trial.card] = _times(sign, changes.get(at, UNKNOWN))
+        cards = [
+            _card(each, control, baseline, gains.get(key, UNKNOWN), losses.get(key, UNKNOWN))
+            for key, each in names.items()
+        ]
+        found.append(Strengths(control, baseline, plan.entries[first].across, cards, len(changes)))
+    return found
+
+
+def _times(sign: int, change: Estimate) -> Estimate:
+    if sign > 0:
+        return change
+    return Estimate(0.0 - change.value, -change.high, -change.low, change.count)
+
+
+def _card(
+    trial: Trial, control: Control, baseline: Summary, gain: Estimate, loss: Estimate
+) -> CardStrength:
+    names = [
+        f"{each.name}.{trial.card}"
+        for each in (holdings.ON_OFFER, holdings.TOOK, holdings.WINNERS_TOOK, holdings.OTHERS_TOOK)
+    ]
+    on_offer, took, winners, others = (
+        baseline.estimate(name) if baseline.has(name) else UNKNOWN for name in names
+    )
+    use = Use.UNKNOWN
+    if on_offer.known:
+        use = Use.TAKEN if took.value else Use.NEVER_TAKEN if on_offer.value else Use.NEVER_OFFERED
+    if use is not Use.TAKEN:
+        loss = UNKNOWN
+    if use is Use.NEVER_OFFERED and control.favour != STARTS_WITH:
+        gain = UNKNOWN
+    return CardStrength(
+        trial.card, trial.name, trial.cost, use, gain, loss, on_offer, winners, others
+    )
