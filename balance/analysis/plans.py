@@ -10,12 +10,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
+from balance.analysis.pairs.record import PairsDetails, Raced
 from balance.analysis.slips import Slip
 from balance.analysis.targets import Target
 from balance.analysis.unplayable import Unplayable
 from balance.inputs.playtests import Playtests
 
-Kind = Literal["simulate", "compare", "sweep", "impact", "ladder", "tune", "fit", "tournament"]
+Kind = Literal[
+    "simulate", "compare", "sweep", "impact", "pairs", "ladder", "tune", "fit", "tournament"
+]
 Purpose = Literal["tuned", "alternative", "set-up"]
 BEST: Final = "tuned"
 ALTERNATIVE: Final = "alternative"
@@ -95,7 +98,7 @@ class Contender:
     """The game and the flags that play it."""
 
 
-Role = GridPoint | Step | Trial | Control | Rung | Finalist | Contender
+Role = GridPoint | Step | Trial | Control | Raced | Rung | Finalist | Contender
 
 
 @dataclass(frozen=True)
@@ -167,7 +170,15 @@ class TuneDetails(TuneQuestion):
     """Whether the game as it is lies within what `--vary` and `--keep` allow."""
 
 
-Details = SweepDetails | ImpactDetails | LadderDetails | TournamentDetails | TuneDetails | Playtests
+Details = (
+    SweepDetails
+    | ImpactDetails
+    | PairsDetails
+    | LadderDetails
+    | TournamentDetails
+    | TuneDetails
+    | Playtests
+)
 
 
 @dataclass(frozen=True)
@@ -285,6 +296,7 @@ _READERS: dict[str, tuple[Any, Any]] = {
     "compare": (None, None),
     "sweep": (SweepDetails, GridPoint),
     "impact": (ImpactDetails, _impact_role),
+    "pairs": (PairsDetails.restored, Raced.restored),
     "ladder": (LadderDetails, Rung),
     "tune": (_tune_details, Finalist),
     "fit": (Playtests, Contender),

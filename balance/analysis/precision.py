@@ -9,6 +9,7 @@ from balance.analysis.criterion import WIN_RATE
 from balance.analysis.estimates import Estimate
 from balance.analysis.judging import criteria
 from balance.analysis.league import League, strengths_in
+from balance.analysis.pairs.found import found_in
 from balance.analysis.plans import Plan
 from balance.analysis.summary import Summary
 
@@ -61,6 +62,8 @@ def precision_of(
 
     What `tune` reports is each candidate's own figure.
     """
+    if plan.kind == "pairs":
+        return _of_pairs(summaries, plan)
     comparisons = comparisons_in(summaries, baselines, plan)
     judged = criteria(plan, summaries, baselines, may_guess=False)
     paired = [at for at in summaries if baselines[at] != at and plan.kind != "tune"]
@@ -87,6 +90,17 @@ def precision_of(
         wanted = float(f"{wanted * next(filter(None, sizes), 0.0):.3g}")
     games = next(iter(summaries.values())).games
     return Precision(max(widths, default=0.0), wanted, games, len(widths) == len(estimates))
+
+
+def _of_pairs(summaries: Mapping[int, Summary], plan: Plan) -> Precision:
+    groups = found_in(plan, summaries)
+    pairs = [own for each in groups for own in each.pairs.values()]
+    widths = [each.difference.half_width for each in pairs if each.has_interval]
+    wanted = plan.precision or 0.0
+    if plan.is_relative:
+        wanted = float(f"{wanted * groups[0].size:.3g}")
+    games = groups[0].summary.games
+    return Precision(max(widths, default=0.0), wanted, games, len(widths) == len(pairs))
 
 
 def _of_rivals(summary: Summary, baseline: Summary | None) -> list[Estimate]:

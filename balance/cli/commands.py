@@ -61,6 +61,7 @@ def sweep(**given: Any) -> None:
 @commands.command()
 @options.single("--card", metavar="CARD", help="Say what this card is worth in a familiar one.")
 @options.single("--instead-of", metavar="CARD", help="Take one of these out for each card added.")
+@click.option("--pairs", is_flag=True, help="Find the pairs worth more or less than their sum.")
 @options.across
 @options.experiment
 def impact(**given: Any) -> None:

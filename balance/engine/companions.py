@@ -7,6 +7,7 @@ from balance.core.settings import Settings
 from balance.core.strategy import Player
 from balance.engine.holdings import Holdings
 from balance.engine.lineups import LineUps
+from balance.engine.pairings import Pairings
 from balance.engine.rotation import Rotation, RoundRobin
 from balance.engine.scenario import Companions
 
@@ -15,6 +16,7 @@ KINDS: dict[str, type[Companions]] = {
     "round_robin": RoundRobin,
     "line_ups": LineUps,
     "holdings": Holdings,
+    "pairings": Pairings,
 }
 
 

@@ -104,7 +104,7 @@ def job_of(
         planned = _as_versions(planned, scenarios, baselines, request.name)
     plan = Plan(
         kind=kind,
-        command=request.command(kind, flags),
+        command=request.command("impact" if kind == "pairs" else kind, flags),
         replay=request.replay_command(scenarios[0], seed),
         notes=request.notes,
         precision=request.precision,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack, overload
 
 from balance import files, inputs
 from balance.analysis.plans import ImpactDetails, Step
@@ -20,21 +20,42 @@ from balance.experiments.experiment import (
     baselines_across,
     job_of,
 )
+from balance.experiments.pairs import Pairs, plan_pairs
 from balance.experiments.request import GameName, Options, Request
 from balance.experiments.variants import Comparison
 
 DECK = "deck."
 
 
+@overload
+def impact(
+    game: GameName,
+    *,
+    card: str | None = None,
+    instead_of: str | None = None,
+    pairs: Literal[False] = False,
+    across: Any = None,
+    **options: Unpack[Options],
+) -> Comparison: ...
+@overload
+def impact(
+    game: GameName,
+    *,
+    card: str | None = None,
+    pairs: Literal[True],
+    across: Any = None,
+    **options: Unpack[Options],
+) -> Pairs: ...
 @files.command
 def impact(
     game: GameName,
     *,
     card: str | None = None,
     instead_of: str | None = None,
+    pairs: bool = False,
     across: Any = None,
     **options: Unpack[Options],
-) -> Comparison:
+) -> Comparison | Pairs:
     """One copy more and one fewer of every card; in a game without a deck, one point of a figure.
 
     `card` asks what that card is worth in a familiar one. With `instead_of`, each card added takes
@@ -42,8 +63,12 @@ def impact(
 
     In a competitive game with cards, the result's `cards` also has what one seat gains when it
     alone starts with each card, and loses when it alone may not take it.
+
+    With `pairs`, it finds the pairs that are worth more or less together than their sum, and `card`
+    narrows that to one card's. `games` is then the size of the last measurement.
     """
-    return plan_impact(game, card=card, instead_of=instead_of, across=across, **options).run()
+    own: Any = {"card": card, "instead_of": instead_of, "pairs": pairs, "across": across}
+    return plan_impact(game, **own, **options).run()
 
 
 def plan_impact(
@@ -51,12 +76,18 @@ def plan_impact(
     *,
     card: str | None = None,
     instead_of: str | None = None,
+    pairs: bool = False,
     across: Any = None,
     **options: Unpack[Options],
-) -> Experiment[Comparison]:
+) -> Experiment[Any]:
     request = Request(game, **options)
     axes = axes_of(request.baseline, across)
     added, removed = (_card_key(request.baseline, name) for name in (card, instead_of))
+    if pairs and removed:
+        raise InputError("--pairs adds each card to the deck as it is: leave out --instead-of")
+    if pairs:
+        flags = ["--pairs", *(["--card", card] if card else []), *axis_flags("--across", axes)]
+        return plan_pairs(request, axes, _card_id(added), flags, options.get("games") is not None)
     if added and added == removed:
         raise InputError("--card and --instead-of name the same card")
     groups, skipped = [], []

@@ -14,6 +14,7 @@ from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.card_impact import impact_result
 from balance.experiments.fit import Fit
+from balance.experiments.pairs import Pairs
 from balance.experiments.request import File
 from balance.experiments.result import Result
 from balance.experiments.simulate import Simulation
@@ -29,6 +30,7 @@ _RESULTS: dict[str, Callable[[Played], Result]] = {
     "simulate": Simulation,
     **dict.fromkeys(("compare", "sweep", "ladder"), Comparison),
     "impact": impact_result,
+    "pairs": Pairs,
     "tune": Tuned,
     "fit": Fit,
     "tournament": Tournament,

@@ -19,6 +19,7 @@ from balance.analysis.verdicts import Conclusion
 from balance.experiments.commandline import join
 from balance.experiments.experiment import label_of
 from balance.experiments.fit import Fit
+from balance.experiments.pairs import Pairs
 from balance.experiments.result import Result
 from balance.experiments.tournament import Tournament
 from balance.experiments.tune.result import Tuned
@@ -69,6 +70,8 @@ class BatchRun:
             verdict = brief = "targets met" if self.result.reached else "targets missed"
         elif isinstance(self.result, Fit):
             verdict = brief = self.result._verdict
+        elif isinstance(self.result, Pairs):
+            verdict = brief = self.result._verdict(variant.across)
         elif variant.unwinnable:
             verdict = brief = Conclusion.UNWINNABLE.value
         elif not variant.is_baseline:

@@ -40,7 +40,7 @@ _SYNONYMS = {"n": "games", "set": "settings", "variants": "variant", "targets": 
 _SYNONYMS |= {"runs": "run", "default": "defaults"}
 _BY_KEY = ("vary", "across", "target", "keep")
 _TYPES: dict[str, tuple[type, str]] = {
-    **dict.fromkeys(("no_compile", "force"), (bool, "true or false")),
+    **dict.fromkeys(("no_compile", "force", "pairs"), (bool, "true or false")),
     **dict.fromkeys(("name", "command", "game", "log", "out", "title"), (str, "text in quotes")),
     **dict.fromkeys(("scheduler", "csv", "save", "card", "instead_of"), (str, "text in quotes")),
     "goal": (str, "the name of a measure, in quotes"),

@@ -1,0 +1,1 @@
+"""Whether two cards, or two figures, do more or less together than their sum."""

@@ -1,0 +1,211 @@
+"""What can be paired in one baseline, and how each is tried: for one seat, or in the settings."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from balance import inputs
+from balance.analysis import judging
+from balance.analysis.criterion import WIN_RATE, Basis, Criterion
+from balance.analysis.figures import Derived
+from balance.analysis.pairs.record import ONE_MORE_COPY, ONE_MORE_POINT, Judged
+from balance.analysis.summary import Summary
+from balance.core.costs import costs_of
+from balance.core.goal import Goal
+from balance.core.settings import DeckSettings, Settings, decks_of
+from balance.core.strategy import HANDICAPS, STARTS_WITH, TAKES_ONE, Player
+from balance.core.taking import takings_of
+from balance.engine import gifts
+from balance.engine.bases import lineage
+from balance.engine.handicaps import AND
+from balance.engine.pairings import Pairings, Version, version_of
+from balance.engine.rotation import ROTATED, ROTATED_GOAL, Rotation
+from balance.engine.scenario import Scenario
+from balance.errors import InputError
+from balance.experiments import goals
+from balance.experiments.experiment import Entry
+from balance.experiments.request import Request
+
+_DECK = "deck."
+_MOST_PAIRS = 10_000
+_MOST_REFUSALS_TOLD = 10
+_SEATS_DILUTION = 0.1
+"""A seat's own cards cannot be counted from outside, so they are taken to be about ten."""
+
+
+class Field:
+    def __init__(self, request: Request, entry: Entry, only: str) -> None:
+        """`only` is the id of the card whose pairs are wanted, or empty for all."""
+        self.across, self.baseline = entry.across, entry.scenario.alone
+        self.goal = request.goal if request.goal and request.goal != Goal(WIN_RATE) else None
+        self.way = self._way(request)
+        self._check_goal()
+        self.keys = self._keys()
+        only = only and _DECK + only
+        self.only = self._title(only)
+        if only and only not in self.keys:
+            raise InputError(f"{self.only} cannot be given or added, so it has no pairs to try")
+        self.titles = list(map(self._title, self.keys))
+        self.changes: dict[Version, Settings | Player] = {}
+        self._refusals: list[str] = []
+        places = [at for at in range(len(self.keys)) if self._add((at,))]
+        pairs = [
+            pair
+            for pair in itertools.combinations(places, 2)
+            if not only or self.keys.index(only) in pair
+        ]
+        if len(pairs) > _MOST_PAIRS:
+            raise InputError(
+                f"that is {len(pairs):,} pairs, and the limit is {_MOST_PAIRS:,}: "
+                "ask for one card's with --card"
+            )
+        self.pairs: list[Version] = [pair for pair in pairs if self._add(pair)]
+        request.note(*self._refusals[:_MOST_REFUSALS_TOLD])
+        if rest := len(self._refusals[_MOST_REFUSALS_TOLD:]):
+            request.note(f"Not tried: {rest:,} more that the settings do not allow.")
+        if not self.pairs:
+            raise InputError(
+                f"{self.baseline.game.name} has no two cards or figures that can be raised together"
+            )
+
+    @property
+    def is_for_one_seat(self) -> bool:
+        return self.way in (STARTS_WITH, TAKES_ONE)
+
+    @property
+    def seatings(self) -> int:
+        """The games that one version plays on each deal."""
+        return self.baseline.settings.seat_count() if self.is_for_one_seat else 1
+
+    def _way(self, request: Request) -> str:
+        game, settings = self.baseline.game, self.baseline.settings
+        if not any(key.startswith(_DECK) for key in settings.impact_keys()):
+            return ONE_MORE_POINT
+        if not game.competitive or settings.seat_count() == 1:
+            return ONE_MORE_COPY
+        if reason := self._why_not_for_one_seat():
+            request.note(f"Pairs are tried in the deck's counts, and not for one seat: {reason}.")
+            return ONE_MORE_COPY
+        return STARTS_WITH if gifts.can_give(game, settings) else TAKES_ONE
+
+    def _why_not_for_one_seat(self) -> str:
+        game, settings, first = self.baseline.game, self.baseline.settings, self.baseline.players[0]
+        if self.goal and not self._is_by_seat(self.goal):
+            return f"the goal {self.goal.measure} is not one that each seat has"
+        if not (takings_of(game.decisions, settings) or gifts.can_give(game, settings)):
+            return f"balance cannot tell how a seat gets a card. {gifts.HOW_TO_GIVE}"
+        for name in HANDICAPS:
+            if name in first.values or name in lineage(game, first.strategy).params:
+                return f"the strategy '{first.label}' has a '{name}' of its own"
+        return ""
+
+    def _is_by_seat(self, goal: Goal) -> bool:
+        measures = self.baseline.game.measures
+        return any(each.name == goal.measure and each.axis == "seat" for each in measures)
+
+    def _check_goal(self) -> None:
+        if self.goal and isinstance(goals.statistic_of(self.baseline, self.goal), Derived):
+            raise InputError(
+                f"--pairs adds effects up, so it needs a plain mean or rate, and "
+                f"{self.goal.measure} is worked out from all the games at once: give another --goal"
+            )
+
+    def _keys(self) -> list[str]:
+        settings = self.baseline.settings
+        if not self.is_for_one_seat:
+            return settings.impact_keys()
+        assert isinstance(settings, DeckSettings)
+        takings = takings_of(self.baseline.game.decisions, settings)
+        return [
+            _DECK + card
+            for card in settings.cards
+            if self.way == STARTS_WITH or any(card in each.choices for each in takings)
+        ]
+
+    def _title(self, key: str) -> str:
+        settings = self.baseline.settings
+        if isinstance(settings, DeckSettings) and key.startswith(_DECK):
+            return settings.card_names()[key.removeprefix(_DECK)]
+        return key
+
+    def label(self, version: Version) -> str:
+        return " + ".join(self.titles[at] for at in version)
+
+    def _add(self, version: Version) -> bool:
+        """Whether it is allowed."""
+        keys = [self.keys[at] for at in version]
+        try:
+            self.changes[version] = (
+                self._favour(keys) if self.is_for_one_seat else self._raise(keys)
+            )
+        except InputError as error:
+            self._refusals.append(f"Not tried: {self.label(version)} ({error}).")
+        return version in self.changes
+
+    def _raise(self, keys: Sequence[str]) -> Settings:
+        raised = {key: inputs.value_of(self.baseline, key) + 1 for key in keys}
+        return inputs.change(self.baseline, raised).settings
+
+    def _favour(self, keys: Sequence[str]) -> Player:
+        """Given the chance of either, it takes the dearer, whose chances are the fewer."""
+        first, settings = self.baseline.players[0], self.baseline.settings
+        assert isinstance(settings, DeckSettings)
+        costs, cards = costs_of(settings), [key.removeprefix(_DECK) for key in keys]
+        cards.sort(key=lambda card: -costs.get(card, 0))
+        return replace(first, values={**first.values, self.way: AND.join(cards)})
+
+    def dilution(self, pair: Version) -> float:
+        """One more card in a deck of n thins each other by 1 in n + 2, or up to twice that if
+        most of the deck is drawn."""
+        settings = self.baseline.settings
+        if self.is_for_one_seat:
+            return _SEATS_DILUTION
+        cards = {self.keys[at].removeprefix(_DECK) for at in pair}
+        if not isinstance(settings, DeckSettings) or not cards <= settings.cards.keys():
+            return 0.0
+        for deck in [*decks_of(settings).values()] or [list(settings.cards)]:
+            if cards <= set(deck):
+                return min(2 / (sum(settings.deck.get(card, 0) for card in deck) + 2), 0.5)
+        return 0.0
+
+    def guess_goal(self, summaries: Sequence[Summary]) -> None:
+        """If every game ends alike, its one headline is what there is to go by."""
+        headlines = [each for each in judging.could_be_goals(summaries) if each.headline]
+        if len(headlines) == 1:
+            goal = Goal(headlines[0].name)
+            with contextlib.suppress(InputError):  # it may have no figure under these settings
+                goals.statistic_of(self.baseline, goal)
+                if self._is_by_seat(goal) or not self.is_for_one_seat:
+                    self.goal = goal
+
+    @property
+    def _rotation(self) -> Rotation | None:
+        return Rotation(self.goal.measure if self.goal else "") if self.is_for_one_seat else None
+
+    @property
+    def _measure(self) -> str:
+        if self.is_for_one_seat:
+            return ROTATED_GOAL if self.goal else ROTATED.name
+        return goals.statistic_of(self.baseline, self.goal).name if self.goal else WIN_RATE
+
+    def judged(self, baseline: Summary) -> Judged:
+        is_low = bool(self.goal and self.goal.is_low)
+        if not self.is_for_one_seat:
+            by = Criterion.of(baseline, self._measure, Basis.GOAL)
+            return Judged(by.name, by.noun, by.is_rate, is_low)
+        if not self.goal:
+            return Judged(ROTATED.name, "that seat's win rate", True, False)
+        own = goals.statistic_of(self.baseline, self.goal)
+        return Judged(self.goal.measure, f"that seat's “{own.title}”", own.is_rate, is_low)
+
+    def scenario(self, version: Version) -> Scenario:
+        """One version by itself."""
+        return version_of(self.baseline, self.changes.get(version), self._rotation)
+
+    def with_pairs(self, pairs: Sequence[Version]) -> Scenario:
+        halves = sorted({(at,) for pair in pairs for at in pair})
+        changes = {each: self.changes[each] for each in (*halves, *pairs)}
+        return replace(self.baseline, companions=Pairings(self._measure, changes, self._rotation))

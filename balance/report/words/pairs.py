@@ -1,0 +1,189 @@
+"""What `impact --pairs` found, in sentences."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from balance.analysis import naming, wording
+from balance.analysis.estimates import Estimate
+from balance.analysis.pairs.found import Found
+from balance.analysis.pairs.interplay import Reading
+from balance.analysis.pairs.record import ONE_MORE_COPY, ONE_MORE_POINT, Pair
+from balance.analysis.pairs.square import NEITHER
+from balance.core.strategy import STARTS_WITH, TAKES_ONE
+from balance.errors import plural
+from balance.report.words import phrases
+
+_MOST_TOLD = 3
+_FEWEST_GAMES = 1000
+_MANY_TIMEOUTS = 0.01
+_WAYS = {
+    ONE_MORE_COPY: "Each card was tried as one more copy in the deck, alone and with another.",
+    ONE_MORE_POINT: "Each figure was raised by one, alone and with another.",
+    STARTS_WITH: "One seat started with each card, alone and with another, with seats rotated.",
+    TAKES_ONE: (
+        "One seat took each card at its first chance, alone and with another, with seats rotated."
+    ),
+}
+_WHY_NOT = {
+    Reading.SATURATION: (
+        "saturation could explain that: chances do not add, least of all near 0% or 100%"
+    ),
+    Reading.DILUTION: "dilution could explain that: each card added makes the other rarer",
+    Reading.UNCLEAR: "these games cannot tell a real link from saturation or dilution. Raise -n",
+}
+
+
+def things(found: Found) -> str:
+    return "figures" if found.raced.way == ONE_MORE_POINT else "cards"
+
+
+def group_name(found: Found, names: Mapping[str, str]) -> str:
+    return naming.values_in_words(found.across, names)
+
+
+def findings(groups: Sequence[Found], names: Mapping[str, str], only: str) -> list[str]:
+    """What all the groups have in common is said once."""
+    told = [list(_findings(each, only)) for each in groups]
+    if len(groups) == 1:
+        return told[0]
+    shared = [text for text in told[0] if all(text in each for each in told)]
+    return shared + [
+        f"With {group_name(found, names)}: {text}"
+        for found, own in zip(groups, told, strict=True)
+        for text in own
+        if text not in shared
+    ]
+
+
+def _findings(found: Found, only: str) -> Iterator[str]:
+    yield f"{tally(found, only)}."
+    yield from (_told(found, pair) for pair in found.named[:_MOST_TOLD])
+    yield from _set_aside(found)
+    yield from _missed(found)
+    yield _WAYS[found.raced.way]
+    yield _baseline(found)
+    yield from _about_the_figure(found)
+
+
+def tally(found: Found, only: str = "") -> str:
+    """Without a full stop."""
+    count, among = len(found.named), plural(found.looked_at, "pair")
+    among += f" with {only}" if only else f" of {things(found)}"
+    if not any(each.has_interval for each in found.pairs.values()):
+        return f"Of {among}, nothing can be told: {found.raced.judged.noun} varied too seldom"
+    if not count:
+        return f"Of {among}, none is shown to have a real link"
+    sides = [_is_more(found, pair) for pair in found.named]
+    counts = {"more": sum(sides), "less": count - sum(sides)}
+    parts = [f"{n:,} {'is' if n == 1 else 'are'} worth {side}" for side, n in counts.items() if n]
+    return f"Of {among}, {' and '.join(parts)} together than {'its' if count == 1 else 'their'} sum"
+
+
+def _is_more(found: Found, pair: Pair) -> bool:
+    return (found.pairs[pair].reading is Reading.ABOVE) != found.raced.judged.is_low
+
+
+def briefly(found: Found) -> str:
+    """For one cell of a table."""
+    named = (f"{found.label(pair)} {found.pairs[pair].reading.value}" for pair in found.named)
+    return phrases.listed(named, _MOST_TOLD) or f"none of {plural(found.looked_at, 'pair')} named"
+
+
+def _told(found: Found, pair: Pair) -> str:
+    own, judged, (first, second) = found.pairs[pair], found.raced.judged, found.titles(pair)
+
+    def change(estimate: Estimate) -> str:
+        return wording.change(estimate, judged.is_rate)
+
+    return (
+        f"“{first}” and “{second}” are worth {'more' if _is_more(found, pair) else 'less'} "
+        f"together. Alone they move {judged.noun} by {change(own.first)} and {change(own.second)}, "
+        f"and together by {change(own.together)}: "
+        f"{phrases.change_with_interval(own.difference, judged.is_rate)} against their sum."
+    )
+
+
+def _set_aside(found: Found) -> Iterator[str]:
+    for reading, reason in _WHY_NOT.items():
+        pairs = [pair for pair, each in found.pairs.items() if each.reading is reading]
+        if pairs:
+            names = phrases.listed((f"“{found.label(pair)}”" for pair in pairs), _MOST_TOLD)
+            verb = "differs from its" if len(pairs) == 1 else "differ from their"
+            yield f"{names} {verb} sum{'s' * (len(pairs) > 1)}, but {reason}."
+
+
+def amount(found: Found, size: float) -> str:
+    """Rounded up, as it is a limit."""
+    step = 10 ** (math.floor(math.log10(size)) - 1) if size > 0 else 1
+    size = math.ceil(round(size / step, 6)) * step
+    if found.raced.judged.is_rate:
+        return f"{100 * size:,.10g} point{'s' * (round(100 * size, 6) != 1)}"
+    return f"{size:,.10g}"
+
+
+def _missed(found: Found) -> Iterator[str]:
+    dropped, missed = found.raced.dropped, found.missed
+    widths = [each.difference.half_width for each in found.pairs.values() if each.has_interval]
+    measured = f"measured on {plural(found.summary.games, 'fresh deal')}"
+    if widths:
+        measured += f", each to within {amount(found, max(widths))}"
+    if not dropped:
+        yield f"{'It was' if found.looked_at == 1 else 'All were'} {measured}."
+        return
+    yield f"The likeliest {len(found.pairs):,} were {measured}."
+    rest = f"The other {len(dropped):,} were dropped after fewer games"
+    if math.isnan(missed):
+        yield f"{rest}, which tell nothing of them."
+        return
+    sentence = f"{rest}. One of them could still be up to {amount(found, missed)} from its sum"
+    if not found.missed_unexplained:
+        sentence += ", but no further than saturation and dilution could explain"
+    elif found.missed_unexplained < 2 * missed / 3:
+        beyond = amount(found, found.missed_unexplained)
+        sentence += f", or {beyond} beyond what saturation and dilution could explain"
+    yield f"{sentence}: raise -n to look closer."
+
+
+def _baseline(found: Found) -> str:
+    judged, who = found.raced.judged, phrases.who(found.summary.scenario)
+    if math.isnan(found.baseline):
+        return f"With {who}, no game of the baseline has {judged.noun}."
+    level = wording.spoken(found.baseline, judged.is_rate)
+    verb = "is" if judged.is_rate else "averages"
+    return f"With neither, and {who}, {judged.noun} {verb} {level}."
+
+
+def _about_the_figure(found: Found) -> Iterator[str]:
+    judged, squares = found.raced.judged, [each.square for each in found.pairs.values()]
+    if judged.is_low:
+        yield f"The goal is to keep {judged.noun} low, so a pair below its sum is worth more."
+    if any(each.games < square.games - 0.5 for square in squares for each in square.sums if each.p):
+        yield (
+            f"{phrases.capital(judged.noun)} is taken only from the games that have it, so a "
+            "difference may come from which of them count."
+        )
+    if judged.is_rate and all(s.least == s.most for s in squares):
+        yield "Every game came out alike. To judge the pairs by a score, name it with --goal."
+
+
+def cautions(found: Found) -> Iterator[str]:
+    games = found.summary.games
+    if games < _FEWEST_GAMES:
+        yield (
+            f"Too few games to tell: after {plural(games, 'game')}, only a very large effect "
+            "would show. Raise -n."
+        )
+    pair = max(found.pairs, key=lambda each: max(found.pairs[each].square.timeouts))
+    timeouts = found.pairs[pair].square.timeouts
+    if max(timeouts) > _MANY_TIMEOUTS * games:
+        worst = timeouts.index(max(timeouts))
+        names = [
+            "the baseline",
+            *(f"“{each}”" for each in (*found.titles(pair), found.label(pair))),
+        ]
+        against = f", against {wording.spoken(timeouts[NEITHER] / games, True)} in the baseline"
+        yield (
+            f"Timeouts: {wording.spoken(max(timeouts) / games, True)} of games reached the limit "
+            f"on turns with {names[worst]}{against * (worst != NEITHER)}. A pair may seem to "
+            "matter only by making games stall."
+        )
