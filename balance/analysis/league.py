@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from balance.analysis import mixture, naming
@@ -218,20 +218,20 @@ class League:
     def circles(self) -> list[list[int]]:
         """In each, one surely beats the next, and the last the first. No two share an entrant."""
         found, left = [], list(self.distinct)
-        while circles := list(filter(None, (self._circle_through(at, left) for at in left))):
-            found.append(min(circles, key=len))
-            left = [at for at in left if at not in found[-1]]
+        while circle := self._plainest_circle(left):
+            found.append(circle)
+            left = [at for at in left if at not in circle]
         return found
 
-    def _circle_through(self, start: int, among: Sequence[int]) -> list[int]:
-        """The shortest, by a search in breadth; empty if there is none."""
-        paths, seen = [[start]], {start}
-        for path in paths:
-            if self.beats(path[-1], start):
-                return path
-            beaten = [at for at in among if at not in seen and self.beats(path[-1], at)]
-            seen.update(beaten)
-            paths += [[*path, at] for at in beaten]
+    def _plainest_circle(self, among: Sequence[int]) -> list[int]:
+        """The one whose smallest lead is the largest; empty if there is none."""
+        wins = [pair for pair in itertools.permutations(among, 2) if self.beats(*pair)]
+        beaten: dict[int, list[int]] = {at: [] for at in among}
+        for own, rival in sorted(wins, key=lambda pair: -self.matrix[pair[0]][pair[1]].low):
+            if circle := _path(beaten, rival, own):
+                start = circle.index(min(circle))
+                return circle[start:] + circle[:start]
+            beaten[own].append(rival)
         return []
 
     @functools.cached_property
@@ -252,3 +252,14 @@ class League:
                 weights[entrant] = weight / len(group)
                 spans[entrant] = least / len(group), most / len(group)
         return Mixture(weights, spans, guarantee)
+
+
+def _path(beaten: Mapping[int, Sequence[int]], start: int, end: int) -> list[int]:
+    """The shortest in which each beats the next; empty if there is none."""
+    paths, seen = [[start]], {start}
+    for path in paths:
+        if path[-1] == end:
+            return path
+        paths += [[*path, at] for at in beaten[path[-1]] if at not in seen]
+        seen.update(beaten[path[-1]])
+    return []

@@ -16,7 +16,7 @@ def unexploitable(shares: Matrix) -> list[float]:
     """Its weights. If there are several such mixtures, it is one of them."""
     solver, weights = _mixtures(shares)
     solver.run()
-    found = [max(float(each), 0.0) for each in solver.vals(weights)]
+    found = [max(0.0, float(each)) for each in solver.vals(weights)]
     return [each / sum(found) for each in found]
 
 

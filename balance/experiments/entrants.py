@@ -16,7 +16,7 @@ from balance.engine.rotation import RoundRobin
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError
 from balance.experiments import commandline, goals
-from balance.experiments.request import DEFAULT_GAMES, Options, Request, several
+from balance.experiments.request import Options, Request, several
 from balance.native import CompileError
 from balance.running.job import CHUNK_GAMES, Job
 
@@ -114,13 +114,19 @@ def round_robin(request: Request, entrants: Sequence[Entrant], options: Options)
     return RoundRobin(tuple(each.player for each in entrants), seats_goal(request))
 
 
+class Budget(NamedTuple):
+    """For one scenario, when the user does not say how many deals."""
+
+    games: int
+    most_deals: int
+
+
 def limit_deals(
-    request: Request, scenarios: Sequence[Scenario], options: Options, games: int
+    request: Request, scenarios: Sequence[Scenario], options: Options, budget: Budget
 ) -> None:
-    """Unless the user said how many, as many deals as make about so many `games` a scenario."""
     if options.get("games") is None and not request.precision:
-        deals = _rounded(games / _games_a_deal(scenarios))
-        request.games = min(max(deals, _FEWEST_DEALS), DEFAULT_GAMES)
+        deals = _rounded(budget.games / _games_a_deal(scenarios))
+        request.games = min(max(deals, _FEWEST_DEALS), budget.most_deals)
 
 
 def in_small_chunks(job: Job) -> Job:

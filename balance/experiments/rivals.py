@@ -19,8 +19,7 @@ from balance.report.words.phrases import listed
 
 Groups = Sequence[Sequence[Entry]]
 
-GAMES_OF_A_VERSION = 250_000
-"""About as many as are played for each version, by default."""
+BUDGET = entrants.Budget(250_000, 20_000)
 _COSTS = ("cost", "price")
 
 
@@ -51,7 +50,7 @@ def with_rivals(
         for group in groups
     ]
     entrants.limit_deals(
-        request, [each.scenario for group in joined for each in group], options, GAMES_OF_A_VERSION
+        request, [each.scenario for group in joined for each in group], options, BUDGET
     )
     return joined, entrants.flags_of(named)
 

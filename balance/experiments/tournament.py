@@ -21,7 +21,7 @@ from balance.experiments.experiment import (
     baselines_across,
     job_of,
 )
-from balance.experiments.request import GameName, Options, Request
+from balance.experiments.request import DEFAULT_GAMES, GameName, Options, Request
 from balance.experiments.result import Result, about_run
 from balance.experiments.since import Gist
 from balance.report import Outline
@@ -31,8 +31,7 @@ from balance.report.words import league as words
 if TYPE_CHECKING:
     import pandas as pd
 
-_GAMES = 600_000
-"""About as many as are played in all, by default."""
+_BUDGET = entrants.Budget(600_000, DEFAULT_GAMES)
 
 
 @files.command
@@ -55,9 +54,7 @@ def plan_tournament(
     if any(key.partition(".")[0] == "strategy" for key in axes):
         raise UsageError("a tournament's strategies are given with --player, not with --across")
     if request.measures:
-        raise UsageError(
-            "a tournament has no --measure. To rank by a measure of each seat's, give it as --goal."
-        )
+        request.note("A tournament shows no --measure. To rank by one, give it as --goal.")
     baselines = baselines_across(request, axes)
     for baseline in baselines:
         entrants.check_has_rivals(baseline.scenario, "a tournament")
@@ -72,7 +69,7 @@ def plan_tournament(
         dataclasses.replace(each.scenario, players=(field[0].player,), companions=companions)
         for each in baselines
     ]
-    entrants.limit_deals(request, scenarios, options, _GAMES)
+    entrants.limit_deals(request, scenarios, options, _BUDGET)
     groups = [
         [dataclasses.replace(entry, scenario=scenario)]
         for entry, scenario in zip(baselines, scenarios, strict=True)

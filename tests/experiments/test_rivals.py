@@ -90,7 +90,7 @@ def test_a_sweep_is_saved_and_plays_to_a_precision(tmp_path):
     result = balance.sweep(bazaar.game, "cards.large.cost=0..6", precision=0.01, out=tmp_path / "a")
     rivals = [rival for each in result.variants for rival in each.rivals]
     assert max(high - low for low, high in (each["difference_ci"] for each in rivals)) <= 0.02
-    assert "The most even is “Large cost 3”" in " ".join(result.findings)
+    assert "The most even seen is “Large cost 3”" in " ".join(result.findings)
     assert balance.load(tmp_path / "a").findings == result.findings
 
 

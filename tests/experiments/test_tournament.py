@@ -85,6 +85,12 @@ def test_rock_paper_scissors_go_round_in_a_circle():
     assert "beats all" not in said(result) and "uncertain" not in said(result)
 
 
+def test_the_plainest_circle_is_the_one_told():
+    result = balance.tournament(throws.game, settings={"rock": 90}, games=2000)
+    assert result.matrix_ci[2][3][0] > 0.5 < result.matrix_ci[3][0][0]  # a fainter one, by random
+    assert "Some go round in a circle: “rock” beats “scissors” (90%), “scissors”" in said(result)
+
+
 def test_unequal_odds_give_each_throw_the_edge_between_the_other_two():
     odds = {"rock": 90, "paper": 60, "scissors": 70}
     exact = np.array([20, 40, 10]) / 70

@@ -39,7 +39,9 @@ def join_rivals(
         raise rivals.strategies_vary()
     companions = entrants.round_robin(request, field, options)
     request.baseline = dataclasses.replace(request.baseline, companions=companions)
-    entrants.limit_deals(request, [request.baseline], options, rivals.GAMES_OF_A_VERSION)
+    entrants.limit_deals(request, [request.baseline], options, rivals.BUDGET)
+    if (family := strengths_in(request.baseline.schema)[0].family) != STRENGTH:
+        request.note(f"The game has its own measure called {STRENGTH}, so the rivals' is {family}.")
     targets = [f"{_figure(request.baseline, name, field)}={band}" for name, band in wanted]
     return targets, entrants.flags_of(named)
 

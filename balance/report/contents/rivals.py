@@ -21,6 +21,7 @@ from balance.report.words.rivals import rivalry_of
 _MOST_IN_DETAIL = 4
 """Variants that each get a table and a chart of their own."""
 _MOST_GROUPS = 8
+_MOST_NAMED = 10
 _COLOURS = {1: palette.SKY, -1: palette.ORANGE, 0: palette.GREY}
 
 
@@ -28,8 +29,7 @@ def outline(comparison: Compared, about: About, whole: bool) -> Outline:
     """For `compare` and `sweep`."""
     groups, first = list(comparison.groups.values()), comparison.variants[0]
     summary, seats = first.summary, [each.summary.scenario.seats for each in comparison.variants]
-    title, deals = summary.scenario.game.title, f"{plural(summary.games, 'deal')} for each pair"
-    rivals = phrases.listed(rivalry_of(first).after.names, 10) + phrases.sides([summary.scenario])
+    title, deals, rivals = summary.scenario.game.title, _deals(first), _names(first)
     opening = [before_after.versions(groups, whole)] if comparison.kind == "compare" else []
     if isinstance(comparison.details, SweepDetails):
         opening += _curves(comparison.details, groups[0])
@@ -59,9 +59,24 @@ def added_to(tuning: Outline, variants: Sequence[Variant], whole: bool) -> Outli
         return tuning
     groups = list(Compared("tune", variants).groups.values())
     first, *rest = tuning.sections
+    sections = [first, Section("The rivals", list(_panels(groups, whole))), *rest]
+    rivals, fresh = _names(variants[0]), variants[0].summary
+    seats = phrases.table_sizes(tuning.seats)
     return replace(
-        tuning, sections=[first, Section("The rivals", list(_panels(groups, whole))), *rest]
+        tuning,
+        heading=f"{tuning.title}: tuned for the rivals {rivals}, {seats}",
+        footer=f"Rivals {rivals} · {_deals(variants[0])} · seed {fresh.seed}, for the final check",
+        sections=sections,
     )
+
+
+def _names(variant: Variant) -> str:
+    names = phrases.listed(rivalry_of(variant).after.names, _MOST_NAMED)
+    return names + phrases.sides([variant.summary.scenario])
+
+
+def _deals(variant: Variant) -> str:
+    return f"{plural(variant.summary.games, 'deal')} for each pair"
 
 
 def _panels(groups: Sequence[Sequence[Variant]], whole: bool) -> Iterator[Panel]:
@@ -80,7 +95,7 @@ def _panels(groups: Sequence[Sequence[Variant]], whole: bool) -> Iterator[Panel]
                 yield _before_and_after(variant, variants[0], where, is_key)
             if is_drawn:
                 yield _changes(variant, where, is_key)
-        if is_drawn:
+        if is_drawn and len(rivalry_of(variants[0]).after.pairs) > 1:
             yield from (_matchups(each, where) for each in (variants[0], *others))
 
 

@@ -53,7 +53,7 @@ def _with_interval(share: Estimate) -> str:
 def prize(league: League) -> str:
     """What a share is a share of."""
     if league.goals:
-        return f"games by the {'lowest' if league.is_low else 'highest'} “{league.goal_title}”"
+        return f"wins (by the {'lowest' if league.is_low else 'highest'} “{league.goal_title}”)"
     return "wins"
 
 

@@ -9,10 +9,10 @@ from balance.analysis.rivalry import Rivalry, spread
 from balance.errors import plural
 from balance.report.words import chosen, trouble
 from balance.report.words import league as words
-from balance.report.words.comparison import changed, limits, quoted
+from balance.report.words.comparison import changed, limits, quoted, swept
 from balance.report.words.phrases import capital, listed
 
-_MOST_TOLD = 5
+_MOST_TOLD = 4
 """Variants or groups that get a sentence each."""
 _MOST_MOVERS = 3
 _WORTH_SAYING = 0.02
@@ -27,10 +27,8 @@ def rivalry_of(variant: Variant) -> Rivalry:
 def findings(comparison: Compared) -> list[str]:
     groups, sentences = list(comparison.groups.values()), []
     for variants in groups[:_MOST_TOLD]:
-        told = list(_group(variants))
-        sentences += (
-            [f"With {variants[0].group_name}: {' '.join(told)}"] if variants[0].group else told
-        )
+        where = f"With {variants[0].group_name}: " if variants[0].group else ""
+        sentences += [where + each for each in _group(variants)]
     if len(groups) > _MOST_TOLD:
         sentences.append(f"The tables have {plural(len(groups) - _MOST_TOLD, 'more group')}.")
     sentences += comparison.disagreements()[:_MOST_TOLD]
@@ -48,7 +46,7 @@ def _group(variants: Sequence[Variant]) -> Iterator[str]:
     yield f"In {quoted(baseline)}, {_range(rivalry_of(baseline).after)}."
     moving = [each for each in others if not each.is_same]
     if len(moving) <= _MOST_TOLD:
-        for each in moving if baseline.point or any(v.point for v in others) else others:
+        for each in moving if swept(others) and moving else others:
             yield " ".join(
                 [*_effect(each), *([] if each.is_same else chosen.against_baseline(each))]
             )
@@ -56,6 +54,7 @@ def _group(variants: Sequence[Variant]) -> Iterator[str]:
         verdicts = [each.verdict.brief for each in moving]
         counts = (f"{each} in {verdicts.count(each):,}" for each in dict.fromkeys(verdicts))
         yield f"Of {len(moving):,} variants: {listed(counts)}."
+        yield from _furthest(moving)
     if len(moving) > 1:
         yield from _most_even([baseline, *moving])
 
@@ -113,18 +112,27 @@ def _move(rivalry: Rivalry, at: int) -> str:
     return f"“{rivalry.after.names[at]}” ({before} to {now})"
 
 
+def _furthest(variants: Sequence[Variant]) -> Iterator[str]:
+    for direction, noun in ((-1, "loss"), (1, "gain")):
+        moves = [(each, at) for each in variants for at in rivalry_of(each).moved(direction)]
+        if moves:
+            variant, at = max(moves, key=lambda m: direction * rivalry_of(m[0]).changes[m[1]].value)
+            yield f"The largest {noun} seen: {_move(rivalry_of(variant), at)} in {quoted(variant)}."
+
+
 def _most_even(variants: Sequence[Variant]) -> Iterator[str]:
     """Among those that are surely more even than the baseline, which leads them."""
     better = [each for each in variants if each.direction > 0]
     if not better:
         yield "No variant is clearly more even than the baseline."
     elif len(better) > 1:
-        best = max(better, key=lambda each: each.effect().low)
+        best = max(better, key=lambda each: each.effect().value)
         close = [
             quoted(each) for each in better if each is not best and not each.differs_from(best)
         ]
         doubt = f" It cannot be told from {listed(close, 4, 'or')}." if close else ""
-        yield f"The most even is {quoted(best)}, where {_range(rivalry_of(best).after)}.{doubt}"
+        shares = _range(rivalry_of(best).after)
+        yield f"The most even seen is {quoted(best)}, where {shares}.{doubt}"
 
 
 def cautions(variants: Sequence[Variant]) -> list[str]:
