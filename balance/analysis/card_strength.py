@@ -21,7 +21,7 @@ from balance.core.strategy import NEVER_TAKES, STARTS_WITH
 from balance.engine import holdings
 from balance.engine.rotation import ROTATED, ROTATED_GOAL
 
-_LEAST_FOR_A_GIFT, _LEAST_FOR_A_CHOICE = 0.02, 0.05
+_LEAST, _LEAST_FOR_A_CHOICE = 0.02, 0.05
 """In win rate, from the line. What is chosen owes something to the strategy, so it takes more."""
 _SPREADS_TO_A_RATE = 2.5
 """A goal's standard deviation, times this, stands for the whole range of a win rate."""
@@ -47,8 +47,18 @@ class CardStrength:
     gain: Estimate
     loss: Estimate
     on_offer: Estimate
+    took: Estimate
+    """Copies a game, by the seat in question when it is left alone."""
     winners_took: Estimate
     others_took: Estimate
+
+    @property
+    def loss_per_copy(self) -> Estimate:
+        """A cost is paid for each copy, and a staple is missed more than a card bought once."""
+        if not (self.loss.known and self.took.low > 0):
+            return UNKNOWN
+        ends = [loss / took for loss in self.loss[1:3] for took in self.took[1:3]]
+        return Estimate(self.loss.value / self.took.value, min(ends), max(ends), self.loss.count)
 
 
 @dataclass(frozen=True)
@@ -63,7 +73,7 @@ class Outlier:
 
     @property
     def worth(self) -> Estimate:
-        return self.card.loss if self.is_loss else self.card.gain
+        return self.card.loss_per_copy if self.is_loss else self.card.gain
 
     @property
     def distance(self) -> float:
@@ -104,34 +114,38 @@ class Strengths:
 
     @functools.cached_property
     def gain_line(self) -> Fitted | None:
-        return self._fit({each.id: each.gain for each in self._priced}, 1)
+        least = _LEAST if self.is_gift else _LEAST_FOR_A_CHOICE
+        return self._fit({each.id: each.gain for each in self._priced}, least)
 
     @functools.cached_property
     def option_line(self) -> Fitted | None:
         """Of cards that had to be taken, with any harm counted as 0: a seat may leave those."""
         gains = {each.id: _at_least_zero(each.gain) for each in self._priced if each.gain.known}
-        return None if self.is_gift else self._fit(gains, 1)
+        return None if self.is_gift else self._fit(gains, _LEAST_FOR_A_CHOICE)
 
     @functools.cached_property
     def loss_line(self) -> Fitted | None:
         """Only without a gift: a card that is taken anyway gains nothing by being taken."""
-        return None if self.is_gift else self._fit({e.id: e.loss for e in self.cards}, -1)
+        losses = {each.id: each.loss_per_copy for each in self.cards}
+        return None if self.is_gift else self._fit(losses, _LEAST, are_gains=False)
 
     def place_of(self, card: CardStrength) -> float | None:
         """Along the line. Without costs, all are at one place."""
         return card.cost if self.has_costs else 0.0
 
-    def _fit(self, worths: Mapping[str, Estimate], way: int) -> Fitted | None:
+    def _fit(
+        self, worths: Mapping[str, Estimate], least: float, are_gains: bool = True
+    ) -> Fitted | None:
         points = {
             each.id: Point(place, worths[each.id])
             for each in self.cards
             if math.isfinite(worths.get(each.id, UNKNOWN).low)
             and (place := self.place_of(each)) is not None
         }
-        least = _LEAST_FOR_A_GIFT if self.is_gift else _LEAST_FOR_A_CHOICE
+        if self.is_rate and are_gains:
+            return cost_line.fit(points, least, (-self.level.value, 1 - self.level.value))
         if self.is_rate:
-            low, high = sorted(way * (end - self.level.value) for end in (0, 1))
-            return cost_line.fit(points, least, (low, high))
+            return cost_line.fit(points, least)
         values, counts = self._goal_values()
         variance = (values - self.level.value) ** 2 @ counts / max(counts.sum(), 1)
         return cost_line.fit(points, least * _SPREADS_TO_A_RATE * math.sqrt(variance))
@@ -149,7 +163,7 @@ class Strengths:
         found: dict[str, Outlier] = {}
         for fitted in filter(None, (self.option_line, self.gain_line, self.loss_line)):
             for card in self.cards:
-                expected, side = fitted.standings.get(card.id, (0.0, 0))
+                expected, side, _ = fitted.standings.get(card.id, (0.0, 0, False))
                 is_useful = card.gain.low > 0 or card.loss.low > 0
                 if (side > 0 and is_useful) or (side < 0 and self.is_gift):
                     is_loss = fitted is self.loss_line
@@ -169,8 +183,14 @@ class Strengths:
     def is_judged(self, card: CardStrength) -> bool:
         return any(card.id in each.standings for each in (self.gain_line, self.loss_line) if each)
 
+    def needs_more_games(self, card: CardStrength) -> bool:
+        """Whether it might yet prove too strong."""
+        standing = self.shown_line.standings.get(card.id) if self.shown_line else None
+        is_open = standing is not None and standing.may_be_above and not standing.side
+        return is_open and card.id not in self.outliers
+
     def verdict(self, card: CardStrength) -> str:
-        if not self.is_judged(card):
+        if not self.is_judged(card) or self.needs_more_games(card):
             return "cannot tell"
         return {1: "strong", -1: "weak", 0: "not seen to stand out"}[self.side_of(card)]
 
@@ -247,5 +267,5 @@ def _card(
     if use is Use.NEVER_OFFERED and control.favour != STARTS_WITH:
         gain = UNKNOWN
     return CardStrength(
-        trial.card, trial.name, trial.cost, use, gain, loss, on_offer, winners, others
+        trial.card, trial.name, trial.cost, use, gain, loss, on_offer, took, winners, others
     )

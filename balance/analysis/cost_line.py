@@ -43,6 +43,8 @@ class Standing(NamedTuple):
     """On the line that the other cards give."""
     side: int
     """1 if surely far above it, -1 if surely far below, and otherwise 0."""
+    may_be_above: bool
+    """Whether its interval reaches far above."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def fit(
             smallest,
         )
         side = int(worth.low > expected[key] + far) - int(worth.high < expected[key] - far)
-        standings[key] = Standing(expected[key], side)
+        standings[key] = Standing(expected[key], side, worth.high > expected[key] + far)
     return Fitted(whole, standings)
 
 

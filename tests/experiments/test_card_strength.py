@@ -62,7 +62,13 @@ def test_with_no_planted_card_none_is_named():
     for game in GAME, NO_GIVE:
         result = balance.impact(game, settings={"cards.idol.points": 2}, games=5000)
         assert named(result) == {}
-        assert "no card is clearly too strong" in result.findings[0]
+        assert "No card is clearly too strong" in result.findings[0]
+
+
+def test_too_few_games_clear_no_card():
+    result = balance.impact(GAME, games=5)
+    assert {each["verdict"] for each in cards_of(result).values()} == {"cannot tell"}
+    assert "too few" in result.findings[1]
 
 
 def test_a_card_that_is_never_taken_has_no_loss(planted):

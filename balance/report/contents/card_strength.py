@@ -52,14 +52,17 @@ def _charts(group: Strengths, is_key: bool) -> Iterator[Panel]:
     intervals = f"Black lines are 95% intervals, widened for {group.comparisons:,} comparisons."
     note = f"With {words.who(group)}, seats rotated. {intervals}"
     gains = {each.id: each.gain for each in group.cards}
-    losses = {each.id: each.loss for each in group.cards}
+    losses, per_copy = {each.id: each.loss for each in group.cards}, ""
+    if group.loss_line and (group.has_costs or any(e.is_loss for e in group.outliers.values())):
+        losses, per_copy = {each.id: each.loss_per_copy for each in group.cards}, " for each copy"
     if chart := _chart(group, gains, group.shown_line, "Gain"):
         what = f"What {words.favoured(group, 'one')} gains."
         note_of_gain = f"{what} {note}{_about_the_line(chart)}"
         if isinstance(chart, Scatter) and group.shown_line is group.option_line:
             note_of_gain += " It counts a loss as 0, since a seat is free to leave that card."
         yield Panel("card_gain", words.headline(group), note_of_gain, chart, key=is_key)
-    if not group.control.only and (chart := _chart(group, losses, group.loss_line, "Loss")):
+    chart = _chart(group, losses, group.loss_line, f"Loss{per_copy}")
+    if chart and not group.control.only:
         title = "What a seat loses if it alone may not take a card"
         note = f"Only the cards that it takes. {note}{_about_the_line(chart)}"
         yield Panel("card_loss", title, note, chart, key=is_key)
@@ -75,7 +78,9 @@ def _chart(
 ) -> Chart | None:
     cards = [each for each in group.cards if worths[each.id].known]
     cards.sort(key=lambda each: -worths[each.id].value)
-    far = {key: e.side for key, e in group.outliers.items() if e.is_loss == (what == "Loss")}
+    far = {
+        key: e.side for key, e in group.outliers.items() if e.is_loss == (fitted is group.loss_line)
+    }
     sides = {each.id: far.get(each.id, 0) for each in cards}
     title = f"{what}, in {words.unit(group)}"
     if group.has_costs and fitted:

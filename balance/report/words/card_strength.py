@@ -22,11 +22,12 @@ def findings(groups: Sequence[Strengths], names: Mapping[str, str]) -> list[str]
     """With several groups, only what each says of the line."""
     if len(groups) == 1 and not groups[0].across:
         return [*_of_the_line(groups[0]), *_of_the_figures(groups[0])]
-    return [
-        f"With {naming.values_in_words(group.across, names)}: {sentence}"
-        for group in groups
-        for sentence in _of_the_line(group)
-    ]
+    found = []
+    for group in groups:
+        across = {key: value for key, value in group.across.items() if key != "strategy"}
+        where = f"With {naming.values_in_words(across, names)}: " if across else ""
+        found.append(where + " ".join(_of_the_line(group)))
+    return found
 
 
 def unit(group: Strengths) -> str:
@@ -99,8 +100,8 @@ def _of_the_line(group: Strengths) -> Iterator[str]:
     if not any(map(group.is_judged, cards)):
         what = f"{cards[0].name} cannot" if group.control.only and cards else "No card can"
         yield (
-            f"{what} be held against the others: that takes {FEWEST_CARDS} or more that are on "
-            "offer, and could be measured."
+            f"{what} be held against the others, with {who(group)}: that takes {FEWEST_CARDS} or "
+            "more cards that are on offer and could be measured."
         )
         return
     for side, word in (1, "strong"), (-1, "weak"):
@@ -111,8 +112,10 @@ def _of_the_line(group: Strengths) -> Iterator[str]:
         if rest := [f"{each.card.name} ({_size(group, each.distance)})" for each in far[1:]]:
             yield f"Others that look too {word}, and by how much: {phrases.listed(rest)}."
     if not any(group.side_of(each) for each in cards):
-        what = f"{cards[0].name} is not" if group.control.only else "no card is"
-        yield f"With {who(group)}, {what} {_clearly(group)}."
+        what = f"{cards[0].name} is not" if group.control.only else "No card is"
+        yield f"{what} {_clearly(group)}, with {who(group)}."
+    if unsure := [each.name for each in cards if group.needs_more_games(each)]:
+        yield f"These games are too few to clear {phrases.listed(unsure, last='or')}: raise -n."
 
 
 def beside(group: Strengths) -> str:
@@ -124,7 +127,7 @@ def _clearly(group: Strengths) -> str:
 
 
 def _far(group: Strengths, outlier: Outlier, word: str) -> str:
-    card, noun = outlier.card, "loss" if outlier.is_loss else "gain"
+    card, noun = outlier.card, "loss, for each copy," if outlier.is_loss else "gain"
     what = f"{favoured(group, 'one')} {_by(group, card.gain)}"
     if outlier.is_loss or (not card.gain.low > 0 and card.loss.low > 0):
         what = _banned(group, card)
@@ -199,7 +202,7 @@ def _lower(sentence: str) -> str:
 def method(group: Strengths) -> Iterator[str]:
     """What the table's figures are, and what was assumed to get them."""
     control = group.control
-    better = "" if group.is_rate else ", as better or worse for that seat"
+    better = ", ties split" if group.is_rate else ", as better or worse for that seat"
     yield (
         f"Figures are in {unit(group)}{better}, with {who(group)}. The seat moves round the "
         "table on the same deals, and the 95% intervals are widened so that all "
