@@ -107,13 +107,18 @@ def plan_impact(
     flags = ["--card", card] if card else []
     flags += (["--instead-of", instead_of] if instead_of else []) + axis_flags("--across", axes)
     details = ImpactDetails(added, _familiar(request.baseline)) if added else None
-    only = added.removeprefix(DECK)
+    only = _card_id(added)
     trials = [card_trials.trials_of(request, group[0], only) for group in groups]
     if any(trials) and options.get("games") is None and not request.precision:
         request.games = card_trials.DEFAULT_GAMES
     groups += filter(None, trials)
     job = job_of(request, "impact", groups, flags, details=details, comparisons=tried or 1)
     return Experiment(request, lambda runner: runner.play(job), impact_result)
+
+
+def _card_id(key: str) -> str:
+    """An id that has a dot or a space is quoted in its key."""
+    return key.removeprefix(DECK).strip('"')
 
 
 def _card_key(baseline: Scenario, name: str | None) -> str:

@@ -56,7 +56,7 @@ def game_origin(game: Game, path: str) -> dict[str, Any]:
         return {"origin": BUILT_IN, "path": ""}
     settings = [cls for cls in game.settings.__mro__ if not cls.__module__.startswith("pydantic")]
     methods = [_function_of(each) for cls in settings for each in vars(cls).values()]
-    code = [_fingerprints([game.play, game.prepare, *methods]), _decisions(game)]
+    code = [_fingerprints([game.play, game.prepare, game.give, *methods]), _decisions(game)]
     code += [_code_of(game, strategy) for strategy in game.strategies]
     code.append(_layouts(game.state, game.hidden, game.private, game.cache, game.rules))
     return {"origin": OBJECT, "path": "", "code": digest(code)}
@@ -73,7 +73,7 @@ def strategy_origin(game: Game, player: Player) -> dict[str, Any]:
 
 def kernels_digest(game: Game, strategies: Iterable[Strategy]) -> str:
     """Of all that users' compiled functions reach, such as a constant read from a data file."""
-    functions: list[Any] = [game.play, *_methods(game.match_class)]
+    functions: list[Any] = [game.play, game.give, *_methods(game.match_class)]
     for strategy in strategies:
         for each in ancestry(game, strategy):
             functions += [*each.strategy.decisions.values(), *_methods(each.view_class)]

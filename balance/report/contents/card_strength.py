@@ -31,7 +31,7 @@ def leading(copies: Outline, groups: Sequence[Strengths], names: Mapping[str, st
     for at, group in enumerate(groups):
         where = f", with {naming.values_in_words(group.across, names)}" if group.across else ""
         heading = f"Is any card too strong{where}?"
-        drawn = list(_charts(group, is_key=at == 0)) if at < _MOST_GROUPS_DRAWN else []
+        drawn = _charts(group, is_key=at == 0) if at < _MOST_GROUPS_DRAWN else []
         tables = [_table(group, where), common.brief(Text(list(words.method(group))))]
         sections.append(Section(heading, [*drawn, *tables, *_holdings(group)], may_be_cut=True))
     title = "One copy more or fewer, for the whole table"
@@ -48,24 +48,35 @@ def _ranked(group: Strengths) -> list[CardStrength]:
     return sorted(group.cards, key=worth, reverse=True)
 
 
-def _charts(group: Strengths, is_key: bool) -> Iterator[Panel]:
+def _charts(group: Strengths, is_key: bool) -> list[Panel]:
+    """The one that shows why cards were named comes first, under what was found."""
     intervals = f"Black lines are 95% intervals, widened for {group.comparisons:,} comparisons."
     note = f"With {words.who(group)}, seats rotated. {intervals}"
+    panels = [*_gains(group, note), *_losses(group, note)]
+    if group.outliers and all(each.is_loss for each in group.outliers.values()):
+        panels.reverse()
+    if panels:
+        first = panels[0]
+        panels[0] = replace(first, title=words.headline(group), note=f"{first.title}. {first.note}")
+    return [replace(each, key=is_key) for each in panels]
+
+
+def _gains(group: Strengths, note: str) -> Iterator[Panel]:
     gains = {each.id: each.gain for each in group.cards}
-    losses, per_copy = {each.id: each.loss for each in group.cards}, ""
-    if group.loss_line and (group.has_costs or any(e.is_loss for e in group.outliers.values())):
-        losses, per_copy = {each.id: each.loss_per_copy for each in group.cards}, " for each copy"
     if chart := _chart(group, gains, group.shown_line, "Gain"):
-        what = f"What {words.favoured(group, 'one')} gains."
-        note_of_gain = f"{what} {note}{_about_the_line(chart)}"
+        note += _about_the_line(chart)
         if isinstance(chart, Scatter) and group.shown_line is group.option_line:
-            note_of_gain += " It counts a loss as 0, since a seat is free to leave that card."
-        yield Panel("card_gain", words.headline(group), note_of_gain, chart, key=is_key)
-    chart = _chart(group, losses, group.loss_line, f"Loss{per_copy}")
-    if chart and not group.control.only:
-        title = "What a seat loses if it alone may not take a card"
+            note += " It counts a loss as 0, since a seat is free to leave that card."
+        yield Panel("card_gain", f"The gain to {words.favoured(group, 'a card')}", note, chart)
+
+
+def _losses(group: Strengths, note: str) -> Iterator[Panel]:
+    losses, what = {each.id: each.loss for each in group.cards}, "Loss"
+    if group.loss_line and (group.has_costs or any(e.is_loss for e in group.outliers.values())):
+        losses, what = {each.id: each.loss_per_copy for each in group.cards}, "Loss for each copy"
+    if not group.control.only and (chart := _chart(group, losses, group.loss_line, what)):
         note = f"Only the cards that it takes. {note}{_about_the_line(chart)}"
-        yield Panel("card_loss", title, note, chart, key=is_key)
+        yield Panel("card_loss", "The loss to a seat that alone may not take a card", note, chart)
 
 
 def _about_the_line(chart: Chart) -> str:
