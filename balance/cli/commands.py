@@ -65,7 +65,7 @@ def sweep(**given: Any) -> None:
 @options.across
 @options.experiment
 def impact(**given: Any) -> None:
-    """Rank the cards, or figures, by what one more or fewer does."""
+    """Rank the cards, or figures, by what one more or fewer does; find cards too strong."""
     call("impact", **given)
 
 
