@@ -24,7 +24,8 @@ from balance.experiments.experiment import none_playable
 from balance.experiments.tune import stages
 from balance.experiments.tune.evidence import Evidence, Goal, Standing
 from balance.experiments.tune.failures import Failed, to_avoid
-from balance.experiments.tune.proposal import MISS_COST, OFF_CENTRE_COST, Limits, propose
+from balance.experiments.tune.proposal import MISS_COST, OFF_CENTRE_COST, Aim, Bond, Limits, propose
+from balance.experiments.tune.scouting import scout
 from balance.experiments.tune.space import Knob, Point, Space
 from balance.running.tally import Failure
 
@@ -38,6 +39,7 @@ _ROUNDS = (5, 5, 10, 10, 10, 20, 20, 20, 20, 30, 30, 30, 40, 40, 40, 40)
 _ALTERNATIVE_ROUNDS = (10, 10, 20, 20)
 _MENDING_ROUNDS = (20, 20, 40, 40)
 """For a curve that was built by stages, and misses."""
+_SCOUTING, _CONFIRMING = 10, 40
 _MOST_FOR_A_POINT = 120
 _FEWEST_FINAL_GAMES = 20_000
 
@@ -45,6 +47,11 @@ _ALTERNATIVES = 3
 _LARGEST_ALTERNATIVE = 2.5
 """In times the size of the best change."""
 _PROPOSALS_A_ROUND = 2
+_EXPLORING_ROUNDS, _SCOUTED, _CONFIRMED = 12, 20, 3
+_COST_WHEN_EXPLORING = 0.005
+"""Of a change, as a part of its usual cost."""
+_NEAR_MISS = 5.0
+"""In units. A search that ends further off than this explores no more."""
 _WORTH_TRYING = 0.1
 """How much cheaper than the best so far a proposal must look."""
 _CLEARLY_NEARER = 0.8
@@ -81,7 +88,9 @@ class Search:
         targets: Sequence[Sequence[Target]],
         final_games: int,
         play: Play,
+        may_explore: bool = True,
     ) -> None:
+        self._may_explore = may_explore
         self._space, self._baselines, self._play = space, baselines, play
         every = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
         self._bands = [goal for goal in every if not goal.target.shape]
@@ -151,6 +160,8 @@ class Search:
                 raise none_playable(failure.reason, first.seed, failure.index, first.scenario)
             reason = next(iter(self._refused.values()), "")
             raise InputError(f"none of the settings tried can be played: {reason}")
+        if self._may_explore and not self._meets(best, question) and not self._is_staged:
+            best = self._explore(best, question)
         if not self._meets(best, question) and not self._is_staged:
             best = self._meeting_most(best, question)
         if self._relations and self._space.may_stay and not self._meets(best, question):
@@ -162,6 +173,37 @@ class Search:
             found = [best, *self._alternatives(question, best)]
             best, *others = sorted(found, key=lambda point: self._cost(point, question))
         return Answer(best, others, set_ups, len(self._tried), self._games)
+
+    def _explore(self, best: Point, question: Question) -> Point:
+        """After a near miss, try whatever looks nearest, however large a change it is.
+
+        Several targets may leave only a few answers, such as one for each scale of the characters'
+        figures, which no small step from the best so far leads to.
+        """
+        if min(len(self._space.knobs), len(self._bands) + 2 * len(self._relations)) < 2:
+            return best
+        cheap = [_COST_WHEN_EXPLORING * each for each in question.limits.costs]
+        wide = dataclasses.replace(question, limits=Limits(cheap, {}))
+        random = np.random.default_rng(0)
+        for _ in range(_EXPLORING_ROUNDS):
+            best = self._best(wide) or best
+            standings = self._standings(best, wide)
+            is_sure = not any(each.risk for each in standings)
+            if is_sure or max(each.miss for each in standings) > _NEAR_MISS:
+                break
+            played = sorted(self._allowed(wide), key=lambda each: self._cost(each, wide))
+            anchors = [best, *(played[at] for at in random.choice(len(played[:_SCOUTED]), 3))]
+            barred = {*played, *self._refused, *self.failed}
+            found = scout(
+                self._space, self._aims(wide, best), self._limits(wide), anchors, barred, random
+            )
+            self._measure(found[:_SCOUTED], wide.groups, _SCOUTING)
+            doubtful = [each for each in self._allowed(wide) if not self._is_settled(each, wide)]
+            doubtful.sort(key=lambda each: self._cost(each, wide))
+            self._measure(doubtful[:_CONFIRMED], wide.groups, _CONFIRMING)
+            if not (found or doubtful):
+                break
+        return self._best(question) or best
 
     def _meeting_most(self, best: Point, question: Question) -> Point:
         """A goal that is out of reach must not drag the others off their bands."""
@@ -299,20 +341,26 @@ class Search:
             self._measure(doubtful, groups, hundredths)
         return self._best(question)
 
-    def _proposals(self, question: Question, best: Point | None) -> list[Point]:
-        space, groups, near = self._space, question.groups, best or self._space.home
+    def _aims(self, question: Question, near: Point) -> list[Aim | Bond]:
         most_games = _MOST_FOR_A_POINT * self._hundredth
         aimed = [
-            self._evidence.bond(space, goal, near, most_games)
+            self._evidence.bond(self._space, goal, near, most_games)
             if isinstance(goal, Relation)
-            else self._evidence.aim(space, goal, near, most_games)
+            else self._evidence.aim(self._space, goal, near, most_games)
             for goal in (*question.goals, *self._guards_of(question))
         ]
-        aims = [each for each in aimed if each]
+        return [each for each in aimed if each]
+
+    def _limits(self, question: Question) -> Limits:
+        played = [each for each in self._evidence.points(question.groups) if each not in self.failed]
+        avoided = to_avoid(self._space, self.failed, played)
+        return dataclasses.replace(question.limits, avoided=avoided)
+
+    def _proposals(self, question: Question, best: Point | None) -> list[Point]:
+        space, groups, near = self._space, question.groups, best or self._space.home
+        aims, limits = self._aims(question, near), self._limits(question)
         to_beat = min(self._cost(best, question) if best else np.inf, question.ceiling)
         settled = [point for point in self._allowed(question) if self._is_settled(point, question)]
-        played = [point for point in self._evidence.points(groups) if point not in self.failed]
-        limits = dataclasses.replace(question.limits, avoided=to_avoid(space, self.failed, played))
         found: list[Point] = []
         for _ in range(_MOST_REFUSALS):
             proposed = propose(
