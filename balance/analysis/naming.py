@@ -36,7 +36,7 @@ def _value_in_words(key: str, value: Any, names: Mapping[str, str]) -> str:
 
 
 def statistic_title(statistic: Statistic) -> str:
-    if statistic.family == "win_rate_by_seat":
+    if statistic.family in ("win_rate_by_seat", "win_rate_by_order", "win_rate_by_character"):
         return f"{statistic.label} wins"
     if statistic.family.endswith("_reach") and statistic.title == "Reached":
         return f"{statistic.label} reached"

@@ -15,6 +15,7 @@ from balance.core.decision import Decision, position_fields, slots_field
 from balance.core.drawing import Drawing
 from balance.core.forms import SectionForm
 from balance.core.frozen import frozen
+from balance.core.goal import Goal
 from balance.core.ids import aliases_of
 from balance.core.match import Empty, Match, View
 from balance.core.measures import MOST_CELLS, Axis, Cells, Measure, decimals_of
@@ -219,8 +220,8 @@ class Game:
         return self.title or self.name
 
     @functools.cached_property
-    def _scores(self) -> tuple[standing.Score, ...]:
-        return tuple(map(standing.Score.read, standing.names_in(self.scores)))
+    def _scores(self) -> tuple[Goal, ...]:
+        return tuple(map(Goal.read, standing.names_in(self.scores)))
 
     @functools.cached_property
     def _dealt_characters(self) -> str:

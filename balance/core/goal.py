@@ -24,5 +24,9 @@ class Goal(NamedTuple):
             )
         return Goal(measure, way.lower() == "low")
 
+    @property
+    def sign(self) -> int:
+        return -1 if self.is_low else 1
+
     def __str__(self) -> str:
         return f"{self.measure}:low" if self.is_low else self.measure

@@ -3,28 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from balance.core.goal import Goal
 from balance.core.measures import Category, Measure, Number
 from balance.errors import InputError, plural, suggestion
 
 Party = tuple[int, ...]
 """The seats, from 0, of a team or of a player alone."""
-
-
-class Score(NamedTuple):
-    """A measure by seat on which the players are ranked."""
-
-    name: str
-    sign: int
-    """1 if more is better, and -1 if less is."""
-
-    @staticmethod
-    def read(text: str) -> Score:
-        name, _, way = (part.strip() for part in text.partition(":"))
-        if way.lower() not in ("", "high", "low"):
-            return Score(text, 1)
-        return Score(name, -1 if way.lower() == "low" else 1)
 
 
 def names_in(given: Any) -> tuple[str, ...]:
@@ -41,7 +27,7 @@ def problems_of(scores: Any, characters: Any, measures: Sequence[Measure]) -> It
     for option, given in {"scores": scores, "characters": characters}.items():
         if not (isinstance(given, Sequence) and all(isinstance(each, str) for each in given)):
             yield f"`{option}` is a name, or a list of names"
-    for name, _ in map(Score.read, names_in(scores)):
+    for name, _ in map(Goal.read, names_in(scores)):
         if name not in known:
             yield f"`scores` names '{name}', which is no measure. {suggestion(name, known)}"
         if not is_by_seat(known[name], Number):

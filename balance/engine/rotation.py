@@ -9,8 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from balance.core.goal import Goal
 from balance.core.measures import ABSENT, LARGEST_VALUE, Number, Share, decimals_of
-from balance.core.standing import Score
 from balance.core.strategy import PLAYERS, Player
 from balance.engine import scoring, winners
 from balance.engine.added import Added
@@ -56,7 +56,7 @@ class Rotation(Companions):
     def rows(self, main: Scenario, played: Sequence[np.ndarray]) -> list[np.ndarray]:
         found = [_finished(rows, _results(main, rows)[seat]) for seat, rows in enumerate(played)]
         if self.goal:
-            places = main.alone.schema.columns_of(Score.read(self.goal).name)
+            places = main.alone.schema.columns_of(Goal.read(self.goal).measure)
             found += [_finished(rows, rows[at]) for at, rows in zip(places, played, strict=True)]
         return found
 
@@ -152,7 +152,7 @@ def seatings(scenario: Scenario) -> list[tuple[bool, ...]]:
 
 
 def _goal_measure(scenario: Scenario, goal: str, name: str) -> Number:
-    own = next(each for each in scenario.game.measures if each.name == Score.read(goal).name)
+    own = next(each for each in scenario.game.measures if each.name == Goal.read(goal).measure)
     return Number(name, f"{own.title}, seats rotated", decimals=decimals_of(own), optional=True)
 
 
@@ -164,7 +164,7 @@ def _best(scenario: Scenario, rows: np.ndarray, goal: str = "") -> np.ndarray:
     """`[seat, game]`: the winners; in a tie those who are level in first place, or else all."""
     schema, parties = scenario.alone.schema, scenario.parties
     if goal:
-        places = scoring.places_by([scoring.totals(schema, rows, Score.read(goal), parties)])
+        places = scoring.places_by([scoring.totals(schema, rows, Goal.read(goal), parties)])
         return scoring.by_seat(places == 1, parties)
     is_level = rows[OUTCOME_ROW] == _TIED
     if scenario.game._scores:
@@ -183,6 +183,6 @@ def _results(scenario: Scenario, rows: np.ndarray) -> np.ndarray:
 
 def _goal_of(scenario: Scenario, rows: np.ndarray, goal: str, seats: np.ndarray) -> np.ndarray:
     """The sum for these seats; absent if any of them has none."""
-    values = rows[scenario.alone.schema.columns_of(Score.read(goal).name)][seats]
+    values = rows[scenario.alone.schema.columns_of(Goal.read(goal).measure)][seats]
     total = values.sum(axis=0).clip(-LARGEST_VALUE, LARGEST_VALUE)
     return _finished(rows, np.where((values == ABSENT).any(axis=0), ABSENT, total))

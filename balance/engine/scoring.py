@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from balance.core.game import Game
+from balance.core.goal import Goal
 from balance.core.measures import ABSENT, LARGEST_VALUE, Chance, Measure, Number, decimals_of
 from balance.core.settings import Settings
-from balance.core.standing import Party, Score
+from balance.core.standing import Party
 from balance.engine import winners
 from balance.engine.added import Added
 from balance.engine.schema import OUTCOME_ROW, OUTCOMES, WINNER_ROW, Schema
@@ -27,7 +28,7 @@ _NO_SCORE = np.iinfo(np.int64).min // 4
 def measures_of(game: Game) -> list[Measure]:
     if not game._scores:
         return []
-    first = next(each for each in game.measures if each.name == game._scores[0].name)
+    first = next(each for each in game.measures if each.name == game._scores[0].measure)
     unit, decimals = getattr(first, "unit", ""), decimals_of(first)
     margin = Number(MARGIN, "Winning margin", unit, optional=True, headline=True, decimals=decimals)
     found = [PLACE, margin, CLOSE]
@@ -45,9 +46,9 @@ def lay_out(added: Added, game: Game, settings: Settings) -> None:
             added.figure(measure)
 
 
-def totals(schema: Schema, rows: np.ndarray, score: Score, parties: Sequence[Party]) -> np.ndarray:
+def totals(schema: Schema, rows: np.ndarray, score: Goal, parties: Sequence[Party]) -> np.ndarray:
     """`[party, game]`, turned so that more is better. One with no score at all comes last."""
-    by_seat = rows[schema.columns_of(score.name)].astype(np.int64)
+    by_seat = rows[schema.columns_of(score.measure)].astype(np.int64)
     present = by_seat != ABSENT
     signed = np.where(present, score.sign * by_seat, 0)
     return np.array(

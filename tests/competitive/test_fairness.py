@@ -112,3 +112,11 @@ def test_an_authors_own_count_of_characters_is_understood():
     fixed = balance.simulate(own, **options)
     assert any("cannot be told from the seats'" in each for each in fixed.findings)
     assert [each.partition(":")[0] for each in fixed.warnings] == ["Unfair line-up"]
+
+
+def test_a_target_on_one_seat_shows_the_other_and_the_ties():
+    settings = {"sides": 10, "margin": 1}
+    tuned = balance.tune(game, "bonus=0..1", "win_rate=44%..46%", settings=settings)
+    now, before = next(each for each in tuned.findings if "Before" in each).split("Before")
+    assert "Seat 1 wins 45%, Seat 2 wins 28% and 27% are tied" in now
+    assert "Seat 1 wins 36%, Seat 2 wins 36% and 28% are tied" in before

@@ -47,6 +47,7 @@ from balance.experiments.tune.space import Point, Space, read_space
 from balance.experiments.tune.targets import band_text, read_targets
 from balance.running.job import CHUNK_GAMES, Job, Totals
 from balance.running.runner import Runner
+from balance.running.saved.folder import has_unversioned_search
 
 _FRESH_SEEDS, _SEARCH_SEEDS = 1_000_000, 2_000_000
 """Added to the seed, so that neither the search nor an earlier run has seen the last games."""
@@ -240,7 +241,8 @@ def _search(
         return Played(runner.play(job, step=f"search-{step:03}"))
 
     scenarios = [baseline.scenario for baseline in baselines]
-    return Search(space, scenarios, targets, request.games or DEFAULT_GAMES, play)
+    may_explore = not (request.out and has_unversioned_search(request.out))
+    return Search(space, scenarios, targets, request.games or DEFAULT_GAMES, play, may_explore)
 
 
 def _unplayable(

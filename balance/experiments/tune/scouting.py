@@ -77,7 +77,9 @@ def _descents(
         effects.append(_shortfalls(space, aims, line) - here)
     lengths = np.array([len(each) for each in costs])
     reach = random.random((_STARTS, 1)) ** 2
-    points = anchor + np.rint(reach * (random.integers(lengths, size=(_STARTS, len(costs))) - anchor))
+    points = anchor + np.rint(
+        reach * (random.integers(lengths, size=(_STARTS, len(costs))) - anchor)
+    )
     points = points.astype(int)
 
     def shortfalls(of: np.ndarray) -> np.ndarray:
@@ -86,7 +88,9 @@ def _descents(
     for _ in range(_SWEEPS):
         for knob in random.permutation(len(costs)):
             others = shortfalls(points) - effects[knob][points[:, knob]]
-            points[:, knob] = (_misfit(others[:, None] + effects[knob]) + costs[knob]).argmin(axis=1)
+            points[:, knob] = (_misfit(others[:, None] + effects[knob]) + costs[knob]).argmin(
+                axis=1
+            )
     steps = random.integers(-1, 2, size=(4, *points.shape))
     points = np.unique(np.vstack([points, *(points + steps).clip(0, lengths - 1)]), axis=0)
     sizes = sum(each[at] for each, at in zip(costs, points.T, strict=True))

@@ -48,6 +48,7 @@ _LARGEST_ALTERNATIVE = 2.5
 """In times the size of the best change."""
 _PROPOSALS_A_ROUND = 2
 _EXPLORING_ROUNDS, _SCOUTED, _CONFIRMED = 12, 20, 3
+_ROUNDS_WITH_NO_BETTER = 5
 _COST_WHEN_EXPLORING = 0.005
 """Of a change, as a part of its usual cost."""
 _NEAR_MISS = 5.0
@@ -185,8 +186,11 @@ class Search:
         cheap = [_COST_WHEN_EXPLORING * each for each in question.limits.costs]
         wide = dataclasses.replace(question, limits=Limits(cheap, {}))
         random = np.random.default_rng(0)
+        leaders: list[Point] = []
         for _ in range(_EXPLORING_ROUNDS):
-            best = self._best(wide) or best
+            leaders.append(best := self._best(wide) or best)
+            if leaders.count(best) > _ROUNDS_WITH_NO_BETTER:
+                break
             standings = self._standings(best, wide)
             is_sure = not any(each.risk for each in standings)
             if is_sure or max(each.miss for each in standings) > _NEAR_MISS:
@@ -352,7 +356,9 @@ class Search:
         return [each for each in aimed if each]
 
     def _limits(self, question: Question) -> Limits:
-        played = [each for each in self._evidence.points(question.groups) if each not in self.failed]
+        played = [
+            each for each in self._evidence.points(question.groups) if each not in self.failed
+        ]
         avoided = to_avoid(self._space, self.failed, played)
         return dataclasses.replace(question.limits, avoided=avoided)
 

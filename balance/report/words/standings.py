@@ -57,6 +57,15 @@ def who_wins(label: str) -> str:
     return f"{label} win" if label.startswith("Seats ") else f"{label} wins"
 
 
+def outcomes(summary: Summary) -> str:
+    """`Seat 1 wins 44%, Seat 2 wins 28% and 28% are tied`."""
+    parts = [f"{who_wins(each.label)} {each.text}" for each in readings(parties(summary))]
+    for outcome, words in {"tie": "are tied", "timeout": "time out"}.items():
+        if share := summary.estimate(f"{outcome}_rate").value:
+            parts.append(f"{wording.spoken(share, True)} {words}")
+    return listed(parts, len(parts))
+
+
 def unequal(wins: Wins) -> tuple[Measured, Measured] | None:
     """The pair that surely differ most, if by enough among the games that somebody won."""
     return contrast.widest_gap(readings(wins.records), UNFAIR * wins.decided)

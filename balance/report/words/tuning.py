@@ -7,15 +7,17 @@ from balance.analysis.targets import EQUAL
 from balance.analysis.tuning import Candidate, Check, Tuning
 from balance.engine.schema import Statistic
 from balance.errors import plural
-from balance.report.words import phrases, trouble
+from balance.report.words import phrases, standings, trouble
 
 _MOST_TOLD = 6
+_OF_SEATS = ("win_rate", "loss_rate", "win_rate_by_seat", "seat_gap")
 _LONGEST_CHANGE = 200
 """Letters. A longer one is left to the table of what changes."""
 
 
 def tuning_findings(tuning: Tuning) -> list[str]:
-    found = [verdict(tuning), *_targets(tuning), *_set_ups(tuning), *_alternatives(tuning)]
+    found = [verdict(tuning), *_targets(tuning), *_seats(tuning)]
+    found += [*_set_ups(tuning), *_alternatives(tuning)]
     return found + trouble.left_out(tuning.unplayable)
 
 
@@ -116,6 +118,20 @@ def _targets(tuning: Tuning) -> Iterator[str]:
         rivals = phrases.listed(rivalry.after.names, 10)
         who = f"the rivals {rivals} (any that is not a strength, for {who})"
     yield f"These figures are for {who}, measured on fresh games that the search never saw."
+
+
+def _seats(tuning: Tuning) -> Iterator[str]:
+    """One seat's wins can be bought from the ties, so a target on them shows the whole table."""
+    aimed = {check.target.measure.partition(".")[0] for check in tuning.best.checks}
+    if not tuning.baseline.scenario.game.competitive or aimed.isdisjoint(_OF_SEATS):
+        return
+    answers = [each for each in tuning.variants if each.is_baseline != bool(tuning.best.changes)]
+    for answer in answers[:_MOST_TOLD]:
+        where = f"With {answer.group_name}, in" if answer.group else "In"
+        sentence = f"{where} that game {standings.outcomes(answer.summary)}."
+        if tuning.best.changes:
+            sentence += f" Before, {standings.outcomes(answer.baseline)}."
+        yield sentence
 
 
 def _is_close(check: Check) -> bool:

@@ -15,6 +15,7 @@ from balance import __version__, files
 from balance.errors import InputError, RunError
 from balance.files import LOCK, MANIFEST, PARTIAL
 from balance.running.provenance import digest
+from balance.running.saved.identity import is_unversioned
 
 FORMAT_VERSION = 1
 RUN, BATCH = "tabletop-balance run", "tabletop-balance batch"
@@ -43,13 +44,24 @@ def read_manifest(path: Path) -> Manifest | None:
     return _checked(path, content)
 
 
-def has_no_companions(path: Path) -> bool:
-    """Whether it holds a run without any. What cannot be read is refused when it is claimed."""
+def _peek(path: Path) -> Manifest:
+    """What cannot be read is refused later, when the folder is claimed."""
     try:
-        manifest = read_manifest(path) or {}
+        return read_manifest(path) or {}
     except InputError:
-        return False
+        return {}
+
+
+def has_no_companions(path: Path) -> bool:
+    """Whether it holds a run without any."""
+    manifest = _peek(path)
     return "identity" in manifest and not any("companions" in s for s in manifest["scenarios"])
+
+
+def has_unversioned_search(path: Path) -> bool:
+    """Whether it holds a search that release 6875a45 began, which must go on as it did then."""
+    search = _peek(path).get("search")
+    return bool(search and is_unversioned(search["first_step"]))
 
 
 def _checked(path: Path, content: bytes) -> Manifest:

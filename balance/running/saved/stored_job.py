@@ -215,7 +215,7 @@ def _layout(scenario: Scenario) -> dict[str, Any]:
     if added := dict.fromkeys(c.measure for c in schema.columns[len(scenario.written.columns) :]):
         layout["added_measures"] = list(map(_measure, added))
     if game._scores:
-        layout["scores"] = game._scores
+        layout["scores"] = list(map(str, game._scores))
     return layout
 
 
