@@ -101,11 +101,12 @@ def _read(
         if not isinstance(path, str | os.PathLike | None):
             raise InputError(f"{name} takes the path of a file. Give other changes as settings.")
     draft = Draft(start)
+    players = None if strategy is None else read_players(draft.game, strategy, PLAYERS, start.players)
     notes = [] if rules is None else lay_rules(draft, rules, announce)
-    if strategy is not None:
+    if players:
         if draft.seated[PLAYERS] != start.players:
             notes.append(f"--strategy takes the place of the strategies in {rules}.")
-        draft.seated[PLAYERS] = read_players(draft.game, strategy, PLAYERS, start.players)
+        draft.seated[PLAYERS] = players
     whole, deck_notes = _lay(draft, deck, chosen, adding=False)
     added, more_notes = _lay(draft, add_cards, chosen, adding=True)
     draft.apply(assignments(settings))
