@@ -17,6 +17,7 @@ from balance.analysis.precision import comparisons_in, precision_of
 from balance.analysis.rivalry import Rivalry
 from balance.analysis.summary import Summary
 from balance.analysis.unplayable import Unplayable
+from balance.engine.rotation import MATCHUP
 from balance.running.description import Description
 from balance.running.job import Totals, failures_in
 from balance.running.tally import Tally
@@ -92,7 +93,18 @@ class Played:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.plan.cautions, *self._about_the_playing()]
+        return [*self.plan.cautions, *self._undeclared_teams(), *self._about_the_playing()]
+
+    def _undeclared_teams(self) -> list[str]:
+        for summary in self.summaries.values():
+            names = {column.measure.name for column in summary.schema.columns}
+            if MATCHUP.name in names and summary.standings.teams and not summary.scenario.teams:
+                return [
+                    f"Partners are split up: the same seats always win together, but the game does "
+                    f"not say so, and rivals were seated as each other's partners too. That brings "
+                    f"every share nearer to a half. Give Game(teams={summary.standings.teams})."
+                ]
+        return []
 
     def _about_the_playing(self) -> list[str]:
         """A saved run that is not whole, or a precision not reached."""

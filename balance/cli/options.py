@@ -82,7 +82,12 @@ machines = together(
 across = repeated("--across", metavar="KEY=VALUES", help="Answer at each of these: players=2..5.")
 experiment = together(
     game,
-    single("-n", "--games", metavar="N", help="Games for each scenario: 1M, 1e6. Default 100,000."),
+    single(
+        "-n",
+        "--games",
+        metavar="N",
+        help="Games for each scenario: 1M, 1e6. Default 100,000; fewer where seats are rotated.",
+    ),
     seed,
     strategy,
     settings,

@@ -110,6 +110,16 @@ class Settings(Section):
         return None
 
 
+def deck_key(card: str) -> str:
+    """The key of a card's copies. An id that has a dot is quoted, as in TOML."""
+    return f'deck."{card}"' if "." in card else f"deck.{card}"
+
+
+def card_of(key: str) -> str:
+    """The inverse of `deck_key`."""
+    return key.removeprefix("deck.").strip('"')
+
+
 def _whole_number(settings: Settings, name: str, default: int, meaning: str) -> int:
     value = getattr(settings, name, default)
     try:
@@ -156,7 +166,7 @@ class DeckSettings(Settings):
         return []
 
     def impact_keys(self) -> list[str]:
-        return [f"deck.{card}" for card in self.cards]
+        return list(map(deck_key, self.cards))
 
     def change_in_words(self, key: str, before: Self) -> str | None:
         table, _, card = key.partition(".")

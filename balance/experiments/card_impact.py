@@ -10,6 +10,7 @@ from balance import report
 from balance.analysis.card_strength import CardStrength, Strengths, strengths_of
 from balance.analysis.plans import Control
 from balance.analysis.played import Played
+from balance.core.settings import deck_key
 from balance.experiments.variants import Comparison
 from balance.report import Outline
 from balance.report.contents import card_strength as contents
@@ -55,7 +56,7 @@ class CardImpact(Comparison):
             return row
         for group in self._groups:
             for card in group.cards:
-                if (group.across, f"deck.{card.id}") == (variant.across, variant.step.key):
+                if (group.across, deck_key(card.id)) == (variant.across, variant.step.key):
                     row |= {f"card_{name}": each for name, each in _columns(group, card).items()}
         return row
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, Unpack, overload
 
 from balance import files, inputs
 from balance.analysis.plans import ImpactDetails, Step
-from balance.core.settings import DeckSettings
+from balance.core.settings import DeckSettings, card_of, deck_key
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
 from balance.experiments import card_trials
@@ -87,7 +87,7 @@ def plan_impact(
         raise InputError("--pairs adds each card to the deck as it is: leave out --instead-of")
     if pairs:
         flags = ["--pairs", *(["--card", card] if card else []), *axis_flags("--across", axes)]
-        return plan_pairs(request, axes, _card_id(added), flags, options.get("games") is not None)
+        return plan_pairs(request, axes, card_of(added), flags, options.get("games") is not None)
     if added and added == removed:
         raise InputError("--card and --instead-of name the same card")
     groups, skipped = [], []
@@ -107,7 +107,7 @@ def plan_impact(
     flags = ["--card", card] if card else []
     flags += (["--instead-of", instead_of] if instead_of else []) + axis_flags("--across", axes)
     details = ImpactDetails(added, _familiar(request.baseline)) if added else None
-    only = _card_id(added)
+    only = card_of(added)
     trials = [card_trials.trials_of(request, group[0], only) for group in groups]
     if any(trials) and options.get("games") is None and not request.precision:
         request.games = card_trials.DEFAULT_GAMES
@@ -116,18 +116,13 @@ def plan_impact(
     return Experiment(request, lambda runner: runner.play(job), impact_result)
 
 
-def _card_id(key: str) -> str:
-    """An id that has a dot or a space is quoted in its key."""
-    return key.removeprefix(DECK).strip('"')
-
-
 def _card_key(baseline: Scenario, name: str | None) -> str:
     if name is None:
         return ""
     if not isinstance(baseline.settings, DeckSettings):
         raise InputError(f"{baseline.game.name} has no deck: leave out --card and --instead-of")
     try:
-        return inputs.canonical_key(baseline, DECK + name.removeprefix(DECK))
+        return inputs.canonical_key(baseline, deck_key(card_of(name)))
     except InputError:
         hint = suggestion(name, baseline.settings.card_names().values())
         raise InputError(
@@ -168,7 +163,7 @@ def name_of(scenario: Scenario, key: str) -> str:
     """A key as a designer would call it: a card's name, or the key itself."""
     settings = scenario.settings
     if isinstance(settings, DeckSettings) and key.startswith(DECK):
-        return settings.card_names()[key.removeprefix(DECK)]
+        return settings.card_names()[card_of(key)]
     return key
 
 

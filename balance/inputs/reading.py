@@ -101,7 +101,9 @@ def _read(
         if not isinstance(path, str | os.PathLike | None):
             raise InputError(f"{name} takes the path of a file. Give other changes as settings.")
     draft = Draft(start)
-    players = None if strategy is None else read_players(draft.game, strategy, PLAYERS, start.players)
+    players = (
+        None if strategy is None else read_players(draft.game, strategy, PLAYERS, start.players)
+    )
     notes = [] if rules is None else lay_rules(draft, rules, announce)
     if players:
         if draft.seated[PLAYERS] != start.players:

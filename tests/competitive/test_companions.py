@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+import balance
 from balance import inputs
 from balance.analysis.played import Played
 from balance.core.strategy import PLAYERS
@@ -89,3 +90,11 @@ def test_plain_python_and_any_chunks_give_the_same_rows():
     main = replace(scenario(players=3, ending="shared"), companions=RoundRobin(entrants(0, 1)))
     whole = Engine(main).play(3, 0, 30).rows
     assert (Engine(main, compile_users=False).play(3, 10, 20).rows == whole[:, 10:]).all()
+
+
+def test_a_tournament_says_when_teams_are_not_declared():
+    options = {"player": ["adder", "adder:n=1"], "games": 200}
+    options["settings"] = {"players": 4, "ending": "partners"}
+    (warning,) = balance.tournament(game, **options).warnings
+    assert warning.endswith("Give Game(teams=[(0, 2), (1, 3)]).")
+    assert not balance.tournament(roller(teams=[(0, 2), (1, 3)]), **options).warnings
