@@ -3,7 +3,7 @@
 import pytest
 
 import balance
-from tests.experiments import bazaar
+from tests.competitive import bazaar
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 

@@ -57,7 +57,7 @@ def usual_die(view):
 
 small = balance.Strategy("small", params={"die": 0}, buy=usual_die)
 game = balance.Game(
-    name="bazaar",
+    name="dice_shop",
     competitive=True,
     settings=Settings,
     state=State,

@@ -12,7 +12,7 @@ import pytest
 
 import balance
 from balance.analysis import mixture
-from tests import bazaar, throws
+from tests.competitive import dice_shop, throws
 
 PIG = str(Path(__file__).parents[2] / "docs" / "examples" / "pig.py")
 THROWS, DICE = ["rock", "paper", "scissors"], ["small", "medium", "large"]
@@ -116,7 +116,7 @@ def test_a_small_lead_is_not_called_and_intervals_widen_with_the_pairs():
     close = balance.tournament(PIG, player=["hold:at=20", "hold:at=21"], games=200)
     assert "cannot tell" in close.findings[0] and "Too close to tell" in said(close)
     widths = [
-        np.ptp(balance.tournament(bazaar.game, player=field, games=2000).matrix_ci[0][1])
+        np.ptp(balance.tournament(dice_shop.game, player=field, games=2000).matrix_ci[0][1])
         for field in (DICE[:2], [*DICE, "random"])
     ]
     assert widths[1] / widths[0] == pytest.approx(2.638 / 1.960, rel=0.01)
@@ -124,9 +124,11 @@ def test_a_small_lead_is_not_called_and_intervals_widen_with_the_pairs():
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_any_table_agrees_with_arithmetic_though_the_first_seat_is_ahead(seats):
-    result = balance.tournament(bazaar.game, player=DICE, settings={"players": seats}, games=5000)
+    result = balance.tournament(
+        dice_shop.game, player=DICE, settings={"players": seats}, games=5000
+    )
     for i, j in itertools.permutations(range(3), 2):
-        assert holds(result.matrix_ci[i][j], bazaar.share(DICE[i], DICE[j], seats))
+        assert holds(result.matrix_ci[i][j], dice_shop.share(DICE[i], DICE[j], seats))
         assert np.ptp(result.matrix_ci[i][j]) < 0.025
     assert (result.equilibrium is None) == (seats > 2)
     assert "Too close to tell" in said(result) or seats > 2
@@ -135,7 +137,7 @@ def test_any_table_agrees_with_arithmetic_though_the_first_seat_is_ahead(seats):
 @pytest.mark.parametrize(("goal", "ranks"), [("points", [2, 3, 1]), ("points:low", [2, 1, 3])])
 def test_a_goal_by_seat_ranks_the_entrants(goal, ranks):
     dearer = {"cards.medium.cost": 2}
-    result = balance.tournament(bazaar.game, player=DICE, goal=goal, settings=dearer, games=2000)
+    result = balance.tournament(dice_shop.game, player=DICE, goal=goal, settings=dearer, games=2000)
     assert [each["rank"] for each in result.players] == ranks
     for player, mean in zip(result.players, (2.5, 1.5, 4.5), strict=True):
         assert holds(player["goal_ci"], mean + 0.5)  # the head start, in half of the games
@@ -144,7 +146,7 @@ def test_a_goal_by_seat_ranks_the_entrants(goal, ranks):
 
 def test_timeouts_and_duplicates_are_warned_of():
     field = ["small", "large", "large", "medium:die=0"]
-    result = balance.tournament(bazaar.game, player=field, settings={"stall_at": 9}, games=1000)
+    result = balance.tournament(dice_shop.game, player=field, settings={"stall_at": 9}, games=1000)
     timeouts, alike, same = result.warnings
     assert timeouts.startswith("Timeouts") and "“large” and “large (2)”" in timeouts
     assert "“small” and “medium:die=0” had exactly the same results" in alike
@@ -154,7 +156,7 @@ def test_timeouts_and_duplicates_are_warned_of():
 
 
 def test_games_that_all_time_out_give_no_figures():
-    result = balance.tournament(bazaar.game, settings={"stall_at": 0}, games=50)
+    result = balance.tournament(dice_shop.game, settings={"stall_at": 0}, games=50)
     data = result.to_dict()
     assert [each["name"] for each in data["players"]] == [*DICE, "random"]
     assert data["matrix"][0][1] is None and data["equilibrium"] is None
@@ -163,13 +165,13 @@ def test_games_that_all_time_out_give_no_figures():
 
 def test_a_run_is_saved_extended_and_reported(tmp_path):
     asked = {"player": DICE, "across": "players=2,3", "out": tmp_path / "run"}
-    balance.tournament(bazaar.game, games=1000, **asked)
+    balance.tournament(dice_shop.game, games=1000, **asked)
     result = balance.tournament(
-        bazaar.game, precision=0.01, csv=tmp_path / "t.csv", **{**asked, "out": None}
+        dice_shop.game, precision=0.01, csv=tmp_path / "t.csv", **{**asked, "out": None}
     )
     assert max(np.ptp(group["matrix_ci"], axis=2).max() for group in result.groups) <= 0.02
     assert result.games < 10_000
-    longer = balance.tournament(bazaar.game, games=result.games, **asked)
+    longer = balance.tournament(dice_shop.game, games=result.games, **asked)
     assert balance.load(tmp_path / "run").groups == longer.groups == result.groups
     table = pd.read_csv(tmp_path / "t.csv")
     assert list(table["players"]) == [2, 2, 2, 3, 3, 3] and table["player"][0] == "large"

@@ -11,7 +11,7 @@ from balance.analysis import cost_line
 from balance.analysis.estimates import Estimate
 from balance.core.taking import takings_of
 from balance.experiments import card_trials
-from tests.experiments import bazaar
+from tests.competitive import bazaar
 
 GAME = bazaar.__file__
 NO_GIVE = dataclasses.replace(bazaar.game, give=None)

@@ -3,9 +3,9 @@
 import pytest
 
 import balance
-from tests import bazaar
+from tests.competitive import dice_shop
 
-DICE = list(bazaar.DECK)
+DICE = list(dice_shop.DECK)
 DEARER = "cards.large.cost=3"
 
 
@@ -14,15 +14,15 @@ def holds(interval, truth):
 
 
 def compare(variant=DEARER, **options):
-    return balance.compare(bazaar.game, variant, **{"games": 4000} | options)
+    return balance.compare(dice_shop.game, variant, **{"games": 4000} | options)
 
 
 @pytest.mark.parametrize("seats", [2, 3])
 def test_a_ladder_ranks_by_the_rotated_figure_and_shows_the_first_seat_too(seats):
-    result = balance.ladder(bazaar.game, player=DICE, settings={"players": seats}, games=5000)
+    result = balance.ladder(dice_shop.game, player=DICE, settings={"players": seats}, games=5000)
     for rung, data in zip(DICE, result.to_dict()["variants"], strict=True):
         tables = [[rung if at == seat else "small" for at in range(seats)] for seat in range(seats)]
-        exact = sum(bazaar.results(table)[seat] for seat, table in enumerate(tables)) / seats
+        exact = sum(dice_shop.results(table)[seat] for seat, table in enumerate(tables)) / seats
         assert holds(data["rotated_win_rate_ci"], exact)
     assert result.table["rotated_win_rate"][2] == data["rotated_win_rate"]
     assert result.variants[2].verdict == "stronger"
@@ -31,12 +31,12 @@ def test_a_ladder_ranks_by_the_rotated_figure_and_shows_the_first_seat_too(seats
 
 def test_a_ladder_tells_of_games_that_time_out_in_a_later_seat():
     settings = {"head_start": 0, "stall_at": 9}
-    found = balance.ladder(bazaar.game, player=DICE, settings=settings, games=200).findings
+    found = balance.ladder(dice_shop.game, player=DICE, settings=settings, games=200).findings
     assert any(each.startswith("Games timed out with large in a later seat") for each in found)
 
 
 def test_a_ladder_rotates_a_goal_by_seat():
-    result = balance.ladder(bazaar.game, player=DICE, goal="points", games=5000)
+    result = balance.ladder(dice_shop.game, player=DICE, goal="points", games=5000)
     assert holds(result.variants[2].goal_ci, 4.5 + 0.5)  # the head start, in half of the games
 
 
@@ -45,7 +45,10 @@ def test_a_change_of_cost_is_judged_by_the_rivals():
     variant = result.variants[1]
     assert [each["name"] for each in variant.rivals] == DICE
     for rival in variant.rivals:
-        before, after = bazaar.strength(rival["name"]), bazaar.strength(rival["name"], large=3)
+        before, after = (
+            dice_shop.strength(rival["name"]),
+            dice_shop.strength(rival["name"], large=3),
+        )
         assert holds(rival["strength_ci"], after) and holds(rival["difference_ci"], after - before)
     assert variant.verdict == "more even"
     assert "Losing: “large”" in result.findings[1] and "Gaining: “small”" in result.findings[1]
@@ -87,7 +90,9 @@ def test_verdicts(variant, verdict):
 
 
 def test_a_sweep_is_saved_and_plays_to_a_precision(tmp_path):
-    result = balance.sweep(bazaar.game, "cards.large.cost=0..6", precision=0.01, out=tmp_path / "a")
+    result = balance.sweep(
+        dice_shop.game, "cards.large.cost=0..6", precision=0.01, out=tmp_path / "a"
+    )
     rivals = [rival for each in result.variants for rival in each.rivals]
     assert max(high - low for low, high in (each["difference_ci"] for each in rivals)) <= 0.02
     assert "The most even seen is “Large cost 3”" in " ".join(result.findings)
@@ -103,8 +108,8 @@ def test_a_sweep_is_saved_and_plays_to_a_precision(tmp_path):
     ],
 )
 def test_tune_sets_a_cost_by_the_strength_of_the_rivals(asked):
-    fitting = [cost for cost in range(7) if 0.45 < bazaar.strength("large", large=cost) < 0.55]
-    result = balance.tune(bazaar.game, "cards.large.cost=0..6", games=4000, **asked)
+    fitting = [cost for cost in range(7) if 0.45 < dice_shop.strength("large", large=cost) < 0.55]
+    result = balance.tune(dice_shop.game, "cards.large.cost=0..6", games=4000, **asked)
     assert result.reached and [result.changes["cards.large.cost"]] == fitting
 
 
@@ -114,6 +119,6 @@ def test_what_rivals_cannot_do_is_refused():
     with pytest.raises(balance.InputError, match="Give each form of it as a --player"):
         compare("strategy.2=large", player=DICE)
     with pytest.raises(balance.InputError, match="'large' is not among the rivals"):
-        balance.tune(bazaar.game, "head_start", "large=50%", player=DICE[:2])
+        balance.tune(dice_shop.game, "head_start", "large=50%", player=DICE[:2])
     with pytest.raises(balance.InputError, match="which --across sets too"):
         compare("strategy=large", across="strategy.2=small,medium")
