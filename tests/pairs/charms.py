@@ -130,3 +130,26 @@ def rivals(**declared):
         measures=[Number("power", "Power", axis="seat"), Number("spare", "Spare")],
         **declared,
     )
+
+
+class Figures(balance.Settings):
+    dice: int = setting(2, "How many are rolled.", 1, 9)
+    bonus: int = setting(1, "Added for each die.", 0, 9)
+    start: int = setting(0, "Added once.", 0, 9)
+
+
+def roll_up(game):
+    balance.next_turn(game)
+    game.measures.score = game.rules.start
+    for _ in range(game.rules.dice):
+        game.measures.score += below(game.dice, 6) + game.rules.bonus
+    return WIN
+
+
+product = balance.Game(
+    name="product",
+    settings=Figures,
+    state=State,
+    play=roll_up,
+    measures=[Number("score", "Score", headline=True)],
+)

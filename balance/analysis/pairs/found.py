@@ -51,6 +51,11 @@ class Found:
         return [pair for pair, each in self.pairs.items() if each.is_named]
 
     @property
+    def crowded_out(self) -> int:
+        """The dropped pairs that looked linked."""
+        return sum(each.looked_linked for each in self.raced.dropped)
+
+    @property
     def looked_at(self) -> int:
         return len(self.raced.finalists) + len(self.raced.dropped)
 

@@ -45,6 +45,8 @@ class Dropped:
     high: float | None
     unexplained: float | None
     """The most that may lie beyond saturation and dilution."""
+    looked_linked: bool
+    """If so, it gave way only to larger ones."""
 
 
 @dataclass(frozen=True)

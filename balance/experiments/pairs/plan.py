@@ -37,8 +37,9 @@ def plan_pairs(
     if request.measures:
         raise UsageError("--pairs goes by one figure: leave out --measure, and name it with --goal")
     fields = [Field(request, each, only) for each in baselines_across(request, axes)]
-    games = request.games if has_own_games else None
-    games = games or (card_trials.DEFAULT_GAMES if fields[0].is_for_one_seat else DEFAULT_GAMES)
+    games = request.games or DEFAULT_GAMES
+    if any(each.is_for_one_seat for each in fields) and not has_own_games:
+        games = min(games, card_trials.DEFAULT_GAMES)
     if not request.precision:
         request.games = games
 

@@ -141,7 +141,8 @@ class Race:
     def _as_dropped(self, pair: Version) -> Dropped:
         seen = self._so_far(pair)
         value, low, high, _ = seen.difference
-        return Dropped(pair[0], pair[1], seen.square.games, value, low, high, seen.unexplained)
+        figures = value, low, high, seen.unexplained
+        return Dropped(pair[0], pair[1], seen.square.games, *figures, seen.is_named)
 
 
 def _largest(seen: Mapping[Version, Interplay]) -> list[Version]:

@@ -139,7 +139,11 @@ def _interval(estimate: Estimate) -> tuple[float, float] | None:
 
 def _dropped(found: Found, pair: Dropped) -> dict[str, Any]:
     interval = None if pair.low is None else [pair.low, pair.high]
-    figures = {"difference": pair.value, "difference_ci": interval}
+    figures = {
+        "difference": pair.value,
+        "difference_ci": interval,
+        "looked_linked": pair.looked_linked,
+    }
     return _about(found, pair) | {"games": pair.games, "verdict": _DROPPED, **figures}
 
 

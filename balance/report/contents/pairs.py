@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from balance.analysis import wording
+from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.pairs.found import Found
 from balance.analysis.pairs.interplay import Reading
 from balance.analysis.pairs.record import PairsDetails
@@ -118,14 +119,20 @@ def _side_by_side(found: Found) -> Iterator[Panel]:
 
 
 def _table(found: Found, group: str) -> Panel:
+    is_rate = found.raced.judged.is_rate
+    known = [each.together for each in found.pairs.values() if each.has_interval]
+    widest = max(known, key=lambda each: each.half_width, default=UNKNOWN)
+
+    def change(estimate: Estimate) -> str:
+        """All to the same number of places."""
+        return signed(widest._replace(value=estimate.value), is_rate)
+
     rows = [
         [
             found.label(pair),
-            *(
-                signed(each, own.is_rate)
-                for each in (own.first, own.second, own.together, own.difference)
-            ),
-            wording.change_interval(own.difference, own.is_rate).replace("-", "−"),
+            *map(change, (own.first, own.second, own.together)),
+            signed(own.difference, is_rate),
+            wording.change_interval(own.difference, is_rate).replace("-", "−"),
             own.reading.value,
         ]
         for pair, own in found.pairs.items()

@@ -21,14 +21,16 @@ _WAYS = {
     ONE_MORE_POINT: "Each figure was raised by one, alone and with another.",
     STARTS_WITH: "One seat started with each card, alone and with another, with seats rotated.",
     TAKES_ONE: (
-        "One seat took each card at its first chance, alone and with another, with seats rotated."
+        "One seat took each card at its first chance, alone and with another, with seats rotated. "
+        "Given the chance of both, it took the dearer, or else the one listed first: so a link may "
+        "be only that one delays the other."
     ),
 }
 _WHY_NOT = {
     Reading.SATURATION: (
         "saturation could explain that: chances do not add, least of all near 0% or 100%"
     ),
-    Reading.DILUTION: "dilution could explain that: each card added makes the other rarer",
+    Reading.DILUTION: "dilution could explain that: each leaves the other a little less room",
     Reading.UNCLEAR: "these games cannot tell a real link from saturation or dilution. Raise -n",
 }
 
@@ -76,7 +78,8 @@ def tally(found: Found, only: str = "") -> str:
     sides = [_is_more(found, pair) for pair in found.named]
     counts = {"more": sum(sides), "less": count - sum(sides)}
     parts = [f"{n:,} {'is' if n == 1 else 'are'} worth {side}" for side, n in counts.items() if n]
-    return f"Of {among}, {' and '.join(parts)} together than {'its' if count == 1 else 'their'} sum"
+    some = "at least " * bool(found.crowded_out) + " and ".join(parts)
+    return f"Of {among}, {some} together than {'its' if count == 1 else 'their'} sum"
 
 
 def _is_more(found: Found, pair: Pair) -> bool:
@@ -141,7 +144,13 @@ def _missed(found: Found) -> Iterator[str]:
     elif found.missed_unexplained < 2 * missed / 3:
         beyond = amount(found, found.missed_unexplained)
         sentence += f", or {beyond} beyond what saturation and dilution could explain"
-    yield f"{sentence}: raise -n to look closer."
+    if found.crowded_out:
+        yield (
+            f"{sentence}. There was no room to measure {found.crowded_out:,} of them that looked "
+            "linked: --csv marks those."
+        )
+    else:
+        yield f"{sentence}. Raise -n to look closer."
 
 
 def _baseline(found: Found) -> str:
