@@ -45,7 +45,7 @@ class Field:
         self._check_goal()
         self.keys = self._keys()
         only = only and _DECK + only
-        self.only = self._title(only)
+        self.only = only and self._title(only)
         if only and only not in self.keys:
             raise InputError(f"{self.only} cannot be given or added, so it has no pairs to try")
         self.titles = list(map(self._title, self.keys))
@@ -129,7 +129,7 @@ class Field:
         settings = self.baseline.settings
         if isinstance(settings, DeckSettings) and key.startswith(_DECK):
             return settings.card_names()[key.removeprefix(_DECK)]
-        return key
+        return inputs.setting_names(self.baseline, [key]).get(key, key)
 
     def label(self, version: Version) -> str:
         return " + ".join(self.titles[at] for at in version)

@@ -137,9 +137,12 @@ def _table(found: Found, group: str) -> Panel:
         ]
         for pair, own in found.pairs.items()
     ]
-    headings = ["Pair", "First", "Second", "Together", "Less the sum", "95% interval", "Verdict"]
+    headings = ["Pair", "First", "Second", "Together", "Difference", "95% interval", "Verdict"]
     title = f"Changes in {_unit(found)}: {phrases.who_plays(found.summary.scenario)}"
-    note = f"The intervals are widened to allow for {plural(found.comparisons, 'pair')}."
+    note = (
+        "The difference is what they do together, less the sum of what each does alone. "
+        f"The intervals are widened to allow for {plural(found.comparisons, 'pair')}."
+    )
     if found.raced.dropped:
         note += " --csv and --json list the dropped ones too."
     title = f"{group}. {title}" if group else title

@@ -31,7 +31,7 @@ _WHY_NOT = {
         "saturation could explain that: chances do not add, least of all near 0% or 100%"
     ),
     Reading.DILUTION: "dilution could explain that: each leaves the other a little less room",
-    Reading.UNCLEAR: "these games cannot tell a real link from saturation or dilution. Raise -n",
+    Reading.UNCLEAR: "these games cannot tell a real link from saturation or dilution without a higher -n",
 }
 
 
@@ -73,8 +73,10 @@ def tally(found: Found, only: str = "") -> str:
     among += f" with {only}" if only else f" of {things(found)}"
     if not any(each.has_interval for each in found.pairs.values()):
         return f"Of {among}, nothing can be told: {found.raced.judged.noun} varied too seldom"
+    if not count and any(each.reading in _WHY_NOT for each in found.pairs.values()):
+        return f"Of {among}, none surely differs from its sum by more than two with no link could"
     if not count:
-        return f"Of {among}, none is shown to have a real link"
+        return f"Of {among}, none is shown to be worth more or less together than its sum"
     sides = [_is_more(found, pair) for pair in found.named]
     counts = {"more": sum(sides), "less": count - sum(sides)}
     parts = [f"{n:,} {'is' if n == 1 else 'are'} worth {side}" for side, n in counts.items() if n]
@@ -98,21 +100,32 @@ def _told(found: Found, pair: Pair) -> str:
     def change(estimate: Estimate) -> str:
         return wording.change(estimate, judged.is_rate)
 
+    is_more, harm = _is_more(found, pair), 1 if judged.is_low else -1
+    claim = f"are worth {'more' if is_more else 'less'} together"
+    if all(each.excludes_zero and each.value * harm > 0 for each in (own.first, own.second)):
+        claim += f", in that they do {'less' if is_more else 'more'} harm than their sum"
     return (
-        f"“{first}” and “{second}” are worth {'more' if _is_more(found, pair) else 'less'} "
-        f"together. Alone they move {judged.noun} by {change(own.first)} and {change(own.second)}, "
-        f"and together by {change(own.together)}: "
+        f"“{first}” and “{second}” {claim}. Alone they move {judged.noun} by {change(own.first)} "
+        f"and {change(own.second)}, and together by {change(own.together)}: "
         f"{phrases.change_with_interval(own.difference, judged.is_rate)} against their sum."
     )
 
 
 def _set_aside(found: Found) -> Iterator[str]:
+    """The largest of each kind, with its figure."""
     for reading, reason in _WHY_NOT.items():
         pairs = [pair for pair, each in found.pairs.items() if each.reading is reading]
-        if pairs:
-            names = phrases.listed((f"“{found.label(pair)}”" for pair in pairs), _MOST_TOLD)
-            verb = "differs from its" if len(pairs) == 1 else "differ from their"
-            yield f"{names} {verb} sum{'s' * (len(pairs) > 1)}, but {reason}."
+        if not pairs:
+            continue
+        own = found.pairs[pairs[0]]
+        size = phrases.change_with_interval(own.difference, own.is_rate)
+        sentence = f"“{found.label(pairs[0])}” comes to {size} against its sum, but {reason}."
+        gains = own.first.value > 0 and own.second.value > 0 and own.difference.value > 0
+        if reading is Reading.SATURATION and gains:
+            sentence += " They multiply, for instance, if a win needs one of each."
+        if others := [f"“{found.label(pair)}”" for pair in pairs[1:]]:
+            sentence += f" The same goes for {phrases.listed(others, _MOST_TOLD)}."
+        yield sentence
 
 
 def amount(found: Found, size: float) -> str:
@@ -159,7 +172,7 @@ def _baseline(found: Found) -> str:
         return f"With {who}, no game of the baseline has {judged.noun}."
     level = wording.spoken(found.baseline, judged.is_rate)
     verb = "is" if judged.is_rate else "averages"
-    return f"With neither, and {who}, {judged.noun} {verb} {level}."
+    return f"In the baseline, with {who}, {judged.noun} {verb} {level}."
 
 
 def _about_the_figure(found: Found) -> Iterator[str]:
@@ -173,6 +186,8 @@ def _about_the_figure(found: Found) -> Iterator[str]:
         )
     if judged.is_rate and all(s.least == s.most for s in squares):
         yield "Every game came out alike. To judge the pairs by a score, name it with --goal."
+    elif all(len(set(each.sums)) == 1 and each.least < each.most for each in squares):
+        yield f"None of the {things(found)} measured moved {judged.noun} at all, even alone."
 
 
 def cautions(found: Found) -> Iterator[str]:
