@@ -31,7 +31,7 @@ _WHY_NOT = {
         "saturation could explain that: chances do not add, least of all near 0% or 100%"
     ),
     Reading.DILUTION: "dilution could explain that: each leaves the other a little less room",
-    Reading.UNCLEAR: "these games cannot tell a real link from saturation or dilution without a higher -n",
+    Reading.UNCLEAR: "it takes a higher -n to tell a real link from saturation or dilution",
 }
 
 
@@ -74,7 +74,7 @@ def tally(found: Found, only: str = "") -> str:
     if not any(each.has_interval for each in found.pairs.values()):
         return f"Of {among}, nothing can be told: {found.raced.judged.noun} varied too seldom"
     if not count and any(each.reading in _WHY_NOT for each in found.pairs.values()):
-        return f"Of {among}, none surely differs from its sum by more than two with no link could"
+        return f"Of {among}, none is shown to have a real link, though not all add up"
     if not count:
         return f"Of {among}, none is shown to be worth more or less together than its sum"
     sides = [_is_more(found, pair) for pair in found.named]
