@@ -13,6 +13,7 @@ from balance.analysis import naming
 from balance.analysis.criterion import WIN_RATE, Basis, Criterion
 from balance.analysis.estimates import UNKNOWN, Estimate, unpaired_difference
 from balance.analysis.fairness import Gain, gained
+from balance.analysis.figures import is_gap
 from balance.analysis.plans import Details, GridPoint, Kind, Role, Rung, Step
 from balance.analysis.rivalry import Rivalry
 from balance.analysis.standings import BY_ORDER, BY_SEAT
@@ -163,6 +164,8 @@ class Variant:
         unseen = Conclusion.NOT_SEEN_IN_FAIRNESS if self.judges_fairness else Conclusion.NOT_SEEN
         if self.judges_fairness and not effect.known:
             return Verdict(unseen, Doubt.NONE_DECIDED)
+        if self.judges_fairness and self.gain.despite:
+            return Verdict(Conclusion.MIXED)
         if self.judges_fairness and self.gain.is_by_ties:
             return Verdict(unseen, Doubt.BY_TIES)
         if not effect.known:
@@ -282,9 +285,15 @@ def pairs_apart(variants: Sequence[Variant]) -> list[tuple[Variant, Variant]]:
     return [(a, b) for a, b in itertools.combinations(played, 2) if a.differs_from(b)]
 
 
+def gaps_beside_seats(summary: Summary) -> list[Statistic]:
+    """Between turn orders and between characters, if the game has those."""
+    return [each for each in summary.of_standings if is_gap(each) and each.by != "seat"]
+
+
 def main_statistics(summary: Summary) -> list[Statistic]:
     """Those beside the win rate that a table of variants shows."""
     chosen = [each for each in summary.chosen if each.name != WIN_RATE]
+    chosen += [each for each in gaps_beside_seats(summary) if each not in chosen]
     families = [BY_SEAT]
     if summary.scenario.game.competitive and "character" in summary.standings.ways():
         families.append(summary.standings.character_measure)

@@ -22,6 +22,8 @@ class Gain(NamedTuple):
     """How much the gap shrank."""
     is_by_ties: bool = False
     """Whether it shrank only as more games went undecided. The estimate then takes in zero."""
+    despite: By | None = None
+    """A gap that surely grew, if this one shrank. The estimate then takes in zero too."""
 
 
 def gained(after: Summary, before: Summary, comparisons: int = 1) -> Gain:
@@ -31,7 +33,12 @@ def gained(after: Summary, before: Summary, comparisons: int = 1) -> Gain:
     """
     ways = [by for by in after.standings.ways() if by in before.standings.ways()]
     gains = [_gain(after, before, by, comparisons * len(ways)) for by in ways]
-    if sure := [each for each in gains if each.estimate.excludes_zero]:
+    sure = sorted((e for e in gains if e.estimate.excludes_zero), key=lambda e: e.estimate.value)
+    if sure and sure[0].estimate.value < 0 < sure[-1].estimate.value:
+        worst, best = sure[0].estimate, sure[-1].estimate
+        both = Estimate(best.value + worst.value, worst.low, best.high, best.count)
+        return Gain(sure[-1].by, both, despite=sure[0].by)
+    if sure:
         return max(sure, key=lambda each: abs(each.estimate.value))
     return max(gains, key=lambda each: (each.is_by_ties, _decided_gap(before, each.by).value))
 
@@ -46,6 +53,12 @@ def _decided_gap(summary: Summary, by: By, comparisons: int = 1) -> Estimate:
     return summary.standings.wins(by).among_decided().gap(comparisons)
 
 
+def _equal_share(summary: Summary) -> float:
+    """What each seat would win, of the games that somebody does, if none had the advantage."""
+    seats = summary.standings.by_seat.records
+    return sum(each.wins for each in seats) / len(seats) / summary.standings.decided_games
+
+
 def _closes_by_ties(after: Summary, before: Summary, by: By) -> bool:
     rise = before.standings.by_seat.decided - after.standings.by_seat.decided
     closing = before.standings.wins(by).gap().value - after.standings.wins(by).gap().value
@@ -56,9 +69,14 @@ def _gain(after: Summary, before: Summary, by: By, comparisons: int) -> Gain:
     new, old = (_decided_gap(each, by, comparisons) for each in (after, before))
     if not (new.known and old.known):
         return Gain(by, UNKNOWN)
+    is_resized = after.scenario.seats != before.scenario.seats
+    if is_resized:  # every share is smaller at a larger table, and so is every gap
+        times = _equal_share(before) / _equal_share(after)
+        new = Estimate(times * new.value, times * new.low, times * new.high, new.count)
     value = old.value - new.value
     found = Estimate(value, old.low - new.high, old.high - new.low, new.count)
-    margin = _paired_margin(after, before, by, comparisons) if old.low > 0 < new.low else None
+    may_pair = old.low > 0 and new.low > 0 and not is_resized
+    margin = _paired_margin(after, before, by, comparisons) if may_pair else None
     if margin is not None and margin < found.half_width:
         found = found._replace(low=value - margin, high=value + margin)
     if found.low > 0 and _closes_by_ties(after, before, by):

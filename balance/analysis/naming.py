@@ -32,7 +32,7 @@ def _value_in_words(key: str, value: Any, names: Mapping[str, str]) -> str:
         return f"“{names[key]}” {'on' if value in (True, 'true') else 'off'}"
     if key.startswith("deck.") and names[key].endswith(" cards") and type(value) is int:
         return plural(value, names[key].removesuffix("s"))
-    return f"{names[key]} {value}"
+    return f"{names[key]} at {value}" if names[key][-1:].isdigit() else f"{names[key]} {value}"
 
 
 def statistic_title(statistic: Statistic) -> str:

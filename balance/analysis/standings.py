@@ -18,7 +18,7 @@ By = Literal["seat", "order", "character"]
 BY_SEAT, BY_ORDER = "win_rate_by_seat", "win_rate_by_order"
 BETWEEN: dict[By, str] = {
     "seat": "seats",
-    "order": "places in the turn order",
+    "order": "turn orders",
     "character": "characters",
 }
 """What each gap is between."""

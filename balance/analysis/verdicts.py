@@ -15,6 +15,7 @@ class Conclusion(enum.Enum):
     HARDER = "harder"
     FAIRER = "fairer"
     LESS_FAIR = "less fair"
+    MIXED = "fairer in one way, less fair in another"
     STRONGER = "stronger"
     WEAKER = "weaker"
     HIGHER = "higher"

@@ -28,6 +28,8 @@ def problems_of(scores: Any, characters: Any, measures: Sequence[Measure]) -> It
         if not (isinstance(given, Sequence) and all(isinstance(each, str) for each in given)):
             yield f"`{option}` is a name, or a list of names"
     for name, _ in map(Goal.read, names_in(scores)):
+        if name.startswith("-"):
+            yield f"`scores` names '{name}'. If less is better, write \"{name[1:]}:low\""
         if name not in known:
             yield f"`scores` names '{name}', which is no measure. {suggestion(name, known)}"
         if not is_by_seat(known[name], Number):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from balance.core.game import Game
@@ -11,15 +13,20 @@ from balance.engine.added import Added
 from balance.engine.schema import WINNER_ROW, Schema
 
 WINS = Chance("win_rate_by_character", "Wins", axis="character", optional=True)
-"""Absent for one who sat in no seat or in several, and in a game that nobody won."""
+"""Absent for one who did not play, and in a game that nobody won."""
 MATTERED = Chance("changed_by_line_up", "Games that another line-up changed")
 
 
-def results(who: np.ndarray, has_won: np.ndarray, characters: int) -> np.ndarray:
-    """`[character, game]`, from two of `[seat, game]`."""
+def results(who: np.ndarray, has_won: np.ndarray, characters: int, turn: Any = 0) -> np.ndarray:
+    """`[character, game]`, from two of `[seat, game]`.
+
+    Of several seats with one character, the game's `turn` picks one, so that each counts as often.
+    """
     plays = who == np.arange(characters)[:, None, None]
-    counts = (plays.sum(axis=1) == 1) & has_won.any(axis=0)
-    return np.where(counts, (plays & has_won).any(axis=1), ABSENT)
+    copies = plays.sum(axis=1)
+    is_picked = plays & (plays.cumsum(axis=1) - 1 == (turn % copies.clip(1))[:, None])
+    counts = (copies > 0) & has_won.any(axis=0)
+    return np.where(counts, (is_picked & has_won).any(axis=1), ABSENT)
 
 
 def lay_out(added: Added, game: Game, schema: Schema) -> None:
@@ -28,7 +35,8 @@ def lay_out(added: Added, game: Game, schema: Schema) -> None:
         added.family(WINS, schema.columns[schema.columns_of(game._dealt_characters)[0]].options)
 
 
-def of_dealt(game: Game, schema: Schema, rows: np.ndarray) -> np.ndarray:
+def of_dealt(game: Game, schema: Schema, rows: np.ndarray, games: range) -> np.ndarray:
     places = schema.columns_of(game._dealt_characters)
     has_won = winners.won(rows[WINNER_ROW], len(places))
-    return results(rows[places], has_won, len(schema.columns[places[0]].options))
+    turn = games.start + games.step * np.arange(rows.shape[1])
+    return results(rows[places], has_won, len(schema.columns[places[0]].options), turn)

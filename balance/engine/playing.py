@@ -294,15 +294,15 @@ class Engine:
         chunk = Chunk(
             games.start, rows[:, :played], cells, match.decisions, slipped, seconds, places
         )
-        return chunk.with_rows(self._settle(chunk.rows))
+        return chunk.with_rows(self._settle(chunk.rows, games))
 
-    def _settle(self, rows: np.ndarray) -> list[np.ndarray]:
+    def _settle(self, rows: np.ndarray, games: range) -> list[np.ndarray]:
         """The columns that follow from those that the kernel wrote."""
         game, schema, added = self.scenario.game, self.scenario.written, []
         if game._scores:
             added += scoring.settle(game, schema, self.scenario.parties, rows)
         if game._dealt_characters:
-            added.append(characters.of_dealt(game, schema, rows))
+            added.append(characters.of_dealt(game, schema, rows, games))
         return added
 
     def _watching(

@@ -13,10 +13,20 @@ from balance.inputs.typed import parse_number
 
 
 def goal_of(scenario: Scenario, typed: object) -> Goal | None:
-    """The one typed, or else the game's own, under its measure's exact name."""
+    """The one typed, or else the game's own, under its measure's exact name.
+
+    The game's own measure keeps its direction, unless `:high` or `:low` is typed.
+    """
     game = scenario.game
     if typed is not None:
-        return _checked(scenario, Goal.read(typed))
+        goal = _checked(scenario, Goal.read(typed))
+        own = Goal.read(game.goal) if game.goal else goal
+        if (
+            ":" not in str(typed)
+            and own.measure.partition(".")[0] == goal.measure.partition(".")[0]
+        ):
+            return goal._replace(is_low=own.is_low)
+        return goal
     if not game.goal:
         return None
     try:

@@ -232,8 +232,9 @@ class Request:
             length += ["--precision", precision]
         playing = [*length, "--seed", str(self.seed)] if plays else []
         flags = [*flags, *commandline.repeated("--measure", self.measures)]
-        if self._options.get("goal") is not None:
-            flags += ["--goal", str(self.goal)]
+        if (typed := self._options.get("goal")) is not None:
+            is_turned = ":" in typed and ":" not in str(self.goal)
+            flags += ["--goal", f"{self.goal}:high" if is_turned else str(self.goal)]
         if not reads_a_sheet(self._options):  # so they are for a variant, if any were given
             flags += self._column_flags()
         return commandline.join(["balance", name, *self._flags(self.baseline), *flags, *playing])

@@ -120,3 +120,42 @@ def test_a_target_on_one_seat_shows_the_other_and_the_ties():
     now, before = next(each for each in tuned.findings if "Before" in each).split("Before")
     assert "Seat 1 wins 45%, Seat 2 wins 28% and 27% are tied" in now
     assert "Seat 1 wins 36%, Seat 2 wins 36% and 28% are tied" in before
+
+
+def test_a_gap_that_shrinks_does_not_hide_one_that_grows():
+    settings = {"dealt": True, "bonus": 4, "sides": 6}
+    assert verdict("bonus=0 sides=3", DEALT, **settings).startswith("fairer in one way, less fair")
+
+
+def test_a_larger_table_is_no_fairer_for_its_smaller_shares():
+    """With d20s, a bonus of 2 is worth a gap of about 20 points among two, and 14 among five."""
+    assert verdict("players=5", sides=20, bonus=2) == "less fair"
+
+
+def test_a_sweep_leads_with_the_gap_that_it_judges():
+    swept = balance.sweep(game, "bonus=0..2", settings={"by_lot": True}, games=2000)
+    assert swept.findings[0].startswith("Gap between turn orders")
+    assert swept.table.order_gap.iloc[-1] == pytest.approx(13 / 16 - 1 / 16, abs=0.04)
+
+
+def test_a_character_in_several_seats_has_the_wins_of_each():
+    result = simulate(DEALT, players=3, second="bee", bonus=2)
+    wins = [
+        chance(lambda a, b, c: a + 2 > max(b + 1, c), 3),
+        chance(lambda a, b, c: b + 1 > max(a + 2, c), 3),
+        chance(lambda a, b, c: c > max(a + 2, b + 1), 3),
+    ]
+    assert holds(figure(result, "win_rate_by_character.ant"), (wins[0] + wins[2]) / 2 / sum(wins))
+
+
+def test_equal_levels_the_turn_order_at_each_table():
+    options = {"settings": {"by_lot": True, "bonus": 2}, "across": "players=2,3", "games": 50_000}
+    tuned = balance.tune(game, "bonus=-2..2", "win_rate_by_order=equal", **options)
+    assert (tuned.reached, tuned.changes) == (True, {"bonus": 0})
+
+
+def test_even_seats_do_not_hide_an_unfair_turn_order():
+    options = {"settings": {"by_lot": True, "bonus": 2}, "games": GAMES}
+    tuned = balance.tune(game, "bonus=-2..2", "seat_gap=..5%", **options)
+    assert not tuned.changes
+    assert [each.partition(":")[0] for each in tuned.warnings] == ["Unfair turn order"]

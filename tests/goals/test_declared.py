@@ -73,3 +73,10 @@ def test_a_goal_that_is_no_measure_is_refused():
         balance.simulate(dataclasses.replace(GAME, goal="scor"), games=5)
     with pytest.raises(balance.InputError, match="`goal` is the name of a measure"):
         dataclasses.replace(GAME, goal=SCORE)
+
+
+@pytest.mark.parametrize(("typed", "better"), [("score", "lower"), ("score:high", "higher")])
+def test_its_own_goal_keeps_its_direction_unless_that_is_typed(typed, better):
+    low = dataclasses.replace(GAME, goal="score:low")
+    result = balance.simulate(low, goal=typed, games=10, no_compile=True)
+    assert result.to_dict()["goal_better"] == better

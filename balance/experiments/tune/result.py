@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance import inputs, report
 from balance.analysis import wording
+from balance.analysis.comparison import Variant
 from balance.analysis.plans import TuneDetails
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
@@ -25,6 +26,7 @@ from balance.report import Outline
 from balance.report.contents import rivals
 from balance.report.contents import tuning as contents
 from balance.report.words import rivals as rival_words
+from balance.report.words.standings import beside_seats
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -120,12 +122,31 @@ class Tuned(Result):
         failed = report.unplayable_warnings(self._tuning.unplayable)
         slips = report.slip_warnings(self._slips())
         stalls = self._timeouts() + (rival_words.cautions(shown) if shown[0].rivalry else [])
-        return [*tuned.warnings, *failed, *slips, *vague, *stalls, *self._played.warnings]
+        return [
+            *tuned.warnings,
+            *failed,
+            *slips,
+            *vague,
+            *stalls,
+            *self._unfair(),
+            *self._played.warnings,
+        ]
+
+    def _answers(self) -> list[Variant]:
+        return [each for each in self._tuning.variants if each.is_baseline != bool(self.changes)]
+
+    def _unfair(self) -> list[str]:
+        """What is left in the answer's turn order and characters, which no seat's wins show."""
+        return [
+            f"With {each.group_name}: {text}" if each.group else text
+            for each in self._answers()
+            if each.summary.scenario.game.competitive
+            for text in beside_seats(each.summary)
+        ]
 
     def _timeouts(self) -> list[str]:
         """A length may have been met only because the long games were cut off."""
-        answers = [e for e in self._tuning.variants if e.is_baseline != bool(self.changes)]
-        worst = max(answers, key=lambda each: each.summary.outcome_count("timeout"))
+        worst = max(self._answers(), key=lambda each: each.summary.outcome_count("timeout"))
         rate = worst.summary.estimate("timeout_rate").value
         if rate < _MANY_TIMEOUTS:
             return []

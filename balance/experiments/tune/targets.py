@@ -6,12 +6,14 @@ from typing import Any
 
 from balance import inputs
 from balance.analysis import figures
+from balance.analysis.standings import BY_ORDER, BY_SEAT
 from balance.analysis.targets import EQUAL, RATE_TOLERANCE, RISING, TOLERANCE, Target
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Statistic
 from balance.errors import InputError, UsageError, suggestion
 from balance.experiments.experiment import named_values
 from balance.experiments.measures import measure_named
+from balance.running.standings import may_be_characters
 
 _SHAPES = {RISING: "rising steadily", EQUAL: "the same for all"}
 
@@ -22,6 +24,8 @@ def read_targets(scenario: Scenario, given: Any, groups: int = 1) -> list[Target
     `groups` counts the `--across` scenarios.
     """
     named = [(measure_named(scenario, name), band_text(band)) for name, band in named_values(given)]
+    if groups > 1:
+        named = [_level_in_each_group(scenario, *each) for each in named]
     if not named:
         raise UsageError("tune needs a target, such as --target win_rate=55%..70%")
     asked = [(name, _shape(text)) for name, text in named]
@@ -41,6 +45,15 @@ def read_targets(scenario: Scenario, given: Any, groups: int = 1) -> list[Target
                 target = replace(target, wanted=f"{target.wanted}, among games that are won")
             targets[each.name, shape] = target
     return list(targets.values())
+
+
+def _level_in_each_group(scenario: Scenario, name: str, band: str) -> tuple[str, str]:
+    """Rivals' wins are to equal one another's, and not their own at another table."""
+    gaps = {BY_SEAT: "seat_gap", BY_ORDER: "order_gap"}
+    gaps |= dict.fromkeys(may_be_characters(scenario.schema), "character_gap")
+    if _shape(band) == EQUAL and figures.is_gap(figures.find(scenario.schema, gaps.get(name, ""))):
+        return gaps[name], f"..{2 * RATE_TOLERANCE}"
+    return name, band
 
 
 def _shape(text: str) -> str:

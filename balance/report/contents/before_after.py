@@ -5,7 +5,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis.comparison import Variant
+from balance.analysis.comparison import Variant, gaps_beside_seats
 from balance.analysis.criterion import WIN_RATE, outcomes_differ
 from balance.engine.schema import Statistic
 from balance.report.charts import MOST_CURVES, Table
@@ -112,6 +112,8 @@ def statistics(variants: Sequence[Variant], with_headlines: bool = True) -> list
         shown, outcomes = [], ["timeout"]
     judged = dict.fromkeys(each.criterion.name for each in variants if not each.criterion.is_usual)
     shown = [*(widest.statistic(name) for name in judged if widest.has(name)), *shown]
+    if variants[0].judges_fairness:
+        shown += gaps_beside_seats(widest)
     for outcome in outcomes:
         if any(each.outcome_count(outcome) for each in summaries):
             shown.append(widest.statistic(f"{outcome}_rate"))

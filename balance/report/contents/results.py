@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from balance.analysis import wording
-from balance.analysis.comparison import Compared, Variant, by_criterion, fairness, main_statistics
+from balance.analysis.comparison import (
+    Compared,
+    Variant,
+    by_criterion,
+    fairness,
+    gaps_beside_seats,
+    main_statistics,
+)
 from balance.analysis.criterion import WIN_RATE, Criterion, outcomes_differ
 from balance.analysis.estimates import Estimate
 from balance.analysis.plans import Kind
@@ -62,7 +69,7 @@ def _wins(won: Estimate) -> str:
 
 
 def _win_table(group: list[Variant], names: list[str]) -> Table:
-    rows = []
+    rows, gaps = [], list({g.name: g for v in group for g in gaps_beside_seats(v.summary)}.values())
     for variant, name in zip(group, names, strict=True):
         summary = variant.summary
         rows.append(
@@ -73,6 +80,7 @@ def _win_table(group: list[Variant], names: list[str]) -> Table:
                 wording.number(summary.estimate("turns").value),
                 f"{summary.outcome_count('timeout'):,}",
                 *map(wording.percent, fairness(variant).values()),
+                *(wording.percent(phrases.estimate_in(summary, each.name).value) for each in gaps),
                 str(variant.verdict_for_table),
             ]
         )
@@ -81,7 +89,7 @@ def _win_table(group: list[Variant], names: list[str]) -> Table:
     any_cut = phrases.any_timed_out(*(each.summary for each in group))
     header += ["Turns, if finished" if any_cut else "Turns", "Timeouts"]
     if competitive:
-        header += ["Gap between seats", "Ties"]
+        header += ["Gap between seats", "Ties", *(each.title for each in gaps)]
     return Table([*header, "Verdict"], rows)
 
 

@@ -236,7 +236,7 @@ def _examples(summary: Summary, has_winners: bool) -> list[tuple[str, int]]:
     if summary.scenario.game.competitive:
         names |= {"win": "A typical win for seat 1", "loss": "A typical loss for seat 1"}
     if not has_winners:
-        names |= dict.fromkeys(_FINISHED, "A typical game")
+        names |= dict.fromkeys(_FINISHED, "A game of typical length")
     return [(names[outcome], index) for outcome, index in summary.examples().items()]
 
 

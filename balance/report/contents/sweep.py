@@ -96,12 +96,16 @@ def sections(comparison: Compared) -> Iterator[Section]:
     by = sweep.criterion
     summary = next(each.summary for each in comparison.variants if each.summary.has(by.name))
     heading = "Win rate" if by.is_usual else by.title
+    gaps = words.gaps_judged(words.swept(comparison.variants))
+    yield Section(
+        "Fairness", [replace(p, key=True) for each in gaps for p in _figures(sweep, each)]
+    )
     yield Section(heading, list(_figures(sweep, summary.statistic(by.name))))
     asked = [each for each in chosen.among(comparison.variants) if each.name != by.name]
     asked = asked[:_MOST_CHOSEN]
     panels = [replace(panel, key=True) for each in asked for panel in _figures(sweep, each)]
     yield Section("The measures asked for", panels)
-    others = side_effects.main_statistics(comparison.variants, asked)
+    others = side_effects.main_statistics(comparison.variants, [*asked, *gaps])
     if len(sweep.axes) > 1 and len(sweep.points) > _MOST_POINTS:
         others = [each for each in others if not each.measure.headline]
     yield Section("What else changes", [p for each in others for p in _figures(sweep, each)])

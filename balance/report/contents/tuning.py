@@ -156,7 +156,8 @@ def _measured(tuning: Tuning, groups: Sequence[Sequence[Variant]]) -> Iterator[P
     ]
     if not tuning.best.reached:
         remarks.append(
-            f"Wider ranges might do it. The search sampled these: {' '.join(tuning.ranges)}"
+            f"Wider ranges might do it, or a setting with finer steps. "
+            f"The search sampled these: {' '.join(tuning.ranges)}"
         )
     remarks += [f"To play it: {command}" for command in tuning.commands]
     for scenario, command in tuning.set_up_commands.items():

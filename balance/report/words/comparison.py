@@ -3,10 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis import naming, twins, wording
-from balance.analysis.comparison import Compared, Variant, by_criterion, differ_in_size, pairs_apart
+from balance.analysis.comparison import (
+    Compared,
+    Variant,
+    by_criterion,
+    differ_in_size,
+    gaps_beside_seats,
+    pairs_apart,
+)
 from balance.analysis.criterion import Basis
 from balance.analysis.plans import ImpactDetails, LadderDetails
+from balance.analysis.verdicts import Conclusion
 from balance.analysis.worth import worth
+from balance.engine.schema import Statistic
 from balance.errors import plural
 from balance.report.words import chosen, goals, ladder, phrases, trouble
 from balance.report.words.phrases import capital, listed
@@ -153,6 +162,11 @@ def _effect(variant: Variant) -> str:
         name += f" ({phrases.who(summary.scenario)})"
     if variant.is_same:
         return f"{capital(name)} is the same game as the baseline."
+    if variant.verdict.conclusion is Conclusion.MIXED and variant.gain.despite:
+        return (
+            f"{capital(name)} is {variant.verdict}: the gap between {GAPS[variant.gain.by]} "
+            f"shrinks, but that between {GAPS[variant.gain.despite]} grows."
+        )
     if not variant.direction:
         return f"{capital(name)}: {variant.verdict}."
     if variant.judges_fairness:
@@ -161,6 +175,8 @@ def _effect(variant: Variant) -> str:
         among = ""
         if any(each.standings.by_seat.decided < 1 for each in both):
             among = ", among the games that somebody wins"
+        if summary.scenario.seats != variant.baseline.scenario.seats:
+            among += ", allowing for the size of the table"
         return (
             f"{capital(name)} is {variant.verdict}: the gap between {GAPS[variant.gain.by]} "
             f"{'shrinks' if gained > 0 else 'grows'} by {wording.points(gained)}{among}."
@@ -234,6 +250,8 @@ def _sweep(grid: Sequence[Variant]) -> Iterator[str]:
     summaries = [each.summary for each in grid]
     by, who = grid[0].criterion, phrases.who(*(each.scenario for each in summaries))
     measured = [each for each in grid if each.level().known]
+    for gap in gaps_judged(grid):
+        yield f"{course(grid, gap, gap.title, 'with')}."
     if not measured:
         yield f"With {who}, {goals.stands_at(by, summaries[0])}."
     elif len(measured) == 1:
@@ -251,6 +269,15 @@ def _sweep(grid: Sequence[Variant]) -> Iterator[str]:
     if vary(grid, "turns") and "turns" not in (*summaries[0].asked, by.name):
         game = "finished game" if phrases.any_timed_out(*summaries) else "game"
         yield f"The turns in an average {game} run {span(grid, 'with', 'turns')}."
+
+
+def gaps_judged(variants: Sequence[Variant]) -> list[Statistic]:
+    """Those on which verdicts of fairness may rest, and of which no seat's wins say anything."""
+    if not variants[0].judges_fairness or variants[0].rivalry:
+        return []
+    asked = variants[0].summary.asked
+    found = {gap.name: gap for each in variants for gap in gaps_beside_seats(each.summary)}
+    return [each for name, each in found.items() if name not in asked]
 
 
 def limits(variants: Sequence[Variant]) -> Iterator[str]:

@@ -47,6 +47,8 @@ def _strategies(scenarios: Sequence[Description], last: str) -> tuple[str, str]:
     """Their labels; or, of many, their bare names and a remark on what that leaves out."""
     labels = {scenario.strategy_label: scenario.players for scenario in scenarios}
     names = [player.name for each in labels.values() for player in each]
+    if len(labels) > 1 and any(len(each) > 1 for each in labels.values()):
+        return listed(names, last=last), " (in several seatings)"
     if len(labels) > len(set(names)) + _SPARE_FORMS:
         return listed(names, last=last), " (in several forms)"
     return listed(labels, _MOST_STRATEGIES, last), ""

@@ -159,6 +159,12 @@ def warnings(summary: Summary, play_alike: bool) -> Iterator[str]:
             yield f"Unfair line-up: {figures}, whether by the characters set there or by the seats."
         else:
             yield f"Unfair seat: {figures}, though they play the same way."
+    yield from beside_seats(summary)
+
+
+def beside_seats(summary: Summary) -> Iterator[str]:
+    """The warnings about turn order and characters."""
+    standings = summary.standings
     if gap := standings.is_by_lot and unequal(standings.by_order):
         best, worst = gap
         yield (
@@ -174,7 +180,14 @@ def warnings(summary: Summary, play_alike: bool) -> Iterator[str]:
         )
 
 
-def line_ups(summary: Summary) -> Iterator[str]:
+def unmeasured(summary: Summary) -> Iterator[str]:
+    """Of characters that were declared."""
+    records = summary.standings.by_character.records
+    if records and summary.standings.decided_games and not any(each.games for each in records):
+        yield (
+            "No characters were recorded: `play` must write each seat's to the measure that "
+            "Game(characters=...) names."
+        )
     if summary.scenario.game.competitive and summary.standings.line_ups_did_nothing:
         yield (
             "Line-ups changed nothing: the settings named in Game(characters=...) made no "

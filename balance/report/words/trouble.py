@@ -102,7 +102,7 @@ def _seats_play_alike(summary: Summary) -> bool:
 
 def _unfair_wins(summary: Summary) -> Iterator[str]:
     yield from standings.warnings(summary, _seats_play_alike(summary))
-    yield from standings.line_ups(summary)
+    yield from standings.unmeasured(summary)
 
 
 def _unfair_deaths(summary: Summary) -> Iterator[str]:
