@@ -4,6 +4,7 @@ import dataclasses
 import json
 
 import pandas as pd
+import pydantic
 import pytest
 
 import balance
@@ -285,3 +286,20 @@ def test_one_far_card_does_not_drag_the_line(count):
             worths = [0.03 * cost + 0.3 * side * (cost == at) for cost in range(count)]
             assert far_from_the_line(worths) == {at: side}
             assert far_from_the_line(worths, margin=0.3) == {}
+
+
+def test_a_card_whose_id_has_a_dot_is_tried_as_any_other():
+    deck = {"no.1": bazaar.DECK["idol"], "pin": bazaar.DECK["pin"]}
+    fields = {name: (int, getattr(bazaar.Settings(), name)) for name in ("coins", "buys", "sides")}
+    settings = pydantic.create_model(
+        "Settings",
+        __base__=balance.with_deck(deck),
+        players=(int, 2),
+        head_start=(int, 0),
+        **fields,
+    )
+    game = dataclasses.replace(
+        bazaar.game, settings=settings, strategies=bazaar.game.strategies[:1]
+    )
+    assert cards_of(balance.impact(game, **EXACT))["no.1"]["gain"] == 9
+    assert balance.impact(game, pairs=True, card="no.1", **EXACT).pairs[0]["first"] == "no.1"

@@ -51,6 +51,17 @@ class Found:
         return [pair for pair, each in self.pairs.items() if each.is_named]
 
     @property
+    def multiplying(self) -> list[Pair]:
+        """Those that both help, and beat their sum just as a lock and a key would."""
+        return [
+            pair
+            for pair, each in self.pairs.items()
+            if each.reading is Reading.SATURATION
+            and min(each.first.value, each.second.value, each.difference.value) > 0
+            and not self.raced.judged.is_low
+        ]
+
+    @property
     def crowded_out(self) -> int:
         """The dropped pairs that looked linked."""
         return sum(each.looked_linked for each in self.raced.dropped)

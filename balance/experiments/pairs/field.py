@@ -15,7 +15,7 @@ from balance.analysis.pairs.record import ONE_MORE_COPY, ONE_MORE_POINT, Judged
 from balance.analysis.summary import Summary
 from balance.core.costs import costs_of
 from balance.core.goal import Goal
-from balance.core.settings import DeckSettings, Settings, decks_of
+from balance.core.settings import DeckSettings, Settings, card_of, deck_key, decks_of
 from balance.core.strategy import HANDICAPS, STARTS_WITH, TAKES_ONE, Player
 from balance.core.taking import takings_of
 from balance.engine import gifts
@@ -44,7 +44,7 @@ class Field:
         self.way = self._way(request)
         self._check_goal()
         self.keys = self._keys()
-        only = only and _DECK + only
+        only = only and deck_key(only)
         self.only = only and self._title(only)
         if only and only not in self.keys:
             raise InputError(f"{self.only} cannot be given or added, so it has no pairs to try")
@@ -120,7 +120,7 @@ class Field:
         assert isinstance(settings, DeckSettings)
         takings = takings_of(self.baseline.game.decisions, settings)
         return [
-            _DECK + card
+            deck_key(card)
             for card in settings.cards
             if self.way == STARTS_WITH or any(card in each.choices for each in takings)
         ]
@@ -128,7 +128,7 @@ class Field:
     def _title(self, key: str) -> str:
         settings = self.baseline.settings
         if isinstance(settings, DeckSettings) and key.startswith(_DECK):
-            return settings.card_names()[key.removeprefix(_DECK)]
+            return settings.card_names()[card_of(key)]
         return inputs.setting_names(self.baseline, [key]).get(key, key)
 
     def label(self, version: Version) -> str:
@@ -153,7 +153,7 @@ class Field:
         """Given the chance of either, it takes the dearer, whose chances are the fewer."""
         first, settings = self.baseline.players[0], self.baseline.settings
         assert isinstance(settings, DeckSettings)
-        costs, cards = costs_of(settings), [key.removeprefix(_DECK) for key in keys]
+        costs, cards = costs_of(settings), [card_of(key) for key in keys]
         cards.sort(key=lambda card: -costs.get(card, 0))
         return replace(first, values={**first.values, self.way: AND.join(cards)})
 
@@ -163,7 +163,7 @@ class Field:
         settings = self.baseline.settings
         if self.is_for_one_seat:
             return _SEATS_DILUTION
-        cards = {self.keys[at].removeprefix(_DECK) for at in pair}
+        cards = {card_of(self.keys[at]) for at in pair}
         if not isinstance(settings, DeckSettings) or not cards <= settings.cards.keys():
             return 0.0
         for deck in [*decks_of(settings).values()] or [list(settings.cards)]:

@@ -13,6 +13,7 @@ from balance.analysis.pairs.record import Dropped, Pair, PairsDetails
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
 from balance.analysis.verdicts import Conclusion
+from balance.core.settings import card_of
 from balance.experiments.result import Result, about_run, as_json
 from balance.experiments.since import Gist
 from balance.report import Outline
@@ -119,7 +120,7 @@ def _whose(found: Found) -> dict[str, Any]:
 
 def _about(found: Found, pair: Pair | Dropped) -> dict[str, Any]:
     keys = found.raced.keys[pair.first], found.raced.keys[pair.second]
-    ids = [key.removeprefix("deck.") for key in keys]
+    ids = list(map(card_of, keys))
     return {"label": found.label(pair), "first": ids[0], "second": ids[1], **_whose(found)}
 
 

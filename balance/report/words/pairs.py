@@ -73,6 +73,13 @@ def tally(found: Found, only: str = "") -> str:
     among += f" with {only}" if only else f" of {things(found)}"
     if not any(each.has_interval for each in found.pairs.values()):
         return f"Of {among}, nothing can be told: {found.raced.judged.noun} varied too seldom"
+    multiplying = [f"“{found.label(pair)}”" for pair in found.multiplying]
+    if not count and multiplying:
+        worth = "is worth more together than its" if len(multiplying) == 1 else "are above their"
+        return (
+            f"Of {among}, {phrases.listed(multiplying, _MOST_TOLD)} {worth} sum, but by no more "
+            "than two chances that multiply"
+        )
     if not count and any(each.reading in _WHY_NOT for each in found.pairs.values()):
         return f"Of {among}, none is shown to have a real link, though not all add up"
     if not count:
@@ -120,8 +127,7 @@ def _set_aside(found: Found) -> Iterator[str]:
         own = found.pairs[pairs[0]]
         size = phrases.change_with_interval(own.difference, own.is_rate)
         sentence = f"“{found.label(pairs[0])}” comes to {size} against its sum, but {reason}."
-        gains = own.first.value > 0 and own.second.value > 0 and own.difference.value > 0
-        if reading is Reading.SATURATION and gains:
+        if pairs[0] in found.multiplying:
             sentence += " They multiply, for instance, if a win needs one of each."
         if others := [f"“{found.label(pair)}”" for pair in pairs[1:]]:
             sentence += f" The same goes for {phrases.listed(others, _MOST_TOLD)}."
