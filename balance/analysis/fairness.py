@@ -49,8 +49,15 @@ def credited(after: Summary, before: Summary, by: By) -> Estimate:
     return other if other.value > own.value and _closes_by_ties(after, before, by) else own
 
 
-def _decided_gap(summary: Summary, by: By, comparisons: int = 1) -> Estimate:
-    return summary.standings.wins(by).among_decided().gap(comparisons)
+def _decided_gap(summary: Summary, by: By) -> Estimate:
+    return summary.standings.wins(by).among_decided().gap()
+
+
+def _between_ends(summary: Summary, by: By, comparisons: int) -> Estimate:
+    """The same, with the interval of just those two that make it. It may reach below zero."""
+    best, worst = (e.rate(comparisons) for e in summary.standings.wins(by).among_decided().ends())
+    value = best.value - worst.value
+    return Estimate(value, best.low - worst.high, best.high - worst.low, best.count)
 
 
 def _equal_share(summary: Summary) -> float:
@@ -66,22 +73,28 @@ def _closes_by_ties(after: Summary, before: Summary, by: By) -> bool:
 
 
 def _gain(after: Summary, before: Summary, by: By, comparisons: int) -> Gain:
-    new, old = (_decided_gap(each, by, comparisons) for each in (after, before))
+    new, old = (_between_ends(each, by, comparisons) for each in (after, before))
     if not (new.known and old.known):
         return Gain(by, UNKNOWN)
     is_resized = after.scenario.seats != before.scenario.seats
-    if is_resized:  # every share is smaller at a larger table, and so is every gap
-        times = _equal_share(before) / _equal_share(after)
-        new = Estimate(times * new.value, times * new.low, times * new.high, new.count)
-    value = old.value - new.value
-    found = Estimate(value, old.low - new.high, old.high - new.low, new.count)
     may_pair = old.low > 0 and new.low > 0 and not is_resized
     margin = _paired_margin(after, before, by, comparisons) if may_pair else None
-    if margin is not None and margin < found.half_width:
-        found = found._replace(low=value - margin, high=value + margin)
+    found = _closing(old, new, margin)
+    if is_resized:  # every share is smaller at a larger table, and so is every gap
+        times = _equal_share(before) / _equal_share(after)
+        scaled = _closing(old, Estimate(times * new[0], times * new[1], times * new[2], new.count))
+        if found.excludes_zero or scaled.excludes_zero:
+            found = scaled
     if found.low > 0 and _closes_by_ties(after, before, by):
         return Gain(by, Estimate(0.0, 0.0, found.high, found.count), is_by_ties=True)
     return Gain(by, found)
+
+
+def _closing(old: Estimate, new: Estimate, margin: float | None = None) -> Estimate:
+    if margin is None:
+        margin = old.half_width + new.half_width
+    value = old.value - new.value
+    return Estimate(value, value - margin, value + margin, new.count)
 
 
 def _paired_margin(after: Summary, before: Summary, by: By, comparisons: int) -> float | None:

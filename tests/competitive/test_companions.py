@@ -61,6 +61,7 @@ def test_each_pair_splits_the_games_that_finish():
     assert found.estimate("strength.2").value == pytest.approx(mean)
 
 
+@pytest.mark.slow
 def test_the_interval_of_a_pair_is_that_of_its_spread_over_seeds():
     main, pair = scenario(sides=20), RoundRobin(entrants(0, 1))
     found = [played(main, pair, 500, seed).estimate("matchup.1.2") for seed in range(100)]
