@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numba
 
-from benchmarks import cards, commands, commits, kernels, scaling
+from benchmarks import cards, commands, commits, kernels, rivals, scaling
 from benchmarks.timing import Finding
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
@@ -26,6 +26,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
         kernels.users_strategy,
         kernels.checks,
         cards.card_kit,
+        rivals.rivals,
         scaling.threads,
         scaling.scenarios,
         scaling.saving,
