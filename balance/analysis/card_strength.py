@@ -125,30 +125,41 @@ class Strengths:
 
     @functools.cached_property
     def loss_line(self) -> Fitted | None:
-        """Only without a gift: a card that is taken anyway gains nothing by being taken."""
-        losses = {each.id: each.loss_per_copy for each in self.cards}
-        return None if self.is_gift else self._fit(losses, _LEAST, are_gains=False)
+        """Of the cards that are taken, where no gift says what they are worth for their cost."""
+        if self.is_gift and not self.is_loose:
+            return None
+        return self._fit(self._losses, _LEAST, are_gains=False)
+
+    @property
+    def _losses(self) -> dict[str, Estimate]:
+        return {each.id: each.loss_per_copy for each in self.cards}
 
     def place_of(self, card: CardStrength) -> float | None:
         """Along the line. Without costs, all are at one place."""
         return card.cost if self.has_costs else 0.0
 
-    def _fit(
-        self, worths: Mapping[str, Estimate], least: float, are_gains: bool = True
-    ) -> Fitted | None:
-        points = {
+    def _points(self, worths: Mapping[str, Estimate]) -> dict[str, Point]:
+        return {
             each.id: Point(place, worths[each.id])
             for each in self.cards
             if math.isfinite(worths.get(each.id, UNKNOWN).low)
             and (place := self.place_of(each)) is not None
         }
-        if self.is_rate and are_gains:
-            return cost_line.fit(points, least, (-self.level.value, 1 - self.level.value))
+
+    def _in_own_units(self, rate: float) -> float:
         if self.is_rate:
-            return cost_line.fit(points, least)
+            return rate
         values, counts = self._goal_values()
         variance = (values - self.level.value) ** 2 @ counts / max(counts.sum(), 1)
-        return cost_line.fit(points, least * _SPREADS_TO_A_RATE * math.sqrt(variance))
+        return rate * _SPREADS_TO_A_RATE * math.sqrt(variance)
+
+    def _fit(
+        self, worths: Mapping[str, Estimate], least: float, are_gains: bool = True
+    ) -> Fitted | None:
+        points = self._points(worths)
+        if self.is_rate and are_gains:
+            return cost_line.fit(points, least, (-self.level.value, 1 - self.level.value))
+        return cost_line.fit(points, self._in_own_units(least))
 
     def _goal_values(self) -> tuple[np.ndarray, np.ndarray]:
         """With their counts, over all the seats."""
@@ -161,12 +172,16 @@ class Strengths:
     def outliers(self) -> dict[str, Outlier]:
         """By id, the strongest first. Only a gift can show that a card is weak."""
         found: dict[str, Outlier] = {}
+        least = self._in_own_units(_LEAST_FOR_A_CHOICE)
+        most_missed = cost_line.towering(self._points(self._losses), least)
         for fitted in filter(None, (self.option_line, self.gain_line, self.loss_line)):
             for card in self.cards:
                 expected, side, _ = fitted.standings.get(card.id, (0.0, 0, False))
                 is_useful = card.gain.low > 0 or card.loss.low > 0
-                if (side > 0 and is_useful) or (side < 0 and self.is_gift):
-                    is_loss = fitted is self.loss_line
+                is_loss = fitted is self.loss_line
+                if is_loss and card.id == most_missed and card.id in fitted.standings:
+                    side = 1
+                if (side > 0 and is_useful) or (side < 0 and self.is_gift and not is_loss):
                     found.setdefault(card.id, Outlier(card, fitted, is_loss, expected, side))
         return dict(sorted(found.items(), key=lambda each: -each[1].distance))
 
@@ -176,6 +191,11 @@ class Strengths:
         if any(each.fitted is self.option_line for each in self.outliers.values()):
             return self.option_line
         return self.gain_line
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether cost says so little of a gift's worth that no card is cleared by it."""
+        return self.is_gift and self.gain_line is not None and self.gain_line.is_loose
 
     def side_of(self, card: CardStrength) -> int:
         return self.outliers[card.id].side if card.id in self.outliers else 0
@@ -191,6 +211,8 @@ class Strengths:
 
     def verdict(self, card: CardStrength) -> str:
         if not self.is_judged(card) or self.needs_more_games(card):
+            return "cannot tell"
+        if self.is_loose and not self.side_of(card):
             return "cannot tell"
         return {1: "strong", -1: "weak", 0: "not seen to stand out"}[self.side_of(card)]
 

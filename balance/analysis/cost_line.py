@@ -19,6 +19,9 @@ FEWEST_CARDS = 5
 _MEDIAN_TO_SPREAD = 1.4826
 _FEWEST_SPREADS = 2.5
 _SHARE_OF_THE_RANGE = 0.1
+_LOOSE = 0.75
+"""Of the range of the worths."""
+_TOWERS = 1.5
 
 
 class Point(NamedTuple):
@@ -51,6 +54,8 @@ class Standing(NamedTuple):
 class Fitted:
     line: Line
     standings: Mapping[str, Standing]
+    is_loose: bool
+    """Whether the cards are so scattered about it that hardly any could be called far."""
 
 
 def fit(
@@ -82,7 +87,21 @@ def fit(
         )
         side = int(worth.low > expected[key] + far) - int(worth.high < expected[key] - far)
         standings[key] = Standing(expected[key], side, worth.high > expected[key] + far)
-    return Fitted(whole, standings)
+    scatter = spreads * _MEDIAN_TO_SPREAD * float(np.median(list(off.values())))
+    reach = float(np.ptp([each.worth.value for each in points.values()]))
+    return Fitted(whole, standings, len(costs) > 1 and scatter > max(_LOOSE * reach, smallest))
+
+
+def towering(points: Mapping[str, Point], smallest: float) -> str | None:
+    """The card that is surely worth far more than any of clear worth, though some cost no less."""
+    if len(points) < FEWEST_CARDS:
+        return None
+    key = max(points, key=lambda each: points[each].worth.value)
+    own, others = points[key], [each for k, each in points.items() if k != key]
+    next_best = max((each.worth.high for each in others if each.worth.low > 0), default=0.0)
+    is_cheap = sum(each.cost >= own.cost for each in others) >= 2
+    is_far = own.worth.low > max(_TOWERS * next_best, next_best + smallest, smallest)
+    return key if is_cheap and is_far else None
 
 
 def _line_through(points: Sequence[Point], limits: tuple[float, float]) -> Line:

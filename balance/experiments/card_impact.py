@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -70,6 +71,10 @@ class CardImpact(Comparison):
         """The trials may be what ran out of games, so that is told of the whole run."""
         own = [each for each in super().warnings if each not in self._played.warnings]
         return [*own, *report.unplayable_warnings(self._failed), *self._whole.warnings]
+
+    def _verdict(self, across: Mapping[str, Any]) -> str:
+        """For one cell of a table."""
+        return next((words.headline(each) for each in self._groups if each.across == across), "")
 
     def _data(self) -> dict[str, Any]:
         cards = [_about(group, card) for group in self._groups for card in group.cards]

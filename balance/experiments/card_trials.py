@@ -50,6 +50,8 @@ def trials_of(request: Request, baseline: Entry, only: str = "") -> list[Entry]:
     def trials() -> Iterator[Trial]:
         costs = costs_of(settings)
         for card, name in settings.card_names().items():
+            if not settings.deck.get(card) and card != only:  # it has been taken out of the game
+                continue
             if control.favour == STARTS_WITH or card in takeable:
                 yield Trial(control.favour, card, name, costs.get(card))
             if card in takeable and only in ("", card):

@@ -59,8 +59,11 @@ def plan_tournament(
     for baseline in baselines:
         entrants.check_has_rivals(baseline.scenario, "a tournament")
     named = entrants.named(request.baseline, player)
-    if named and request.baseline.players != inputs.published(request.baseline).players:
-        request.note("Only those given with --player take part, and not --strategy.")
+    if request.baseline.players != inputs.published(request.baseline).players:
+        if named:
+            request.note("Only those given with --player take part, and not --strategy.")
+        else:
+            request.note("All the game's strategies enter, with --strategy. --player chooses some.")
     field = named or entrants.written(request, with_random=True)
     if len(field) < 2:
         raise UsageError("a tournament needs two entrants or more: give each with --player")

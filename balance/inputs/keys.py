@@ -68,6 +68,11 @@ class Tree:
                     f"{len(held or ())}, numbered from 1"
                 )
             return str(int(word))
+        if self.has_deck and len(path) == 2 and path[0] == "deck":
+            raise InputError(
+                f"no setting '{join_key((*path, word))}': {join_key(path)} is its copies. "
+                f"Did you mean '{join_key(('cards', path[1], word))}'?"
+            )
         if not (shape.entry or shape.anything):
             raise InputError(
                 f"no setting '{join_key((*path, word))}': {join_key(path)} is a single value"
@@ -95,6 +100,9 @@ class Tree:
     def unknown(self, path: KeyPath, word: str, known: list[str]) -> InputError:
         hint = suggestion(word, known)
         key = join_key((*path, word))
+        if not path and self.has_deck and word in self.data["cards"]:
+            hint = f"Its copies are 'deck.{key}', and its figures are under 'cards.{key}'."
+            return InputError(f"{self.game.name} has no setting '{key}'. {hint}")
         if not near_name(word, known):
             elsewhere = [each for each, _ in self.leaves() if slug(each[-1]) == slug(word)]
             if elsewhere and len(elsewhere[0]) != len(path) + 1:

@@ -303,3 +303,34 @@ def test_a_card_whose_id_has_a_dot_is_tried_as_any_other():
     )
     assert cards_of(balance.impact(game, **EXACT))["no.1"]["gain"] == 9
     assert balance.impact(game, pairs=True, card="no.1", **EXACT).pairs[0]["first"] == "no.1"
+
+
+def points_of(pairs):
+    return {
+        str(at): cost_line.Point(cost, Estimate(worth, worth - 0.01, worth + 0.01, 1))
+        for at, (cost, worth) in enumerate(pairs)
+    }
+
+
+def test_a_line_that_the_cards_do_not_follow_clears_none():
+    scattered = [(2, 0.45), (4, 0.48), (6, 0.49), (2, 0.1), (4, 0.18), (6, 0.26), (7, 0.05)]
+    assert cost_line.fit(points_of(scattered), 0.02).is_loose
+    assert not cost_line.fit(points_of([(at, 0.03 * at) for at in range(7)]), 0.02).is_loose
+
+
+@pytest.mark.parametrize(
+    ("cost", "worth", "found"), [(3, 0.36, "5"), (7, 0.36, None), (3, 0.2, None)]
+)
+def test_a_cheap_card_that_is_missed_far_more_than_any_is_named(cost, worth, found):
+    others = [(3, 0.17), (4, 0.12), (6, 0.12), (4, -0.1), (2, -0.07)]
+    assert cost_line.towering(points_of([*others, (cost, worth)]), 0.05) == found
+
+
+def test_a_card_with_no_copies_is_left_out():
+    assert "idol" not in cards_of(balance.impact(GAME, settings={"deck.idol": 0}, **EXACT))
+
+
+@pytest.mark.parametrize("key", ["idol.cost", "deck.idol.cost"])
+def test_a_cards_figure_under_the_wrong_key_is_pointed_to(key):
+    with pytest.raises(balance.InputError, match=r"'cards\.idol"):
+        balance.rules(GAME, settings={key: 3})

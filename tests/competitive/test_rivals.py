@@ -122,3 +122,13 @@ def test_what_rivals_cannot_do_is_refused():
         balance.tune(dice_shop.game, "head_start", "large=50%", player=DICE[:2])
     with pytest.raises(balance.InputError, match="which --across sets too"):
         compare("strategy=large", across="strategy.2=small,medium")
+
+
+def test_a_batch_shows_each_rivals_strength(tmp_path):
+    study = tmp_path / "study.toml"
+    run = f"command = 'compare'\ngames = 4000\nvariant = '{DEARER}'\n"
+    study.write_text(f"game = '{dice_shop.__file__}'\n[[run]]\n{run}")
+    batch = balance.batch(study, out=tmp_path / "runs")
+    exact = [dice_shop.strength("large"), dice_shop.strength("large", large=3)]
+    assert list(batch.table["strength.large"]) == pytest.approx(exact, abs=0.02)
+    assert repr(batch).count("Strength") == 2 * len(DICE)

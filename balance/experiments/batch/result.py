@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 from balance import report
 from balance.analysis.comparison import Variant
 from balance.analysis.criterion import WIN_RATE, Basis, Criterion
+from balance.analysis.estimates import Estimate
 from balance.analysis.naming import VARIANT
 from balance.analysis.plans import BEST
 from balance.analysis.slips import Slip
 from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion
+from balance.experiments.card_impact import CardImpact
 from balance.experiments.commandline import join
 from balance.experiments.experiment import label_of
 from balance.experiments.fit import Fit
@@ -72,6 +74,8 @@ class BatchRun:
             verdict = brief = self.result._verdict
         elif isinstance(self.result, Pairs):
             verdict = brief = self.result._verdict(variant.across)
+        elif isinstance(self.result, CardImpact) and variant.is_baseline:
+            verdict = brief = self.result._verdict(variant.across)
         elif variant.unwinnable:
             verdict = brief = Conclusion.UNWINNABLE.value
         elif not variant.is_baseline:
@@ -84,14 +88,28 @@ class BatchRun:
         return contents.BatchLine(label, name, variant, verdict, brief)
 
 
+def _by_rival(line: contents.BatchLine) -> Iterator[contents.BatchLine]:
+    """A scenario that is judged by rivals has a line for each, with its strength."""
+    if not line.variant.rivalry:
+        yield line
+        return
+    league = line.variant.rivalry.after
+    for statistic, label in zip(league.statistics, league.labels, strict=True):
+        own = replace(line.variant, judged_by=_strength(statistic.name))
+        yield replace(line, variant=own, entrant=label)
+
+
+def _strength(name: str) -> Criterion:
+    return Criterion(Basis.STRENGTH, name, "Strength", "strength")
+
+
 def _entrants(tournament: Tournament) -> Iterator[contents.BatchLine]:
     for variant, league in tournament._leagues.items():
         for rank, at in enumerate(league.ranking, 1):
             name, place = league.names[at], f"ranked {rank}"
-            share = Criterion(Basis.STRENGTH, league.statistics[at].name, "Strength", "strength")
             label = f"{name} ({variant.group})" if variant.group else name
             name += f" ({variant.group_name})" if variant.group else ""
-            own = replace(variant, judged_by=share)
+            own = replace(variant, judged_by=_strength(league.statistics[at].name))
             yield contents.BatchLine(label, name, own, place, place, league.labels[at])
 
 
@@ -134,7 +152,7 @@ class Batch(Result):
         return {"title": self._title, "reached": self.reached, "runs": runs}
 
     def _contents(self, whole: bool) -> Outline:
-        lines = {run.name: run.lines for run in self._runs}
+        lines = {run.name: [e for line in run.lines for e in _by_rival(line)] for run in self._runs}
         own = {name: each._outline(whole) for name, each in self.runs.items()} if whole else {}
         first = [join(["balance", "report", str(self._folder / name)]) for name in self.runs][:1]
         return contents.outline(self._title, "".join(first), lines, own)
@@ -181,17 +199,19 @@ def _rows(run: BatchRun) -> Iterator[dict[str, Any]]:
         row |= {"strategy": line.strategy, "verdict": line.verdict}
         row |= {"seed": summary.seed, "games": summary.games}
         if line.entrant:
-            won = line.variant.level()
-            yield row | {"win_rate": won.value, "win_rate_low": won.low, "win_rate_high": won.high}
+            yield row | _with_interval("win_rate", line.variant.level())
             continue
-        estimates = {
-            "win_rate": summary.estimate(WIN_RATE),
-            "difference": line.variant.difference(),
-        }
         row |= {"mean_turns": summary.estimate("turns").value}
-        for name, each in estimates.items():
-            row |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}
+        row |= _with_interval("win_rate", summary.estimate(WIN_RATE))
+        row |= _with_interval("difference", line.variant.difference())
+        if rivalry := line.variant.rivalry:
+            named = zip(rivalry.after.names, rivalry.after.strengths, strict=True)
+            row |= {f"strength.{name}": each.value for name, each in named}
         yield row | {"timeouts": summary.outcome_count("timeout")} | goal_columns(line.variant)
     for failed in run.unplayable:
         verdict = Conclusion.UNPLAYABLE.value
         yield own | {"game": run.result.game, "label": failed.name, "verdict": verdict}
+
+
+def _with_interval(name: str, found: Estimate) -> dict[str, float]:
+    return {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}

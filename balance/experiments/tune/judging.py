@@ -122,6 +122,11 @@ def _command(played: Played, details: TuneDetails, game: Variant) -> str:
     replay = played.plan.entries[at].replay
     if not replay:  # release 6875a45 kept only the first scenario's
         replay = f"{played.plan.replay} {join(change_flags(game.changes))}"
+    if game.rivalry:
+        more = [*repeated("--player", game.rivalry.after.labels), "-n", str(game.summary.games)]
+        if game.rivalry.after.goals:
+            more += ["--goal", game.rivalry.after.goal]
+        return f"{replay.replace('balance replay', 'balance tournament', 1)} {join(more)}"
     names = dict.fromkeys(each.measure for each in details.targets[0])
     shown = [name for name in names if isinstance(find(game.summary.schema, name), Derived)]
     shown += dict.fromkeys(

@@ -45,6 +45,8 @@ class CardSheet:
     ) -> None:
         self.chosen, self.before = chosen or ChosenColumns(), cards
         self.shape = card_shape(game) if isinstance(game, Game) else Shape(model=game)
+        self.is_for_own_game = not isinstance(game, Game) or game.prepare is None
+        """Whether the game's code may know a card by its name, and not only by its figures."""
         self._by_name: dict[str, set[str]] = {}
         for key, card in cards.items():
             for name in (key, *names_of(card)):

@@ -138,7 +138,11 @@ def _about_new(key: str, sheet: CardSheet, cards: Mapping[str, CardData]) -> str
     said = listed(f"{name} {shown(value)}" for name, value in figures.items())
     note = f"New card {_name(key, cards)} ({said})."
     twins = [_name(old, cards) for old in sheet.before if figures_of(cards[old]) == figures]
-    if twins:
+    if twins and sheet.is_for_own_game:
+        note += (
+            f" It has the figures of {listed(twins, 3)}, but nothing that the code does by name."
+        )
+    elif twins:
         note += f" It plays exactly like {listed(twins, 3)}."
     unlisted = [_name(old, cards) for old in sheet.before if old not in sheet.cards]
     if near := near_name(_name(key, cards), unlisted):

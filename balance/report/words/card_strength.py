@@ -12,6 +12,8 @@ from balance.engine.gifts import HOW_TO_GIVE
 from balance.report.words import phrases
 
 _NEARLY_ALL = 0.98
+_LITTLE = 0.05
+"""A loss, as a part of the same card's gain."""
 NO_PROOF = (
     "This is no proof of cause: a seat that is already ahead can afford more, and takes what its "
     "strategy likes. Games that nobody won are left out."
@@ -92,6 +94,8 @@ def headline(group: Strengths) -> str:
         return ". ".join(parts)
     if not (group.gain_line or group.loss_line):
         return "Too few cards to say which stand out"
+    if group.is_loose:
+        return "Cost says little of what these cards gain"
     return f"No card is {_clearly(group)}"
 
 
@@ -111,11 +115,29 @@ def _of_the_line(group: Strengths) -> Iterator[str]:
             yield _far(group, far[0], word)
         if rest := [f"{each.card.name} ({_size(group, each.distance)})" for each in far[1:]]:
             yield f"Others that look too {word}, and by how much: {phrases.listed(rest)}."
-    if not any(group.side_of(each) for each in cards):
+    if flattered := [each.name for each in cards if _is_flattered(group, each)]:
+        yield (
+            f"But a ban on {phrases.listed(flattered, last='or')} costs little or nothing. A free "
+            "copy from the first turn flatters a card that pays off over time, or is seldom "
+            "affordable; or the strategy may overlook it."
+        )
+    if group.is_loose:
+        yield (
+            f"With {who(group)}, cost says little of what these cards gain as gifts, so that "
+            "clears none of them. Read the losses, which are net of the price."
+        )
+    elif not any(group.side_of(each) for each in cards):
         what = f"{cards[0].name} is not" if group.control.only else "No card is"
         yield f"{what} {_clearly(group)}, with {who(group)}."
     if unsure := [each.name for each in cards if group.needs_more_games(each)]:
         yield f"These games are too few to clear {phrases.listed(unsure, last='or')}: raise -n."
+
+
+def _is_flattered(group: Strengths, card: CardStrength) -> bool:
+    outlier = group.outliers.get(card.id)
+    if not (outlier and group.is_gift and outlier.side > 0 and not outlier.is_loss):
+        return False
+    return card.loss.known and card.loss.high < _LITTLE * card.gain.value
 
 
 def beside(group: Strengths) -> str:
