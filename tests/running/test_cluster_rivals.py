@@ -19,7 +19,6 @@ def test_an_entrant_from_a_file_travels(cluster, tmp_path):
     assert there.groups == balance.tournament(PIG, **asked).groups
 
 
-@pytest.mark.slow
 def test_line_ups_scores_and_turn_order_are_the_same_on_a_cluster(cluster, tmp_path):
     file = tmp_path / "roller.py"
     text = Path(rollers.__file__).read_text(encoding="utf-8")

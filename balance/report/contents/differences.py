@@ -47,7 +47,9 @@ def _effect_chart(rows: Sequence[Bar], variant: Variant) -> Bars:
         return change_chart(rows, True, "Points off the gap between the best and the worst")
     what = "win rate" if by.is_usual else by.noun
     title = f"Change in {what}, points" if by.is_rate else f"Change in {what}"
-    return change_chart(rows, by.is_rate, title + " (lower is better)" * by.is_low)
+    if by.is_low:
+        title += " (lower is better)"
+    return change_chart(rows, by.is_rate, title)
 
 
 def _effect_row(label: str, variant: Variant) -> Bar:
