@@ -6,6 +6,7 @@ wins have become ties or timeouts is not counted as having closed.
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 from balance.analysis.estimates import UNKNOWN, Estimate
@@ -78,7 +79,7 @@ def _gain(after: Summary, before: Summary, by: By, comparisons: int) -> Gain:
         return Gain(by, UNKNOWN)
     is_resized = after.scenario.seats != before.scenario.seats
     may_pair = old.low > 0 and new.low > 0 and not is_resized
-    margin = _paired_margin(after, before, by, comparisons) if may_pair else None
+    margin = _paired_margin(after, before, by, comparisons) if may_pair else math.inf
     found = _closing(old, new, margin)
     if is_resized:  # every share is smaller at a larger table, and so is every gap
         times = _equal_share(before) / _equal_share(after)
@@ -90,19 +91,19 @@ def _gain(after: Summary, before: Summary, by: By, comparisons: int) -> Gain:
     return Gain(by, found)
 
 
-def _closing(old: Estimate, new: Estimate, margin: float | None = None) -> Estimate:
-    if margin is None:
-        margin = old.half_width + new.half_width
+def _closing(old: Estimate, new: Estimate, margin: float = math.inf) -> Estimate:
+    """`margin` is the paired one, which many ties can make the wider."""
+    margin = min(margin, old.half_width + new.half_width)
     value = old.value - new.value
     return Estimate(value, value - margin, value + margin, new.count)
 
 
-def _paired_margin(after: Summary, before: Summary, by: By, comparisons: int) -> float | None:
+def _paired_margin(after: Summary, before: Summary, by: By, comparisons: int) -> float:
     """Pairing helps only if the same two make the gap in both."""
     new, old = after.standings.wins(by), before.standings.wins(by)
     names = [each.name for each in new.ends()]
     if names != [each.name for each in old.ends()] or names[0] not in after.schema.positions:
-        return None
+        return math.inf
 
     def doubt(name: str) -> float:
         return after.difference(before, name, comparisons).half_width

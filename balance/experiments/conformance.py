@@ -38,7 +38,7 @@ def check(game: GameName, *, no_compile: bool = False, **options: Unpack[GameOpt
     notes, each beginning `Note: `: what was not tested, slips, and the lines that no game reached.
     """
     request = Request(game, no_compile=no_compile, **options)
-    chosen = request.baseline
+    chosen = request.baseline.alone
     at_random = dataclasses.replace(chosen, players=(Player(chosen.game.strategy(RANDOM)),))
     passed: list[str] = []
     findings = _Findings()

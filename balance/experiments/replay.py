@@ -25,7 +25,7 @@ _LAST_INDEX = 10**18
 def replay(game: GameName, index: int = 0, **options: Unpack[Options]) -> Replay:
     """Game number `index`, from 0, of the run that has the same options."""
     request = Request(game, **options)
-    scenario, index = request.baseline, whole("the index", index, 0, _LAST_INDEX)
+    scenario, index = request.baseline.alone, whole("the index", index, 0, _LAST_INDEX)
     log = Engine(scenario, compile_users=request.compile).replay(request.seed, index)
     command = f"{request.replay_command(scenario, request.seed)} --index {index}"
     result = Replay(tell_story(scenario, request.seed, index, log), command, request.notes)

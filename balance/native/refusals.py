@@ -142,6 +142,7 @@ KINDS = (
     (r"_row_|_list_", "a row"),
     (r"^(write|read|constant)_(\w+)_[0-9a-f]{16}", r"a \2"),
     (r"^Optional", "what may be None"),
+    (r"seat_or_seats", "tuples of several lengths (gather the winners in a list)"),
     (r"Tuple", "a tuple"),
     (r"Enum", "a member of an Enum"),
     (r"bool", "True or False"),

@@ -28,6 +28,7 @@ def test_the_seat_gap_is_the_best_seats_wins_less_the_worsts():
         ("bonus=0", "fairer"),
         ("bonus=2", "less fair"),
         ("margin=1", "less fair"),  # 6 to 1, where it was 10 to 3
+        ("margin=3", "less fair"),  # 1 to none
         ("margin=9", "no difference seen in fairness; one of the two had no game that anybody won"),
         ("needed=3", "no difference seen in fairness; the gap closes only as more games tie"),
         ("stalls_on=4", "no difference seen in fairness; the gap closes only as more games tie"),
@@ -159,3 +160,8 @@ def test_even_seats_do_not_hide_an_unfair_turn_order():
     tuned = balance.tune(game, "bonus=-2..2", "seat_gap=..5%", **options)
     assert not tuned.changes
     assert [each.partition(":")[0] for each in tuned.warnings] == ["Unfair turn order"]
+
+
+@pytest.mark.slow
+def test_a_game_with_line_ups_passes_its_check():
+    assert any("plain Python plays the same" in each for each in balance.check(SET))

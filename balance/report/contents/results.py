@@ -7,13 +7,13 @@ from balance.analysis.comparison import (
     Compared,
     Variant,
     by_criterion,
-    fairness,
     gaps_beside_seats,
     main_statistics,
 )
 from balance.analysis.criterion import WIN_RATE, Criterion, outcomes_differ
 from balance.analysis.estimates import Estimate
 from balance.analysis.plans import Kind
+from balance.analysis.summary import Summary
 from balance.engine.rotation import ROTATED
 from balance.report.charts import Table, Text
 from balance.report.contents import chosen
@@ -68,6 +68,15 @@ def _wins(won: Estimate) -> str:
     return f"{wording.value(won, True)} ±{margin:{'.1f' if margin >= 0.1 else '.1g'}}"
 
 
+def _gap_and_ties(summary: Summary) -> list[str]:
+    """The gap is that on which the verdict rests."""
+    if not summary.scenario.game.competitive:
+        return []
+    gap = summary.standings.by_seat.among_decided().gap()
+    shown = wording.percent(gap.value) if gap.known else wording.NOTHING
+    return [shown, wording.percent(summary.estimate("tie_rate").value)]
+
+
 def _win_table(group: list[Variant], names: list[str]) -> Table:
     rows, gaps = [], list({g.name: g for v in group for g in gaps_beside_seats(v.summary)}.values())
     for variant, name in zip(group, names, strict=True):
@@ -79,7 +88,7 @@ def _win_table(group: list[Variant], names: list[str]) -> Table:
                 *chosen.change(variant, summary.statistic(WIN_RATE)),
                 wording.number(summary.estimate("turns").value),
                 f"{summary.outcome_count('timeout'):,}",
-                *map(wording.percent, fairness(variant).values()),
+                *_gap_and_ties(summary),
                 *(wording.percent(phrases.estimate_in(summary, each.name).value) for each in gaps),
                 str(variant.verdict_for_table),
             ]
@@ -89,7 +98,9 @@ def _win_table(group: list[Variant], names: list[str]) -> Table:
     any_cut = phrases.any_timed_out(*(each.summary for each in group))
     header += ["Turns, if finished" if any_cut else "Turns", "Timeouts"]
     if competitive:
-        header += ["Gap between seats", "Ties", *(each.title for each in gaps)]
+        any_open = any(each.summary.standings.by_seat.decided < 1 for each in group)
+        gap = "Gap between seats, in games won" if any_open else "Gap between seats"
+        header += [gap, "Ties", *(each.title for each in gaps)]
     return Table([*header, "Verdict"], rows)
 
 
