@@ -42,7 +42,7 @@ Binder = Callable[[Any, type[Record], Access, Word | None], Any]
 Counts = Callable[[str], Row[int]]
 """From a measure's name to the memory in which its columns are written."""
 AND = "/"
-"""Between the two cards of a favour: `starts_with=pilot/tavern`."""
+"""Between the two cards of a favour or a ban: `starts_with=pilot/tavern`."""
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,9 @@ class Handicaps:
             giver = gifts.giver_of(game)
             self._give = bind(giver.function, giver.record, "write", None)
             self._open = bind(open_game, Opening, "write", None)
-        banned = {card for each in self._cards for card in each.get(NEVER_TAKES, ())}
-        dear = {} if game.prepare else {card: veils.priced_out(settings, card) for card in banned}
-        self._dear_rules = {card: pack(each) for card, each in dear.items() if each}
+        bans = {seat: each.get(NEVER_TAKES, ()) for seat, each in enumerate(self._cards)}
+        dear = {seat: veils.priced_out(settings, ban) for seat, ban in bans.items() if ban}
+        self._dear_rules = {s: pack(each) for s, each in dear.items() if each and not game.prepare}
 
     def wire(
         self, match: Any, decisions: Sequence[Asked], memory: Sequence[Any], counts: Counts
@@ -108,7 +108,7 @@ class Handicaps:
             is_steered = self._counts or bool(self._cards[asked.seat].keys() - {STARTS_WITH})
             taking = self._takings.get(asked.decision.name) if is_steered else None
             if taking or self._opens_at_decision:
-                steering = Steering(slot=asked.slot, banned=NOTHING)
+                steering = Steering(slot=asked.slot)
                 steering.opens, steering.opening = self._opens_at_decision, opening
                 steering.once = memory[1 + asked.seat]
                 if taking:
@@ -137,11 +137,11 @@ class Handicaps:
         steering.choices = [*taking.choices.values(), *passing]  # type: ignore[assignment]
         steering.passing = passing[0] if passing else NOTHING
         steering.wanted = [taking.choices.get(card, NOTHING) for card in cards.get(TAKES_ONE, ())]  # type: ignore[assignment]
-        (banned,) = cards.get(NEVER_TAKES, [""])
-        steering.banned = taking.choices.get(banned, NOTHING)
+        banned = [card for card in cards.get(NEVER_TAKES, ()) if card in taking.choices]
+        steering.banned = [taking.choices[card] for card in banned]  # type: ignore[assignment]
         steering.memory = veils.bytes_of(asked.view.memory)
         steering.saved = Row.zeros(np.uint8, len(steering.memory))
-        if steering.banned != NOTHING and not self._game.prepare:
+        if banned and not self._game.prepare:
             steering.veils = list(self._veils(asked, steering.sight, banned))  # type: ignore[assignment]
 
     def _wire_counts(self, steering: Steering, seat: int, taking: Taking, counts: Counts) -> None:
@@ -150,14 +150,14 @@ class Handicaps:
         steering.offered = counts(card_counts.OFFERED.name)[own]
         steering.taken = counts(card_counts.TAKEN.name)[own]
 
-    def _veils(self, asked: Asked, sight: Sight, card: str) -> Iterator[Veil]:
-        if card in self._dear_rules:
+    def _veils(self, asked: Asked, sight: Sight, cards: Sequence[str]) -> Iterator[Veil]:
+        if asked.seat in self._dear_rules:
             view = type(asked.view)()
             view._layout.write(view._block, 0, asked.view)
-            view.rules = self._dear_rules[card]
+            view.rules = self._dear_rules[asked.seat]
             yield Veil(kind=PRICE, sight=self._sight(asked, view))
         read = names_read_by(asked.decision)
-        yield from veils.veils_over(sight, asked.view, self._ids.index(card), read)
+        yield from veils.veils_over(sight, asked.view, list(map(self._ids.index, cards)), read)
 
     def _sight(self, asked: Asked, view: Any) -> Sight:
         sight = Sight(shown=view, probe=(probe := _probe_class(self._game)(shown=view)))
@@ -189,7 +189,7 @@ def _cards_named(scenario: Scenario, player: Player) -> Mapping[str, Sequence[st
         if not isinstance(settings, DeckSettings):
             raise InputError(f"{refusal} {game.name} has no cards")
         ids = {slug(title): key for key, title in settings.card_names().items()}
-        is_one = name == NEVER_TAKES or typed in (*settings.cards, *settings.card_names().values())
+        is_one = typed in (*settings.cards, *settings.card_names().values())
         parts = [typed] if is_one else typed.split(AND, 1)
         found[name] = [p if p in settings.cards else ids.get(slug(p), slug(p)) for p in parts]
         for part, card in zip(parts, found[name], strict=True):
@@ -202,6 +202,4 @@ def _cards_named(scenario: Scenario, player: Player) -> Mapping[str, Sequence[st
                     )
             elif not any(card in each.choices for each in takings_of(game.decisions, settings)):
                 raise InputError(f"{refusal} no decision is known to take it. {HOW_TO_DECLARE}")
-    if set(found.get(TAKES_ONE, ())) & set(found.get(NEVER_TAKES, ())):
-        raise InputError(f"strategy '{player.label}' must both take a card and never take it")
     return found

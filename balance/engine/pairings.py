@@ -24,7 +24,7 @@ from balance.engine.scenario import Companions, Scenario
 from balance.engine.schema import OUTCOME_ROW, OUTCOMES, ROUNDS, TURNS, WINNER, Statistic
 
 Version = tuple[int, ...]
-"""The numbers of the changes that it has: none, one or two."""
+"""The numbers of the changes that it has: none, one or two. `~n` is change n, withheld."""
 
 _FIGURE = Number("in pairs", "The figure by which pairs are judged", optional=True)
 _TIMEOUTS = Chance("timeouts in pairs", "Timeouts")
@@ -32,9 +32,17 @@ _TIMEOUTS = Chance("timeouts in pairs", "Timeouts")
 _TIMED_OUT = OUTCOMES.index("timeout")
 
 
-def versions_of(pair: Version) -> list[Version]:
-    """With neither, each alone, and both."""
-    return [(), pair[:1], pair[1:], pair]
+def versions_of(pair: Version, withholds: bool) -> list[Version]:
+    """With neither, each alone, and both. If what is off is withheld, no other pair shares them."""
+    first, second = pair
+    if withholds:
+        return [(~first, ~second), (first, ~second), (~first, second), pair]
+    return [(), (first,), (second,), pair]
+
+
+def named_in(version: Version) -> Version:
+    """Its changes, whether it has them or they are withheld."""
+    return tuple(max(at, ~at) for at in version)
 
 
 def figure_name(version: Version) -> str:
@@ -72,7 +80,7 @@ class Pairings(Companions):
     measure: str
     """The statistic that is taken from each version."""
     changes: Mapping[Version, Settings | Player]
-    """For each pair and for each of its halves."""
+    """For the versions of each pair, but for the baseline."""
     rotation: Rotation | None = None
 
     @property
@@ -85,7 +93,9 @@ class Pairings(Companions):
 
     @functools.cached_property
     def _joints(self) -> list[tuple[Version, Version]]:
-        squares = [versions_of(each) for each in self.changes if len(each) == 2]
+        withholds = any(min(each) < 0 for each in self.changes)
+        pairs = [each for each in self.changes if len(each) == 2 and min(each) >= 0]
+        squares = [versions_of(each, withholds) for each in pairs]
         return list(dict.fromkeys(two for s in squares for two in itertools.combinations(s, 2)))
 
     @functools.cached_property

@@ -11,7 +11,7 @@ from balance.core.hands import Hand
 from balance.core.match import View
 from balance.core.measures import ABSENT
 from balance.core.piles import Deck
-from balance.native.primitives import Call, clear, copy, invoke
+from balance.native.primitives import Call, copy, invoke
 from balance.native.records import Record, link, table
 from balance.native.rows import Row
 
@@ -48,15 +48,16 @@ class Sight(Record):
 
 
 class Veil(Record):
-    """One way in which the banned card might be put out of the strategy's reach for a moment."""
+    """One way in which the banned cards might be put out of the strategy's reach for a moment."""
 
     kind: int
     sight: Sight = link(Sight)
-    card: int
+    hidden: Row[int] = table(int)
+    """The cards; or for `CELL`, the bytes of `memory` that are theirs."""
     hand: Hand = link(Hand)
     pile: Deck = link(Deck)
     memory: Row[int] = table(np.uint8)
-    """All that hiding the card changes."""
+    """All that hiding the cards changes."""
     saved: Row[int] = table(np.uint8)
 
 
@@ -69,12 +70,13 @@ class Steering(Record):
     """Whether the gifts wait for a decision, in a game that has no turns."""
     opening: Opening = link(Opening)
     choices: Row[int] = table(int)
-    """All that may stand in for the banned one."""
+    """All that may stand in for a banned one."""
     passing: int
     wanted: Row[int] = table(int)
     """Each is taken at the first chance; of two at once, the earlier."""
     once: Once = link(Once)
-    banned: int
+    banned: Row[int] = table(int)
+    """One that is wanted too is taken just once."""
     veils: Row[Veil] = table(Veil)
     memory: Row[int] = table(np.uint8)
     """The strategy's own, which must not remember a choice that it was not allowed."""
@@ -99,7 +101,7 @@ def steer(steering: Steering) -> int:
     if steering.opens:
         open_game(steering.opening)
     is_due = steering.once.has_taken < (1 << len(steering.wanted)) - 1
-    if is_due or steering.banned != NOTHING:
+    if is_due or len(steering.banned) > 0:
         copy(steering.saved, steering.memory)
     choice = invoke(slot.at_random if slot.slipped else slot.decide)
     wanted = _take_wanted(steering) if is_due else NOTHING
@@ -107,8 +109,8 @@ def steer(steering: Steering) -> int:
         if choice != wanted:
             copy(steering.memory, steering.saved)
         choice = wanted
-    elif choice == steering.banned and _allows(steering.sight, choice):
-        choice = _instead(steering)
+    elif _is_banned(steering, choice) and _allows(steering.sight, choice):
+        choice = _instead(steering, choice)
     for place, watched in enumerate(steering.watched):
         if choice == watched:
             steering.taken[place] += 1
@@ -132,60 +134,73 @@ def _allows(sight: Sight, choice: int) -> bool:
     return invoke(sight.allows) != 0
 
 
-def _count_allowed(steering: Steering, sight: Sight) -> int:
+def _is_banned(steering: Steering, choice: int) -> bool:
+    return choice in steering.banned
+
+
+def _count_others(steering: Steering, sight: Sight) -> int:
     count = 0
     for choice in steering.choices:
-        if _allows(sight, choice):
+        if not _is_banned(steering, choice) and _allows(sight, choice):
             count += 1
     return count
 
 
-def _instead(steering: Steering) -> int:
+def _allows_banned(steering: Steering, sight: Sight) -> bool:
+    for choice in steering.banned:
+        if _allows(sight, choice):
+            return True
+    return False
+
+
+def _instead(steering: Steering, refused: int) -> int:
     """The strategy's own next choice, if it can be had; else a pass, or any other at random."""
-    others = _count_allowed(steering, steering.sight) - 1
+    others = _count_others(steering, steering.sight)
     if not others:
-        return steering.banned
+        return refused
     copy(steering.memory, steering.saved)
     if steering.slot.slipped:
         return _any_other(steering)
-    may_pass = steering.passing != steering.banned and _allows(steering.sight, steering.passing)
+    passing = steering.passing
+    may_pass = not _is_banned(steering, passing) and _allows(steering.sight, passing)
     if may_pass and others == 1:
-        return steering.passing
+        return passing
     for veil in steering.veils:
-        choice = _behind(veil, steering, others)
-        if choice != steering.banned:
+        choice = _behind(veil, steering, others, refused)
+        if not _is_banned(steering, choice):
             return choice
         copy(steering.memory, steering.saved)
-    return steering.passing if may_pass else _any_other(steering)
+    return passing if may_pass else _any_other(steering)
 
 
-def _behind(veil: Veil, steering: Steering, others: int) -> int:
-    """What the strategy chooses, if the veil rules out the banned choice and no other."""
-    sight, choice = veil.sight, steering.banned
+def _behind(veil: Veil, steering: Steering, others: int, refused: int) -> int:
+    """What the strategy chooses, if the veil rules out the banned choices and no other."""
+    sight, choice = veil.sight, refused
     sight.shown.round = steering.sight.shown.round
     copy(veil.saved, veil.memory)
-    _hide(veil)
-    if not _allows(sight, choice) and _count_allowed(steering, sight) == others:
+    for hidden in veil.hidden:
+        _hide(veil, hidden)
+    if not _allows_banned(steering, sight) and _count_others(steering, sight) == others:
         choice = invoke(sight.decide)
     copy(veil.memory, veil.saved)
     return choice
 
 
-def _hide(veil: Veil) -> None:
+def _hide(veil: Veil, hidden: int) -> None:
     if veil.kind == CELL:
-        clear(veil.memory)
+        veil.memory[hidden] = 0
     elif veil.kind == HAND:
-        while veil.hand.count(veil.card):
-            veil.hand.remove(veil.card)
+        while veil.hand.count(hidden):
+            veil.hand.remove(hidden)
     elif veil.kind == PILE:
-        while veil.pile.count(veil.card):
-            veil.pile.remove(veil.card)
+        while veil.pile.count(hidden):
+            veil.pile.remove(hidden)
 
 
 def _any_other(steering: Steering) -> int:
-    chosen, seen = steering.banned, 0
+    chosen, seen = NOTHING, 0
     for choice in steering.choices:
-        if choice != steering.banned and _allows(steering.sight, choice):
+        if not _is_banned(steering, choice) and _allows(steering.sight, choice):
             seen += 1
             if below(steering.sight.shown.random, seen) == 0:
                 chosen = choice

@@ -1,11 +1,11 @@
-"""The ways in which a card might be hidden from a strategy, so that it makes its own next choice.
+"""The ways in which cards might be hidden from a strategy, so that it makes its own next choice.
 
-Nothing here need be right: `steering` uses a veil only where it rules out that card and no other.
+Nothing here need be right: `steering` uses a veil only where it rules out those cards and no other.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,25 +22,31 @@ from balance.native.storage import Block, Kind, Scalar
 _OUT_OF_REACH = 1_000_000
 
 
-def priced_out(settings: DeckSettings, card: str) -> DeckSettings | None:
-    """The same settings, in which nobody can afford this card; None if it has no cost."""
-    if card not in costs_of(settings):
-        return None
-    dear = settings.cards[card].model_copy(update={cost_field(settings): _OUT_OF_REACH})
-    return settings.model_copy(update={"cards": settings.cards | {card: dear}})
+def priced_out(settings: DeckSettings, cards: Sequence[str]) -> DeckSettings | None:
+    """The same settings, in which nobody can afford these cards; None if none has a cost."""
+    costs = costs_of(settings)
+    dear = {
+        card: settings.cards[card].model_copy(update={cost_field(settings): _OUT_OF_REACH})
+        for card in cards
+        if card in costs
+    }
+    return settings.model_copy(update={"cards": settings.cards | dear}) if dear else None
 
 
 def bytes_of(record: Record) -> Row[int]:
     return Row.over(np.uint8, record._block, record._offset, record._layout.size)
 
 
-def veils_over(sight: Sight, view: Any, card: int, read: Collection[str]) -> Iterator[Veil]:
-    """One for each hand, pile, or row with a place for the card, whose name is among `read`."""
+def veils_over(
+    sight: Sight, view: Any, cards: Sequence[int], read: Collection[str]
+) -> Iterator[Veil]:
+    """One for each hand, pile, or row with a place for a card, whose name is among `read`."""
     for name in ("private", "state"):
         if name in read:
             record = getattr(view, name)
-            for kind, offset in _places(record._layout, record._offset, view.seat, card, read):
-                yield _veil(sight, card, kind, record._block, offset)
+            places = _places(record._layout, record._offset, view.seat, min(cards), read)
+            for kind, offset in places:
+                yield _veil(sight, cards, kind, record._block, offset)
 
 
 def _places(
@@ -55,13 +61,13 @@ def _places(
                 yield from _places(field.kind, offset + field.offset, seat, card, read)
     elif isinstance(kind, Fixed) and isinstance(kind.element, Scalar):
         if card < kind.length:
-            yield kind.element, offset + card * kind.element.size
+            yield kind, offset
     elif isinstance(kind, Fixed) and seat < kind.length:
         yield from _places(kind.element, offset + seat * kind.element.size, seat, card, read)
 
 
-def _veil(sight: Sight, card: int, kind: Kind, block: Block, offset: int) -> Veil:
-    veil = Veil(kind=CELL, sight=sight, card=card)
+def _veil(sight: Sight, cards: Sequence[int], kind: Kind, block: Block, offset: int) -> Veil:
+    veil, hidden = Veil(sight=sight), list(cards)
     veil.memory = Row.over(np.uint8, block, offset, kind.size)
     veil.saved = Row.zeros(np.uint8, kind.size)
     held = kind.read(block, offset, True)
@@ -69,4 +75,9 @@ def _veil(sight: Sight, card: int, kind: Kind, block: Block, offset: int) -> Vei
         veil.kind, veil.hand = HAND, held
     elif isinstance(held, Holder):
         veil.kind, veil.pile = PILE, held  # type: ignore[assignment]
+    else:
+        assert isinstance(kind, Fixed)
+        veil.kind = CELL
+        hidden = [at for at in range(kind.size) if at // kind.element.size in cards]
+    veil.hidden = hidden  # type: ignore[assignment]
     return veil

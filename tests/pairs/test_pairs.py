@@ -101,6 +101,14 @@ def test_a_pair_that_wins_only_together_is_no_saturation():
     assert list(linked(result)) == ["Bell + Fern"]
 
 
+@pytest.mark.parametrize(
+    ("link", "claim"), [(4, "they do less harm than their sum"), (20, "but the two help")]
+)
+def test_two_harmful_cards_are_said_to_do_harm_together_only_if_they_do(link, claim):
+    boosts = {"cards.bell.boost": -3, "cards.fern.boost": -3}
+    assert claim in pairs(games=1000, card="fern", goal="score", link=link, **boosts).findings[1]
+
+
 def test_cards_that_only_thin_each_other_are_dilution_and_no_link():
     """The score gains five times the boost of one card drawn from all."""
     result = pairs(games=50_000, card="egg", goal="score", rule="draw", **{"deck.pebble": 4})
@@ -133,7 +141,7 @@ def test_the_variance_is_that_of_the_four_versions_rows():
     company = Pairings("prize", {key: each.settings for key, each in versions.items()})
     with Runner() as runner:
         totals = runner.play(Job([replace(main, companions=company)], 3, 12_000))
-    found = Square.of(Played(totals).summaries[0], (0, 1)).contrast((1, -1, -1, 1), 1, False)
+    found = Square.of(Played(totals).summaries[0], [(), *cards]).contrast((1, -1, -1, 1), 1, False)
     value = errors = 0
     for sign, scenario in zip((1, -1, -1, 1), (main, *versions.values()), strict=True):
         row = Engine(scenario).play(3, 0, 12_000).rows[scenario.schema.columns_of("prize")[0]]

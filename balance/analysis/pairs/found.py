@@ -13,6 +13,7 @@ from balance.analysis.pairs.record import Dropped, Pair, Raced
 from balance.analysis.pairs.square import NEITHER, Square
 from balance.analysis.plans import Plan
 from balance.analysis.summary import Summary
+from balance.engine.pairings import figure_name, versions_of
 
 _ORDER = {Reading.ABOVE: 0, Reading.BELOW: 0, Reading.NOT_SEEN: 2, Reading.UNKNOWN: 3}
 
@@ -31,7 +32,9 @@ class Found:
         """Those that are named first, then the others that differ; the largest first."""
         found = {
             each: Interplay(
-                Square.of(self.summary, (each.first, each.second)),
+                Square.of(
+                    self.summary, versions_of((each.first, each.second), self.raced.withholds)
+                ),
                 self.raced.judged.is_rate,
                 each.dilution,
                 self.comparisons,
@@ -72,7 +75,9 @@ class Found:
 
     @property
     def baseline(self) -> float:
-        return next(iter(self.pairs.values())).square.means[NEITHER]
+        name = figure_name(())
+        sums = self.summary.sums(name)
+        return self.summary.statistic(name).scale * sums.x / sums.p if sums.p else math.nan
 
     def titles(self, pair: Pair | Dropped) -> tuple[str, str]:
         return self.raced.titles[pair.first], self.raced.titles[pair.second]

@@ -59,6 +59,10 @@ class Raced:
     titles: Sequence[str]
     finalists: Sequence[Pair]
     dropped: Sequence[Dropped]
+    withholds: bool = False
+    """Whether the seat could take neither card of a pair for itself."""
+    staples: Sequence[str] = ()
+    """The titles of those that it could take all the same, as it can hardly win without them."""
 
     @staticmethod
     def restored(judged: Any, finalists: Any, dropped: Any, **others: Any) -> Raced:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from balance.analysis import estimates
 from balance.analysis.estimates import UNKNOWN, Estimate, Sums
 from balance.analysis.summary import Summary
-from balance.engine.pairings import Version, figure_name, joint_names, timeouts_name, versions_of
+from balance.engine.pairings import Version, figure_name, joint_names, timeouts_name
 
 NEITHER, FIRST, SECOND, BOTH = range(4)
 
@@ -29,9 +29,8 @@ class Square:
     timeouts: Sequence[int]
 
     @staticmethod
-    def of(summary: Summary, pair: Version) -> Square:
+    def of(summary: Summary, versions: Sequence[Version]) -> Square:
         """From a scenario whose companions are `Pairings`."""
-        versions = versions_of(pair)
         figures = [summary.statistic(figure_name(each)) for each in versions]
         sums = [summary.sums(each.name) for each in figures]
         cross = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from balance import inputs
@@ -16,12 +16,12 @@ from balance.analysis.summary import Summary
 from balance.core.costs import costs_of
 from balance.core.goal import Goal
 from balance.core.settings import DeckSettings, Settings, card_of, deck_key, decks_of
-from balance.core.strategy import HANDICAPS, STARTS_WITH, TAKES_ONE, Player
+from balance.core.strategy import HANDICAPS, NEVER_TAKES, STARTS_WITH, TAKES_ONE, Player
 from balance.core.taking import takings_of
 from balance.engine import gifts
 from balance.engine.bases import lineage
 from balance.engine.handicaps import AND
-from balance.engine.pairings import Pairings, Version, version_of
+from balance.engine.pairings import Pairings, Version, named_in, version_of, versions_of
 from balance.engine.rotation import ROTATED, ROTATED_GOAL, Rotation
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
@@ -34,6 +34,8 @@ _MOST_PAIRS = 10_000
 _MOST_REFUSALS_TOLD = 10
 _SEATS_DILUTION = 0.1
 """A seat's own cards cannot be counted from outside, so they are taken to be about ten."""
+_CRIPPLED = 0.25
+"""A seat that keeps less than this share of its wins without a card cannot do without it."""
 
 
 class Field:
@@ -43,8 +45,13 @@ class Field:
         self.goal = request.goal if request.goal and request.goal != Goal(WIN_RATE) else None
         self.way = self._way(request)
         self._check_goal()
-        self.keys = self._keys()
         only = only and deck_key(only)
+        self._takeable = self._keys_taken()
+        self.keys = self._keys(request, only)
+        self.withholds = not self._takeable.isdisjoint(self.keys)
+        """Whether the seat is kept from taking a pair's cards, as it might complete the pair."""
+        self.staples: list[int] = []
+        """The places of the cards that the seat cannot do without; see `spare_staples`."""
         self.only = only and self._title(only)
         if only and only not in self.keys:
             raise InputError(f"{self.only} cannot be given or added, so it has no pairs to try")
@@ -62,7 +69,9 @@ class Field:
                 f"that is {len(pairs):,} pairs, and the limit is {_MOST_PAIRS:,}: "
                 "ask for one card's with --card"
             )
-        self.pairs: list[Version] = [pair for pair in pairs if self._add(pair)]
+        self.pairs: list[Version] = [pair for pair in pairs if all(map(self._add, self.own(pair)))]
+        for version in self.first_look(self.pairs):
+            self._add(version)
         request.note(*self._refusals[:_MOST_REFUSALS_TOLD])
         if rest := len(self._refusals[_MOST_REFUSALS_TOLD:]):
             request.note(f"Not tried: {rest:,} more that the settings do not allow.")
@@ -113,17 +122,29 @@ class Field:
                 f"{self.goal.measure} is worked out from all the games at once: give another --goal"
             )
 
-    def _keys(self) -> list[str]:
+    def _keys_taken(self) -> set[str]:
+        """Of the cards that the one seat's decisions can take."""
+        game, settings = self.baseline.game, self.baseline.settings
+        takings = takings_of(game.decisions, settings) if self.is_for_one_seat else []
+        return {deck_key(card) for each in takings for card in each.choices}
+
+    def _keys(self, request: Request, only: str) -> list[str]:
         settings = self.baseline.settings
         if not self.is_for_one_seat:
             return settings.impact_keys()
         assert isinstance(settings, DeckSettings)
-        takings = takings_of(self.baseline.game.decisions, settings)
-        return [
-            deck_key(card)
-            for card in settings.cards
-            if self.way == STARTS_WITH or any(card in each.choices for each in takings)
+        keys = [
+            k
+            for k in map(deck_key, settings.cards)
+            if self.way == STARTS_WITH or k in self._takeable
         ]
+        absent = [key for key in keys if not settings.deck.get(card_of(key)) and key != only]
+        if not any(settings.deck.values()):  # then the game does not go by copies
+            return keys
+        if absent:
+            titles = ", ".join(map(self._title, absent))
+            request.note(f"Left out, with no copies in the deck: {titles}. --card tries one.")
+        return [key for key in keys if key not in absent]
 
     def _title(self, key: str) -> str:
         settings = self.baseline.settings
@@ -132,14 +153,54 @@ class Field:
         return inputs.setting_names(self.baseline, [key]).get(key, key)
 
     def label(self, version: Version) -> str:
-        return " + ".join(self.titles[at] for at in version)
+        had = " + ".join(self.titles[at] for at in version if at >= 0)
+        withheld = " or ".join(self.titles[at] for at in self._banned(version) if at not in version)
+        if not withheld:
+            return had or "The baseline"
+        return f"{had} without {withheld}" if had else f"Without {withheld}"
+
+    def versions(self, pair: Version) -> list[Version]:
+        return versions_of(pair, self.withholds)
+
+    def own(self, pair: Version) -> list[Version]:
+        """The versions that it shares with no other pair."""
+        return self.versions(pair) if self.withholds else [pair]
+
+    def first_look(self, pairs: Sequence[Version]) -> list[Version]:
+        """Each of their cards by itself, and the ban on each."""
+        places = sorted({at for pair in pairs for at in pair})
+        bans = [~at for at in places if self.keys[at] in self._takeable]
+        return [(at,) for at in (*places, *bans)]
+
+    def spare_staples(self, seen: Mapping[Version, Summary]) -> None:
+        """A seat that is crippled by one ban would make any other card seem to depend on that one.
+
+        `seen` has the baseline and the `first_look`.
+        """
+        if not self.withholds:
+            return
+        wins = {version: each.estimate(ROTATED.name).value for version, each in seen.items()}
+        least = _CRIPPLED * wins[()]
+        self.staples = [at for at in range(len(self.keys)) if wins.get((~at,), least) < least]
+        for version in list(self.changes):
+            self._add(version)
+
+    def _banned(self, version: Version) -> list[int]:
+        """Of two staples, each may be one only for the other's sake, so neither is spared."""
+        if len(version) == 1:
+            return [~at for at in version if at < 0]
+        cards = [at for at in named_in(version) if self.keys[at] in self._takeable]
+        if set(named_in(version)) <= set(self.staples):
+            return cards
+        return [at for at in cards if at not in self.staples]
 
     def _add(self, version: Version) -> bool:
         """Whether it is allowed."""
-        keys = [self.keys[at] for at in version]
+        keys = [self.keys[at] for at in version if at >= 0]
+        banned = [self.keys[at] for at in self._banned(version)]
         try:
             self.changes[version] = (
-                self._favour(keys) if self.is_for_one_seat else self._raise(keys)
+                self._favour(keys, banned) if self.is_for_one_seat else self._raise(keys)
             )
         except InputError as error:
             self._refusals.append(f"Not tried: {self.label(version)} ({error}).")
@@ -149,13 +210,15 @@ class Field:
         raised = {key: inputs.value_of(self.baseline, key) + 1 for key in keys}
         return inputs.change(self.baseline, raised).settings
 
-    def _favour(self, keys: Sequence[str]) -> Player:
+    def _favour(self, keys: Sequence[str], banned: Sequence[str]) -> Player:
         """Given the chance of either, it takes the dearer, whose chances are the fewer."""
         first, settings = self.baseline.players[0], self.baseline.settings
         assert isinstance(settings, DeckSettings)
         costs, cards = costs_of(settings), [card_of(key) for key in keys]
         cards.sort(key=lambda card: -costs.get(card, 0))
-        return replace(first, values={**first.values, self.way: AND.join(cards)})
+        named = {self.way: cards, NEVER_TAKES: list(map(card_of, banned))}
+        handicaps = {name: AND.join(each) for name, each in named.items() if each}
+        return replace(first, values={**first.values, **handicaps})
 
     def dilution(self, pair: Version) -> float:
         """One more card in a deck of n thins each other by 1 in n + 2, or up to twice that if
@@ -206,6 +269,6 @@ class Field:
         return version_of(self.baseline, self.changes.get(version), self._rotation)
 
     def with_pairs(self, pairs: Sequence[Version]) -> Scenario:
-        halves = sorted({(at,) for pair in pairs for at in pair})
-        changes = {each: self.changes[each] for each in (*halves, *pairs)}
+        versions = {each for pair in pairs for each in self.versions(pair) if each}
+        changes = {each: self.changes[each] for each in sorted(versions)}
         return replace(self.baseline, companions=Pairings(self._measure, changes, self._rotation))

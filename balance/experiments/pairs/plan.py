@@ -24,6 +24,8 @@ from balance.running.runner import Runner
 
 _FRESH_SEEDS, _SEARCH_SEEDS = 1_000_000, 2_000_000
 """Added to the seed, so that neither the search nor an earlier run has seen the last games."""
+_GAMES_WITH_BANS = 15_000
+"""Fewer by default, as each pair then costs four versions."""
 
 
 def plan_pairs(
@@ -39,7 +41,8 @@ def plan_pairs(
     fields = [Field(request, each, only) for each in baselines_across(request, axes)]
     games = request.games or DEFAULT_GAMES
     if any(each.is_for_one_seat for each in fields) and not has_own_games:
-        games = min(games, card_trials.DEFAULT_GAMES)
+        has_bans = any(each.withholds for each in fields)
+        games = min(games, _GAMES_WITH_BANS if has_bans else card_trials.DEFAULT_GAMES)
     if not request.precision:
         request.games = games
 

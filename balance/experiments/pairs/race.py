@@ -9,7 +9,7 @@ from balance.analysis.pairs.interplay import Interplay
 from balance.analysis.pairs.record import Dropped, Judged, Pair, Raced
 from balance.analysis.pairs.square import Square
 from balance.analysis.played import Played
-from balance.engine.pairings import Version
+from balance.engine.pairings import Version, named_in
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
 from balance.experiments.experiment import none_playable
@@ -23,7 +23,7 @@ _KEPT_FOR_SIZE = 2
 _ONE_IN = 3
 """So many pairs enter a round for each that leaves it."""
 _ROUND = 18
-"""A round's games over all its pairs, in multiples of `-n`."""
+"""A round's games over all the versions that its pairs do not share, in multiples of `-n`."""
 _FEWEST_GAMES, _FIRST_LOOK = 200, 2000
 _TILE, _MOST_IN_A_SCENARIO = 8, 64
 """A scenario holds its companions' rows all at once. Pairs among few cards share their halves."""
@@ -40,6 +40,7 @@ class Race:
         self._dropped: list[Version] = []
         self._squares: dict[Version, Square] = {}
         self._judged: Judged
+        self._cost = len(field.own(self.left[0]))
         rounds = math.ceil(math.log(len(self.left) / _FEWEST_FINALISTS, _ONE_IN))
         self._looks = len(self.left) * max(rounds, 1)
         """Any pair may be dropped after any round, and its interval must hold whichever it is."""
@@ -50,28 +51,31 @@ class Race:
 
     def run(self, seed: int, may_guess: bool) -> None:
         """Each round has a seed of its own, counted from this one."""
-        first = self._sift(self._halves(self.left), seed, min(self._games, _FIRST_LOOK))
+        versions = [(), *self.field.first_look(self.left)]
+        first = self._sift(versions[1:], seed, min(self._games, _FIRST_LOOK))
+        self.field.spare_staples({versions[at]: each for at, each in first.summaries.items()})
         if may_guess:
             self.field.guess_goal(list(first.summaries.values()))
         self._judged = self.field.judged(first.summaries[0])
         is_over = len(self.left) <= _MOST_FINALISTS
         while not is_over:
             seed += 1
-            games = min(_ROUND * self._games // len(self.left), self._games // 2)
+            games = min(_ROUND * self._games // (len(self.left) * self._cost), self._games // 2)
             self._play_round(seed, max(games, min(self._games, _FEWEST_GAMES)))
             is_over = self._cut()
 
     def _play_round(self, seed: int, games: int) -> None:
         waiting = sorted(self.left, key=lambda pair: [at // _TILE for at in pair])
         while waiting:
-            count = math.ceil(len(waiting) / _MOST_IN_A_SCENARIO)
+            count = math.ceil(len(waiting) * self._cost / _MOST_IN_A_SCENARIO)
             size = math.ceil(len(waiting) / count)
             blocks = [waiting[at : at + size] for at in range(0, len(waiting), size)]
             scenarios = list(map(self.field.with_pairs, blocks))
             played = self._play(self._job(scenarios, seed, games, 0))
             for at, summary in played.summaries.items():
                 for pair in blocks[at]:
-                    square, earlier = Square.of(summary, pair), self._squares.get(pair)
+                    square = Square.of(summary, self.field.versions(pair))
+                    earlier = self._squares.get(pair)
                     self._squares[pair] = earlier + square if earlier else square
             waiting = []
             for at, failure in failures_in(played.totals.results).items():
@@ -87,15 +91,13 @@ class Race:
             scenarios, seed, games, unpaired, chunk_games=self.chunk_games, may_fail=may_fail
         )
 
-    def _halves(self, pairs: Sequence[Version]) -> list[Version]:
-        return sorted({(at,) for pair in pairs for at in pair})
-
     def set_aside(self, pairs: Sequence[Version], seed: int, failure: Failure) -> None:
-        """Finds out which of these pairs, or their halves, sank the scenario that they shared."""
+        """Finds out which of these pairs, or their versions, sank the scenario that they shared."""
         if any(map(self._has_failed, pairs)):  # in another scenario too, and so it is known
             return
         games = max(failure.index + 1, min(self._games, _FIRST_LOOK))
-        self._sift([*self._halves(pairs), *pairs], seed, games)
+        own = [each for pair in pairs for each in self.field.own(pair)]
+        self._sift([*self.field.first_look(pairs), *own], seed, games)
         if not any(map(self._has_failed, pairs)):
             raise GameFailed(failure.reason, seed, failure.index, self.field.baseline)
 
@@ -114,7 +116,9 @@ class Race:
         return played
 
     def _has_failed(self, version: Version) -> bool:
-        return any(each in self.failed for each in (version, version[:1], version[1:]))
+        """Whether any version of its pair has, or either half."""
+        named = named_in(version)
+        return any(named_in(each) in (named, named[:1], named[1:]) for each in self.failed)
 
     def _so_far(self, pair: Version) -> Interplay:
         dilution = self.field.dilution(pair)
@@ -136,7 +140,16 @@ class Race:
         field = self.field
         finalists = [Pair(pair[0], pair[1], field.dilution(pair)) for pair in self.left]
         dropped = list(map(self._as_dropped, sorted(self._dropped)))
-        return Raced(field.way, self._judged, field.keys, field.titles, finalists, dropped)
+        return Raced(
+            field.way,
+            self._judged,
+            field.keys,
+            field.titles,
+            finalists,
+            dropped,
+            field.withholds,
+            [field.titles[at] for at in field.staples],
+        )
 
     def _as_dropped(self, pair: Version) -> Dropped:
         seen = self._so_far(pair)

@@ -106,6 +106,7 @@ def _group(found: Found) -> dict[str, Any]:
     return {
         **_whose(found),
         "tried_as": found.raced.way,
+        "staples": list(found.raced.staples),
         "baseline": found.baseline,
         "pairs_looked_at": found.looked_at,
         "could_have_missed": found.missed,

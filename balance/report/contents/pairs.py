@@ -111,7 +111,7 @@ def _side_by_side(found: Found) -> Iterator[Panel]:
             key=[("the sum of each alone", palette.GREY), ("together", palette.SKY)],
         )
         note = (
-            f"Against the baseline on the same games, with {phrases.who(found.summary.scenario)}. "
+            f"Against neither, on the same games, with {phrases.who(found.summary.scenario)}. "
             f"Black lines are {_widened(found)}. They may overlap though the difference is sure."
             f"{common.left_out(len(found.named), _MOST_SIDE_BY_SIDE)}"
         )

@@ -59,10 +59,11 @@ def findings(groups: Sequence[Found], names: Mapping[str, str], only: str) -> li
 
 def _findings(found: Found, only: str) -> Iterator[str]:
     yield f"{tally(found, only)}."
-    yield from (_told(found, pair) for pair in found.named[:_MOST_TOLD])
+    yield from (_told(found, pair) for pair in _most_telling(found))
     yield from _set_aside(found)
     yield from _missed(found)
     yield _WAYS[found.raced.way]
+    yield from _bans(found)
     yield _baseline(found)
     yield from _about_the_figure(found)
 
@@ -95,6 +96,13 @@ def _is_more(found: Found, pair: Pair) -> bool:
     return (found.pairs[pair].reading is Reading.ABOVE) != found.raced.judged.is_low
 
 
+def _most_telling(found: Found) -> list[Pair]:
+    """The largest that is worth more, the largest that is worth less, and then the next largest."""
+    more = [pair for pair in found.named if _is_more(found, pair)]
+    less = [pair for pair in found.named if pair not in more]
+    return list(dict.fromkeys([*more[:1], *less[:1], *found.named]))[:_MOST_TOLD]
+
+
 def briefly(found: Found) -> str:
     """For one cell of a table."""
     named = (f"{found.label(pair)} {found.pairs[pair].reading.value}" for pair in found.named)
@@ -110,7 +118,10 @@ def _told(found: Found, pair: Pair) -> str:
     is_more, harm = _is_more(found, pair), 1 if judged.is_low else -1
     claim = f"are worth {'more' if is_more else 'less'} together"
     if all(each.excludes_zero and each.value * harm > 0 for each in (own.first, own.second)):
-        claim += f", in that they do {'less' if is_more else 'more'} harm than their sum"
+        if own.together.value * harm > 0:
+            claim += f", in that they do {'less' if is_more else 'more'} harm than their sum"
+        elif own.together.excludes_zero:
+            claim += ": each does harm alone, but the two help"
     return (
         f"“{first}” and “{second}” {claim}. Alone they move {judged.noun} by {change(own.first)} "
         f"and {change(own.second)}, and together by {change(own.together)}: "
@@ -172,6 +183,19 @@ def _missed(found: Found) -> Iterator[str]:
         yield f"{sentence}. Raise -n to look closer."
 
 
+def _bans(found: Found) -> Iterator[str]:
+    if not found.raced.withholds:
+        return
+    yield (
+        "That seat took no other copy of either card, so that it could not complete a pair for "
+        "itself. Each change is against having neither."
+    )
+    if staples := [f"“{each}”" for each in found.raced.staples]:
+        which = staples[0] if len(staples) == 1 else f"any one of {', '.join(staples)}"
+        rest = "that" if len(staples) == 1 else "those, except where two of them were the pair"
+        yield (f"But it seldom wins without {which}, so it stayed free to take {rest}.")
+
+
 def _baseline(found: Found) -> str:
     judged, who = found.raced.judged, phrases.who(found.summary.scenario)
     if math.isnan(found.baseline):
@@ -207,11 +231,14 @@ def cautions(found: Found) -> Iterator[str]:
     timeouts = found.pairs[pair].square.timeouts
     if max(timeouts) > _MANY_TIMEOUTS * games:
         worst = timeouts.index(max(timeouts))
+        neither = f"neither of “{found.label(pair)}”"
+        if not found.raced.withholds:
+            neither = "the baseline"
         names = [
-            "the baseline",
+            neither,
             *(f"“{each}”" for each in (*found.titles(pair), found.label(pair))),
         ]
-        against = f", against {wording.spoken(timeouts[NEITHER] / games, True)} in the baseline"
+        against = f", against {wording.spoken(timeouts[NEITHER] / games, True)} with neither"
         yield (
             f"Timeouts: {wording.spoken(max(timeouts) / games, True)} of games reached the limit "
             f"on turns with {names[worst]}{against * (worst != NEITHER)}. A pair may seem to "
