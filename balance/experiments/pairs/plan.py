@@ -24,7 +24,7 @@ from balance.running.runner import Runner
 
 _FRESH_SEEDS, _SEARCH_SEEDS = 1_000_000, 2_000_000
 """Added to the seed, so that neither the search nor an earlier run has seen the last games."""
-_GAMES_WITH_BANS = 15_000
+_GAMES_WITH_BANS = 10_000
 """Fewer by default, as each pair then costs four versions."""
 
 
