@@ -101,7 +101,9 @@ class Tree:
         hint = suggestion(word, known)
         key = join_key((*path, word))
         if not path and self.has_deck and word in self.data["cards"]:
-            hint = f"Its copies are 'deck.{key}', and its figures are under 'cards.{key}'."
+            hint = (
+                f"Did you mean 'deck.{key}'? That is its copies; its figures are in 'cards.{key}'."
+            )
             return InputError(f"{self.game.name} has no setting '{key}'. {hint}")
         if not near_name(word, known):
             elsewhere = [each for each, _ in self.leaves() if slug(each[-1]) == slug(word)]
