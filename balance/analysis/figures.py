@@ -69,6 +69,11 @@ def of_standings(schema: Schema) -> list[Standing]:
     return [each for each in found if not schema.columns_of(each.family)]
 
 
+def every(schema: Schema) -> list[Statistic]:
+    """The schema's own statistics, and those of its standings."""
+    return [*schema.statistics, *of_standings(schema)]
+
+
 def is_gap(statistic: Statistic | None) -> TypeGuard[Standing]:
     return isinstance(statistic, Standing) and statistic.place is None
 
@@ -100,7 +105,7 @@ def named(schema: Schema, name: str) -> list[Statistic]:
     """The statistic of this name, or else each member of the family."""
     if statistic := find(schema, name):
         return [statistic]
-    return [each for each in (*schema.statistics, *of_standings(schema)) if each.family == name]
+    return [each for each in every(schema) if each.family == name]
 
 
 def _quantity(schema: Schema, name: str) -> Statistic | None:

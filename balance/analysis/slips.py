@@ -37,3 +37,10 @@ class SlipCount:
             where = f"{where} (an earlier release saved {self._unwatched:,} more, unchecked)"
         order = sorted(self._games.items(), key=lambda pair: (-pair[1], pair[0]))
         return [Slip(text, games, self._watched, where.strip()) for text, games in order if games]
+
+
+def slips_after_search(tallies: Iterable[Tally], of_search: Iterable[Slip]) -> list[Slip]:
+    """Those of the last measurement, and then any that only the search met."""
+    last = SlipCount(tallies).slips("of the last measurement")
+    told = {each.sentence for each in last}
+    return last + [each for each in of_search if each.sentence not in told]

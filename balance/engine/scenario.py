@@ -26,7 +26,7 @@ class Companions(abc.ABC):
     """Other scenarios that are played on each of one's deals, and become more columns of its row.
 
     Whatever is worked out across them is then an ordinary statistic, whose interval allows for the
-    shared deal. They must have the same columns as the scenario itself has without them.
+    shared deal. `lay_out` says what those columns are.
     """
 
     take_turns: ClassVar[bool] = False

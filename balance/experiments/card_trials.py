@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,12 +13,13 @@ from balance.core.taking import HOW_TO_DECLARE, takings_of
 from balance.engine import gifts
 from balance.engine.bases import lineage
 from balance.engine.holdings import Holdings
+from balance.engine.pairings import version_of
 from balance.engine.rotation import Rotation
 from balance.engine.scenario import Scenario
-from balance.errors import InputError
+from balance.experiments import goals
 from balance.experiments.experiment import Entry
 from balance.experiments.request import Request
-from balance.running.saved.folder import read_manifest
+from balance.running.saved.folder import has_impact_without_trials
 
 DEFAULT_GAMES = 20_000
 """Each trial is played in every seat, so this takes about as long as the usual number without."""
@@ -66,31 +66,30 @@ def trials_of(request: Request, baseline: Entry, only: str = "") -> list[Entry]:
 
 
 def _why_not(request: Request, scenario: Scenario) -> str:
-    game, settings, first = scenario.game, scenario.settings, scenario.players[0]
+    game, settings = scenario.game, scenario.settings
     if not (takings_of(game.decisions, settings) or gifts.can_give(game, settings)):
-        ways = [gifts.HOW_TO_GIVE, f"Or: {HOW_TO_DECLARE}"][: 1 + bool(game.decisions)]
-        return ". ".join(["balance cannot tell how a seat gets a card", *ways])
-    for name in HANDICAPS:
-        if name in first.values or name in lineage(game, first.strategy).params:
-            return f"the strategy '{first.label}' has a '{name}' of its own"
-    if _resumes_a_run_without_trials(request):
+        reason = f"balance cannot tell how a seat gets a card. {gifts.HOW_TO_GIVE}"
+        return f"{reason}. Or: {HOW_TO_DECLARE}" if game.decisions else reason
+    if reason := handicap_of_its_own(scenario):
+        return reason
+    if request.out and has_impact_without_trials(request.out):
         return f"the run in {request.out} was begun without that"
     return ""
 
 
-def _resumes_a_run_without_trials(request: Request) -> bool:
-    with contextlib.suppress(InputError):  # the run will say what is wrong with the folder
-        manifest = read_manifest(request.out) if request.out else None
-        plan = manifest.get("plan", {}) if manifest else {}
-        if plan.get("kind") == "impact":
-            return not any("favour" in each["details"] for each in plan["entries"])
-    return False
+def handicap_of_its_own(scenario: Scenario) -> str:
+    """Why the first player can be given none, or nothing if it can."""
+    first = scenario.players[0]
+    for name in HANDICAPS:
+        if name in first.values or name in lineage(scenario.game, first.strategy).params:
+            return f"the strategy '{first.label}' has a '{name}' of its own"
+    return ""
 
 
 def _goal_by_seat(request: Request) -> str:
     """Any other goal is the same for all the seats, so none of them can gain by it."""
-    goal, measures = request.goal, request.baseline.game.measures
-    if goal and any(each.name == goal.measure and each.axis == "seat" for each in measures):
+    goal = request.goal
+    if goal and goals.is_by_seat(request.baseline, goal):
         return str(goal)
     if goal and not goal.measure.startswith("win_rate"):
         request.note(
@@ -101,8 +100,6 @@ def _goal_by_seat(request: Request) -> str:
 
 
 def _with(trial: Trial, scenario: Scenario, goal: str) -> Scenario:
-    first, *others = (
-        scenario.player(PLAYERS, seat) for seat in range(scenario.settings.seat_count())
-    )
+    first = scenario.player(PLAYERS, 0)
     first = replace(first, values={**first.values, trial.handicap: trial.card})
-    return replace(scenario, players=(first, *others), companions=Rotation(goal))
+    return version_of(scenario, first, Rotation(goal))

@@ -96,8 +96,8 @@ def flags_of(entrants: Sequence[Entrant]) -> list[str]:
 
 def seats_goal(request: Request) -> str:
     """The request's goal, if that is a measure of which each seat has its own."""
-    by_seat = [each.name for each in request.baseline.game.measures if each.axis == "seat"]
-    return str(request.goal) if request.goal and request.goal.measure in by_seat else ""
+    goal = request.goal
+    return str(goal) if goal and goals.is_by_seat(request.baseline, goal) else ""
 
 
 def round_robin(request: Request, entrants: Sequence[Entrant], options: Options) -> RoundRobin:

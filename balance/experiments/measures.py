@@ -17,7 +17,7 @@ def measure_named(scenario: Scenario, typed: object) -> str:
     if figures.named(schema, typed):
         return typed
     loose = typed.lower().replace("mean_turns", "turns")
-    every = [*schema.statistics, *figures.of_standings(schema)]
+    every = figures.every(schema)
     known = [name for each in every for name in (each.name, each.family)]
     known += [column.measure.name for column in schema.columns]
     for name in known:
@@ -36,6 +36,6 @@ def _hint(scenario: Scenario, name: str) -> str:
         return f"{parts[1]} is a rate: only a length, a number or a time has a {parts[2]}."
     if parts:
         name = parts[1]
-    every = [*schema.statistics, *figures.of_standings(schema)]
+    every = figures.every(schema)
     names = dict.fromkeys(each.name if "." in name else each.family for each in every)
     return suggestion(name, names)

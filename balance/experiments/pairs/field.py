@@ -16,16 +16,16 @@ from balance.analysis.summary import Summary
 from balance.core.costs import costs_of
 from balance.core.goal import Goal
 from balance.core.settings import DeckSettings, Settings, card_of, deck_key, decks_of
-from balance.core.strategy import HANDICAPS, NEVER_TAKES, STARTS_WITH, TAKES_ONE, Player
+from balance.core.strategy import NEVER_TAKES, STARTS_WITH, TAKES_ONE, Player
 from balance.core.taking import takings_of
 from balance.engine import gifts
-from balance.engine.bases import lineage
 from balance.engine.handicaps import AND
 from balance.engine.pairings import Pairings, Version, named_in, version_of, versions_of
 from balance.engine.rotation import ROTATED, ROTATED_GOAL, Rotation
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments import goals
+from balance.experiments.card_trials import handicap_of_its_own
 from balance.experiments.experiment import Entry
 from balance.experiments.request import Request
 
@@ -101,19 +101,12 @@ class Field:
         return STARTS_WITH if gifts.can_give(game, settings) else TAKES_ONE
 
     def _why_not_for_one_seat(self) -> str:
-        game, settings, first = self.baseline.game, self.baseline.settings, self.baseline.players[0]
-        if self.goal and not self._is_by_seat(self.goal):
+        game, settings = self.baseline.game, self.baseline.settings
+        if self.goal and not goals.is_by_seat(self.baseline, self.goal):
             return f"the goal {self.goal.measure} is not one that each seat has"
         if not (takings_of(game.decisions, settings) or gifts.can_give(game, settings)):
             return f"balance cannot tell how a seat gets a card. {gifts.HOW_TO_GIVE}"
-        for name in HANDICAPS:
-            if name in first.values or name in lineage(game, first.strategy).params:
-                return f"the strategy '{first.label}' has a '{name}' of its own"
-        return ""
-
-    def _is_by_seat(self, goal: Goal) -> bool:
-        measures = self.baseline.game.measures
-        return any(each.name == goal.measure and each.axis == "seat" for each in measures)
+        return handicap_of_its_own(self.baseline)
 
     def _check_goal(self) -> None:
         if self.goal and isinstance(goals.statistic_of(self.baseline, self.goal), Derived):
@@ -241,7 +234,7 @@ class Field:
             goal = Goal(headlines[0].name)
             with contextlib.suppress(InputError):  # it may have no figure under these settings
                 goals.statistic_of(self.baseline, goal)
-                if self._is_by_seat(goal) or not self.is_for_one_seat:
+                if goals.is_by_seat(self.baseline, goal) or not self.is_for_one_seat:
                     self.goal = goal
 
     @property

@@ -11,7 +11,7 @@ from balance.analysis.estimates import Estimate
 from balance.analysis.pairs.found import Found, found_in
 from balance.analysis.pairs.record import Dropped, Pair, PairsDetails
 from balance.analysis.played import Played
-from balance.analysis.slips import Slip, SlipCount
+from balance.analysis.slips import Slip, slips_after_search
 from balance.analysis.verdicts import Conclusion
 from balance.core.settings import card_of
 from balance.experiments.result import Result, about_run, as_json
@@ -68,10 +68,7 @@ class Pairs(Result):
         return list(dict.fromkeys([*found, *self._played.warnings]))
 
     def _slips(self) -> list[Slip]:
-        """Those of the last measurement, and then any that only the search met."""
-        last = SlipCount(self._played.totals.tallies.values()).slips("of the last measurement")
-        told = {each.sentence for each in last}
-        return last + [each for each in self._details.slips if each.sentence not in told]
+        return slips_after_search(self._played.totals.tallies.values(), self._details.slips)
 
     def _verdict(self, across: Any) -> str:
         """On one group, for a batch's table."""

@@ -11,7 +11,7 @@ from balance.analysis import wording
 from balance.analysis.comparison import Variant
 from balance.analysis.plans import TuneDetails
 from balance.analysis.played import Played
-from balance.analysis.slips import Slip, SlipCount
+from balance.analysis.slips import Slip, slips_after_search
 from balance.analysis.targets import Target
 from balance.analysis.tuning import Candidate
 from balance.analysis.verdicts import Conclusion
@@ -154,10 +154,7 @@ class Tuned(Result):
         return [f"Timeouts: {share} of the answer's games{where}. Its lengths leave them out."]
 
     def _slips(self) -> list[Slip]:
-        """Those of the last measurement, and then any that only the search met."""
-        last = SlipCount(self._played.totals.tallies.values()).slips("of the last measurement")
-        told = {each.sentence for each in last}
-        return last + [each for each in self._details.slips if each.sentence not in told]
+        return slips_after_search(self._played.totals.tallies.values(), self._details.slips)
 
     def _data(self) -> dict[str, Any]:
         own = ("game", "seed", "changes", "reached", "targets", "alternatives", "set_ups")

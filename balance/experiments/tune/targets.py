@@ -62,8 +62,7 @@ def _shape(text: str) -> str:
 
 
 def _members(scenario: Scenario, name: str, shape: str) -> list[Statistic]:
-    every = [*scenario.schema.statistics, *figures.of_standings(scenario.schema)]
-    known = [each for each in every if each.name != each.family]
+    known = [each for each in figures.every(scenario.schema) if each.name != each.family]
     members = [each for each in known if each.family == name]
     if len(members) > 1:
         return members

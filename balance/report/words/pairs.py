@@ -88,7 +88,9 @@ def tally(found: Found, only: str = "") -> str:
     sides = [_is_more(found, pair) for pair in found.named]
     counts = {"more": sum(sides), "less": count - sum(sides)}
     parts = [f"{n:,} {'is' if n == 1 else 'are'} worth {side}" for side, n in counts.items() if n]
-    some = "at least " * bool(found.crowded_out) + " and ".join(parts)
+    some = " and ".join(parts)
+    if found.crowded_out:
+        some = f"at least {some}"
     return f"Of {among}, {some} together than {'its' if count == 1 else 'their'} sum"
 
 
@@ -150,7 +152,8 @@ def amount(found: Found, size: float) -> str:
     step = 10 ** (math.floor(math.log10(size)) - 1) if size > 0 else 1
     size = math.ceil(round(size / step, 6)) * step
     if found.raced.judged.is_rate:
-        return f"{100 * size:,.10g} point{'s' * (round(100 * size, 6) != 1)}"
+        unit = "point" if round(100 * size, 6) == 1 else "points"
+        return f"{100 * size:,.10g} {unit}"
     return f"{size:,.10g}"
 
 
@@ -238,9 +241,11 @@ def cautions(found: Found) -> Iterator[str]:
             neither,
             *(f"“{each}”" for each in (*found.titles(pair), found.label(pair))),
         ]
-        against = f", against {wording.spoken(timeouts[NEITHER] / games, True)} with neither"
+        against = ""
+        if worst != NEITHER:
+            against = f", against {wording.spoken(timeouts[NEITHER] / games, True)} with neither"
         yield (
             f"Timeouts: {wording.spoken(max(timeouts) / games, True)} of games reached the limit "
-            f"on turns with {names[worst]}{against * (worst != NEITHER)}. A pair may seem to "
+            f"on turns with {names[worst]}{against}. A pair may seem to "
             "matter only by making games stall."
         )

@@ -58,6 +58,14 @@ def has_no_companions(path: Path) -> bool:
     return "identity" in manifest and not any("companions" in s for s in manifest["scenarios"])
 
 
+def has_impact_without_trials(path: Path) -> bool:
+    """Whether it holds a run of `impact` in which no card is tried for one seat alone."""
+    plan = _peek(path).get("plan", {})
+    if plan.get("kind") != "impact":
+        return False
+    return not any("favour" in each["details"] for each in plan["entries"])
+
+
 def has_unversioned_search(path: Path) -> bool:
     """Whether it holds a search that release 6875a45 began, which must go on as it did then."""
     search = _peek(path).get("search")
