@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from balance.experiments.fit import fit
     from balance.experiments.impact import impact
     from balance.experiments.ladder import ladder
+    from balance.experiments.learn import learn
     from balance.experiments.load import load
     from balance.experiments.replay import replay
     from balance.experiments.scaffold import new
@@ -87,6 +88,7 @@ __all__ = [
     "fit",
     "impact",
     "ladder",
+    "learn",
     "load",
     "new",
     "next_turn",
@@ -121,6 +123,7 @@ _HOMES = {
     "experiments.impact": "impact",
     "experiments.tune": "tune",
     "experiments.fit": "fit",
+    "experiments.learn": "learn",
     "experiments.solve": "solve",
     "experiments.replay": "replay",
     "experiments.describe": "rules strategies",

@@ -4,8 +4,10 @@ scripts/benchmark [PART...]            the files as they stand, against their ya
 scripts/benchmark OLD [NEW] [PART...]  one commit against another, or against those files
 
 With a commit, GAME.py may be given too: a designer's own game, in place of the Salvage example.
+Without one, it takes the place of Harbour in learn_rivals.
 """
 
+import functools
 import logging
 import os
 import platform
@@ -15,7 +17,7 @@ from pathlib import Path
 
 import numba
 
-from benchmarks import cards, commands, commits, kernels, rivals, scaling
+from benchmarks import cards, commands, commits, kernels, learning, rivals, scaling
 from benchmarks.timing import Finding
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
@@ -34,6 +36,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
         commands.start_up,
         commands.memory,
         commands.searches,
+        *learning.PARTS,
     )
 }
 
@@ -51,6 +54,8 @@ def main(words: list[str]) -> None:
     machine = f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}"
     print(f"{machine}; Python {platform.python_version()}, numba {numba.__version__}.\n")
     if not versions:
+        if games:
+            BENCHMARKS["learn_rivals"] = functools.partial(learning.learn_rivals, Path(games[0]))
         _measure(names or BENCHMARKS)
         return
     new = versions[1] if len(versions) == 2 else None

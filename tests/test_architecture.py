@@ -14,7 +14,8 @@ from balance import games, kit
 
 PACKAGE = Path(balance.__file__).parent
 LAYERS = (
-    "errors progress files native core engine games inputs running analysis report experiments cli"
+    "errors progress files native core engine games learning inputs running analysis report "
+    "experiments cli"
 ).split()
 
 

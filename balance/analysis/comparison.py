@@ -26,6 +26,8 @@ _POWER = 2.0
 """Games that make a difference just visible show it half the time; twice as many, four in five."""
 _SMALLEST_WORTH_SEEING = 0.001
 _ENOUGH_TO_SAY_ALIKE = 200
+_BLURRED = 2.0
+"""Four trainings that play alike still give an interval about 1.6 times as wide as luck does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,8 +188,16 @@ class Variant:
         size = max(abs(effect.value), smallest)
         if not size:  # it was 0 whenever it came up
             return Verdict(unseen)
+        if self._is_blurred_by_trainings():
+            return Verdict(unseen, Doubt.TRAININGS_DIFFER)
         factor = max(_POWER * (effect.half_width / size) ** 2, _POWER)
         return Verdict(unseen, Doubt.TOO_FEW_GAMES, self.summary.games * (factor - 1))
+
+    def _is_blurred_by_trainings(self) -> bool:
+        """Whether they, and not the luck of the games, set the interval's width."""
+        summary, baseline = self.summary.by_luck_alone, self.baseline.by_luck_alone
+        by_luck = replace(self, summary=summary, baseline=baseline).effect().half_width
+        return self.effect().half_width > _BLURRED * by_luck
 
     def _measures_alike(self) -> bool:
         """Whether each game gave both the same figure, or neither any."""

@@ -6,7 +6,7 @@ arithmetic is exact in integers up to the last division.
 
 import math
 from collections.abc import Mapping, Sequence
-from statistics import NormalDist
+from statistics import NormalDist, pstdev
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
@@ -147,6 +147,22 @@ def mean(sums: Sums, shape: Shape, z: float, scale: float = 1.0) -> Estimate:
         below, above = below + unseen, above + unseen
     low = 0.0 if shape.least >= 0 > value - below else value - below
     return Estimate(scale * value, scale * low, scale * (value + above), sums.p)
+
+
+def margin_among(trainings: Sequence[float], z: float) -> float:
+    """Student's half-width for the mean of a few trainings' figures; 0 with too few to say."""
+    known = [each for each in trainings if not math.isnan(each)]
+    if len(known) < 3:
+        return 0.0
+    return _widened(z, len(known)) * pstdev(known) / math.sqrt(len(known))
+
+
+def at_least(found: Estimate, margin: float, low: float, high: float) -> Estimate:
+    """With an interval that reaches so far to each side, as far as these limits let it."""
+    if not margin or math.isnan(found.half_width):
+        return found
+    below, above = max(found.value - margin, low), min(found.value + margin, high)
+    return found._replace(low=min(found.low, below), high=max(found.high, above))
 
 
 def ranks_about(share: float, trials: int, z: float) -> tuple[float, float]:

@@ -15,9 +15,19 @@ from balance.analysis.slips import Slip
 from balance.analysis.targets import Target
 from balance.analysis.unplayable import Unplayable
 from balance.inputs.playtests import Playtests
+from balance.learning.course import Curve, Point
 
 Kind = Literal[
-    "simulate", "compare", "sweep", "impact", "pairs", "ladder", "tune", "fit", "tournament"
+    "simulate",
+    "compare",
+    "sweep",
+    "impact",
+    "pairs",
+    "ladder",
+    "tune",
+    "fit",
+    "tournament",
+    "learn",
 ]
 Purpose = Literal["tuned", "alternative", "set-up"]
 BEST: Final = "tuned"
@@ -170,8 +180,34 @@ class TuneDetails(TuneQuestion):
     """Whether the game as it is lies within what `--vary` and `--keep` allow."""
 
 
+@dataclass(frozen=True)
+class LearnDetails:
+    games: int
+    seconds: float
+    """Both of training."""
+    curve: Curve
+    start: str
+    """The strategy that it must beat, to have learned anything."""
+    was_stopped: bool = False
+    notes: Sequence[str] = ()
+    strategy: str = ""
+    """What a search of parameters found. The rest are for a player."""
+    base: str = ""
+    decisions: Sequence[str] = ()
+    corrects: bool = False
+    mixes: bool = False
+    player: str = ""
+    """Its file, in base 64."""
+
+    @staticmethod
+    def restored(curve: Mapping[str, Any], **others: Any) -> LearnDetails:
+        points = [Point(**each) for each in curve["points"]]
+        return LearnDetails(curve=Curve(points, curve["rivals"], curve["kept"]), **others)
+
+
 Details = (
     SweepDetails
+    | LearnDetails
     | ImpactDetails
     | PairsDetails
     | LadderDetails
@@ -301,5 +337,6 @@ _READERS: dict[str, tuple[Any, Any]] = {
     "tune": (_tune_details, Finalist),
     "fit": (Playtests, Contender),
     "tournament": (TournamentDetails, None),
+    "learn": (LearnDetails.restored, Rung),
 }
 """For each kind, what reads its own details and what reads a scenario's."""

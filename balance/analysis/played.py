@@ -69,7 +69,7 @@ class Played:
                 words=entry.words,
                 setting_names=self.plan.names,
                 judged_by=judged[at],
-                rivalry=Rivalry(leagues[partner], leagues[at], same) if leagues else None,
+                rivalry=Rivalry(leagues[partner], leagues[at], same) if at in leagues else None,
             )
         return variants
 

@@ -62,6 +62,9 @@ def precision_of(
 
     What `tune` reports is each candidate's own figure.
     """
+    summaries = {at: each.by_luck_alone for at, each in summaries.items()}
+    if plan.kind == "learn":  # among rivals, its first scenario is there for the win rate alone
+        summaries = {at: e for at, e in summaries.items() if strengths_in(e.schema)} or summaries
     if plan.kind == "pairs":
         return _of_pairs(summaries, plan)
     comparisons = comparisons_in(summaries, baselines, plan)

@@ -38,12 +38,23 @@ class Record(NamedTuple):
     label: str
     wins: int
     games: int
+    by_training: Sequence[float] = ()
+    """If trained players shared the games, the wins that each would have had in them all."""
 
     def rate(self, comparisons: int = 1) -> Estimate:
         if not self.games:
             return UNKNOWN
         share, z = self.wins / self.games, estimates.z_score(comparisons)
-        return Estimate(share, *estimates.wilson(share, self.games, z), self.games)
+        found = Estimate(share, *estimates.wilson(share, self.games, z), self.games)
+        margin = estimates.margin_among(self.by_training, z) / self.games
+        return estimates.at_least(found, margin, 0, 1)
+
+
+def _with_trainings(records: list[Record], trainings: Sequence[Sequence[Record]]) -> list[Record]:
+    return [
+        own._replace(by_training=[e.wins / e.games * own.games for e in parts if e.games])
+        for own, *parts in zip(records, *trainings, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -91,11 +102,16 @@ class Standings:
     tally: Tally
 
     def _records(self, family: str) -> list[Record]:
-        return [
-            Record(each.name, each.label, *map(int, self.tally.sums[at][:2]))
+        records = [
+            Record(each.name, each.label, int(self.tally.sums[at][0]), int(self.tally.sums[at][1]))
             for at, each in enumerate(self.schema.statistics)
             if each.family == family
         ]
+        return _with_trainings(records, [each._records(family) for each in self._trainings])
+
+    @functools.cached_property
+    def _trainings(self) -> list[Standings]:
+        return [Standings(self.schema, each) for each in self.tally.trainings.values()]
 
     def _counts(self, group: int) -> dict[int, int]:
         values, counts = self.tally.standings.of(group)
@@ -128,6 +144,7 @@ class Standings:
             )
             for place in range(self.schema.rival_seats)
         ]
+        records = _with_trainings(records, [each.by_order.records for each in self._trainings])
         return Wins("order", records, 1 - counts.get(0, 0) / max(games, 1))
 
     @functools.cached_property

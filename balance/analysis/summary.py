@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -89,7 +89,30 @@ class Summary:
         """See `balance.running.reducing.CROSS`."""
         return [int(each) for each in self.tally.cross[self.schema.positions[name]]]
 
+    @functools.cached_property
+    def trainings(self) -> list[Summary]:
+        """If several trained players shared the games, what each one's showed."""
+        return [replace(self, tally=own) for _, own in sorted(self.tally.trainings.items())]
+
+    @property
+    def by_luck_alone(self) -> Summary:
+        """With intervals that leave out the spread between trainings, as more games narrow."""
+        return replace(self, tally=replace(self.tally, trainings={})) if self.trainings else self
+
+    def _by_training(self, name: str) -> np.ndarray:
+        return np.array([each.estimate(name).value for each in self.trainings])
+
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:
+        found, statistic = self._estimate(name, comparisons), self.statistic(name)
+        if not self.trainings:
+            return found
+        margin = estimates.margin_among(
+            list(self._by_training(name)), estimates.z_score(comparisons)
+        )
+        low = 0 if statistic.is_rate or found.low >= 0 else -math.inf
+        return estimates.at_least(found, margin, low, 1 if statistic.is_rate else math.inf)
+
+    def _estimate(self, name: str, comparisons: int) -> Estimate:
         statistic, z = self.statistic(name), estimates.z_score(comparisons)
         if isinstance(statistic, Standing):
             wins = self.standings.wins(statistic.by)
@@ -108,6 +131,19 @@ class Summary:
         """This scenario's statistic less that of the baseline it was paired with."""
         if not (self.has(name) and baseline.has(name)):
             return UNKNOWN
+        found = self._difference(baseline, name, comparisons)
+        if isinstance(self.statistic(name), Derived) or not (self.trainings or baseline.trainings):
+            return found
+        own, others = self._by_training(name), baseline._by_training(name)
+        z, reach = estimates.z_score(comparisons), 1 if self.statistic(name).is_rate else math.inf
+        if self.tally.trainings.keys() == baseline.tally.trainings.keys():
+            margin = estimates.margin_among(list(own - others), z)
+        else:
+            margins = (estimates.margin_among(list(each), z) for each in (own, others))
+            margin = math.hypot(found.half_width, *margins)
+        return estimates.at_least(found, margin, -reach, reach)
+
+    def _difference(self, baseline: Summary, name: str, comparisons: int) -> Estimate:
         own, other = self.statistic(name), baseline.statistic(name)
         if isinstance(own, Derived) or isinstance(other, Derived):
             both = (each.estimate(name, comparisons) for each in (self, baseline))

@@ -40,6 +40,7 @@ class Doubt(enum.Enum):
     NONE_DECIDED = "one of the two had no game that anybody won"
     BY_TIES = "the gap closes only as more games tie or time out"
     TOO_FEW_VALUES = "it came up or varied too seldom"
+    TRAININGS_DIFFER = "the trainings differ too much to tell"
     TOO_FEW_GAMES = "about {games} more games would tell"
 
 

@@ -7,7 +7,7 @@ import click
 import balance
 from balance.cli import options, output, saved
 from balance.cli.calling import call
-from balance.cli.output import FAILED
+from balance.cli.output import FAILED, INTERRUPTED
 from balance.experiments.commandline import join
 
 rivals = options.repeated(
@@ -133,6 +133,26 @@ def fit(**given: Any) -> None:
     LOG is a sheet with a row for each real game. Here -n is at most 2,000 by default.
     """
     call("fit", **given)
+
+
+@commands.command()
+@options.single("--save", metavar="FILE", help="Write the player, as NAME.player.")
+@click.option("--force", is_flag=True, help="Let --save replace a file.")
+@click.option("--seconds", type=float, metavar="N", help="How long to train. Default 30.")
+@options.repeated(
+    "--decisions", metavar="NAMES", help="Learn only these, and leave the rest to --strategy."
+)
+@click.option("--correct", is_flag=True, help="Learn corrections to --strategy in those decisions.")
+@click.option("--mix", is_flag=True, help="Mix its choices, for a game of bluff.")
+@click.option("--params", is_flag=True, help="Search the parameters of --strategy instead.")
+@options.experiment
+def learn(**given: Any) -> int:
+    """Train a good player, with no strategy written.
+
+    With --strategy it learns corrections to that strategy, or goes on from that player's file.
+    Here -n counts the games of training; with it, a seed always gives the same player.
+    """
+    return INTERRUPTED if call("learn", **given).stopped else 0
 
 
 @commands.command()

@@ -40,7 +40,7 @@ seed = click.option(
 strategy = single(
     "--strategy",
     metavar="NAME",
-    help="A name or a .py file, with any parameters: expert:mistakes=0.05. "
+    help="A name, `learned`, or a .py or .player file, with any parameters: expert:mistakes=0.05. "
     "For one in each seat: expert,greedy,greedy.",
 )
 no_compile = click.option(

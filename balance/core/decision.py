@@ -10,7 +10,7 @@ from balance.core.frozen import Declaration
 from balance.core.match import NOBODY, Match, View
 from balance.core.offers import PASS, Legal, Offer, offer_of
 from balance.core.seats import SEATS, is_in
-from balance.core.strategy import PLAYERS
+from balance.core.strategy import PLAYERS, takes_arguments
 from balance.errors import InputError
 from balance.native.primitives import Call, field_or, inline, invoke, tell, unwatched
 from balance.native.records import Every, Record, link, record_class, row, table
@@ -57,6 +57,9 @@ class Decision(Declaration):
 
     `takes_card` says whether the seat gets the card that it chooses, which `impact` needs to know.
     If no decision says so, `impact` goes by their names and rules.
+
+    Each of `features` is a function of a view and a legal choice. It gives a whole number that
+    tells a learned player something about that choice.
     """
 
     def __init__(
@@ -70,11 +73,15 @@ class Decision(Declaration):
         may_pass: bool = False,
         together: bool = False,
         takes_card: bool | None = None,
+        features: Sequence[Callable[[Any, Any], int]] = (),
     ) -> None:
         if not (legal is None or callable(legal)):
             raise InputError(
                 f"decision '{name}': `legal` must be a function of a view and a choice"
             )
+        if problem := problem_of_features(features, "a view and a choice", 2):
+            raise InputError(f"decision '{name}': {problem}")
+        self.features = tuple(features)
         self.name, self.description, self.side = name, description, side
         self.legal = legal or _any_choice
         try:
@@ -109,6 +116,17 @@ class RareDecision(Decision):
     def __init__(self, *usual: Any, is_asked: Callable[[Any], bool]) -> None:
         super().__init__(*usual)
         self._is_asked = is_asked
+
+
+def problem_of_features(features: Any, taking: str, count: int) -> str:
+    """A player's file knows each by its function's name."""
+    is_list = isinstance(features, list | tuple)
+    if not is_list or not all(takes_arguments(each, count) for each in features):
+        return f"`features` must be a list of functions, each of {taking}, with no ()"
+    names = [each.__name__ for each in features]
+    if "<lambda>" in names or len(set(names)) < len(names):
+        return "each of `features` needs a name of its own: write it with def"
+    return ""
 
 
 def _outline(legal: Any) -> str:

@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
 from balance.core import authored, card_names, naming, packing, reads, standing
-from balance.core.decision import Decision, position_fields, slots_field
+from balance.core.decision import Decision, position_fields, problem_of_features, slots_field
 from balance.core.drawing import Drawing
 from balance.core.forms import SectionForm
 from balance.core.frozen import frozen
@@ -113,10 +113,12 @@ class Game:
 
     Only `impact`, or a strategy with `starts_with`, has it called.
     """
+    features: Sequence[Callable[[Any], int]] = ()
+    """Functions of a view, each giving a whole number that a learned player sees as well."""
 
     def __post_init__(self) -> None:
         self._check_types()
-        for name in ("decisions", "strategies", "measures", "sides", "axes", "events"):
+        for name in ("decisions", "strategies", "measures", "sides", "axes", "events", "features"):
             object.__setattr__(self, name, frozen(getattr(self, name)))
         if (self.rules is None) != (self.prepare is None):
             self._refuse("give `rules` and `prepare` together")
@@ -149,10 +151,15 @@ class Game:
     def _records(self) -> list[type[Record]]:
         return [self.state, self.hidden, self.private, self.cache]
 
+    @property
+    def _features(self) -> list[Any]:
+        """Its own, and its decisions'."""
+        return [*self.features, *(one for each in self.decisions for one in each.features)]
+
     def _functions(self, strategies: Iterable[Strategy]) -> list[FunctionType]:
         """What users wrote of all that is played with these strategies."""
         declared: list[Any] = [self.play, *self._records, *(each.legal for each in self.decisions)]
-        declared.append(self.give)
+        declared += [self.give, *self._features]
         for each in strategies:
             declared += [*each.decisions.values(), each.make_tables, each.memory]
         return authored.functions_from(declared)
@@ -205,6 +212,8 @@ class Game:
             self._refuse("`play` must be a function, with no ()")
         if self.give is not None and not takes_arguments(self.give, 3):
             self._refuse("`give` must be a function of the game, a seat and a card, with no ()")
+        if problem := problem_of_features(self.features, "one view", 1):
+            self._refuse(problem)
         has_seats = self.settings.seat_count is not Settings.seat_count
         if self.competitive and not (has_seats or "players" in self.settings.model_fields):
             self._refuse("a competitive game needs a setting called `players`")

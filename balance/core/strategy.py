@@ -140,6 +140,9 @@ class Strategy(Declaration):
     - `version` moves whenever the strategy's choices do, and is recorded with results.
     """
 
+    _trainings = 1
+    """How many players, trained alike, take turns as this strategy."""
+
     def __init__(
         self,
         name: str = "",

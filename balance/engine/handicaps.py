@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from balance.core.strategy import NEVER_TAKES, PLAYERS, STARTS_WITH, TAKES_ONE, 
 from balance.core.taking import HOW_TO_DECLARE, Taking, names_read_by, takings_of
 from balance.engine import card_counts, gifts, veils
 from balance.engine.bases import handicaps_of
+from balance.engine.guides import Asked, Binder
 from balance.engine.scenario import Scenario
 from balance.engine.steering import (
     NOTHING,
@@ -32,29 +32,13 @@ from balance.engine.steering import (
 )
 from balance.errors import InputError, suggestion
 from balance.native.primitives import Call
-from balance.native.records import Access, Record, link, record_class
+from balance.native.records import Record, link, record_class
 from balance.native.rows import Row
-from balance.native.words import Word
 
-Binder = Callable[[Any, type[Record], Access, Word | None], Any]
-"""From a function and its argument's class and access, and what it may answer by name, to what
-`Call.bind` takes."""
 Counts = Callable[[str], Row[int]]
 """From a measure's name to the memory in which its columns are written."""
 AND = "/"
 """Between the two cards of a favour or a ban: `starts_with=pilot/tavern`."""
-
-
-@dataclass(frozen=True)
-class Asked:
-    """One seat's one decision, as it has been wired to its strategy."""
-
-    seat: int
-    decision: Decision
-    slot: Any
-    function: Any
-    """The strategy's, as `Call.bind` takes it."""
-    view: Any
 
 
 class Handicaps:
@@ -85,7 +69,7 @@ class Handicaps:
         found = takings_of(game.decisions, settings) if takes else []
         self._takings = {each.decision.name: each for each in found}
         self._allows = {
-            each.decision.name: bind(_prober(each.decision), _probe_class(game), "write", None)
+            each.decision.name: bind(_prober(each.decision), probe_class(game), "write", None)
             for each in found
         }
         if takes or self._opens_at_decision:
@@ -160,14 +144,14 @@ class Handicaps:
         yield from veils.veils_over(sight, asked.view, list(map(self._ids.index, cards)), read)
 
     def _sight(self, asked: Asked, view: Any) -> Sight:
-        sight = Sight(shown=view, probe=(probe := _probe_class(self._game)(shown=view)))
+        sight = Sight(shown=view, probe=(probe := probe_class(self._game)(shown=view)))
         sight.allows.bind(self._allows[asked.decision.name], probe)
-        sight.decide.bind(asked.function, view._layout.read(view._block, 0, False))
+        asked.attach(sight.decide, view)
         return sight
 
 
 @functools.lru_cache(maxsize=64)
-def _probe_class(game: Game) -> Any:
+def probe_class(game: Game) -> Any:
     return record_class("Probe", {"shown": link(game.view_class, "read")}, Probe)
 
 

@@ -43,6 +43,15 @@ class LineUps(Companions):
             for line_up in self._line_ups(main)
         ]
 
+    def seated(self, scenario: Scenario) -> tuple[tuple[str, ...], list[int]]:
+        """The characters' ids, and which of them the settings put in each seat."""
+        cast, values = self._cast(scenario), [getattr(scenario.settings, k) for k in self.keys]
+        if isinstance(values[0], list | tuple):
+            values = list(values[0])
+        places = [list(cast).index(each) for each in values]
+        places += [-1] * (scenario.settings.seat_count() - len(places))
+        return tuple(id for id, _ in cast.values()), places
+
     def _cast(self, main: Scenario) -> dict[Any, tuple[str, str]]:
         return cast_of(main.game, main.settings, self.keys)
 

@@ -7,6 +7,7 @@ import contextvars
 import dataclasses
 import functools
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ from balance.engine import characters, failures, scoring, slips
 from balance.engine.advice import with_advice
 from balance.engine.chunks import Chunk
 from balance.engine.company import accompanied
+from balance.engine.guides import Binders
 from balance.engine.loop import Run, play_games
 from balance.engine.repeatable import check_repeatable
 from balance.engine.scenario import Scenario
@@ -99,7 +101,7 @@ class Engine:
         self._compile_users = compile and compile_users
         self._compile = self._compile_users if is_users_game else compile
         try:
-            self._wiring = Wiring(scenario, self._bind)
+            self._wiring = Wiring(scenario, Binders(self._bind, self._bind_unchecked))
         except native.CompileError as refusal:
             raise with_advice(refusal, self.as_plain) from refusal.__cause__
         if self._compile:
@@ -136,6 +138,11 @@ class Engine:
             self._bound[wanted] = self._find(*wanted)
         return self._bound[wanted]
 
+    def _bind_unchecked(self, function: Any, cls: type[Record]) -> Any:
+        if not self._compile:
+            return function
+        return native.address_of(function, cls, "write", native.Care())
+
     def _find(self, function: Any, cls: type[Record], access: Access, options: Word | None) -> Any:
         found = reach(function, [cls._layout]) if self._checked or function in self._users else None
         check_repeatable(found.functions if found else [])
@@ -160,13 +167,13 @@ class Engine:
         return native.address_of(function, cls, access, care)
 
     def _new_run(self) -> tuple[Run, Any, Callbacks]:
-        run, match = self._wiring.new_run()
+        run, match, calls = self._wiring.new_run()
         game = self.scenario.game
         run.has_scores, run.has_goal = bool(game._scores), bool(game.goal)
         callbacks = Callbacks()
         if self._compile and not self._compile_users:
-            for slot in match.slots:
-                callbacks.adopt(slot.decide)
+            for call in calls:
+                callbacks.adopt(call)
         return run, match, callbacks
 
     def play(self, seed: int, first: int, count: int, stop: np.ndarray | None = None) -> Chunk:
@@ -185,6 +192,13 @@ class Engine:
         return (
             accompanied(self.scenario, chunk, of_companion) if self.scenario.companions else chunk
         )
+
+    def table(self) -> Callable[[int, range, np.ndarray], Chunk]:
+        """Plays many short ranges in one memory, for one thread at a time: `(seed, games, stop)`.
+
+        It leaves out the companions, and only its chunks' rows are their own.
+        """
+        return functools.partial(self._play, *self._new_run())
 
     def _play_alone(self, seed: int, games: range, stop: np.ndarray | None) -> Chunk:
         # Compiled functions cannot change a global.

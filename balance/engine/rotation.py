@@ -174,6 +174,11 @@ def _best(scenario: Scenario, rows: np.ndarray, goal: str = "") -> np.ndarray:
     return winners.won(rows[WINNER_ROW], scenario.settings.seat_count()) | is_level
 
 
+def shares(scenario: Scenario, rows: np.ndarray) -> np.ndarray:
+    """`[seat, game]`: 1 for a win, a part of that for a tie, and 0 for a loss or a timeout."""
+    return _results(scenario, rows) / _WHOLE
+
+
 def _results(scenario: Scenario, rows: np.ndarray) -> np.ndarray:
     """`[seat, game]`: a whole for a win, shared or not, and an equal part of one for a tie."""
     best = _best(scenario, rows)

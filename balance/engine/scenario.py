@@ -144,7 +144,8 @@ class Scenario:
             added = Added(self.written)
             scoring.lay_out(added, self.game, self.settings)
             characters.lay_out(added, self.game, self.written)
-        return added.schema()
+        trainings = max(each.strategy._trainings for each in self.everyone)
+        return replace(added.schema(), trainings=trainings) if trainings > 1 else added.schema()
 
     def choice_label(self, decision: int, choice: int) -> str:
         """An answer to the decision at this position, as a card's name, say."""

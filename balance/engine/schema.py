@@ -36,6 +36,7 @@ OWN_MEASURES = (OUTCOME, WINNER, TURNS, ROUNDS)
 OUTCOME_ROW, WINNER_ROW = OWN_MEASURES.index(OUTCOME), OWN_MEASURES.index(WINNER)
 _RATE_TITLES = ("Wins", "Losses", "Ties", "Timeouts")
 _HIGHEST = (1 << 31) - 1
+_PRIME = 1009
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ class Schema:
     columns: tuple[Column, ...]
     statistics: tuple[Statistic, ...]
     cells: tuple[Cells, ...]
+    trainings: int = 1
+    """How many players, trained alike, share its games: see `training_of`."""
 
     @functools.cached_property
     def positions(self) -> dict[str, int]:
@@ -96,6 +99,11 @@ class Schema:
 
     def columns_of(self, measure: str) -> list[int]:
         return [at for at, column in enumerate(self.columns) if column.measure.name == measure]
+
+
+def training_of(game: Any, trainings: int) -> Any:
+    """Which plays the game of this index. They must not keep step with line-ups that take turns."""
+    return game % _PRIME % trainings
 
 
 _in_use: weakref.WeakValueDictionary[tuple[Any, ...], Schema] = weakref.WeakValueDictionary()

@@ -28,12 +28,14 @@ from balance.core.settings import DeckSettings
 from balance.core.shuffling import Luck, PileLuck
 from balance.core.strategy import PLAYERS, Player, Strategy
 from balance.engine.bases import Lineage, lineage, packed_params
-from balance.engine.handicaps import Asked, Binder, Handicaps
+from balance.engine.guides import Asked, Binders, Guide, Guided
+from balance.engine.handicaps import Handicaps
 from balance.engine.loop import Run, Source
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
 from balance.engine.spans import piles_in, spans_in_use
 from balance.errors import InputError
+from balance.native.primitives import Call
 from balance.native.records import Record, row
 from balance.native.rows import Fixed, Row
 from balance.native.sharing import float_to_bits
@@ -56,13 +58,16 @@ class _Mind:
     tables: dict[Strategy, Record]
     functions: dict[str, Any]
     at_random: dict[str, Any]
+    guides: list[Guide]
+    """Its bases' first."""
 
 
 class Wiring:
     """A scenario with its rules packed, its tables made and its functions found."""
 
-    def __init__(self, scenario: Scenario, bind: Binder) -> None:
-        self.scenario, self.game, self._bind = scenario, scenario.game, bind
+    def __init__(self, scenario: Scenario, binders: Binders) -> None:
+        bind = binders.of_game
+        self.scenario, self.game, self._bind, self._binders = scenario, scenario.game, bind, binders
         self.seats = scenario.settings.seat_count()
         players = [*scenario.players, *(scenario.player(side, 0) for side in self.game.sides)]
         lines = [each for one in players for each in lineage(self.game, one.strategy).strategies]
@@ -115,7 +120,12 @@ class Wiring:
             if owner and owner.make_tables
         }
         at_random = self._functions(_random(self.game, side), names) if params.mistakes else {}
-        return found, params, tables, self._functions(found, names), at_random
+        guides = [
+            each.guide(self.scenario, player, self._binders)
+            for each in reversed(found.strategies)
+            if isinstance(each, Guided)
+        ]
+        return found, params, tables, self._functions(found, names), at_random, guides
 
     def _functions(self, found: Lineage, names: list[str]) -> dict[str, Any]:
         bound = {}
@@ -164,8 +174,8 @@ class Wiring:
             return 0, len(column.options) - 1
         return (0, 1) if isinstance(measure, Chance) else (-LARGEST_VALUE, LARGEST_VALUE)
 
-    def new_run(self) -> tuple[Run, Any]:
-        """Fresh memory for one thread: the loop's record, and the game's."""
+    def new_run(self) -> tuple[Run, Any, list[Call]]:
+        """Fresh memory for one thread: the loop's record, the game's, and each strategy's calls."""
         game, run = self.game, Run()
         classes = [game.state, game.hidden, *(mind.lineage.memory_class for mind in self._minds)]
         classes += self._handicaps.memory
@@ -191,13 +201,14 @@ class Wiring:
         match.seats, match.turn_limit = self.seats, self.scenario.settings.turn_limit()
         run.luck = self._new_luck(match)
         match.measures = self._new_measures(run)
-        asked = self._wire(run, match, memories[: len(self._minds)])
+        calls: list[Call] = []
+        asked = self._wire(run, match, memories[: len(self._minds)], calls)
         if self._handicaps.is_on:
             own = memories[len(self._minds) :]
             self._handicaps.wire(match, asked, own, lambda name: run.values[self._starts[name] :])
         run.game, run.winning_seats = match, self.seats if game.competitive else 0
         run.play.bind(self._play, match)
-        return run, match
+        return run, match, calls
 
     def _new_luck(self, match: Any) -> Luck:
         records = {"state": match.state, "hidden": match.hidden}
@@ -226,7 +237,7 @@ class Wiring:
                 setattr(measures, measure.name, Row.over(number, block, start, length))
         return measures
 
-    def _wire(self, run: Run, match: Any, memories: list[Record]) -> list[Asked]:
+    def _wire(self, run: Run, match: Any, memories: list[Record], calls: list[Call]) -> list[Asked]:
         slot_kind = self.game.match_class._layout.fields["slots"].kind.element  # type: ignore[attr-defined]
         count = self.seats * len(self.game.decisions)
         match.slots = Row.zeros(slot_kind, count)
@@ -248,12 +259,15 @@ class Wiring:
                     tables = mind.tables[maker.tables_owner] if maker.tables_owner else caches[None]
                     views[maker] = maker.view_class(**shared, cache=caches[owner], tables=tables)
                 view = slot.shown = slot.clock = views[maker]
-                read_only = view._layout.read(view._block, 0, False)
-                slot.decide.bind(mind.functions[name], read_only)
+                attach = functools.partial(_attach, mind.functions[name], calls)
+                own = Asked(mind.seat, decision, slot, attach, view)
+                for guide in mind.guides:
+                    own = guide.wrap(own, run)
+                own.attach(slot.decide, view)
                 if mind.at_random:
                     slot.mistakes, slot.slips = mind.params.mistakes, slips
-                    slot.at_random.bind(mind.at_random[name], read_only)
-                asked.append(Asked(mind.seat, decision, slot, mind.functions[name], view))
+                    slot.at_random.bind(mind.at_random[name], _read_only(view))
+                asked.append(own)
         return asked
 
     def _slots(self, match: Any, mind: _Mind) -> Iterator[tuple[Decision, Any]]:
@@ -261,6 +275,15 @@ class Wiring:
         for position, decision in enumerate(decisions):
             if decision.side == mind.side:
                 yield decision, match.slots[mind.seat * len(decisions) + position]
+
+
+def _read_only(view: Any) -> Any:
+    return view._layout.read(view._block, 0, False)
+
+
+def _attach(function: Any, calls: list[Call], call: Call, view: Any) -> None:
+    call.bind(function, _read_only(view))
+    calls.append(call)
 
 
 def unasked(scenario: Scenario) -> frozenset[str]:

@@ -27,6 +27,7 @@ from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError
 from balance.experiments import commandline
+from balance.experiments.adapting import remark_on_learned
 from balance.experiments.request import Request, several
 from balance.experiments.result import Result, as_json
 from balance.running.job import MOST_SCENARIOS, Job, Totals, failures_in
@@ -96,6 +97,7 @@ def job_of(
     baselines = [start for start, group in zip(starts, groups, strict=False) for _ in group]
     scenarios = [entry.scenario for entry in entries]
     seed = request.seed if seed is None else seed
+    remark_on_learned(request, scenarios)
     may_fail = frozenset(
         at for at, each in enumerate(entries) if _may_fail(kind, each, request, at == baselines[at])
     )

@@ -14,6 +14,7 @@ from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.card_impact import impact_result
 from balance.experiments.fit import Fit
+from balance.experiments.learn import Learned
 from balance.experiments.pairs import Pairs
 from balance.experiments.request import File
 from balance.experiments.result import Result
@@ -33,6 +34,7 @@ _RESULTS: dict[str, Callable[[Played], Result]] = {
     "pairs": Pairs,
     "tune": Tuned,
     "fit": Fit,
+    "learn": Learned,
     "tournament": Tournament,
 }
 

@@ -19,6 +19,7 @@ from balance.errors import InputError, UsageError, suggestion
 from balance.experiments import commandline, goals
 from balance.experiments.measures import measure_named
 from balance.inputs.reading import assignments
+from balance.learning.adaptive import playing_for
 from balance.running.runner import Runner
 from balance.running.saved.folder import has_no_companions
 
@@ -146,6 +147,8 @@ class Request:
         self.measures = list(dict.fromkeys(measure_named(self.baseline, each) for each in asked))
         self.goal = goals.goal_of(self.baseline, options.get("goal"))
         """As typed, or else the game's own. It is `win_rate` if that was typed."""
+        if self.goal and options.get("goal") is not None:
+            self.baseline = playing_for(self.baseline, self.goal)
         figure = goals.statistic_of(self.baseline, self.goal) if self.goal else None
         self.precision: float | None = None
         self.is_relative = False

@@ -3,7 +3,6 @@
 from balance.inputs.changes import (
     change,
     changes_between,
-    changes_in_words,
     differences,
     published,
     settings_data,
@@ -11,6 +10,7 @@ from balance.inputs.changes import (
 )
 from balance.inputs.code import load_sources, sources_of
 from balance.inputs.declared import data_of, game_from, load_game, sheets_of, strategy_from
+from balance.inputs.differing import changes_in_words
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
 from balance.inputs.phrasing import differences_in_words, setting_names
 from balance.inputs.reading import Reading, is_sheet, read_baseline, read_variant

@@ -10,6 +10,7 @@ from balance.core.strategy import PLAYERS, Param, Player
 from balance.engine.bases import lineage
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
+from balance.inputs.differing import child_of
 from balance.inputs.names import KeyPath, join_key, near_name, same_name, slug, split_key
 from balance.inputs.shapes import Shape
 from balance.inputs.strategies import STRATEGY, label_of, names_seat, players_of, seat_named
@@ -153,12 +154,6 @@ class Tree:
         if self.has_deck:
             data = data | {"deck": dict.fromkeys(data["cards"], 0)}
         return _leaves((), self.shape, data)
-
-
-def child_of(held: Any, part: str) -> Any:
-    if isinstance(held, list):
-        return held[int(part) - 1]
-    return held.get(part) if isinstance(held, dict) else None
 
 
 def _leaves(path: KeyPath, shape: Shape, held: Any) -> Iterator[tuple[KeyPath, Shape]]:

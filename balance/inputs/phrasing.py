@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.core.strategy import PLAYERS
 from balance.engine.scenario import Scenario
-from balance.inputs.changes import differing
+from balance.inputs.differing import differing
 from balance.inputs.keys import Tree, child_of, side_of, value_of
 from balance.inputs.names import KeyPath, join_key, split_key
 from balance.inputs.strategies import STRATEGY, in_each_seat, label_of, names_seat, players_of

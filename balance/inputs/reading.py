@@ -18,6 +18,7 @@ from balance.inputs.changes import as_published, differences
 from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
 from balance.inputs.names import same_name, tidy
+from balance.inputs.player_files import SUFFIX
 from balance.inputs.rules_file import Announce, lay_rules
 from balance.inputs.sheets.cards import CardSheet
 from balance.inputs.sheets.choosing import columns_for
@@ -30,6 +31,7 @@ from balance.inputs.strategies import read_players
 from balance.inputs.text_files import is_file, no_such_file, read_bytes, refuse_address
 from balance.inputs.typed import split_assignment, split_settings
 from balance.inputs.values import shown
+from balance.learning.adaptive import LEARNED
 
 GivenSettings = Mapping[str, Any] | str | Iterable[str]
 _NAMED = re.compile(r"\s*([^=:\s][^=:]*):\s+(\S.*)", re.DOTALL)
@@ -172,7 +174,9 @@ def read_variant(
     if _is_sheet_file(text):
         return _read(scenario, text, deck=text, chosen=chosen)
     head = re.split(r":(?![\\/])|,", text)[0]
-    names_strategy = head.lower().endswith(".py") or same_name(head, scenario.game.strategies_of())
+    names_strategy = head.lower().endswith((".py", SUFFIX)) or same_name(
+        head, [*scenario.game.strategies_of(), LEARNED]
+    )
     if is_file(file) or (names_strategy and "=" not in head):
         reading = _read(scenario, text, strategy=variant)
         return dataclasses.replace(reading, name=_name_of(file) if is_file(file) else text)
@@ -201,7 +205,7 @@ def is_sheet(variant: Any) -> bool:
 
 def _is_sheet_file(text: str) -> bool:
     file = split_tab(text)[0]
-    return is_file(file) and not file.lower().endswith((".toml", ".py"))
+    return is_file(file) and not file.lower().endswith((".toml", ".py", SUFFIX))
 
 
 def _looks_like_path(text: str) -> bool:

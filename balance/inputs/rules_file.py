@@ -12,10 +12,11 @@ from balance.core.game import Game
 from balance.core.strategy import PLAYERS, Strategy
 from balance.errors import InputError, plural
 from balance.files import StrPath, seek
-from balance.inputs.changes import described, differing
+from balance.inputs.differing import described, differing
 from balance.inputs.draft import Draft
 from balance.inputs.keys import side_of
 from balance.inputs.names import KeyPath, listed, slug, split_key
+from balance.inputs.player_files import is_player_file
 from balance.inputs.sheets.grid import SHEET_SUFFIXES
 from balance.inputs.strategies import STRATEGY, label_of, leave_file, names_seat, run_file
 from balance.inputs.text_files import decode, is_file, read_bytes
@@ -55,6 +56,8 @@ def lay_rules(draft: Draft, path: StrPath, announce: Announce | None) -> list[st
     left: list[str] = []
 
     def opener(file: str, game: Game, side: str) -> Strategy:
+        if is_player_file(file):
+            return (run_file if announce else leave_file)(file, game, side)
         if announce is None:
             left.append(f"{path} names the Python file {file}. It was not run, so not checked.")
             return leave_file(file, game, side)
@@ -157,7 +160,7 @@ def _check_stamp(game: Game, data: dict[str, Any], path: StrPath) -> None:
 
 def _beside(path: StrPath, strategy: str) -> str:
     """A strategy file that a rules file names is looked for beside it first."""
-    file = re.match(r"(.*?\.py)(:.*)?$", strategy, re.I)
+    file = re.match(r"(.*?\.(?:py|player))(:.*)?$", strategy, re.I)
     if not file:
         return strategy
     beside = Path(path).parent / file[1]

@@ -15,13 +15,15 @@ from balance.errors import InputError, plural, suggestion
 from balance.inputs.code import load_file
 from balance.inputs.declared import strategy_from
 from balance.inputs.names import same_name
+from balance.inputs.player_files import SUFFIX, is_player_file, open_player
 from balance.inputs.text_files import is_file, read_bytes
 from balance.inputs.typed import unquoted
 from balance.inputs.values import plain
+from balance.learning.adaptive import LEARNED, adaptive
 
 STRATEGY = "strategy"
 
-_FILE_END = re.compile(r"\.py(?=\s*(?:$|[:,]))", re.I)
+_FILE_END = re.compile(r"\.(?:py|player)(?=\s*(?:$|[:,]))", re.I)
 _NAME = re.compile(r"(?:[A-Za-z]:[\\/])?[^:,]*")
 _PARAMETER = re.compile(r"\s*[:,]\s*([\w-]+)\s*=([^,]*)")
 
@@ -31,7 +33,11 @@ Opener = Callable[[str, Game, str], Strategy]
 
 
 def run_file(path: str, game: Game, side: str) -> Strategy:
-    return strategy_from(load_file(path), game, side)
+    if not is_player_file(path):
+        return strategy_from(load_file(path), game, side)
+    if side != PLAYERS:
+        raise InputError(f"{path} is a learned player, and cannot play the {side}")
+    return open_player(path, game)
 
 
 class _Unopened(Strategy):
@@ -137,7 +143,7 @@ def split_strategies(text: str) -> list[tuple[str, dict[str, str]]]:
         rest = rest[end:].strip()
         if not name or ("=" in name and not ends) or rest[:1] not in ("", ","):
             raise InputError(
-                f"'{text}' is not a strategy. Write a name or a .py file, and any parameters "
+                f"'{text}' is not a strategy. Write a name or a file, and any parameters "
                 "after a colon, as in greedy:mistakes=0.05."
             )
         found.append((name, values))
@@ -156,12 +162,14 @@ def _named(
 ) -> Player:
     known = {each.strategy.name: each.strategy for each in present if not each.path}
     known |= game.strategies_of(side)
-    if name.lower().endswith(".py") or re.search(r"[/\\]", name):
+    if name.lower().endswith((".py", SUFFIX)) or re.search(r"[/\\]", name):
         player = Player(opener(name, game, side), path=name)
     elif found := same_name(name, known):
         player = Player(known[found])
-    elif is_file(f"{name}.py"):
-        raise InputError(f"{game.name} has no strategy '{name}'. Did you mean '{name}.py'?")
+    elif side == PLAYERS and same_name(name, [LEARNED]):
+        player = Player(adaptive(game))
+    elif file := next(filter(is_file, (f"{name}.py", name + SUFFIX)), None):
+        raise InputError(f"{game.name} has no strategy '{name}'. Did you mean '{file}'?")
     else:
         for other, key in {PLAYERS: STRATEGY, **game.sides}.items():
             if name in game.strategies_of(other):

@@ -61,7 +61,7 @@ def no_such_file(path: StrPath) -> InputError:
     return InputError(f"{str(path) or repr('')}: no such file.{hint}")
 
 
-def read_bytes(path: StrPath) -> bytes:
+def read_bytes(path: StrPath, most: int = MOST_BYTES) -> bytes:
     refuse_address(path)
     seek(path)
     file = named(path)
@@ -69,11 +69,11 @@ def read_bytes(path: StrPath) -> bytes:
         raise no_such_file(path)
     try:
         with open(file, "rb") as stream:
-            content = stream.read(MOST_BYTES + 1)
+            content = stream.read(most + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{path}: too large; the limit for an input file is 10 MB")
+    if len(content) > most:
+        raise InputError(f"{path}: too large; the limit for an input file is {most >> 20} MB")
     return content
 
 

@@ -10,7 +10,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from balance.native import library, memory, primitives, sharing, signals, vectors
+from balance.native import lanes, library, memory, primitives, sharing, signals, vectors
 from balance.native.calls import refuse
 from balance.native.cards import naming
 from balance.native.kinds import (
@@ -125,6 +125,12 @@ body_of(primitives.wide_bit)(vectors.wide_bit)
 body_of(primitives.read_wide)(vectors.read_wide)
 body_of(primitives.write_wide)(vectors.write_wide)
 body_of(primitives.count_below)(vectors.count_below)
+body_of(primitives.lanes_of)(lanes.lanes_of)
+body_of(primitives.set_lanes)(lanes.set_lanes)
+body_of(primitives.clipped)(lanes.clipped)
+body_of(primitives.where_positive)(lanes.where_positive)
+body_of(primitives.square_roots)(lanes.square_roots)
+body_of(primitives.lane_sum)(lanes.lane_sum)
 
 
 @body_of(primitives.whole_number)

@@ -9,6 +9,8 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
+import numpy as np
+
 from balance.native.cards import IN_PLAY, CardValue, card_value, naming
 from balance.native.records import Record, row
 from balance.native.rows import Row
@@ -157,6 +159,41 @@ def write_wide(breadth: Breadth, record: Any, mask: Wide) -> None:
 def count_below(numbers: Row[int], start: int, limit: int) -> int:
     """How many of `LANES` 32-bit numbers, from `start` on, are less. The row must have them all."""
     return sum(each < limit for each in numbers[start : start + LANES])
+
+
+Lanes = np.ndarray
+"""A row of 32-bit numbers, whole or not, held as one value. Its length is a power of two.
+
+It takes `+` and `*`, and `>>` or `/`, with other lanes or with a number on the right. Whole ones
+come out the same on every machine.
+"""
+
+
+def lanes_of(record: Any) -> Lanes:
+    """A record's row `values`."""
+    values = record.values.array
+    return values.astype(np.int32 if values.dtype.kind == "i" else np.float32)
+
+
+def set_lanes(record: Any, lanes: Lanes) -> None:
+    record.values.array[:] = lanes
+
+
+def clipped(lanes: Lanes, low: float, high: float) -> Lanes:
+    return lanes.clip(low, high)
+
+
+def where_positive(gate: Lanes, lanes: Lanes) -> Lanes:
+    """These lanes where the gate's are above zero, and zero elsewhere."""
+    return np.where(gate > 0, lanes, 0)
+
+
+def square_roots(lanes: Lanes) -> Lanes:
+    return np.sqrt(lanes)
+
+
+def lane_sum(lanes: Lanes) -> Any:
+    return lanes.sum(dtype=lanes.dtype).item()
 
 
 def field_or(record: Record, name: str, otherwise: int) -> int:

@@ -35,14 +35,14 @@ class _WideModel(models.PrimitiveModel):
         super().__init__(manager, kind, ir.ArrayType(_VECTOR, len(kind.starts)))
 
 
-def _pick(builder: Any, first: Any, second: Any, lanes: Iterable[int]) -> Any:
+def pick(builder: Any, first: Any, second: Any, lanes: Iterable[int]) -> Any:
     """A vector of these lanes, counting through `first` and then `second`."""
     order = list(map(_INDEX, lanes))
     return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(order))(order))
 
 
 def _in_each_lane(builder: Any, word: Any) -> Any:
-    return _pick(builder, builder.insert_element(_ZEROS, word, _INDEX(0)), _ZEROS, [0] * _LANES)
+    return pick(builder, builder.insert_element(_ZEROS, word, _INDEX(0)), _ZEROS, [0] * _LANES)
 
 
 def _holder(record: Any, breadth: Any) -> RecordType:
@@ -73,7 +73,7 @@ def read_wide(typing: Any, breadth: Any, record: Any) -> Any:
         for place in _places(builder, kind, holder, values[1]):
             stored = builder.load(place, align=8)
             lanes = [min(lane, stored.type.count) for lane in range(_LANES)]
-            vectors.append(_pick(builder, stored, stored.type(None), lanes))
+            vectors.append(pick(builder, stored, stored.type(None), lanes))
         return cgutils.pack_array(builder, vectors)
 
     return signature(kind, breadth, holder), emit
@@ -89,7 +89,7 @@ def write_wide(typing: Any, breadth: Any, record: Any, mask: Any) -> Any:
         vectors = cgutils.unpack_tuple(builder, values[2])
         for start, place, vector in zip(kind.starts, places, vectors, strict=True):
             lanes = range(min(_LANES, kind.words - start))
-            builder.store(_pick(builder, vector, _ZEROS, lanes), place, align=8)
+            builder.store(pick(builder, vector, _ZEROS, lanes), place, align=8)
         return context.get_dummy_value()
 
     return signature(types.none, breadth, holder, kind), emit
@@ -144,10 +144,10 @@ def _shift(builder: Any, mask: Any, places: Any, *, up: bool) -> Any:
     by, rest = (_in_each_lane(builder, each) for each in (places, builder.sub(WORD(64), places)))
     for below, own, above in zip(vectors, vectors[1:], vectors[2:], strict=False):
         if up:
-            neighbours = _pick(builder, below, own, range(_LANES - 1, 2 * _LANES - 1))
+            neighbours = pick(builder, below, own, range(_LANES - 1, 2 * _LANES - 1))
             shifted.append(builder.or_(builder.shl(own, by), builder.lshr(neighbours, rest)))
         else:
-            neighbours = _pick(builder, own, above, range(1, _LANES + 1))
+            neighbours = pick(builder, own, above, range(1, _LANES + 1))
             shifted.append(builder.or_(builder.lshr(own, by), builder.shl(neighbours, rest)))
     return cgutils.pack_array(builder, shifted)
 

@@ -27,7 +27,7 @@ _QUICK_ENOUGH = 20_000
 _NEVER_SAVED = datetime.datetime(2000, 1, 1, 0, 0, 1)
 """Our workbooks' time of last change, which any program that saves one replaces."""
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_OTHER_FORMATS = (".xls", ".ods", ".toml", ".py", ".pdf", ".png")
+_OTHER_FORMATS = (".xls", ".ods", ".toml", ".py", ".player", ".pdf", ".png")
 
 
 def is_workbook(path: StrPath) -> bool:

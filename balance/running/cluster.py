@@ -39,6 +39,7 @@ _ASK_TO_PLAY = f"{_WORKER}.play_order(order)"
 def check_can_travel(stored: StoredJob) -> None:
     data = stored.data
     for what, each in [("game", data["game"]), *(("strategy", s) for s in data["strategies"])]:
+        each = each.get("base", each)
         if each["origin"] == provenance.OBJECT:
             raise InputError(
                 f"the {what} '{each['name']}' is a Python object, and a cluster is sent only "
@@ -180,6 +181,7 @@ class _Orders:
                 "sides": {side: _placed(strategies[place]) for side, place in own["sides"].items()},
                 "companions": company,
                 "kernels": self._kernels[seating],
+                **worker.learned_in(self._job.scenarios[at]),
             }
         )
 
@@ -187,7 +189,8 @@ class _Orders:
 def _sheets(job: Job) -> dict[str, str]:
     """Those from which the game takes its deck, for it and for any strategy that imports it."""
     players = (each for s in job.scenarios for each in s.everyone)
-    code: list[Game | Strategy] = [job.scenarios[0].game, *(each.strategy for each in players)]
+    code: list[Game | Strategy] = [job.scenarios[0].game]
+    code += [getattr(each.strategy, "base_player", each).strategy for each in players]
     return {
         key: base64.b64encode(content).decode()
         for loaded in dict.fromkeys(code)
@@ -197,6 +200,8 @@ def _sheets(job: Job) -> dict[str, str]:
 
 def _placed(code: Mapping[str, Any]) -> Mapping[str, Any]:
     """With where its file is here, so that every worker's failures and slips name the same one."""
+    if "base" in code:
+        return {**code, "base": _placed(code["base"])}
     if code["origin"] != provenance.FILE:
         return code
     return {**code, "place": os.path.abspath(files.named(code["path"]))}

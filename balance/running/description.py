@@ -16,9 +16,10 @@ from balance.core.drawing import Drawing
 from balance.core.game import Game
 from balance.core.measures import Measure
 from balance.core.strategy import Player
+from balance.engine.digests import ancestry
+from balance.engine.guides import warnings_of
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
-from balance.running.provenance import ancestry
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +115,7 @@ def _scenario(described: GameDescription, scenario: Scenario) -> Description:
         players=[_player(game, each) for each in scenario.players],
         sides={side: _player(game, scenario.player(side, 0)) for side in game.sides},
         unwinnable=settings.unwinnable(),
-        settings_warnings=settings.warnings(),
+        settings_warnings=warnings_of(scenario),
         settings=functools.partial(inputs.settings_data, scenario),
         boards=functools.partial(game.boards, settings),
         teams=[each for each in scenario.parties if len(each) > 1],

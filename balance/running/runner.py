@@ -14,8 +14,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from balance import progress
 from balance.engine.chunks import Chunk
+from balance.engine.cores import core_count
 from balance.errors import InputError, UsageError
 from balance.files import ledger
+from balance.learning.adaptive import train_for
 from balance.running.engines import Engines
 from balance.running.job import (
     Job,
@@ -31,7 +33,7 @@ from balance.running.job import (
 from balance.running.kept import Kept, kept_for
 from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Failure, Tally
-from balance.running.threads import core_count, play_here, play_on_threads
+from balance.running.threads import play_here, play_on_threads
 
 if TYPE_CHECKING:
     from balance.running.cluster import Cluster
@@ -75,12 +77,12 @@ class Runner:
 
     def check(self, job: Job, step: str = "") -> None:
         """Raise whatever `play` would raise before its first game."""
-        engines = Engines(job.scenarios, self.compile)
+        engines = self._engines(job)
         self._player(job, engines, self._claim(job, step, engines))
 
     def play(self, job: Job, step: str = "") -> Totals:
         """Play the command's job or, with `step`, one of the jobs that lead up to it."""
-        engines = Engines(job.scenarios, self.compile)
+        engines = self._engines(job)
         stored, saver = self._claim(job, step, engines), self._saver
         if saver and stored and not step:
             return self._play_and_save(job, engines, stored, saver)
@@ -113,6 +115,11 @@ class Runner:
                 saver.save_step(job, stored, step, results, 0.0)
             saver.discard(stored)
         return failures_in(results)
+
+    def _engines(self, job: Job) -> Engines:
+        """Any `learned` players are trained first, side by side."""
+        train_for(job.scenarios, self.threads or core_count())
+        return Engines(job.scenarios, self.compile)
 
     def _claim(self, job: Job, step: str, engines: Engines) -> StoredJob | None:
         """Take the folder, if there is one. The job is described only for a folder or a cluster."""

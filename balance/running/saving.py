@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from balance.engine.digests import digest
 from balance.errors import InputError
 from balance.files import STEPS, TOTALS, ledger
 from balance.running.job import Job, Part, Play, Span, games_in, tallies_in
-from balance.running.provenance import digest
 from balance.running.saved import chunkfile, tallyfile
 from balance.running.saved.archive import Archive, file_name, files_of_games, read_tallies
 from balance.running.saved.folder import ELSEWHERE, RUN, Folder, Manifest

@@ -19,11 +19,11 @@ from balance import games, native
 from balance.core.game import RANDOM
 from balance.core.strategy import Strategy
 from balance.engine.bases import lineage
+from balance.engine.cores import core_count
 from balance.engine.playing import prepare_to_play
 from balance.engine.scenario import Scenario
 from balance.engine.wiring import unasked
 from balance.running.tally import prepare_to_tally
-from balance.running.threads import core_count
 
 _PROGRAM = f"import gc; gc.disable(); import {__name__} as ours; ours._main()"
 """It lives for seconds, and is quicker if it never looks for garbage."""

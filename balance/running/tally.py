@@ -6,14 +6,23 @@ import functools
 import weakref
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from balance.core.measures import ABSENT
 from balance.engine.chunks import Chunk
-from balance.engine.schema import OUTCOME, OUTCOMES, OWN_MEASURES, ROUNDS, TURNS, WINNER, Schema
+from balance.engine.schema import (
+    OUTCOME,
+    OUTCOMES,
+    OWN_MEASURES,
+    ROUNDS,
+    TURNS,
+    WINNER,
+    Schema,
+    training_of,
+)
 from balance.native import compiled
 from balance.native.rows import Row
 from balance.running import reducing, standings
@@ -87,8 +96,12 @@ class Tally:
     """Games that were saved by a release that did not look for slips."""
     standings: Histograms = NO_COUNTS
     """See `standings`. Release 6875a45 saved none, so they may be of fewer games."""
+    trainings: Mapping[int, Tally] = field(default_factory=dict)
+    """If several trained players share the games, each one's own."""
 
     def __add__(self, other: Tally) -> Tally:
+        shared = self.trainings.keys() & other.trainings.keys()
+        both = {each: self.trainings[each] + other.trainings[each] for each in shared}
         return Tally(
             self.games + other.games,
             _exact_sum(self.sums, other.sums),
@@ -101,6 +114,7 @@ class Tally:
             Counter(self.slips) + Counter(other.slips),
             self.unwatched + other.unwatched,
             self.standings.merge(other.standings),
+            {**self.trainings, **other.trainings, **both},
         )
 
     def agrees_with(self, other: Tally) -> bool:
@@ -170,6 +184,19 @@ def prepare_to_tally() -> None:
 
 def tally(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = None) -> Tally:
     """Reduce a chunk of at least one game; `baseline` is the same range under other settings."""
+    whole = _of_all(schema, chunk, baseline)
+    if schema.trainings == 1:
+        return whole
+    owners = training_of(chunk.first + np.arange(chunk.games), schema.trainings)
+    trainings = {}
+    for training in np.unique(owners).tolist():
+        is_own = owners == training
+        order = None if chunk.order is None else chunk.order[:, is_own]
+        trainings[training] = _of_all(schema, Chunk(0, chunk.rows[:, is_own], {}, order=order))
+    return replace(whole, trainings=trainings)
+
+
+def _of_all(schema: Schema, chunk: Chunk, baseline: tuple[Schema, Chunk] | None = None) -> Tally:
     rows = np.ascontiguousarray(chunk.rows)
     keys, firsts, counts = _lengths(rows[_OUTCOME], rows[_TURNS])
     rows = _with_true_lengths(rows)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import time
 from collections import deque
@@ -24,12 +23,6 @@ _WAKE_SECONDS = 0.05  # Windows cannot interrupt an endless wait
 
 
 _Played = Rows | Failure
-
-
-def core_count() -> int:
-    """The cores that this process may use."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 class _Assembly:

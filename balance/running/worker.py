@@ -17,12 +17,14 @@ from typing import Any
 from balance import games, inputs
 from balance.core.game import Game
 from balance.core.settings import Settings
-from balance.core.strategy import Player
-from balance.engine import companions
+from balance.core.strategy import Player, Strategy
+from balance.engine import companions, digests
 from balance.engine.bases import choose
 from balance.engine.playing import Engine, GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import BalanceError, InputError
+from balance.inputs.player_files import StoredPlayer, stored_player
+from balance.learning import adaptive
 from balance.running import provenance
 from balance.running.job import Part, Span
 from balance.running.saved.stored_job import settings_of
@@ -47,11 +49,11 @@ class Reply:
 
 def build(game: str) -> dict[str, str]:
     """What a worker must share with the machine that sends it work on this game."""
-    folders = ["native", "core", "engine", "inputs", "running"]
+    folders = ["native", "core", "engine", "learning", "inputs", "running"]
     if game in games.names():
         folders.append(f"games/{game}")
     found = {"Python": "{}.{}".format(*sys.version_info)}
-    return found | {f"balance/{folder}": provenance.package_digest(folder) for folder in folders}
+    return found | {f"balance/{folder}": digests.package_digest(folder) for folder in folders}
 
 
 def order(shared: str, scenarios: Mapping[int, str], spans: Sequence[Span], threads: int) -> bytes:
@@ -85,7 +87,7 @@ def _has(engine: Engine, scenario: Scenario) -> bool:
 def _engine(shared: str, own: str) -> Engine:
     data = json.loads(own)
     game, common = _game(shared, data["kernels"])
-    company = data["companions"]
+    company, common = data["companions"], common | {"player_files": data["player_files"]}
 
     def settings(changes: list[list[Any]]) -> Settings:
         return inputs.settings_from_data(game, settings_of(common["settings"], changes))
@@ -106,17 +108,33 @@ def _engine(shared: str, own: str) -> Engine:
             "or an installed module. Only .py files in its own folder, and the sheet of its deck, "
             "are sent with it"
         )
+    for key, files in data["trained"].items():
+        adaptive.lend(key, list(map(base64.b64decode, files)))
+    if adaptive.keys_in(scenario) != data["trained"].keys():
+        raise InputError("its `learned` players were trained for other code than is there")
     prepare_to_tally()
     return Engine(scenario)
 
 
+def learned_in(scenario: Scenario) -> dict[str, Any]:
+    """Its learned players, whole, for a task. No worker trains, as no two would train alike."""
+
+    def text(content: bytes) -> str:
+        return base64.b64encode(content).decode()
+
+    stored = [e.strategy for e in scenario.everyone if isinstance(e.strategy, StoredPlayer)]
+    trained = adaptive.trained_in(scenario).items()
+    return {
+        "player_files": {each.digest: text(each.content) for each in stored},
+        "trained": {key: [text(each.content) for each in own] for key, own in trained},
+    }
+
+
 def kernels_of(scenario: Scenario) -> str:
     game, players = scenario.game, scenario.everyone
-    code = provenance.kernels_digest(game, [player.strategy for player in players])
+    code = digests.kernels_digest(game, [player.strategy for player in players])
     defaults = [Player(player.strategy) for player in players]  # it serves for many scenarios
-    return provenance.digest(
-        [code, provenance.tables_digests(game, game.published_settings, defaults)]
-    )
+    return digests.digest([code, digests.tables_digests(game, game.published_settings, defaults)])
 
 
 @functools.lru_cache(maxsize=16)
@@ -139,10 +157,19 @@ def _module(code: Mapping[str, Any], common: Mapping[str, Any]) -> ModuleType:
     return inputs.load_sources(code["sources"], code["place"], sheets)
 
 
-def _player(game: Game, data: Mapping[str, Any], common: Mapping[str, Any]) -> Player:
+def _strategy(game: Game, data: Mapping[str, Any], common: Mapping[str, Any]) -> Strategy:
     if data["origin"] == provenance.FILE:
-        strategy = inputs.strategy_from(_module(data, common), game, data["side"])
-    else:
-        strategy = game.strategy(data["name"], data["side"])
+        return inputs.strategy_from(_module(data, common), game, data["side"])
+    if data["origin"] == provenance.LEARNED:
+        return adaptive.adaptive(game)
+    if data["origin"] == provenance.PLAYER:
+        content = base64.b64decode(common["player_files"][data["player"]])
+        base = _strategy(game, data["base"], common)
+        return stored_player(game, content, data["path"], base, data["base"]["path"])
+    return game.strategy(data["name"], data["side"])
+
+
+def _player(game: Game, data: Mapping[str, Any], common: Mapping[str, Any]) -> Player:
+    strategy = _strategy(game, data, common)
     chosen = {name: data["parameters"][name] for name in data["chosen"]}
     return choose(game, strategy, chosen, data["path"])

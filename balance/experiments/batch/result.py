@@ -21,6 +21,7 @@ from balance.experiments.card_impact import CardImpact
 from balance.experiments.commandline import join
 from balance.experiments.experiment import label_of
 from balance.experiments.fit import Fit
+from balance.experiments.learn import Learned
 from balance.experiments.pairs import Pairs
 from balance.experiments.result import Result
 from balance.experiments.tournament import Tournament
@@ -55,6 +56,9 @@ class BatchRun:
         if isinstance(self.result, Tournament):
             return list(_entrants(self.result))
         variants = self.result._played.variants.values()
+        if isinstance(self.result, Learned):
+            own, verdict = next(iter(variants)), "improved" if self.result.improved else "no gain"
+            return [contents.BatchLine(own.label, own.name, own, verdict, verdict, own.label)]
         if isinstance(self.result, Tuned):
             variants = [each for each in variants if each.is_baseline or each.label == BEST]
         if isinstance(self.result, Fit):

@@ -17,6 +17,7 @@ from balance.experiments.experiment import Experiment
 from balance.experiments.fit import plan_fit
 from balance.experiments.impact import plan_impact
 from balance.experiments.ladder import plan_ladder
+from balance.experiments.learn import plan_learn
 from balance.experiments.request import COLUMNS, File, Options, reads_a_sheet, several
 from balance.experiments.simulate import plan_simulate
 from balance.experiments.tournament import plan_tournament
@@ -33,6 +34,7 @@ PLANS: dict[str, Callable[..., Experiment[Any]]] = {
     "ladder": plan_ladder,
     "tune": plan_tune,
     "fit": plan_fit,
+    "learn": plan_learn,
     "tournament": plan_tournament,
 }
 OUTPUTS = ("report", "csv", "save")
@@ -40,7 +42,9 @@ _SYNONYMS = {"n": "games", "set": "settings", "variants": "variant", "targets": 
 _SYNONYMS |= {"runs": "run", "default": "defaults"}
 _BY_KEY = ("vary", "across", "target", "keep")
 _TYPES: dict[str, tuple[type, str]] = {
-    **dict.fromkeys(("no_compile", "force", "pairs"), (bool, "true or false")),
+    **dict.fromkeys(
+        ("no_compile", "force", "pairs", "correct", "mix", "params"), (bool, "true or false")
+    ),
     **dict.fromkeys(("name", "command", "game", "log", "out", "title"), (str, "text in quotes")),
     **dict.fromkeys(("scheduler", "csv", "save", "card", "instead_of"), (str, "text in quotes")),
     "goal": (str, "the name of a measure, in quotes"),

@@ -13,6 +13,7 @@ from balance.analysis.naming import distinct
 from balance.analysis.plans import Contender
 from balance.analysis.played import Played
 from balance.core.strategy import PLAYERS, Player
+from balance.engine.digests import digest
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, plural
@@ -25,7 +26,6 @@ from balance.experiments.request import File, GameName, Options, Request, severa
 from balance.inputs.playtests import read_playtests
 from balance.native import CompileError
 from balance.running.job import Job, Totals
-from balance.running.provenance import digest
 from balance.running.runner import Runner
 from balance.running.second_core import compiling_beside
 

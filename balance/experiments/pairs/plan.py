@@ -14,6 +14,7 @@ from balance.analysis.slips import SlipCount
 from balance.analysis.unplayable import Unplayable
 from balance.errors import UsageError
 from balance.experiments import card_trials
+from balance.experiments.adapting import refuse_learned
 from balance.experiments.experiment import Entry, Experiment, baselines_across, job_of
 from balance.experiments.pairs.field import Field
 from balance.experiments.pairs.race import Race
@@ -38,6 +39,7 @@ def plan_pairs(
     """`only` is the id of the card in question, if any."""
     if request.measures:
         raise UsageError("--pairs goes by one figure: leave out --measure, and name it with --goal")
+    refuse_learned("--pairs", [each.scenario for each in baselines_across(request, axes)])
     fields = [Field(request, each, only) for each in baselines_across(request, axes)]
     games = request.games or DEFAULT_GAMES
     if any(each.is_for_one_seat for each in fields) and not has_own_games:

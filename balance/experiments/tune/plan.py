@@ -25,6 +25,7 @@ from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments import commandline
+from balance.experiments.adapting import refuse_learned
 from balance.experiments.experiment import (
     Entry,
     Experiment,
@@ -102,6 +103,7 @@ def plan_tune(
     varied = [*axes, *(key for key, _ in named_values(vary))]
     target, rivals = join_rivals(request, player, target, varied, options)
     baselines = baselines_across(request, axes)
+    refuse_learned("tune", [each.scenario for each in baselines])
     space = read_space([baseline.scenario for baseline in baselines], vary, keep, axes)
     targets = [read_targets(baseline.scenario, target, len(baselines)) for baseline in baselines]
     _check_families(baselines[0].scenario, space, target, len(baselines))

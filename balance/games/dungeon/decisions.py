@@ -15,18 +15,14 @@
   would raise the skill; or HEAL (4), always legal.
 """
 
-from typing import TypeAlias
-
 from balance.core.decision import Decision, RareDecision
-from balance.core.match import View
 from balance.games.dungeon.board import FAR, MOST_CELLS
+from balance.games.dungeon.features import OF_AN_ACT, OF_AN_ASSIGNMENT
+from balance.games.dungeon.helpers import Seen
 from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, monster_at, raised
-from balance.games.dungeon.rules import ATTACK, DICE, HEAL, NO_DIE, RANGE, REWARDS, SPEED, Rules
-from balance.games.dungeon.state import State
+from balance.games.dungeon.rules import ATTACK, DICE, HEAL, NO_DIE, RANGE, REWARDS, SPEED
 from balance.games.dungeon.ways import walk_cost
 from balance.native.primitives import bit, inline
-
-Seen: TypeAlias = View[State, Rules]
 
 
 @inline
@@ -74,6 +70,7 @@ ASSIGN = Decision(
     "Which die goes to which skill: assignment(speed_die, attack_die).",
     len(ASSIGNMENTS),
     can_assign,
+    features=OF_AN_ASSIGNMENT,
 )
 AIM = RareDecision(
     "aim",
@@ -85,6 +82,7 @@ ACT = Decision(
     "A cell: a monster's to strike it, a free one to walk there, the hero's own to stop.",
     MOST_CELLS,
     can_act,
+    features=OF_AN_ACT,
 )
 REWARD = Decision(
     "reward", "Between levels: SPEED, ATTACK, DEFENCE, RANGE or HEAL.", len(REWARDS), can_take

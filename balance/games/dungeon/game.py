@@ -3,6 +3,7 @@
 from balance.core.game import Game
 from balance.games.dungeon.decisions import DECISIONS
 from balance.games.dungeon.events import EVENTS
+from balance.games.dungeon.features import OF_A_VIEW
 from balance.games.dungeon.kernel import play
 from balance.games.dungeon.measures import AXES, MEASURES
 from balance.games.dungeon.pictures import boards, picture
@@ -25,6 +26,7 @@ game = Game(
     decisions=DECISIONS,
     strategies=STRATEGIES,
     default_strategy="greedy",
+    features=OF_A_VIEW,
     measures=MEASURES,
     axes=AXES,
     events=EVENTS,

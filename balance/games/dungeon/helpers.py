@@ -1,11 +1,16 @@
 """Questions that a strategy can ask of its view. A cell that is not on the map is an error."""
 
-from balance.games.dungeon.decisions import Seen
+from typing import TypeAlias
+
+from balance.core.match import View
 from balance.games.dungeon.hero import ASSIGNMENTS, strikable
 from balance.games.dungeon.monsters import damage, nearest, threat
-from balance.games.dungeon.rules import ATTACK, RANGE, SKILLS, Level
+from balance.games.dungeon.rules import ATTACK, RANGE, SKILLS, Level, Rules
+from balance.games.dungeon.state import State
 from balance.games.dungeon.ways import in_sight, reach
 from balance.native.primitives import bit, bits, inline
+
+Seen: TypeAlias = View[State, Rules]
 
 
 @inline

@@ -12,6 +12,7 @@ One marked * is asked again and again, until the answer is NOTHING or nothing is
 
 from balance.core.decision import Decision
 from balance.games.zombies.cells import MOST_CELLS, NOTHING, has
+from balance.games.zombies.features import OF_A_MOVE
 from balance.games.zombies.helpers import can_seal, is_among, is_armed, is_sealed, monster_at
 from balance.games.zombies.rules import GRENADE, KIT
 from balance.games.zombies.settings import MOST_CHARACTERS, MOST_KINDS_OF_CARD, MOST_PLAYERS
@@ -100,6 +101,7 @@ MOVE = Decision(
     "NOTHING stays put, if `may_stay` is set and it is no flight. Asked if any move is legal.",
     _CELL,
     _legal_move,
+    features=OF_A_MOVE,
 )
 HEAL = Decision(
     "heal",

@@ -5,6 +5,7 @@ from pathlib import Path
 from balance.core.game import Game
 from balance.games.zombies.decisions import DECISIONS, MONSTERS
 from balance.games.zombies.events import EVENTS
+from balance.games.zombies.features import OF_A_VIEW
 from balance.games.zombies.kernel import play
 from balance.games.zombies.measures import AXES, MEASURES
 from balance.games.zombies.pictures import boards, picture
@@ -28,6 +29,7 @@ game = Game(
     strategies=STRATEGIES,
     default_strategy="greedy",
     sides={MONSTERS: "monster_strategy"},
+    features=OF_A_VIEW,
     measures=MEASURES,
     axes=AXES,
     events=EVENTS,

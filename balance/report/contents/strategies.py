@@ -15,9 +15,10 @@ from balance.report.words.phrases import setting_text
 def outline(game: Game, listed: Sequence[Strategy]) -> Outline:
     panels = [panel for side in (PLAYERS, *game.sides) for panel in _side(game, side, listed)]
     how = "Set parameters with NAME:key=value,key=value. Every strategy takes `mistakes`."
+    learned = "Any game can also be played by `learned`, or by a .player file from balance learn."
     rows = [[each.name, each.side, _answers(each)] for each in game.decisions]
     decisions = Table(["Function", "Side", "What it returns"], rows)
-    panels.append(brief(Text([f"{how} {explained(MISTAKES)}"])))
+    panels.append(brief(Text([f"{how} {explained(MISTAKES)}", learned])))
     panels.append(brief(decisions, "Decisions, for a strategy of your own"))
     return Outline(
         title=game.full_title,

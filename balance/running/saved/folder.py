@@ -12,9 +12,9 @@ from typing import Any
 import filelock
 
 from balance import __version__, files
+from balance.engine.digests import digest
 from balance.errors import InputError, RunError
 from balance.files import LOCK, MANIFEST, PARTIAL
-from balance.running.provenance import digest
 from balance.running.saved.identity import is_unversioned
 
 FORMAT_VERSION = 1

@@ -29,6 +29,7 @@ _DIFFERENCES = {
     "kernels": "was played by code that read other values, such as from a data file that has "
     "changed since, or under another version of Python",
     "data": "was played by code that read a data file which has changed since",
+    "learned": "was played by another learned player",
     "games": "searched with {saved} games at a time, not {now}",
 }
 

@@ -98,7 +98,7 @@ def _schema(game: GameDescription, layout: Data) -> Schema:
         for each in layout["statistics"]
     ]
     cells = [measure for measure in game.measures if isinstance(measure, Cells)]
-    return Schema(tuple(columns), tuple(statistics), tuple(cells))
+    return Schema(tuple(columns), tuple(statistics), tuple(cells), layout.get("trainings", 1))
 
 
 def _boards(listed: Sequence[Data]) -> list[Drawing]:

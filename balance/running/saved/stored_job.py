@@ -17,13 +17,15 @@ from balance.core.game import RANDOM
 from balance.core.measures import Measure
 from balance.core.settings import DeckSettings, Settings
 from balance.core.strategy import Player
-from balance.engine import ENGINE_VERSION, companions
+from balance.engine import ENGINE_VERSION, companions, digests
+from balance.engine.digests import digest
+from balance.engine.guides import warnings_of
 from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
 from balance.inputs.values import plain
+from balance.learning.adaptive import trained_in
 from balance.running import provenance
 from balance.running.job import Job
-from balance.running.provenance import digest
 
 MEASURE_KINDS: dict[str, type[Measure]] = {
     "share": measures.Share,
@@ -85,7 +87,9 @@ class StoredJob:
         code = [[each.get("sources"), each.get("code")] for each in (game, *strategies)]
         loaded = dict.fromkeys(strategy for strategy, *_ in self._seated)
         players = [Player(strategy, dict(values), path) for strategy, path, *values in self._seated]
-        return {
+        learned = [each["player"] for each in strategies if "player" in each]
+        learned += [each["learned"] for each in scenarios if "learned" in each]
+        identity = {
             "game": game["name"],
             "command": self._job.plan.get("kind", ""),
             "seed": data["seed"],
@@ -105,9 +109,10 @@ class StoredJob:
             "engine": ENGINE_VERSION,
             "measures": digest([data["layouts"], [each["layout"] for each in scenarios]]),
             # Plain Python may read anything at all, and much of that has no steady digest.
-            "kernels": provenance.kernels_digest(self._game, loaded) if self._compile else None,
+            "kernels": digests.kernels_digest(self._game, loaded) if self._compile else None,
             "data": provenance.data_digest(self._game, self._job.scenarios[0].settings, players),
         }
+        return identity | {"learned": digest(learned)} if learned else identity
 
     def _about_game(self, scenario: Scenario) -> dict[str, Any]:
         game = self._game
@@ -136,7 +141,7 @@ class StoredJob:
             "sides": {side: self._strategy(scenario.player(side, 0)) for side in game.sides},
             "seats": settings.seat_count(),
             "turn_limit": settings.turn_limit(),
-            "warnings": settings.warnings(),
+            "warnings": warnings_of(scenario),
             "unwinnable": settings.unwinnable(),
             "layout": self._layouts.place(_layout(scenario)),
             "boards": self._boards.place([_board(each) for each in game.boards(settings)]),
@@ -145,6 +150,8 @@ class StoredJob:
             described["companions"] = companions.stored(
                 scenario.companions, self._strategy, changes
             )
+        if trained := trained_in(scenario):
+            described["learned"] = [each.digest for own in trained.values() for each in own]
         if game.teams:
             described["parties"] = scenario.parties
         return described
@@ -152,7 +159,7 @@ class StoredJob:
     def _strategy(self, player: Player) -> int:
         key = (player.strategy, player.path, *player.values.items())
         if key not in self._seated:
-            own, *bases = provenance.ancestry(self._game, player.strategy)
+            own, *bases = digests.ancestry(self._game, player.strategy)
             defaults = {name: each.default for name, each in own.params.items()}
             described = {
                 "name": own.strategy.name,
@@ -214,6 +221,8 @@ def _layout(scenario: Scenario) -> dict[str, Any]:
     }
     if added := dict.fromkeys(c.measure for c in schema.columns[len(scenario.written.columns) :]):
         layout["added_measures"] = list(map(_measure, added))
+    if schema.trainings > 1:
+        layout["trainings"] = schema.trainings
     if game._scores:
         layout["scores"] = list(map(str, game._scores))
     return layout

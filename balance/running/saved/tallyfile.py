@@ -30,13 +30,7 @@ def encode(facts: Mapping[str, Any], tallies: Sequence[Tally | Failure]) -> byte
             if isinstance(tally, Failure):
                 stream.write(_line({"failed_game": tally.index, "reason": tally.reason}))
                 continue
-            arrays = dict(_arrays(tally))
-            shapes = {name: array.shape for name, array in arrays.items()}
-            counts = {"games": tally.games, "decisions": tally.decisions}
-            slips = {"slips": dict(tally.slips), "unwatched": tally.unwatched}
-            head = _line(counts | slips | {"arrays": shapes})
-            numbers = (array.astype(_NUMBER, copy=False).tobytes() for array in arrays.values())
-            stream.write(b"".join([head, *numbers]))
+            stream.write(b"".join(_parts(tally)))
     content = sink.getvalue().to_pybytes()
     return content + _checksum(content)
 
@@ -48,7 +42,7 @@ def decode(content: bytes) -> tuple[dict[str, Any], list[Tally | Failure]] | Non
         return None
     with io.BufferedReader(pa.CompressedInputStream(pa.BufferReader(body), "zstd")) as stream:
         facts = json.loads(stream.readline())
-        return facts, [_tally(json.loads(head), stream, facts) for head in stream]
+        return facts, [_result(json.loads(head), stream, facts) for head in stream]
 
 
 def counts_timeouts_as_lengths(facts: Mapping[str, Any]) -> bool:
@@ -62,6 +56,18 @@ def _line(data: Mapping[str, Any]) -> bytes:
 
 def _checksum(content: bytes) -> bytes:
     return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES, "little")
+
+
+def _parts(tally: Tally) -> Iterator[bytes]:
+    """A line, its arrays, and then the same for each of its trainings."""
+    arrays = dict(_arrays(tally))
+    head = {"games": tally.games, "decisions": tally.decisions, "slips": dict(tally.slips)}
+    head |= {"unwatched": tally.unwatched, "arrays": {n: each.shape for n, each in arrays.items()}}
+    trainings = sorted(tally.trainings)
+    yield _line(head | {"trainings": trainings} if trainings else head)
+    yield from (array.astype(_NUMBER, copy=False).tobytes() for array in arrays.values())
+    for training in trainings:
+        yield from _parts(tally.trainings[training])
 
 
 def _arrays(tally: Tally) -> Iterator[tuple[str, np.ndarray]]:
@@ -78,12 +84,15 @@ def _arrays(tally: Tally) -> Iterator[tuple[str, np.ndarray]]:
         yield _CELLS + name, counts
 
 
-def _tally(
+def _result(
     head: Mapping[str, Any], stream: io.BufferedReader, facts: Mapping[str, Any]
 ) -> Tally | Failure:
     if "failed_game" in head:
         return Failure(head["failed_game"], head["reason"])
+    return _tally(head, stream, facts)
 
+
+def _tally(head: Mapping[str, Any], stream: io.BufferedReader, facts: Mapping[str, Any]) -> Tally:
     def read(shape: Sequence[int]) -> np.ndarray:
         content = stream.read(math.prod(shape) * _NUMBER.itemsize)
         return np.frombuffer(content, _NUMBER).reshape(shape).astype(np.int64)
@@ -111,4 +120,8 @@ def _tally(
         slips=head.get("slips", {}),
         unwatched=head.get("unwatched", head["games"]),
         standings=histograms(_STANDINGS) if f"{_STANDINGS}.keys" in arrays else NO_COUNTS,
+        trainings={
+            each: _tally(json.loads(stream.readline()), stream, facts)
+            for each in head.get("trainings", ())
+        },
     )

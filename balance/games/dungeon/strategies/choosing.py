@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from balance.games.dungeon.board import FAR
-from balance.games.dungeon.decisions import Seen, can_assign
-from balance.games.dungeon.helpers import this_level, total
+from balance.games.dungeon.decisions import can_assign
+from balance.games.dungeon.helpers import Seen, this_level, total
 from balance.games.dungeon.hero import ASSIGNMENTS
 from balance.games.dungeon.rules import ATTACK, DEFENCE, RANGE, SPEED, Level
 from balance.games.dungeon.solver.turns import NO_STAGE, Stage, Turns, find_turns

@@ -3,8 +3,8 @@
 from typing import Any
 
 from balance.core.strategy import Strategy
-from balance.games.dungeon.decisions import Seen, can_assign
-from balance.games.dungeon.helpers import this_level, total
+from balance.games.dungeon.decisions import can_assign
+from balance.games.dungeon.helpers import Seen, this_level, total
 from balance.games.dungeon.hero import ASSIGNMENTS, assignment
 from balance.games.dungeon.rules import (
     ATTACK,

@@ -7,7 +7,7 @@ after a mistake or a choice made by another strategy, and then returns `next_act
 
 import numpy as np
 
-from balance.games.dungeon.decisions import Seen
+from balance.games.dungeon.helpers import Seen
 from balance.games.dungeon.rules import MOST_POINTS
 from balance.native.primitives import inline
 from balance.native.records import Record, row

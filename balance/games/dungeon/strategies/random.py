@@ -2,8 +2,7 @@
 
 from balance.core.chance import below
 from balance.core.strategy import Strategy
-from balance.games.dungeon.decisions import Seen
-from balance.games.dungeon.helpers import reachable, targets
+from balance.games.dungeon.helpers import Seen, reachable, targets
 from balance.games.dungeon.rules import SPEED
 from balance.native.primitives import bit, count_bits, lowest_bit
 

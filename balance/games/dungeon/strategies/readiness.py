@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from balance.games.dungeon.decisions import Seen, can_take
+from balance.games.dungeon.decisions import can_take
+from balance.games.dungeon.helpers import Seen
 from balance.games.dungeon.hero import healed
 from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL
 from balance.games.dungeon.solver.routes import needs_attack

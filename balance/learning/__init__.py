@@ -1,0 +1,1 @@
+"""Learned players: what they see, their network, their training and their files."""

@@ -1,0 +1,120 @@
+"""Measures a player as it trains, and chooses which of its selves to keep."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from balance.core.strategy import Player
+from balance.learning.arena import Arena
+from balance.learning.course import CHECKS, FINALS, Clock, Course, Curve, Point, Trained, seed_for
+
+CHECKPOINTS = 10
+_SHARE_FOR_CHECKS, _SHARE_FOR_FINALS = 0.08, 0.08
+"""Games of measuring, for each game of training."""
+_Z = 1.96
+_FINALISTS = 3
+_FEWEST_DEALS, _MOST_DEALS = 20, 50_000
+_SURELY = 2.0
+"""Standard errors by which an earlier self must lead the last, to be kept in its place."""
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    games: int
+    player: Player
+    results: np.ndarray
+    """`[rival, deal]`"""
+
+    @property
+    def worst(self) -> float:
+        return float(self.results.mean(axis=1).min())
+
+    @property
+    def point(self) -> Point:
+        return Point(self.games, list(map(_with_interval, self.results)))
+
+
+def _with_interval(results: np.ndarray) -> list[float]:
+    """One game's worth of doubt is added, so that few games never look certain."""
+    mean, count = float(results.mean()), len(results)
+    margin = _Z * math.sqrt(results.var() / count + (float(np.ptp(results) or 1) / count) ** 2)
+    return [mean, mean - margin, mean + margin]
+
+
+class Checkpoints:
+    def __init__(self, course: Course, arena: Arena) -> None:
+        self._course, self._arena = course, arena
+        self._rivals: Sequence[Player | None] = course.panel if arena.has_rivals else [None]
+        self.all: list[Checkpoint] = []
+
+    def add(self, player: Player, trained_on: int, games: float) -> Checkpoint:
+        """Measure it on about so many games."""
+        self.all.append(Checkpoint(trained_on, player, self.results(player, games)))
+        return self.all[-1]
+
+    def add_at(self, player: Player, clock: Clock) -> Checkpoint:
+        """On its share of the games that the whole training will have."""
+        expected = clock.games / max(clock.done, 1 / CHECKPOINTS)
+        return self.add(player, clock.games, _SHARE_FOR_CHECKS * expected / CHECKPOINTS)
+
+    def trained(self, clock: Clock, was_stopped: bool) -> Trained:
+        """One that was stopped is not held up by any more games."""
+        if was_stopped:
+            best = max(reversed(self.all), key=lambda each: each.worst)
+        else:
+            best = self._best(int(_SHARE_FOR_FINALS * clock.games))
+        rivals = [each.label for each in self._rivals if each]
+        curve = Curve([each.point for each in self.all], rivals, self.all.index(best))
+        return Trained(best.player, clock.games, clock.seconds, curve, was_stopped)
+
+    def results(self, player: Player, games: float, purpose: int = CHECKS) -> np.ndarray:
+        seed, deals = seed_for(self._course.seed, purpose), self._deals(games / len(self._rivals))
+        return np.array([self._arena.results(player, each, seed, deals) for each in self._rivals])
+
+    def _best(self, games: int) -> Checkpoint:
+        """The last, unless one of those that looked best does surely better on other deals.
+
+        A player's worst result against the panel counts as much as its worst against those selves.
+        One that mixes is meant to be safe from any rival, so only its very worst counts.
+        """
+        *earlier, last = self.all
+        finalists = [*sorted(earlier, key=lambda each: -each.worst)[: _FINALISTS - 1], last]
+        finalists.sort(key=self.all.index)
+        each = games // len(finalists) // (1 + self._arena.has_rivals)
+        parts = [[_worst(self.results(one.player, each, FINALS)) for one in finalists]]
+        if self._arena.has_rivals and earlier:
+            parts.append(self._among(finalists, each))
+        if self._course.mixes:
+            parts = [[min(own, key=np.mean) for own in zip(*parts, strict=True)]]
+        leads = []
+        for at in range(len(finalists)):
+            gaps, variances = zip(*(_gap(part[at], part[-1]) for part in parts), strict=True)
+            leads.append(sum(gaps) - _SURELY * math.sqrt(sum(variances)))
+        return finalists[int(np.argmax(leads))] if max(leads) > 0 else last
+
+    def _among(self, finalists: Sequence[Checkpoint], games: int) -> list[np.ndarray]:
+        """Each one's results against the other that it does worst against."""
+        seed, deals = seed_for(self._course.seed, FINALS), self._deals(games / len(finalists))
+        found: dict[Checkpoint, list[np.ndarray]] = {each: [] for each in finalists}
+        for own, other in itertools.permutations(finalists, 2):
+            found[own].append(self._arena.results(own.player, other.player, seed, deals))
+        return [_worst(np.array(each)) for each in found.values()]
+
+    def _deals(self, games: float) -> int:
+        return min(max(int(games / max(len(self._arena.seatings), 1)), _FEWEST_DEALS), _MOST_DEALS)
+
+
+def _worst(results: np.ndarray) -> np.ndarray:
+    return results[results.mean(axis=1).argmin()]
+
+
+def _gap(own: np.ndarray, other: np.ndarray) -> tuple[float, float]:
+    """The difference of their means, and its variance. Deals are paired if they are as many."""
+    if len(own) == len(other):
+        return float((own - other).mean()), float((own - other).var() / len(own))
+    return float(own.mean() - other.mean()), float(own.var() / len(own) + other.var() / len(other))
