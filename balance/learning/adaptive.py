@@ -24,7 +24,7 @@ from balance.engine.bases import handicaps_of, lineage
 from balance.engine.cores import core_count
 from balance.engine.guides import Binders, Guide, Guided
 from balance.engine.scenario import Scenario
-from balance.errors import plural
+from balance.errors import InputError, plural, suggestion
 from balance.learning import player_file
 from balance.learning.arena import Arena
 from balance.learning.course import (
@@ -36,7 +36,7 @@ from balance.learning.course import (
     written,
 )
 from balance.learning.minds import Minds, Networked
-from balance.learning.payoffs import aim_of
+from balance.learning.payoffs import aim_of, is_to_win
 from balance.learning.player_file import About, PlayerFile
 from balance.learning.sources import card_ids
 from balance.learning.training import Training, train
@@ -98,8 +98,16 @@ def adaptive(game: Game) -> Adaptive:
 
 def aim_in(scenario: Scenario, player: Player) -> str:
     """What a `learned` player plays for."""
-    goal = player.values.get("plays_for") or scenario.game.goal
-    return aim_of(scenario, Goal.read(goal) if goal else None)
+    typed = player.values.get("plays_for")
+    goal = Goal.read(typed or scenario.game.goal or "win_rate")
+    aim = aim_of(scenario, goal)
+    if typed and not aim and not is_to_win(goal):
+        known = [each.name for each in scenario.game.measures if each.axis == "seat"]
+        raise InputError(
+            f"{LEARNED}: rivals cannot play for {goal}, as it is not a measure of which each seat "
+            f"has its own. {suggestion(goal.measure, ['win_rate', *known])}"
+        )
+    return aim
 
 
 def playing_for(scenario: Scenario, goal: Goal) -> Scenario:
@@ -110,7 +118,8 @@ def playing_for(scenario: Scenario, goal: Goal) -> Scenario:
             return player
         if aim_in(scenario, player) == aim_of(scenario, goal):
             return player
-        return replace(player, values={**player.values, "plays_for": str(goal)})
+        own = aim_of(scenario, goal) or "win_rate"
+        return replace(player, values={**player.values, "plays_for": own})
 
     players = tuple(map(told, scenario.players))
     return scenario if players == scenario.players else replace(scenario, players=players)
@@ -315,15 +324,17 @@ def _recipe(published: _Wanted, threads: int) -> tuple[int, bool]:
     try:
         with Arena(course.scenario, course.aim, threads, True) as arena:
             training = Training(course, arena)
-            games = games or _rounded(STEPS_OF_A_TRAINING / training.steps_a_game)
-            clock = Clock(games, None, progress.Task())
-            corrects = bool(course.fallback) and training.is_hopeless(clock)
+            clock = Clock(games or _games_for(training), None, progress.Task())
+            corrects = training.is_hopeless(clock)
+            if not (games or corrects):
+                games = _games_for(training)  # its games may now be longer
+            games = games or _games_for(Training(course.correcting(course.base), arena))
     except NothingToLearn:  # as published, though a variant may have something
         games, corrects = games or _FEWEST_GAMES, False
     _CACHE.keep(entry, f"{games} {int(corrects)}".encode())
     return games, bool(corrects)
 
 
-def _rounded(games: float) -> int:
-    games = min(max(games, _FEWEST_GAMES), _MOST_GAMES)
+def _games_for(training: Training) -> int:
+    games = min(max(STEPS_OF_A_TRAINING / training.steps_a_game, _FEWEST_GAMES), _MOST_GAMES)
     return int(round(games, -math.floor(math.log10(games))))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import concurrent.futures
 import contextvars
 import functools
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self, TypeVar
@@ -32,8 +33,6 @@ class Bout(NamedTuple):
     games: range
     version: int = 0
     """Which line-up of characters, counted round and round."""
-    place: int = 0
-    """Tells apart bouts of the same players that are played at once."""
 
 
 class Arena:
@@ -60,7 +59,7 @@ class Arena:
 
     def play(self, seed: int, bouts: Sequence[Bout]) -> list[np.ndarray]:
         """The rows of each."""
-        stop, tables = self._stop, list(map(self._table, bouts))
+        stop, tables = self._stop, self._tables_for(bouts)
 
         def rows(table: Any, games: range) -> np.ndarray:
             try:
@@ -103,7 +102,7 @@ class Arena:
         tables: list[tuple[Player, ...]] = [(player,)]
         if rival:
             tables = [self.facing(player, rival, at) for at in range(len(self.seatings))]
-        bouts = [Bout(each, ranges[at], versions[at], at) for each in tables for at in range(parts)]
+        bouts = [Bout(each, ranges[at], versions[at]) for each in tables for at in range(parts)]
         payoffs = self.payoffs.of(np.hstack(self.play(seed, bouts)))
         by_table = payoffs.reshape(len(payoffs), len(tables), deals)
         if not rival:
@@ -111,16 +110,21 @@ class Arena:
         own = by_table[np.array(self.seatings).T].mean(axis=0)
         return own if self.payoffs.aim else own * len(self.scenario.parties) / 2
 
-    def _table(self, bout: Bout) -> Any:
-        version = bout.version % len(self.versions)
-        who = tuple((each.strategy, each.label) for each in bout.players)
+    def _tables_for(self, bouts: Sequence[Bout]) -> list[Any]:
+        """Bouts that are alike each get their own, as they are played at once."""
         if len(self._tables) > _MOST_TABLES:
             self._tables.clear()
-        if (who, version) not in self._tables:
-            seated = replace(self.versions[version], players=bout.players)
-            engine = Engine(seated, compile_users=self._compile, bound=self._bound)
-            self._tables[who, version] = engine, {}
-        engine, places = self._tables[who, version]
-        if bout.place not in places:
-            places[bout.place] = engine.table()
-        return places[bout.place]
+        found, used = [], Counter[Hashable]()
+        for bout in bouts:
+            version = bout.version % len(self.versions)
+            key = version, tuple((each.strategy, each.label) for each in bout.players)
+            if key not in self._tables:
+                seated = replace(self.versions[version], players=bout.players)
+                engine = Engine(seated, compile_users=self._compile, bound=self._bound)
+                self._tables[key] = engine, []
+            engine, tables = self._tables[key]
+            if used[key] == len(tables):
+                tables.append(engine.table())
+            found.append(tables[used[key]])
+            used[key] += 1
+        return found

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _MOST_ROWS = 256
 _MAY_BE_BITS, _SURELY_BITS = 1 << 9, 1 << 24
 _MOST_ROWS_INDEXED = 6
 _LARGE_PILE = 8
+_STRAYS_A_GAME, _LEAST_STRAYING, _MOST_STRAYING = 4, 0.03, 0.15
 
 
 class _Column(NamedTuple):
@@ -43,6 +45,8 @@ class Chosen:
     encoding: Encoding
     seen_directions: Sequence[Direction]
     trait_directions: Sequence[Direction]
+    trust: Mapping[str, float]
+    """For each decision, what is added at first to the score of the choice that is advised."""
     left_out: Sequence[str]
     """The fields that vary, and for which there was no room."""
 
@@ -65,6 +69,7 @@ def choose(survey: Survey, corrects: bool) -> Chosen:
         encoding,
         directions(survey.scenario, _placed(found, encoding.input_starts)),
         directions(survey.scenario, _placed(of_choices, encoding.output_starts)),
+        {name: _trust(survey, name) for name in traits},
         list(dict.fromkeys(each.source.family.replace("@", "") for each, _ in rest)),
     )
 
@@ -84,6 +89,15 @@ def _with_room(found: _Found, cards: Sequence[str]) -> tuple[_Found, _Found]:
         has_room = len(kept) < (_MOST_FEATURES if is_wanted else _FEW_FEATURES)
         (kept if has_room else rest).append((column, feature))
     return kept, rest
+
+
+def _trust(survey: Survey, name: str) -> float:
+    """Enough that a game strays from its advice only a few times."""
+    strays = min(
+        max(_STRAYS_A_GAME * survey.games / survey.seen.count, _LEAST_STRAYING), _MOST_STRAYING
+    )
+    others = survey.traits[name].count / survey.asked[name][0] - 1
+    return math.log(others * (1 - strays) / strays)
 
 
 def _placed(found: _Found, starts: Sequence[int]) -> list[Placed]:

@@ -21,7 +21,16 @@ WEIGHT_BITS, UNIT_BITS = 10, 8
 LARGEST_WEIGHT, LARGEST_UNIT = 7.9, 15.9
 """With these, no sum of the narrow layer passes 32 bits."""
 NIBBLE = 4
+_LINE = 64
 _LEAST, _MOST = -(1 << 63), (1 << 63) - 1
+
+
+def aligned(array: np.ndarray) -> np.ndarray:
+    """A copy that begins on a line of the processor's cache, so that no vector straddles two."""
+    room = np.empty(array.nbytes + _LINE, np.uint8)
+    copy = room[-room.ctypes.data % _LINE :][: array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[:] = array
+    return copy
 
 
 @dataclass(frozen=True)
@@ -133,7 +142,9 @@ class Network:
         for name, traits in encoding.traits.items():
             had = _tables(self.outputs, old.spans(name))
             outputs += [_moved(each, had, NARROW) for each in traits]
-        inputs_, outputs_ = (np.vstack(each).astype(np.int16) for each in (inputs, outputs))
+        inputs_, outputs_ = (
+            aligned(np.vstack(each).astype(np.int16)) for each in (inputs, outputs)
+        )
         return Network(encoding, inputs_, self.middle, outputs_)
 
 

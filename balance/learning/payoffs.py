@@ -12,7 +12,7 @@ from balance.core.measures import ABSENT, Number, Stage, from_steps
 from balance.engine import rotation
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOME_ROW, OUTCOMES, Schema, Statistic
-from balance.errors import InputError
+from balance.errors import InputError, suggestion
 
 _WON, _TIMED_OUT = OUTCOMES.index("win"), OUTCOMES.index("timeout")
 _DERIVED = re.compile(r"(.+?)\.(?:median|p90|by_(-?\d+(?:\.\d+)?))")
@@ -24,12 +24,16 @@ def aim_of(scenario: Scenario, goal: Goal | None) -> str:
 
     Rivals play to win unless each has a goal of its own.
     """
-    if goal is None or (goal.measure in _OF_WINNING and not goal.is_low):
+    if goal is None or is_to_win(goal):
         return ""
     if scenario.game.competitive and not _is_by_seat(scenario, goal.measure):
         return ""
     Figure(scenario, goal)
     return str(goal)
+
+
+def is_to_win(goal: Goal) -> bool:
+    return goal.measure in _OF_WINNING and not goal.is_low
 
 
 def _is_by_seat(scenario: Scenario, measure: str) -> bool:
@@ -73,7 +77,10 @@ def _statistic(schema: Schema, name: str) -> Statistic:
         return Statistic(name, "", measure, places[0], len(places), scale=from_steps(measure, 1.0))
     parts = _DERIVED.fullmatch(name)
     if not parts:
-        raise InputError(f"a player cannot play for {name}, which no single game has")
+        raise InputError(
+            f"a player cannot play for {name}, which no single game has. "
+            + suggestion(name, schema.positions)
+        )
     own = _statistic(schema, parts[1])
     if parts[2] is None:
         return own

@@ -18,7 +18,7 @@ import pydantic
 from balance import __version__
 from balance.errors import InputError
 from balance.learning.choices import CHOICE
-from balance.learning.network import NARROW, WIDE, Encoding, Feature, Network
+from balance.learning.network import NARROW, WIDE, Encoding, Feature, Network, aligned
 
 FORMAT = 1
 _LAYERS = ("inputs", "middle", "outputs")
@@ -109,7 +109,7 @@ def decode(content: bytes, name: str) -> PlayerFile:
         if arrays["checksum"].tobytes() != _checksum([arrays["about"], *layers]):
             raise damaged
         seen, traits = _SEEN.validate_python(data["seen"]), _TRAITS.validate_python(data["traits"])
-        network = Network(Encoding(seen, traits), *(np.array(each) for each in layers))
+        network = Network(Encoding(seen, traits), *map(aligned, layers))
         about = About.model_validate(data)
     except InputError:
         raise

@@ -15,15 +15,15 @@ from balance.learning.deciding import Step
 from balance.learning.descent import Adam, Layers, Lesson, NarrowRow, Share, WideRow
 from balance.learning.experience import Experience, prepare_to_look_back
 from balance.learning.features import Chosen
-from balance.learning.network import LARGEST_WEIGHT, NARROW, WEIGHT_BITS, WIDE, Network
+from balance.learning.network import LARGEST_WEIGHT, NARROW, WEIGHT_BITS, WIDE, Network, aligned
 from balance.learning.senses import records_over
 
 _study = native.compiled(descent.study)
 _HALVES = WIDE // NARROW
-_FIRST_TRUST_IN_ADVICE = 4.0
-"""The base's choice begins e to this power times as likely as any other."""
-_FIRST_EASE, _QUICKEST_FALL, _QUICKEST_RISE = 0.05, 0.5, 1.2
-_TRAITS_GAIN = 0.3
+_QUICKEST_FALL, _QUICKEST_RISE = 0.5, 1.3
+_TRAITS_GAIN = 1.5
+"""Shared among a choice's traits, as all their moves add up in its score."""
+_ANCHOR_PACE = 0.05
 _CALM = 0.05
 """Added to the advantages' spread, so that mere noise is not made to look like a signal."""
 
@@ -35,6 +35,8 @@ class Pace(NamedTuple):
     steps_at_once: int
     most_drift: float
     """Of its chances in one lesson. The rate is eased to keep to it."""
+    is_averaged: bool = False
+    """Whether the weights that come of it count towards the mean that is handed over."""
 
 
 def prepare_to_learn() -> None:
@@ -46,15 +48,20 @@ def prepare_to_learn() -> None:
 class Pupil:
     """`network` has its weights as whole numbers, and is changed in place by each lesson."""
 
-    def __init__(self, chosen: Chosen, before: Network | None, random: np.random.Generator) -> None:
+    def __init__(
+        self, chosen: Chosen, before: Network | None, random: np.random.Generator, ease: float
+    ) -> None:
+        """`ease` is the share of the rate at which it begins."""
         self._encoding, self._random = chosen.encoding, random
         self._sizes = [
             chosen.encoding.input_starts[-1] * _HALVES,
             WIDE + 1,
             chosen.encoding.output_starts[-1],
         ]
-        self.weights, self._ease = self._zeros(), _FIRST_EASE
-        self.network = Network(chosen.encoding, *self._parts(self.weights.astype(np.int16)))
+        self.weights, self.ease = self._zeros(), ease
+        self.network = Network(
+            chosen.encoding, *self._parts(aligned(self.weights.astype(np.int16)))
+        )
         gain = min(1.0, 3 / math.sqrt(len(chosen.encoding.seen) + 1))
         if before:
             own = before.recoded(chosen.encoding)
@@ -62,8 +69,9 @@ class Pupil:
                 part[:] = whole / (1 << WEIGHT_BITS)
         else:
             self._begin(chosen)
-        self._trust_new_advice(before)
-        self.anchor, self.slopes = self.weights.copy(), self._zeros()
+        self._trust_new_advice(chosen, before)
+        self.anchor, self.slopes = aligned(self.weights), self._zeros()
+        self._mean, self._averaged = self._zeros(), 0
         layers = {"weights": self._layers(self.weights), "slopes": self._layers(self.slopes)}
         self._adam = self._new_adam(chosen, gain, layers)
         self._lesson = Lesson(**layers, anchor=self._layers(self.anchor))
@@ -77,10 +85,15 @@ class Pupil:
         if count := len(experience.steps):
             rounds = max(round(count / pace.steps_at_once), 1)
             lesson = self.lesson(experience, pace)
-            _study(lesson, self._adam, pace.rate * self._ease, rounds)
+            _study(lesson, self._adam, pace.rate * self.ease, rounds)
             room = math.sqrt(pace.most_drift * count / lesson.drift) if lesson.drift else math.inf
-            self._ease = min(self._ease * min(max(room, _QUICKEST_FALL), _QUICKEST_RISE), 1.0)
+            self.ease = min(self.ease * min(max(room, _QUICKEST_FALL), _QUICKEST_RISE), 1.0)
             self._round(self.weights, self.network)
+        if pace.pull:
+            self.anchor += _ANCHOR_PACE * (self.weights - self.anchor)
+        if pace.is_averaged:
+            self._averaged += 1
+            self._mean += (self.weights - self._mean) / self._averaged
 
     def lesson(self, experience: Experience, pace: Pace) -> Lesson:
         advantages = experience.advantages
@@ -92,14 +105,13 @@ class Pupil:
         lesson.entropy, lesson.pull, lesson.drift = pace.entropy, pace.pull, 0.0
         return lesson
 
-    def snapshot(self, weights: np.ndarray | None = None) -> Network:
-        """Of its weights as they are, or of others like them."""
-        network = Network(self._encoding, *self._parts(self.weights.astype(np.int16)))
-        self._round(self.weights if weights is None else weights, network)
+    def snapshot(self) -> Network:
+        network = Network(self._encoding, *self._parts(aligned(self.weights.astype(np.int16))))
+        self._round(self._mean if self._averaged else self.weights, network)
         return network
 
     def _zeros(self) -> np.ndarray:
-        return np.zeros((sum(self._sizes), NARROW), np.float32)
+        return aligned(np.zeros((sum(self._sizes), NARROW), np.float32))
 
     def _parts(self, weights: np.ndarray) -> list[np.ndarray]:
         inputs, middle, outputs = np.split(weights, np.cumsum(self._sizes[:-1]))
@@ -129,18 +141,18 @@ class Pupil:
         middle[WIDE] = [0.1] * (NARROW - 1) + [1.0]
         self.weights[:] = self.weights.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
 
-    def _trust_new_advice(self, before: Network | None) -> None:
+    def _trust_new_advice(self, chosen: Chosen, before: Network | None) -> None:
         outputs = self._parts(self.weights)[-1]
         for name in self._encoding.traits:
             for feature, start in self._encoding.spans(name):
                 if feature.source == ADVISED and not (before and name in before.encoding.traits):
-                    outputs[start + 1, -1] = _FIRST_TRUST_IN_ADVICE
+                    outputs[start + 1, -1] = chosen.trust[name]
 
     def _new_adam(self, chosen: Chosen, gain: float, layers: dict[str, Layers]) -> Adam:
         directions = list(self._directions(chosen, gain))
         shares = np.zeros(sum(len(rows) for rows, _ in directions), [("row", "i8"), ("by", "f8")])
         shares["row"], shares["by"] = map(np.concatenate, zip(*directions, strict=True))
-        moments = np.zeros((2, len(directions), NARROW), np.float32)
+        moments = aligned(np.zeros((2, len(directions), NARROW), np.float32))
         return Adam(
             **layers,
             ends=np.cumsum([len(rows) for rows, _ in directions], dtype=np.int64),
@@ -158,8 +170,9 @@ class Pupil:
         for rows, weights in chosen.seen_directions:
             for half in range(_HALVES):
                 yield rows * _HALVES + half, gain * weights
+        own_gain = min(_TRAITS_GAIN / max(map(len, self._encoding.traits.values())), 1.0)
         for rows, weights in chosen.trait_directions:
-            yield inputs + middle + rows, _TRAITS_GAIN * weights
+            yield inputs + middle + rows, own_gain * weights
 
 
 def _arrays(network: Network) -> list[np.ndarray]:

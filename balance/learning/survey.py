@@ -54,6 +54,7 @@ class Watcher(Record):
     offered: Offered = link(Offered)
     seen: Notes = link(Notes)
     traits: Notes = link(Notes)
+    asked: Row[int] = table(int)
 
 
 def watch(watcher: Watcher) -> int:
@@ -61,6 +62,7 @@ def watch(watcher: Watcher) -> int:
     offered = watcher.offered
     count = offer(offered)
     if count > 1:
+        watcher.asked[0] += 1
         look(offered.eyes)
         watcher.seen.add(offered.eyes.values)
         for at in range(count):
@@ -89,6 +91,8 @@ class Survey:
         self.decisions = {each.name: each for each in scenario.game.decisions}
         self.trait_sources = {name: traits_of(scenario, self.decisions[name]) for name in decisions}
         self.traits = {name: _notes(len(own)) for name, own in self.trait_sources.items()}
+        self.asked = {name: np.zeros(1, np.int64) for name in decisions}
+        self.games = 0
 
     def of(self, player: Player) -> Player:
         """The same player, watched. Its games must be played on one thread."""
@@ -117,6 +121,7 @@ class _Watchers(Guide):
     def _attach(self, asked: Asked, call: Call, view: Any) -> None:
         survey = self._survey
         watcher = Watcher(seen=survey.seen, traits=survey.traits[asked.decision.name])
+        watcher.asked = survey.asked[asked.decision.name]  # type: ignore[assignment]
         seen, traits = {each.name: 0 for each in survey.sources}, survey.trait_sources
         watcher.offered = self._senses.offered(asked, view, seen, list(traits[asked.decision.name]))
         call.bind(self._watch, watcher)

@@ -24,24 +24,18 @@ from balance.learning.course import (
 )
 from balance.learning.minds import Networked
 from balance.learning.network import Network
-from balance.learning.practice import BOUTS, NAME, Practice
-from balance.learning.pupil import Pace, Pupil, prepare_to_learn
+from balance.learning.practice import NAME, Practice
+from balance.learning.pupil import Pupil, prepare_to_learn
+from balance.learning.schedule import STEPS, Schedule
 from balance.learning.survey import Survey
 
 _SURVEYS_AT = (1, 3)
 """The checkpoints at which the features are chosen again, as the player now gets further."""
-_FALLS_BACK_AT = 2
+_FALLS_BACK_AT, _FAR_BEHIND = 3, 0.3
+"""It gives up there if it has come less than this much of the way from random play."""
 _SURVEYED_AT_ONCE, _FEWEST_SURVEYED, _MOST_SURVEYED, _SURVEYED_STEPS = 20, 100, 600, 30_000
-_STEPS, _STEPS_AT_ONCE = 16_384, 1024
-"""Of a batch, and of each part of it that moves the weights."""
-_FEWEST_BATCHES, _FEWEST_PARTS, _MOST_GAMES_OF_A_BATCH = 100, 4, 20_000
-_RATE = 0.003
-_ENTROPY, _ENTROPY_LATER = 0.15, 0.01
-"""From nothing it begins with both, and the first is all but gone halfway."""
-_DRIFT, _DRIFT_LATER = 0.008, 0.002
-"""Likewise. One that is moved further can lose at a stroke all that it began with."""
-_PULL, _ANCHOR_PACE, _AVERAGED = 0.5, 0.02, 0.3
-"""For one that mixes, whose weights are averaged over the last part of its training."""
+_SLUMP, _SLUMP_LASTS, _FEW_WINS = 0.25, 2, 0.05
+"""It goes back to its best, after so many checkpoints with less than this share of that's wins."""
 
 
 def train(course: Course, task: progress.Task) -> Trained:
@@ -68,7 +62,7 @@ class Training:
     def __init__(self, course: Course, arena: Arena) -> None:
         self._course, self._arena, game = course, arena, course.scenario.game
         self._random = np.random.default_rng(seed_for(course.seed, WEIGHTS))
-        self._survey, self._surveyed = Survey(arena.scenario, course.decisions), 0
+        self._survey = Survey(arena.scenario, course.decisions)
         self._practice = Practice(course, arena, self._random)
         self._checkpoints = Checkpoints(course, arena)
         self._at_random = Player(game.strategy(RANDOM))
@@ -80,15 +74,19 @@ class Training:
             self._watch(player, len(watched))
         if not self._survey.seen.count:
             raise NothingToLearn(
-                f"there is nothing to learn: in {self._surveyed:,} games, no decision "
+                f"there is nothing to learn: in {self._survey.games:,} games, no decision "
                 f"({', '.join(course.decisions)}) had more than one legal choice"
             )
-        self.steps_a_game = self._survey.seen.count / self._surveyed
+        self._schedule = Schedule(course, self._survey.seen.count / self._survey.games)
         prepare_to_learn()
-        self._take_on(course.start)
+        self._take_on(course.start, self._schedule.first_ease)
         # A network that knows nothing would take the first choice every time.
         first = self._player(self._pupil.snapshot(), course.is_fresh)
         self._checkpoints.add(first, 0, self._few_games)
+
+    @property
+    def steps_a_game(self) -> float:
+        return self._schedule.steps_a_game
 
     @property
     def _few_games(self) -> float:
@@ -104,17 +102,16 @@ class Training:
         for games in range(0, _MOST_SURVEYED, _SURVEYED_AT_ONCE):
             if games >= _FEWEST_SURVEYED and survey.seen.count >= enough:
                 break
-            own = range(self._surveyed, self._surveyed + _SURVEYED_AT_ONCE)
+            own = range(self._survey.games, self._survey.games + _SURVEYED_AT_ONCE)
             version = int(self._random.integers(len(self._arena.versions)))
             self._arena.play(seed_for(self._course.seed, SURVEY), [Bout(watched, own, version)])
-            self._surveyed = own.stop
+            self._survey.games = own.stop
 
-    def _take_on(self, network: Network | None) -> None:
+    def _take_on(self, network: Network | None, ease: float) -> None:
         self._chosen = features.choose(self._survey, self._course.corrects)
-        self._pupil = Pupil(self._chosen, network, self._random)
-        self._average, self._averaged = self._pupil.weights.copy(), 0
+        self._pupil = Pupil(self._chosen, network, self._random, ease)
         choices = sum(each.count for each in self._survey.traits.values()) / self._survey.seen.count
-        self._practice.seat(self._pupil, _STEPS, choices)
+        self._practice.seat(self._pupil, STEPS, choices)
 
     def run(self, clock: Clock, until: int = CHECKPOINTS) -> Trained | None:
         """None if it gave up, for being far behind the course's fallback."""
@@ -123,14 +120,16 @@ class Training:
             for number in range(1, until + 1):
                 while clock.done < number / CHECKPOINTS:
                     self._practise(clock)
-                network = self._pupil.snapshot(self._average if self._averaged else None)
+                network = self._pupil.snapshot()
                 kept = self._checkpoints.add_at(self._player(network), clock)
                 if number == _FALLS_BACK_AT and self._is_far_behind(kept):
                     return None
                 self._practice.add_rival(kept.player)
-                if number in _SURVEYS_AT:
+                if self._has_slumped():
+                    self._go_back()
+                elif number in _SURVEYS_AT:
                     self._watch(kept.player, 1)
-                    self._take_on(network)
+                    self._take_on(network, self._pupil.ease / 2)
             trained = self._checkpoints.trained(clock, was_stopped)
         except KeyboardInterrupt:
             self._checkpoints.add(
@@ -144,46 +143,36 @@ class Training:
         return self.run(clock, _FALLS_BACK_AT) is None
 
     def _is_far_behind(self, kept: Checkpoint) -> bool:
-        """Whether it has come less than half the way from random play to the fallback's."""
-        if not self._course.fallback:
+        if not self._course.fallback or self._course.mixes:
             return False
         low, high = (
             self._checkpoints.results(each, 5 * self._few_games).mean(axis=0)
             for each in (self._at_random, self._course.fallback)
         )
         is_ahead = (high - low).mean() > 3 * (high - low).std() / np.sqrt(len(low))
-        return bool(is_ahead and kept.results.mean() < (low.mean() + high.mean()) / 2)
+        return bool(
+            is_ahead and kept.results.mean() < low.mean() + _FAR_BEHIND * (high - low).mean()
+        )
+
+    def _has_slumped(self) -> bool:
+        worst = [each.worst for each in self._checkpoints.all]
+        if self._course.aim or len(worst) <= _SLUMP_LASTS:
+            return False
+        return max(worst[-_SLUMP_LASTS:]) < _SLUMP * max(worst) and max(worst) > _FEW_WINS
+
+    def _go_back(self) -> None:
+        best = max(self._checkpoints.all, key=lambda each: each.worst).player.strategy
+        assert isinstance(best, Networked)
+        self._schedule.boldness /= 2
+        self._take_on(best.network, self._schedule.first_ease)
 
     def _practise(self, clock: Clock) -> None:
-        course, pupil, done = self._course, self._pupil, clock.done
-        games = min(_STEPS / self.steps_a_game, _MOST_GAMES_OF_A_BATCH)
-        if course.games:
-            games = min(games, course.games / _FEWEST_BATCHES)
-        elif clock.games:
-            games = min(games, clock.games / done / _FEWEST_BATCHES)
-        count = clock.room_for(max(int(games), BOUTS))
-        experience = self._practice.play(count, done)
-        steps = max(len(experience.steps), 1)
-        self.steps_a_game += (steps / count - self.steps_a_game) / 4
-        pace = Pace(
-            rate=_RATE * (1 - done),
-            entropy=self._entropy(1 - done),
-            pull=_PULL if course.mixes else 0.0,
-            steps_at_once=min(_STEPS_AT_ONCE, steps // _FEWEST_PARTS + 1),
-            most_drift=_DRIFT if course.is_fresh else _DRIFT_LATER,
-        )
+        pupil, schedule, done = self._pupil, self._schedule, clock.done
+        games = clock.room_for(schedule.games_of_a_batch(clock))
+        experience = self._practice.play(games, done)
+        pace = schedule.pace(done, games, len(experience.steps))
         self._arena.each([lambda: pupil.learn(experience, pace)])
-        if course.mixes:
-            pupil.anchor += _ANCHOR_PACE * (pupil.weights - pupil.anchor)
-        if course.mixes and done > 1 - _AVERAGED:
-            self._averaged += 1
-            self._average += (pupil.weights - self._average) / self._averaged
-        clock.advance(count)
-
-    def _entropy(self, left: float) -> float:
-        if self._course.mixes:
-            return _ENTROPY * left
-        return _ENTROPY_LATER * left + (_ENTROPY * left**4 if self._course.is_fresh else 0.0)
+        clock.advance(games)
 
     def _notes(self) -> Iterator[str]:
         learned = self._chosen.encoding.traits

@@ -19,7 +19,7 @@ from balance.inputs.player_files import StoredPlayer
 from balance.learning.adaptive import Adaptive
 from balance.learning.choices import ADVISED, MOST_CHOICES
 from balance.learning.course import Course, decisions_named
-from balance.learning.payoffs import aim_of
+from balance.learning.payoffs import aim_of, is_to_win
 
 DEFAULT_SECONDS = 30.0
 
@@ -112,7 +112,7 @@ def _aim(request: Request, given: Player, options: Options) -> str:
     if isinstance(given.strategy, StoredPlayer) and not is_typed:
         goal = Goal.read(given.strategy.about.goal or "win_rate")
     aim = aim_of(request.baseline, goal)
-    if goal and not aim and not goal.measure.startswith("win_rate"):
+    if goal and not aim and not is_to_win(goal):
         reason = f"the goal {goal} is not a measure of which each seat has its own"
         if is_typed:
             raise UsageError(f"{reason}, so rivals cannot play for it")

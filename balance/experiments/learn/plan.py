@@ -30,8 +30,8 @@ from balance.running.job import Job, Totals
 from balance.running.runner import Runner
 from balance.running.saved.folder import read_manifest
 
-_GAMES_TRIED_FIRST = 200
-_FEWEST_DEALS, _MOST_DEALS = 2000, 50_000
+_FEW_GAMES = 200
+_FEWEST_DEALS, _MOST_DEALS = 5000, 50_000
 _SHARE_FOR_MEASURING = 0.5
 """Games of the last measurement, for each game of training."""
 
@@ -117,7 +117,7 @@ class _Learning:
         rivals = list({each.label: each for each in rivals}.values())
         # So that a fault in the game itself is found in a game that can be replayed.
         tried = [replace(course.scenario, players=(each,)) for each in rivals]
-        runner.play(Job(tried, request.seed, _GAMES_TRIED_FIRST, range(len(tried))), step="start")
+        runner.play(Job(tried, request.seed, _FEW_GAMES, range(len(tried))), step="start")
         details = self._saved_details() or self._train(replace(course, panel=panel_of(rivals)))
         self._player = self._player_of(details)
         if self._save is not None:
@@ -214,5 +214,5 @@ class _Learning:
         job = job_of(request, "learn", groups, self._flags, details=details)
         if request.precision:
             return replace(job, games=None)
-        fewest = _FEWEST_DEALS if request.compile else _GAMES_TRIED_FIRST
+        fewest = _FEWEST_DEALS if request.compile and not details.was_stopped else _FEW_GAMES
         return replace(job, games=min(max(deals, fewest), _MOST_DEALS))
