@@ -26,6 +26,8 @@ class Meeting:
     """That strategy's own win rate, share or goal."""
     lead: Estimate
     """The learned player's over it, turned so that more is better."""
+    timeouts: float = 0.0
+    """The share of their games together that were cut off, and count for neither."""
 
     @property
     def direction(self) -> int:
@@ -33,7 +35,7 @@ class Meeting:
 
     @property
     def verdict(self) -> str:
-        return {1: "ahead", 0: "no difference seen", -1: "behind"}[self.direction]
+        return {1: "ahead", 0: "not clearly apart", -1: "behind"}[self.direction]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,14 +102,15 @@ class Learner:
     def _at_table(self, variant: Variant) -> Meeting:
         summary = variant.summary
         share = summary.estimate(matchup_name(0, 1))
+        timeouts = 1 - share.count / summary.games / summary.statistic(matchup_name(0, 1)).width
         if not self.goal:
-            return Meeting(variant.label, share, _line(share, -1, 1), _line(share, 2, -1))
+            return Meeting(variant.label, share, _line(share, -1, 1), _line(share, 2, -1), timeouts)
         # One's gain may be the other's loss, so their margins are added.
         own, other = (summary.estimate(f"{MATCHUP_GOAL}.{pair}") for pair in ("1.2", "2.1"))
         lead = Estimate(
             own.value - other.value, own.low - other.high, own.high - other.low, own.count
         )
-        return Meeting(variant.label, share, other, _line(lead, self.criterion.sign))
+        return Meeting(variant.label, share, other, _line(lead, self.criterion.sign), timeouts)
 
 
 def _line(estimate: Estimate, times: float, plus: float = 0.0) -> Estimate:

@@ -18,7 +18,7 @@ _SHARE_FOR_CHECKS, _SHARE_FOR_FINALS = 0.08, 0.08
 """Games of measuring, for each game of training."""
 _Z = 1.96
 _FINALISTS = 3
-_FEWEST_DEALS, _MOST_DEALS = 20, 50_000
+_FEWEST_DEALS, _FEWEST_PLAIN_DEALS, _MOST_DEALS = 100, 5, 50_000
 _SURELY = 2.0
 """Standard errors by which an earlier self must lead the last, to be kept in its place."""
 
@@ -106,7 +106,8 @@ class Checkpoints:
         return [_worst(np.array(each)) for each in found.values()]
 
     def _deals(self, games: float) -> int:
-        return min(max(int(games / max(len(self._arena.seatings), 1)), _FEWEST_DEALS), _MOST_DEALS)
+        fewest = _FEWEST_DEALS if self._course.compile else _FEWEST_PLAIN_DEALS
+        return min(max(int(games / max(len(self._arena.seatings), 1)), fewest), _MOST_DEALS)
 
 
 def _worst(results: np.ndarray) -> np.ndarray:

@@ -71,13 +71,18 @@ class Lesson(Record):
     chances: Row[float] = table(float)
     """Of each choice of one step."""
     units: WideRow
-    back: WideRow
+    back: NarrowRow
+    turned: Row[WideRow] = row(WideRow, NARROW)
+    """The middle weights, by the unit that they lead to."""
     is_free: NarrowRow
     """1 for every unit but the last."""
 
 
 def add_slopes(lesson: Lesson, start: int, stop: int) -> None:
     """Those of the steps at these places in `order`."""
+    for unit in range(WIDE):
+        for later in range(NARROW):
+            lesson.turned[later].values[unit] = lesson.weights.middle[unit].values[later]
     for place in range(start, stop):
         _add_slopes_of(lesson, lesson.order[place])
 
@@ -166,12 +171,15 @@ def _add_slopes_of(lesson: Lesson, at: int) -> None:
 
 @inline
 def _pass_back(lesson: Lesson, at: int, back: Lanes) -> None:
-    middle, slopes, inputs = lesson.weights.middle, lesson.slopes.middle, lesson.slopes.inputs
+    slopes, inputs, units = lesson.slopes.middle, lesson.slopes.inputs, lesson.units
     _add_to(slopes[WIDE], back)
     for unit in range(WIDE):
-        _add_to(slopes[unit], back * lesson.units.values[unit])
-        lesson.back.values[unit] = lane_sum(lanes_of(middle[unit]) * back)
-    wide = where_positive(lanes_of(lesson.units), lanes_of(lesson.back))
+        _add_to(slopes[unit], back * units.values[unit])
+    set_lanes(lesson.back, back)
+    wide = lanes_of(units) * 0
+    for later in range(NARROW):
+        wide += lanes_of(lesson.turned[later]) * lesson.back.values[later]
+    wide = where_positive(lanes_of(units), wide)
     for picked in lesson.seen[at * lesson.width : (at + 1) * lesson.width]:
         _add_to(inputs[picked], wide)
 

@@ -14,12 +14,14 @@ from balance.core.game import Game
 from balance.engine.guides import Asked, Binders
 from balance.engine.scenario import Scenario
 from balance.engine.steering import Probe
+from balance.errors import InputError
 from balance.learning import reading
 from balance.learning.choices import ADVISED, Menu, Offered
 from balance.learning.reading import Eyes, Heap, Reading
 from balance.learning.sources import Source, sources_of
 from balance.learning.traits import choices_of, element_of, is_row
-from balance.native.primitives import Call, whole_number
+from balance.native import CompileError
+from balance.native.primitives import NO_ANSWER, Call, whole_number
 from balance.native.records import Record, link, record_class
 from balance.native.rows import Row
 from balance.native.storage import Block
@@ -35,13 +37,25 @@ class Senses:
 
     def __init__(self, scenario: Scenario, binders: Binders, decisions: Sequence[str]) -> None:
         game, bind = scenario.game, binders.of_game
+
+        def of_feature(feature: Any, function: Any, cls: type[Record]) -> Any:
+            try:
+                return bind(function, cls, "write", None)
+            except CompileError as error:
+                if NO_ANSWER not in str(error):
+                    raise
+                raise InputError(
+                    f"the feature '{feature.__name__}' must return a whole number or a truth "
+                    "value. For a fraction, return round(100 * it)."
+                ) from None
+
         self._scenario, self._shown = scenario, _with_view(game, Menu)
-        self._own = [bind(_of_view(each), self._shown, "write", None) for each in game.features]
+        self._own = [of_feature(each, _of_view(each), self._shown) for each in game.features]
         chosen = [each for each in game.decisions if each.name in decisions]
         self._listers = {e.name: bind(_lister(e), self._shown, "write", None) for e in chosen}
         self._traits = {
             each.name: [
-                bind(_of_choice(each, feature), _with_view(game, Probe), "write", None)
+                of_feature(feature, _of_choice(each, feature), _with_view(game, Probe))
                 for feature in each.features
             ]
             for each in chosen

@@ -48,14 +48,15 @@ def train(course: Course, task: progress.Task) -> Trained:
         assert course.fallback
         games = course.games and course.games - clock.games
         seconds = course.seconds and max(course.seconds - clock.seconds, course.seconds / 2)
-        training = Training(course.correcting(course.fallback), arena)
+        spent, training = clock.seconds, Training(course.correcting(course.fallback), arena)
         trained = training.run(Clock(games, seconds, task))
     assert trained
     note = (
         f"Starting from nothing, it stayed far behind {course.fallback.label}, so after "
         f"{clock.games:,} games it turned to learning corrections to that strategy."
     )
-    return replace(trained, games=trained.games + clock.games, notes=[note, *trained.notes])
+    games, seconds = trained.games + clock.games, trained.seconds + spent
+    return replace(trained, games=games, seconds=seconds, notes=[note, *trained.notes])
 
 
 class Training:
@@ -90,6 +91,8 @@ class Training:
 
     @property
     def _few_games(self) -> float:
+        if not self._course.compile:
+            return _SURVEYED_AT_ONCE
         return min(_SURVEYED_STEPS / self.steps_a_game, self._course.games or _SURVEYED_STEPS)
 
     def _player(self, network: Network, mixes: bool = False) -> Player:
@@ -99,7 +102,8 @@ class Training:
         """Until enough games or steps have been seen, for one of so many players."""
         survey, watched = self._survey, (self._survey.of(player),)
         enough = survey.seen.count + _SURVEYED_STEPS / among
-        for games in range(0, _MOST_SURVEYED, _SURVEYED_AT_ONCE):
+        most = _MOST_SURVEYED if self._course.compile else _SURVEYED_AT_ONCE
+        for games in range(0, most, _SURVEYED_AT_ONCE):
             if games >= _FEWEST_SURVEYED and survey.seen.count >= enough:
                 break
             own = range(self._survey.games, self._survey.games + _SURVEYED_AT_ONCE)
@@ -143,7 +147,7 @@ class Training:
         return self.run(clock, _FALLS_BACK_AT) is None
 
     def _is_far_behind(self, kept: Checkpoint) -> bool:
-        if not self._course.fallback or self._course.mixes:
+        if not self._course.fallback or self._course.mixes or not self._course.compile:
             return False
         low, high = (
             self._checkpoints.results(each, 5 * self._few_games).mean(axis=0)

@@ -119,6 +119,7 @@ def test_a_long_game_is_not_rehearsed_to_its_end(game):
     assert not rehearsal.logs
 
 
+@pytest.mark.slow
 def test_check_finds_a_difference_in_one_game_of_thousands(game):
     rare = {"odd": True, "sides": 20_000}
     assert balance.simulate(game, games=10, settings=rare).wins == 10

@@ -160,6 +160,7 @@ def test_a_game_that_keeps_its_own_count_of_turns_cannot_go_on_for_ever(cli, mon
     assert line in cli("simulate mine.py -n 1").err
 
 
+@pytest.mark.slow
 def test_a_long_game_of_short_turns_is_not_taken_for_endless(cli, monkeypatch):
     monkeypatch.setenv("BALANCE_TURN_SECONDS", "0.3")
     write("""
@@ -174,6 +175,7 @@ def test_a_long_game_of_short_turns_is_not_taken_for_endless(cli, monkeypatch):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a signal")
 @pytest.mark.parametrize("command", ["simulate", "replay"])
+@pytest.mark.slow
 def test_ctrl_c_ends_an_endless_loop(cli, command):
     write(
         ENDLESS.replace("next_turn(game)", "print('begun', next_turn(game))").replace(
@@ -256,6 +258,7 @@ def roll_again(view):
 """
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_class_counts_in_a_notebook(cli):
     cell = {"__name__": "__main__"}
     for edit, hold_at in {

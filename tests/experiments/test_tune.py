@@ -26,6 +26,7 @@ def test_it_recovers_two_planted_settings_from_two_targets():
     assert result.changes == {"deck.blank": 3, "longest": 11}
 
 
+@pytest.mark.slow
 def test_it_recovers_a_planted_fraction():
     # A mistake forgets to claim half the time: 0.4 * (1 - 0.3 / 2).
     result = tune("strategy.mistakes=0..1", "win_rate=34%")
@@ -84,6 +85,7 @@ def test_across_holds_the_target_everywhere():
     assert all(0.48 <= truth(result.changes, extra_blanks=n) <= 0.58 for n in (0, 2))
 
 
+@pytest.mark.slow
 def test_if_no_one_deck_will_do_each_table_gets_a_set_up_change():
     result = tune("deck.prize=0..30", "win_rate=46%..54%", across={"extra_blanks": [0, 12]})
     assert not result.reached

@@ -34,6 +34,7 @@ def test_compiled_programs_do_what_plain_ones_do():
     ],
     ids=["a lost write", "a record made in a loop"],
 )
+@pytest.mark.slow
 def test_the_search_finds_a_fault_once_its_cure_is_taken_out(
     cure, without_it, features, monkeypatch, tmp_path
 ):

@@ -13,7 +13,7 @@ from tests.inputs import libreoffice
 from tests.inputs.awkward_books import BOOKS, CASES, FIGURES, build, patched
 from tests.inputs.samples import counts
 
-pytestmark = pytest.mark.xdist_group("libreoffice")
+pytestmark = [pytest.mark.xdist_group("libreoffice"), pytest.mark.slow]
 
 SECOND = {"deck.key": 3, "deck.petrol_can": 1}
 

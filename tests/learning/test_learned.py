@@ -41,6 +41,7 @@ def test_each_variant_gets_a_player_that_has_adapted_and_is_remembered(tmp_path,
     assert told.outcome == games["outcome"][7]
 
 
+@pytest.mark.slow
 def test_it_plays_for_the_goal_that_is_given():
     result = balance.simulate(DOORS, strategy=BRIEFLY, goal="prize:low", games=2000)
     assert result.goal_value < 2.4  # the least of three is 2.025, and any one of them 4.5

@@ -128,6 +128,7 @@ def test_it_starts_from_how_far_it_got_and_still_prefers_winning():
     assert result["win_rate"] == pytest.approx(0.2, abs=0.015)
 
 
+@pytest.mark.slow
 def test_partners_learn_cards_and_seats_counted_from_their_own(tmp_path):
     game = HERE / "gifts.py"
     result = balance.learn(game, games=30_000, save=tmp_path / "x.player")

@@ -46,6 +46,7 @@ def start(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_edits_take_effect_and_an_unchanged_source_is_not_compiled_again(start, tmp_path):
     assert start() == (31, True)
     assert start() == (31, False)
@@ -64,6 +65,7 @@ def test_code_that_may_slip_has_the_same_digest_whatever_has_been_looked_into():
     assert (fingerprint(balance.put), fingerprint(balance.draw)) == before
 
 
+@pytest.mark.slow
 def test_a_damaged_or_unwritable_cache_only_costs_time(start, tmp_path):
     start()
     for kept in (tmp_path / "cache" / "code").iterdir():
@@ -185,6 +187,7 @@ print(10 * len(chores) + copied.count(halve))
 """
 
 
+@pytest.mark.slow
 def test_helpers_of_cached_code_are_made_in_idle_time_and_not_after_an_edit(start, tmp_path):
     for edit, chores in enumerate([0, 1]):
         (tmp_path / "script.py").write_text(WARMED.format(edit))

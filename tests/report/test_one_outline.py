@@ -74,6 +74,7 @@ def test_the_figures_on_the_terminal_are_on_paper_too(cli):
     assert [each for each in figures if each not in on_paper] == []
 
 
+@pytest.mark.slow
 def test_paper_says_how_many_rows_it_leaves_out(cli):
     result = balance.sweep("pig.py", "target=1..130", games=1, report="report.pdf")
     assert "target=130" in repr(result)

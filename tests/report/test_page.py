@@ -81,6 +81,7 @@ def test_the_figures_side_by_side_and_the_curves_are_each_versions_own():
     assert alive == pytest.approx([1 - 0.6 / 2, 1 / 2], abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_long_lead_waits_for_page_two_and_nothing_is_lost():
     variants = [f"Draft number {n}: deck.prize={n} deck.dud={n}" for n in (9, 1, 7, 3, 5)]
     result = balance.compare(lottery.game, variants, across="longest=2..5", **ASKED)

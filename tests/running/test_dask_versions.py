@@ -15,7 +15,7 @@ from tests.running.local_cluster import Cluster
 from tests.running.support import PIG, figures, start
 
 distributed = pytest.importorskip("distributed")
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.slow]
 
 OTHER = """import os, distributed
 distributed.__version__ = "2001.1.0"

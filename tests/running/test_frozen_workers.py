@@ -14,7 +14,7 @@ from balance.running import connection, dispatch
 from tests.running.support import BOLD, PIG, chunk_files, figures, wait_until
 
 psutil = pytest.importorskip("psutil")
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.slow]
 
 GAMES = 100_000
 WAITS = """import os, time

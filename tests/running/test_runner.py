@@ -47,6 +47,7 @@ def test_precision_stops_at_the_first_chunk_that_is_enough():
 
 
 @pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_games(saved, tmp_path):
     [scenario] = scenarios(1)
 
@@ -65,6 +66,7 @@ def test_memory_does_not_grow_with_the_games(saved, tmp_path):
     assert peak(40) < peak(8) + 10 * one_chunk
 
 
+@pytest.mark.slow
 def test_a_long_list_of_scenarios_keeps_few_engines(monkeypatch):
     listed, alive, counts = scenarios(40), weakref.WeakSet(), []
     expected = play(Job(listed, 0, 20, chunk_games=10))

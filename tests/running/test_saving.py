@@ -330,6 +330,7 @@ def test_a_run_that_fails_at_once_leaves_nothing(out, tmp_path):
     assert not out.exists()
 
 
+@pytest.mark.slow
 def test_a_tune_resumes_from_its_steps(out, played, refused):
     def tune(target="turns=5", **options):
         return balance.tune(PIG, "target=10..40", target, games=2000, **options)

@@ -209,6 +209,7 @@ def test_a_file_with_only_failed_scenarios_is_read(out):
 
 
 @pytest.mark.xdist_group("cluster")
+@pytest.mark.slow
 def test_a_cluster_finds_the_same(cluster, out, monkeypatch):
     """The game's path is relative, and the worker is in another folder."""
     monkeypatch.chdir(Path(GAME).parent)

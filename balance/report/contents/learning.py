@@ -106,4 +106,4 @@ def _table(learner: Learner) -> Table:
         if _is_by_shares(learner)
         else [phrases.capital(words.goal_title(learner)[1:-1]), "Lead"]
     )
-    return Table(["Strategy", *own, "95% interval", "Verdict"], rows)
+    return Table(["Strategy", *own, "95% interval", "It is"], rows)

@@ -71,8 +71,8 @@ def _standing(learner: Learner) -> Iterator[str]:
     closest = min(known, key=lambda each: each.lead.value, default=None)
     if closest and closest.direction < 0 and not learner.details.strategy:
         yield (
-            f"So {closest.name} is the better measure of this game. To build on it: "
-            f"--strategy {closest.name}"
+            f"So {closest.name} is still the stronger. Train for more --seconds, or learn "
+            f"corrections to it with --strategy {closest.name}"
         )
 
 
@@ -98,3 +98,9 @@ def cautions(learner: Learner) -> Iterator[str]:
             f"{phrases.capital(phrases.of_games(learner.timeouts))} time out when "
             f"{subject(learner)} is in every seat."
         )
+    for each in learner.meetings:
+        if each.timeouts > _TIMEOUTS_WORTH_SAYING:
+            yield (
+                f"Against {each.name}, {phrases.of_games(each.timeouts)} time out, and count for "
+                "neither side. Whoever is losing may be stalling."
+            )
