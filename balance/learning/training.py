@@ -46,7 +46,7 @@ def train(course: Course, task: progress.Task) -> Trained:
         if trained := training.run(clock):
             return trained
         assert course.fallback
-        games = course.games and course.games - clock.games
+        games = course.games and max(course.games - clock.games, 1)
         seconds = course.seconds and max(course.seconds - clock.seconds, course.seconds / 2)
         spent, training = clock.seconds, Training(course.correcting(course.fallback), arena)
         trained = training.run(Clock(games, seconds, task))
@@ -56,7 +56,9 @@ def train(course: Course, task: progress.Task) -> Trained:
         f"{clock.games:,} games it turned to learning corrections to that strategy."
     )
     games, seconds = trained.games + clock.games, trained.seconds + spent
-    return replace(trained, games=games, seconds=seconds, notes=[note, *trained.notes])
+    points = [replace(each, games=each.games + clock.games) for each in trained.curve.points]
+    curve = replace(trained.curve, points=points)
+    return replace(trained, games=games, seconds=seconds, curve=curve, notes=[note, *trained.notes])
 
 
 class Training:
@@ -119,7 +121,6 @@ class Training:
 
     def run(self, clock: Clock, until: int = CHECKPOINTS) -> Trained | None:
         """None if it gave up, for being far behind the course's fallback."""
-        was_stopped = False
         try:
             for number in range(1, until + 1):
                 while clock.done < number / CHECKPOINTS:
@@ -134,7 +135,7 @@ class Training:
                 elif number in _SURVEYS_AT:
                     self._watch(kept.player, 1)
                     self._take_on(network, self._pupil.ease / 2)
-            trained = self._checkpoints.trained(clock, was_stopped)
+            trained = self._checkpoints.trained(clock, was_stopped=False)
         except KeyboardInterrupt:
             self._checkpoints.add(
                 self._player(self._pupil.snapshot()), clock.games, self._few_games
@@ -144,7 +145,10 @@ class Training:
 
     def is_hopeless(self, clock: Clock) -> bool:
         """Train only as far as is needed to know whether it would turn to the fallback."""
-        return self.run(clock, _FALLS_BACK_AT) is None
+        trained = self.run(clock, _FALLS_BACK_AT)
+        if trained and trained.was_stopped:
+            raise KeyboardInterrupt
+        return trained is None
 
     def _is_far_behind(self, kept: Checkpoint) -> bool:
         if not self._course.fallback or self._course.mixes or not self._course.compile:

@@ -24,7 +24,7 @@ from balance.engine.playing import Engine, GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import BalanceError, InputError
 from balance.inputs.player_files import StoredPlayer, stored_player
-from balance.learning import adaptive
+from balance.learning import adaptive, remembered
 from balance.running import provenance
 from balance.running.job import Part, Span
 from balance.running.saved.stored_job import settings_of
@@ -109,7 +109,7 @@ def _engine(shared: str, own: str) -> Engine:
             "are sent with it"
         )
     for key, files in data["trained"].items():
-        adaptive.lend(key, list(map(base64.b64decode, files)))
+        remembered.lend(key, list(map(base64.b64decode, files)))
     if adaptive.keys_in(scenario) != data["trained"].keys():
         raise InputError("its `learned` players were trained for other code than is there")
     prepare_to_tally()

@@ -11,7 +11,7 @@ from balance import inputs
 from balance.analysis.summary import Summary
 from balance.engine.chunks import Chunk
 from balance.engine.schema import training_of
-from balance.learning import adaptive
+from balance.learning import remembered
 from balance.running.description import describe
 from balance.running.saved import tallyfile
 from balance.running.tally import tally
@@ -34,8 +34,8 @@ def test_each_variant_gets_a_player_that_has_adapted_and_is_remembered(tmp_path,
     margin = stats.t.ppf(0.975, 3) * stats.sem(rates)
     assert result.variants[0].win_rate_ci[0] <= rates.mean() - 0.98 * margin
 
-    monkeypatch.setattr(adaptive, "_known", {})
-    monkeypatch.setattr(adaptive, "train", None)
+    monkeypatch.setattr(remembered, "_known", {})
+    monkeypatch.setattr(remembered, "train", None)
     assert balance.compare(DOORS, **options).table.equals(result.table)
     told = balance.replay(DOORS, 7, strategy=BRIEFLY)
     assert told.outcome == games["outcome"][7]
