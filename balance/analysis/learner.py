@@ -58,6 +58,20 @@ class Learner:
         return self.summary.has(ROTATED.name)
 
     @property
+    def parties(self) -> int:
+        """How many seats or teams play against each other."""
+        scenario = self.summary.scenario
+        return (
+            scenario.seats - sum(len(each) - 1 for each in scenario.teams) if self.has_rivals else 1
+        )
+
+    @property
+    def usual_rival(self) -> str:
+        """The strategy against which `wins` and `level` were found."""
+        own, *others = (each.label for each in self.summary.scenario.players)
+        return next((each for each in others if each != own), own)
+
+    @property
     def goal(self) -> str:
         """Empty if it plays to win."""
         return "" if self.played.plan.goal == WIN_RATE else self.played.plan.goal

@@ -194,6 +194,8 @@ class LearnDetails:
     """What a search of parameters found. The rest are for a player."""
     base: str = ""
     decisions: Sequence[str] = ()
+    goes_on: bool = False
+    """Whether `start` is an earlier self."""
     corrects: bool = False
     mixes: bool = False
     player: str = ""

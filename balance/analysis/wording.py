@@ -25,7 +25,7 @@ def percent(share: float, decimals: int = 1) -> str:
 
 
 def number(value: float, decimals: int = 1) -> str:
-    return NOTHING if math.isnan(value) else f"{value:,.{decimals}f}"
+    return NOTHING if math.isnan(value) else f"{value:z,.{decimals}f}"
 
 
 def value(estimate: Estimate, is_rate: bool) -> str:

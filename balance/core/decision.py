@@ -91,6 +91,7 @@ class Decision(Declaration):
         if takes_card and offer.among == "seat":
             raise InputError(f"decision '{name}': `takes_card` is for a choice among cards")
         self.choices, self.takes_card = offer.numbers, takes_card
+        self._is_together = together
         self._is_always_told = together or offer.among != "numbers"
         low, stop = self.choices.start, self.choices.stop
         self._key = "decision_" + str(

@@ -34,6 +34,8 @@ from balance.learning.network import Network
 from balance.learning.player_file import About, Base, PlayerFile, Rules
 from balance.learning.practice import NAME
 from balance.learning.sources import sources_of
+from balance.learning.traits import traits_of
+from balance.native.cards import MOST_SEATS
 
 SUFFIX = ".player"
 _MOST_BYTES = 100 * 2**20
@@ -52,18 +54,23 @@ class StoredPlayer(Networked):
         self.about, self.content, self.digest = file.about, file.content, file.digest
 
     def warnings(self, scenario: Scenario, player: Player) -> list[str]:
-        found = list(self.about.warnings)
+        name, found = player.path or "The learned player", list(self.about.warnings)
         if changes := list(self._changes(scenario)):
             found.append(
-                f"{player.path or 'The learned player'} learned under other rules "
+                f"{name} learned under other rules "
                 f"({listed(changes)}). It cannot read rules, so it may play these badly: train "
                 "another, or use --strategy learned."
+            )
+        if lost := self._lost(scenario):
+            found.append(
+                f"{name} went by {listed(lost, 4)}, which the game no longer has. It may now play "
+                "far worse: train another."
             )
         base = self.base_player
         now = _base_of(scenario.game, base, "")
         if (now.versions, now.code) != (self.about.base.versions, self.about.base.code):
             found.append(
-                f"{player.path or 'The learned player'} relies on the strategy {base.label}, which "
+                f"{name} relies on the strategy {base.label}, which "
                 "has changed since it was trained. Train it again."
             )
         return found
@@ -71,15 +78,25 @@ class StoredPlayer(Networked):
     def _changes(self, scenario: Scenario) -> Iterator[str]:
         then, now = self.about.rules, _rules_of(scenario)
         yield from changes_in_words(then.settings, now.settings)
-        encoding, known = self.network.encoding, sources_of(scenario, 0)
-        has_lost = not all(each.source in known for each in encoding.seen)
-        has_lost |= not encoding.traits.keys() <= {each.name for each in learnable(scenario)}
         if then.version != now.version:
             yield f"version {then.version} → {now.version}"
-        elif (then.code and now.code and then.code != now.code) or (
-            has_lost and then.settings == now.settings
-        ):
+        elif then.code and now.code and then.code != now.code:
             yield "the game's code has changed"
+
+    def _lost(self, scenario: Scenario) -> list[str]:
+        """What it went by, and the game no longer has. A smaller table is a change of rules."""
+        encoding, known = self.network.encoding, sources_of(scenario, 0)
+        lost = [each.source for each in encoding.read if each.source not in known]
+        decisions = {each.name: each for each in learnable(scenario)}
+        for name, traits in encoding.traits.items():
+            if name not in decisions:
+                lost.append(f"the decision {name}")
+            else:
+                known = traits_of(scenario, decisions[name])
+                lost += [each.source for each in traits if each.source not in known]
+        seats = scenario.settings.seat_count()
+        gone = [f"@{step}" for step in range(seats, MOST_SEATS)]
+        return [each for each in dict.fromkeys(lost) if set(gone).isdisjoint(each.split("."))]
 
     def content_for(self, path: files.StrPath, game: Game) -> bytes:
         """As a file at this path, from which the way to its base's file is then given."""

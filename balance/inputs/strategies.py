@@ -168,7 +168,7 @@ def _named(
         player = Player(known[found])
     elif side == PLAYERS and same_name(name, [LEARNED]):
         player = Player(adaptive(game))
-    elif file := next(filter(is_file, (f"{name}.py", name + SUFFIX)), None):
+    elif file := next(filter(is_file, (name + SUFFIX, f"{name}.py")), None):
         raise InputError(f"{game.name} has no strategy '{name}'. Did you mean '{file}'?")
     else:
         for other, key in {PLAYERS: STRATEGY, **game.sides}.items():

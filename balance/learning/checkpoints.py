@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from balance.core.game import RANDOM
 from balance.core.strategy import Player
 from balance.learning.arena import Arena
 from balance.learning.course import CHECKS, FINALS, Clock, Course, Curve, Point, Trained, seed_for
@@ -17,7 +18,7 @@ CHECKPOINTS = 10
 _SHARE_FOR_CHECKS, _SHARE_FOR_FINALS = 0.08, 0.08
 """Games of measuring, for each game of training."""
 _Z = 1.96
-_FINALISTS = 3
+_FINALISTS = 4
 _FEWEST_DEALS, _FEWEST_PLAIN_DEALS, _MOST_DEALS = 100, 5, 50_000
 _SURELY = 2.0
 """Standard errors by which an earlier self must lead the last, to be kept in its place."""
@@ -77,33 +78,50 @@ class Checkpoints:
         return np.array([self._arena.results(player, each, seed, deals) for each in self._rivals])
 
     def _best(self, games: int) -> Checkpoint:
-        """The last, unless one of those that looked best does surely better on other deals.
+        """The last, unless another does surely better on other deals.
 
-        A player's worst result against the panel counts as much as its worst against those selves.
-        One that mixes is meant to be safe from any rival, so only its very worst counts.
+        The others are those that looked best, and whatever the training began from. That one need
+        only do better, not surely so.
         """
-        *earlier, last = self.all
-        finalists = [*sorted(earlier, key=lambda each: -each.worst)[: _FINALISTS - 1], last]
-        finalists.sort(key=self.all.index)
-        each = games // len(finalists) // (1 + self._arena.has_rivals)
-        parts = [[_worst(self.results(one.player, each, FINALS)) for one in finalists]]
-        if self._arena.has_rivals and earlier:
-            parts.append(self._among(finalists, each))
-        if self._course.mixes:
-            parts = [[min(own, key=np.mean) for own in zip(*parts, strict=True)]]
-        leads = []
-        for at in range(len(finalists)):
+        first, *others = self.all
+        *earlier, last = others or self.all
+        finalists = [first, *sorted(earlier, key=lambda each: -each.worst)[: _FINALISTS - 2], last]
+        parts, leads = self._trials(finalists, games), []
+        for at, each in enumerate(finalists):
             gaps, variances = zip(*(_gap(part[at], part[-1]) for part in parts), strict=True)
-            leads.append(sum(gaps) - _SURELY * math.sqrt(sum(variances)))
+            doubt = 0.0 if each is first else _SURELY * math.sqrt(sum(variances))
+            leads.append(sum(gaps) - doubt)
         return finalists[int(np.argmax(leads))] if max(leads) > 0 else last
+
+    def _trials(self, finalists: Sequence[Checkpoint], games: int) -> list[list[np.ndarray]]:
+        """For each trial, each one's results. The trials count alike.
+
+        Among rivals they are its worst of the panel, its worst of the other finalists, and random
+        play, which finds the positions that it does not know. One that mixes is meant to be safe
+        from anyone, so only its very worst counts.
+        """
+        each = games // len(finalists) // (1 + self._arena.has_rivals)
+        panel = [_worst(self.results(one.player, each, FINALS)) for one in finalists]
+        if not self._arena.has_rivals:
+            return [panel]
+        selves = self._among(finalists, each)
+        if self._course.mixes:
+            return [[min(own, key=np.mean) for own in zip(panel, selves, strict=True)]]
+        seed, deals = seed_for(self._course.seed, FINALS), self._deals(each / len(finalists))
+        rival = Player(self._course.scenario.game.strategy(RANDOM))
+        return [
+            panel,
+            selves,
+            [self._arena.results(e.player, rival, seed, deals) for e in finalists],
+        ]
 
     def _among(self, finalists: Sequence[Checkpoint], games: int) -> list[np.ndarray]:
         """Each one's results against the other that it does worst against."""
         seed, deals = seed_for(self._course.seed, FINALS), self._deals(games / len(finalists))
-        found: dict[Checkpoint, list[np.ndarray]] = {each: [] for each in finalists}
-        for own, other in itertools.permutations(finalists, 2):
-            found[own].append(self._arena.results(own.player, other.player, seed, deals))
-        return [_worst(np.array(each)) for each in found.values()]
+        found: list[list[np.ndarray]] = [[] for _ in finalists]
+        for (at, own), (_, other) in itertools.permutations(enumerate(finalists), 2):
+            found[at].append(self._arena.results(own.player, other.player, seed, deals))
+        return [_worst(np.array(each)) for each in found]
 
     def _deals(self, games: float) -> int:
         fewest = _FEWEST_DEALS if self._course.compile else _FEWEST_PLAIN_DEALS

@@ -54,6 +54,8 @@ class Scale(Record):
     shift: int
     mask: int
     offset: int
+    times: int
+    """If not 0, its row is carried into the next one's, so many times over."""
 
 
 class Step(Record):
@@ -77,6 +79,11 @@ class Journal(Record):
 
     count: int
     used: int
+    opening: int
+    """Each game begins with up to so many choices by lot, which are not noted."""
+    game: int
+    left: int
+    """Of those, in that game."""
     steps: Row[Step] = table(Step)
     seen: Row[int] = table(np.int32)
     """For each step, its rows of the inputs."""
@@ -123,7 +130,7 @@ def decide(mind: Mind) -> int:
     count, choices = offer(offered), offered.menu.choices
     if count <= 1:
         return choices[0] if count else ABSENT
-    if _is_circling(mind):
+    if _is_circling(mind) or (mind.journal.opening and _is_opening(mind)):
         return choices[below(offered.shown.random, count)]
     hidden, best = _hidden(mind), 0
     for at in range(count):
@@ -151,6 +158,15 @@ def _is_circling(mind: Mind) -> bool:
     return mind.times > MOST_IN_A_ROUND
 
 
+def _is_opening(mind: Mind) -> bool:
+    journal = mind.journal
+    if journal.game != mind.run.index + 1:
+        journal.game = mind.run.index + 1
+        journal.left = below(mind.offered.shown.random, journal.opening + 1)
+    journal.left -= 1
+    return journal.left >= 0
+
+
 @inline
 def _row(scale: Scale, values: Row[int]) -> int:
     value = min(max(values[scale.source], scale.low), scale.high)
@@ -163,9 +179,14 @@ def _hidden(mind: Mind) -> Lanes:
     look(eyes)
     inputs, middle, seen, values = mind.inputs, mind.middle, mind.seen, eyes.values
     total = lanes_of(inputs[seen[0]]) + (1 << _DROPPED - 1)
-    for at, scale in enumerate(mind.seen_scales):
-        picked = seen[at + 1] = _row(scale, values)
-        total += lanes_of(inputs[picked])
+    at, carried = 1, 0
+    for scale in mind.seen_scales:
+        picked = carried + _row(scale, values)
+        carried = picked * scale.times
+        if not scale.times:
+            seen[at] = picked
+            total += lanes_of(inputs[picked])
+            at += 1
     set_lanes(mind.units, clipped(total >> _DROPPED, 0, _LARGEST))
     narrow = lanes_of(middle[WIDE]) * (1 << UNIT_BITS) + (1 << WEIGHT_BITS - 1)
     for unit in range(WIDE):

@@ -57,6 +57,8 @@ class Lesson(Record):
     """A copy that follows slowly. Choices that stray from its own are held back by `pull`."""
     pull: float
     entropy: float
+    barrier: float
+    """On the chances' mean logarithm. Unlike entropy, it revives one that is all but 0."""
     drift: float
     """How far the chances have moved since the steps were played: their divergence, summed."""
     steps: Row[Step] = table(Step)
@@ -160,6 +162,7 @@ def _add_slopes_of(lesson: Lesson, at: int) -> None:
     back = lanes_of(weights.outputs[0]) * error
     for choice in range(step.choices):
         slope = lesson.chances[choice] * (gain + _cost(lesson, choice) - mean_cost)
+        slope += lesson.barrier * (lesson.chances[choice] - 1 / step.choices)
         if choice == step.chosen:
             slope -= gain
         back += _row_of(lesson, weights, step, choice) * slope

@@ -20,7 +20,7 @@ from balance.learning.network import NIBBLE, Feature
 from balance.learning.sources import card_ids
 
 _RAMPS, _RAMPS_OF_A_FIGURE = 12, 6
-_FEW_VALUES = 24
+_FEW_VALUES, _APART_AMONG_MANY = 24, 0.3
 _FURTHEST = 4.0
 _MOST_KINDS = 32
 
@@ -83,6 +83,8 @@ def _of_values(placed: Placed) -> Iterator[np.ndarray]:
     is_each_apart = feature.meaning == "label" or feature.source == CHOICE
     if is_each_apart or (feature.rows <= _FEW_VALUES and not is_truth):
         yield from np.eye(feature.rows)
+    elif not is_truth and not feature.shift:
+        yield from np.eye(feature.rows) * _APART_AMONG_MANY
 
 
 def _kinds_of_card(scenario: Scenario) -> list[np.ndarray]:

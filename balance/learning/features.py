@@ -21,6 +21,7 @@ from balance.learning.traits import is_row
 _FEW_FEATURES, _MOST_FEATURES = 100, 300
 """Beyond the first few, one must be about a card, or be lively: the rest drown what matters."""
 _DULL = 0.8
+_FEW_POSITIONS = 2048
 _MOST_ROWS = 256
 _MAY_BE_BITS, _SURELY_BITS = 1 << 9, 1 << 24
 _MOST_ROWS_INDEXED = 6
@@ -55,6 +56,7 @@ def choose(survey: Survey, corrects: bool) -> Chosen:
     columns = _worth_seeing(_columns(survey.sources, survey.seen))
     found = [(each, feature) for each in columns for feature in _features(each)]
     found, rest = _with_room(found, card_ids(survey.scenario))
+    found += _whole_position(found)
     traits = {
         name: list(_traits(survey, name, corrects))
         for name, notes in survey.traits.items()
@@ -89,6 +91,19 @@ def _with_room(found: _Found, cards: Sequence[str]) -> tuple[_Found, _Found]:
         has_room = len(kept) < (_MOST_FEATURES if is_wanted else _FEW_FEATURES)
         (kept if has_room else rest).append((column, feature))
     return kept, rest
+
+
+def _whole_position(found: _Found) -> _Found:
+    """If the positions are few, a feature that tells each apart, to learn them by heart."""
+    columns = {e.source.name: e for e, _ in found if e.source.name not in ("round", "seat")}
+    parts = [Feature(name, "label", each.least, each.most) for name, each in columns.items()]
+    sizes = [each.rows for each in parts]
+    if len(parts) < 2 or math.prod(sizes) > _FEW_POSITIONS:
+        return []
+    digits = [each.sample - each.least for each in columns.values()]
+    sample = np.ravel_multi_index(digits, sizes)
+    whole = Feature("", "label", 0, math.prod(sizes) - 1, usual=int(sample[0]), parts=tuple(parts))
+    return [(_Column(Source("", ""), 0, whole.high, sample), whole)]
 
 
 def _trust(survey: Survey, name: str) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -109,7 +110,7 @@ class Minds(Guide):
         mind.outputs = records_over(Narrow, network.outputs)
         mind.seen_scales = records_over(Scale, seated.scales)
         mind.trait_scales = records_over(Scale, _scales(spans, known))
-        mind.seen = np.zeros(1 + len(seated.scales), np.int32)
+        mind.seen = np.zeros(1 + len(network.encoding.seen), np.int32)
         mind.seen[0] = list(network.encoding.traits).index(decision.name)
         mind.traits = np.zeros(len(decision.choices) * len(spans), np.int32)
         mind.scores = np.zeros(len(decision.choices), np.int64)
@@ -118,15 +119,17 @@ class Minds(Guide):
 
 def _seated(network: Network) -> _Seated:
     encoding = network.encoding
-    usual = {each.source: each.usual for each in encoding.seen}
+    usual = {each.source: each.usual for each in encoding.read}
     spans = list(zip(encoding.seen, encoding.input_starts, strict=False))
     return _Seated(network, usual, _scales(spans, list(usual)))
 
 
 def _scales(spans: Sequence[tuple[Feature, int]], sources: Sequence[str]) -> np.ndarray:
     places = {name: at for at, name in enumerate(sources)}
-    rows = [
-        (places[each.source], each.low, each.high, each.shift, each.mask, start - each.first)
-        for each, start in spans
-    ]
+    rows = []
+    for feature, start in spans:
+        for each, after in itertools.zip_longest(feature.read, feature.read[1:]):
+            offset, times = (0, after.rows) if after else (start, 0)
+            own = each.low, each.high, each.shift, each.mask
+            rows.append((places[each.source], *own, offset - each.first, times))
     return np.array(rows, np.int64)

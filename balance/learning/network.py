@@ -7,7 +7,7 @@ product of the result with the sum of the rows for that choice's traits.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,10 +45,19 @@ class Feature:
     usual: int = 0
     """Taken for its value in a game that no longer has it."""
     labels: tuple[str, ...] = ()
+    parts: tuple[Feature, ...] = ()
+    """With these it has no source, but a row for each combination of theirs."""
 
     @property
-    def key(self) -> tuple[str, int | None]:
-        return self.source, self.shift if self.meaning == "bits" else None
+    def read(self) -> tuple[Feature, ...]:
+        """Those whose sources it needs."""
+        return self.parts or (self,)
+
+    @property
+    def key(self) -> Hashable:
+        """The same for one that can take over its weights."""
+        ranges = tuple((each.source, each.low, each.high) for each in self.parts)
+        return self.source, self.shift if self.meaning == "bits" else None, ranges
 
     @property
     def mask(self) -> int:
@@ -80,6 +89,10 @@ class Encoding:
     seen: tuple[Feature, ...]
     traits: Mapping[str, tuple[Feature, ...]]
     """Of the choices of each decision that is learned."""
+
+    @property
+    def read(self) -> list[Feature]:
+        return [part for each in self.seen for part in each.read]
 
     @property
     def all_traits(self) -> list[Feature]:
@@ -148,7 +161,7 @@ class Network:
         return Network(encoding, inputs_, self.middle, outputs_)
 
 
-_Tables = Mapping[tuple[str, int | None], tuple[Feature, np.ndarray]]
+_Tables = Mapping[Hashable, tuple[Feature, np.ndarray]]
 
 
 def _starts(features: Sequence[Feature], first: int) -> list[int]:

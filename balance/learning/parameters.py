@@ -22,6 +22,7 @@ from balance.learning.course import PRACTICE, WEIGHTS, Clock, Course, Trained, s
 _GENERATIONS = 40
 _FEWEST_CANDIDATES = 12
 _FIRST_GAMES, _FEWEST_DEALS = 200, 10
+_GAMES_OF_A_GLANCE = 2000
 _MOST_RIVALS_AT_ONCE = 2
 _LEAST_STEP = 0.25
 """Of a whole number, so that its neighbours are still tried."""
@@ -107,7 +108,7 @@ def search(course: Course, task: progress.Task) -> Trained:
     space = _Space(course)
     with Arena(course.scenario, course.aim, course.threads, course.compile) as arena:
         checkpoints, generations = Checkpoints(course, arena), _Generations(course, arena, space)
-        checkpoints.add(course.base, 0, min(course.games or 2000, 2000))
+        checkpoints.add(course.base, 0, _GAMES_OF_A_GLANCE)
         clock = Clock(course.games, course.seconds, task)
         try:
             for number in range(1, CHECKPOINTS + 1):
@@ -117,6 +118,7 @@ def search(course: Course, task: progress.Task) -> Trained:
                     checkpoints.add_at(generations.centre, clock)
             return checkpoints.trained(clock, was_stopped=False)
         except KeyboardInterrupt:
+            checkpoints.add(generations.centre, clock.games, _GAMES_OF_A_GLANCE)
             return checkpoints.trained(clock, was_stopped=True)
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -122,7 +123,9 @@ def decode(content: bytes, name: str) -> PlayerFile:
 
 def _is_sound(network: Network) -> bool:
     encoding = network.encoding
-    for each in (*encoding.seen, *encoding.all_traits):
+    for each in (*encoding.seen, *encoding.read, *encoding.all_traits):
+        if each.parts and each.rows != math.prod(part.rows for part in each.parts):
+            return False
         if not (0 <= each.shift < 64 and each.low <= each.high):
             return False
         if not all(number in _WORD for number in (each.low, each.high, each.usual)):
@@ -130,6 +133,8 @@ def _is_sound(network: Network) -> bool:
         if abs(each.first) > _FURTHEST_END or (each.labels and (each.shift or each.low < -1024)):
             return False
     if not all(own and own[0].source == CHOICE for own in encoding.traits.values()):
+        return False
+    if any(each.parts for each in (*encoding.read, *encoding.all_traits)):
         return False
     shapes = [(encoding.input_starts[-1], WIDE), (WIDE + 1, NARROW)]
     shapes.append((encoding.output_starts[-1], NARROW))

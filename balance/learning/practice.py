@@ -35,6 +35,9 @@ class Practice:
         self.rewards = Rewards(arena.payoffs)
         game = course.scenario.game
         self._is_one_line = not game.competitive and game.private is Empty and not course.aim
+        self._opens_by_lot = arena.has_rivals and not course.mixes and game.private is Empty
+        """In one bout, so that it learns the positions to which it would never lead itself. Among
+        hidden hands that would mislead it about what a move means."""
         self._rivals: list[Player] = []
         self._leads: list[float] = []
         """The pupil's over each of them, lately."""
@@ -58,7 +61,7 @@ class Practice:
             for journal in self._journals
         ]
 
-    def play(self, games: int, done: float) -> Experience:
+    def play(self, games: int, done: float, steps_a_game: float) -> Experience:
         """`done` is the share of training gone."""
         rivals, bouts = self._draw_rivals(), []
         seatings = self._random.integers(max(len(self._arena.seatings), 1), size=BOUTS).tolist()
@@ -70,6 +73,8 @@ class Practice:
             version = int(self._random.integers(len(self._arena.versions)))
             bouts.append(Bout(players, range(ends[at], ends[at + 1]), version))
             self._journals[at].count = self._journals[at].used = 0
+        if self._opens_by_lot:
+            self._journals[0].opening = math.ceil(steps_a_game / 2)
         self._played += games
         batch = self._arena.play(seed_for(self._course.seed, PRACTICE), bouts)
         rewards = self.rewards.of(batch, done)

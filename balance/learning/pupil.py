@@ -23,7 +23,7 @@ _HALVES = WIDE // NARROW
 _QUICKEST_FALL, _QUICKEST_RISE = 0.5, 1.3
 _TRAITS_GAIN = 1.5
 """Shared among a choice's traits, as all their moves add up in its score."""
-_ANCHOR_PACE = 0.05
+_FIRST_SPREAD, _ANCHOR_PACE = 0.7, 0.05
 _CALM = 0.05
 """Added to the advantages' spread, so that mere noise is not made to look like a signal."""
 
@@ -35,6 +35,7 @@ class Pace(NamedTuple):
     steps_at_once: int
     most_drift: float
     """Of its chances in one lesson. The rate is eased to keep to it."""
+    barrier: float = 0.0
     is_averaged: bool = False
     """Whether the weights that come of it count towards the mean that is handed over."""
 
@@ -103,6 +104,7 @@ class Pupil:
         lesson.advantages = (advantages - advantages.mean()) / (advantages.std() + _CALM)
         lesson.targets, lesson.order = experience.targets, self._random.permutation(len(advantages))
         lesson.entropy, lesson.pull, lesson.drift = pace.entropy, pace.pull, 0.0
+        lesson.barrier = pace.barrier
         return lesson
 
     def snapshot(self) -> Network:
@@ -133,7 +135,10 @@ class Pupil:
     def _begin(self, chosen: Chosen) -> None:
         """Its first choices are all as likely."""
         inputs, middle, _ = self._parts(self.weights)
-        spread, own = 0.7 / math.sqrt(len(self._encoding.seen) + 1), len(self._encoding.traits)
+        spread, own = (
+            _FIRST_SPREAD / math.sqrt(len(self._encoding.seen) + 1),
+            len(self._encoding.traits),
+        )
         inputs[:own] = self._random.normal(0.1, 0.3, (own, WIDE))
         for rows, weights in chosen.seen_directions:
             inputs[rows] += np.outer(weights, self._random.normal(0, spread, WIDE))

@@ -9,6 +9,7 @@ import numpy as np
 
 from balance import progress
 from balance.core.game import RANDOM
+from balance.core.match import Empty
 from balance.core.strategy import Player
 from balance.learning import features
 from balance.learning.arena import Arena, Bout
@@ -34,6 +35,7 @@ _SURVEYS_AT = (1, 3)
 _FALLS_BACK_AT, _FAR_BEHIND = 3, 0.3
 """It gives up there if it has come less than this much of the way from random play."""
 _SURVEYED_AT_ONCE, _FEWEST_SURVEYED, _MOST_SURVEYED, _SURVEYED_STEPS = 20, 100, 600, 30_000
+_STEPS_OF_A_SHORT_GAME = 15
 _SLUMP, _SLUMP_LASTS, _FEW_WINS = 0.25, 2, 0.05
 """It goes back to its best, after so many checkpoints with less than this share of that's wins."""
 
@@ -177,7 +179,7 @@ class Training:
     def _practise(self, clock: Clock) -> None:
         pupil, schedule, done = self._pupil, self._schedule, clock.done
         games = clock.room_for(schedule.games_of_a_batch(clock))
-        experience = self._practice.play(games, done)
+        experience = self._practice.play(games, done, schedule.steps_a_game)
         pace = schedule.pace(done, games, len(experience.steps))
         self._arena.each([lambda: pupil.learn(experience, pace)])
         clock.advance(games)
@@ -206,3 +208,18 @@ class Training:
                 f"The player sees the top card of {pile}, as all of the state is in plain sight. "
                 "If that pile lies face down, the player is cheating: move it to `hidden`."
             )
+        if self._may_be_of_bluff():
+            yield (
+                "The seats have secrets from each other, and this player never mixes its choices. "
+                "If bluffing matters here, its figures can be far from those of good play: train "
+                "with --mix, or use learned:mixes=true."
+            )
+
+    def _may_be_of_bluff(self) -> bool:
+        """In a long game the luck of the cards does most of the mixing."""
+        game = self._course.scenario.game
+        if self._course.mixes or not self._arena.has_rivals:
+            return False
+        has_secrets = game.private is not Empty or game.hidden is not Empty
+        is_short = self.steps_a_game <= _STEPS_OF_A_SHORT_GAME
+        return (has_secrets and is_short) or any(each._is_together for each in game.decisions)

@@ -78,7 +78,7 @@ def test_other_rules_bring_a_warning_but_other_comments_do_not(doors_player, tmp
     assert warnings("    first = ", "    # a coin\n\n    first = ") == []
     assert "other rules (won_by 'most' → 'least')" in warnings(settings={"won_by": "least"})[0]
     assert "code has changed" in warnings("setup, 10)", "setup, 12)")[0]
-    assert "code has changed" in warnings("lamp", "torch")[0]
+    assert "went by state.lamp, which the game no longer has" in warnings("lamp", "torch")[1]
 
 
 def test_a_saved_run_goes_on_only_with_the_same_player(doors_player, tmp_path):

@@ -41,6 +41,7 @@ def loss(weights, anchor, experience, advantages, pace):
         ratio = np.exp(logs[step["chosen"]]) * step["all_odds"] / step["odds"]
         total -= min(ratio * advantages[at], ratio.clip(0.8, 1.2) * advantages[at])
         total += np.exp(logs) @ (pace.entropy * logs + pace.pull * (logs - anchors))
+        total -= pace.barrier * logs.mean()
         total += descent.WORTH_WEIGHT * (worth - experience.targets[at]) ** 2 / 2
     return total
 
@@ -67,7 +68,7 @@ def test_the_slopes_are_those_of_finite_differences(add_slopes, pull):
     parts(pupil.weights)[2][:] = random.normal(0, 0.04, (7, NARROW))
     pupil.anchor[:] = pupil.weights
     parts(pupil.anchor)[2][:] = random.normal(0, 0.1, (7, NARROW))
-    experience, pace = experience_of(random), Pace(0.0, 0.1, pull, STEPS, 1.0)
+    experience, pace = experience_of(random), Pace(0.0, 0.1, pull, STEPS, 1.0, barrier=0.05)
     lesson = pupil.lesson(experience, pace)
     add_slopes(lesson, 0, STEPS)
 

@@ -12,6 +12,7 @@ from balance.analysis.summary import Summary
 from balance.engine.chunks import Chunk
 from balance.engine.schema import training_of
 from balance.learning import remembered
+from balance.report.words.trouble import too_few_games
 from balance.running.description import describe
 from balance.running.saved import tallyfile
 from balance.running.tally import tally
@@ -82,6 +83,12 @@ def test_intervals_cover_the_truth_though_trainings_differ():
     *allowing, by_luck_alone = np.mean(covered, axis=0)
     assert all(0.91 < each < 0.995 for each in allowing)
     assert by_luck_alone < 0.4
+
+
+def test_a_wide_interval_is_blamed_on_the_trainings_and_not_on_too_few_games():
+    _, summary = summaries(np.random.default_rng(1), 0.2)
+    (warning,) = too_few_games(summary)
+    assert warning.startswith("The trainings disagree")
 
 
 def test_each_trainings_tally_is_saved():

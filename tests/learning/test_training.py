@@ -198,3 +198,64 @@ def test_a_batch_learns_once_and_then_finds_its_player_saved(cli):
     assert loaded.to_dict()["curve"] == first["curve"]
     loaded.save("b.player")
     assert Path("b.player").read_bytes() == Path("a.player").read_bytes()
+
+
+NIM = """import balance
+
+
+class Settings(balance.Settings):
+    players: int = 2
+
+
+class State(balance.Record):
+    heaps = balance.row(int, 3)
+
+
+def is_there(view, move):
+    return view.state.heaps[move // 5] > move % 5
+
+
+TAKE = balance.Decision("take", "Five times the heap, and one less than is taken.", 15, is_there)
+
+
+def play(game):
+    heaps = game.state.heaps
+    heaps[0], heaps[1], heaps[2] = 3, 4, 5
+    while balance.next_turn(game):
+        move = TAKE(game, game.seat)
+        heaps[move // 5] -= move % 5 + 1
+        if sum(heaps) == 0:
+            return game.seat
+    return balance.TIMEOUT
+
+
+game = balance.Game(
+    name="nim", competitive=True, settings=Settings, state=State, play=play, decisions=[TAKE]
+)
+"""
+PERFECT = """def take(view):
+    heaps = view.state.heaps
+    odd = heaps[0] ^ heaps[1] ^ heaps[2]
+    for heap in range(3):
+        if heaps[heap] ^ odd < heaps[heap]:
+            return 5 * heap + heaps[heap] - (heaps[heap] ^ odd) - 1
+    return 0 if heaps[0] else 5 if heaps[1] else 10
+"""
+
+
+@pytest.mark.slow
+def test_it_finds_the_win_at_nim_and_does_not_spoil_a_perfect_player(cli):
+    Path("nim.py").write_text(NIM)
+    Path("perfect.py").write_text(PERFECT)
+    assert cli("learn nim.py -n 500k --save nim.player").status == 0
+    assert cli("simulate nim.py --strategy nim.player,perfect.py -n 9 --json").json["wins"] == 9
+    corrected = cli("learn nim.py --strategy perfect.py -n 50k --json").json
+    assert not corrected["improved"]
+    assert corrected["against"][0]["score"] > 0.995  # against random
+
+
+def test_a_short_game_with_secrets_warns_wherever_a_player_who_does_not_mix_plays():
+    kuhn = EXAMPLES / "kuhn.py"
+    player = balance.learn(kuhn, games=500, strategy="random").strategy
+    assert "--mix" in balance.simulate(kuhn, strategy=player, games=20_000).warnings[0]
+    assert not balance.learn(kuhn, games=500, mix=True).warnings

@@ -31,7 +31,7 @@ from balance.running.runner import Runner
 from balance.running.saved.folder import read_manifest
 
 _FEW_GAMES = 200
-_FEWEST_DEALS, _MOST_DEALS = 5000, 50_000
+_DEALS_IF_STOPPED, _FEWEST_DEALS, _MOST_DEALS = 1000, 5000, 50_000
 _SHARE_FOR_MEASURING = 0.5
 """Games of the last measurement, for each game of training."""
 
@@ -176,6 +176,7 @@ class _Learning:
             start=RANDOM if is_fresh else own.base_player.label if not before else details.start,
             base=own.base_player.label,
             decisions=list(own.network.encoding.traits),
+            goes_on=before is not None,
             corrects=corrects,
             mixes=own.mixes,
             player=base64.b64encode(player.content).decode(),
@@ -214,5 +215,6 @@ class _Learning:
         job = job_of(request, "learn", groups, self._flags, details=details)
         if request.precision:
             return replace(job, games=None)
-        fewest = _FEWEST_DEALS if request.compile and not details.was_stopped else _FEW_GAMES
+        fewest = _DEALS_IF_STOPPED if details.was_stopped else _FEWEST_DEALS
+        fewest = fewest if request.compile else _FEW_GAMES
         return replace(job, games=min(max(deals, fewest), _MOST_DEALS))

@@ -85,10 +85,11 @@ def _curve(learner: Learner) -> tuple[str, str, Curves]:
 
 def _how_to_read(learner: Learner) -> str:
     who = words.subject(learner)
+    how = " The two fill the table between them." if learner.parties > 2 else ""
     if _is_by_shares(learner):
-        return f"The share of the wins that {who} takes, with seats rotated and ties split."
+        return f"The share of the wins that {who} takes, with seats rotated and ties split.{how}"
     if learner.has_rivals:
-        return f"Each one's mean when it meets {who}, with seats rotated, and how far behind it is."
+        return f"Each one's mean when it meets {who}, with seats rotated, and that one's lead.{how}"
     return f"Each one's own figure, and how far {who} is ahead of it on the same games."
 
 

@@ -29,28 +29,40 @@ def _nothing_gained(learner: Learner) -> Iterator[str]:
     details = learner.details
     if learner.has_improved:
         return
-    if details.strategy:
-        yield f"The search found nothing that is clearly better than {details.start}: keep to that."
-        return
-    how = "worse" if learner.start.direction < 0 else "no better"
     start = "random play" if details.start == RANDOM else details.start
-    yield (
-        f"It learned nothing that shows: after {plural(details.games, 'game')} it does {how} than "
-        f"{start}. There may be nothing to gain, or it may need more --seconds."
-    )
+    if details.was_stopped:
+        yield f"When it was stopped, it was not yet clearly better than {start}."
+    elif details.strategy:
+        yield f"The search found nothing that is clearly better than {start}: keep to that."
+    elif details.mixes and learner.has_rivals and not learner.start.direction:
+        yield (
+            f"It learned nothing that shows against {start}. One that mixes aims to be safe from "
+            "any rival, which a match against this one may not show."
+        )
+    else:
+        how = "worse" if learner.start.direction < 0 else "no better"
+        yield (
+            f"It learned nothing that shows: after {plural(details.games, 'game')} it does {how} "
+            f"than {start}, so keep to that. There may be nothing to gain, or it may need longer."
+        )
 
 
 def _level(learner: Learner) -> str:
     who, by, level = phrases.capital(subject(learner)), learner.criterion, learner.level
     where = ""
     if learner.has_rivals:
-        where = f" against {learner.summary.scenario.players[-1].label}, with seats rotated"
+        where = f" against {learner.usual_rival}, with seats rotated"
+    if learner.parties > 2:
+        where = f" from each seat in turn, with {learner.usual_rival} in all the others"
     if not level.known:
         return f"{who} has no figure for {by.noun}{where}."
     figure = f"{wording.value(level, by.is_rate)} ({wording.interval(level, by.is_rate)})"
     if learner.goal:
         return f"{who} gets {figure} in {goal_title(learner)}{where}."
-    return f"{who} wins {figure} of fresh games{where}."
+    equal = (
+        f"; an equal share is {phrases.share(1 / learner.parties)}" if learner.parties > 2 else ""
+    )
+    return f"{who} wins {figure} of fresh games{where}{equal}."
 
 
 def goal_title(learner: Learner) -> str:
@@ -69,9 +81,14 @@ def _standing(learner: Learner) -> Iterator[str]:
     yield f"It {'; it '.join(said)}."
     known = [each for each in meetings if each.lead.known]
     closest = min(known, key=lambda each: each.lead.value, default=None)
-    if closest and closest.direction < 0 and not learner.details.strategy:
+    if (
+        closest
+        and closest.direction < 0
+        and closest.name != RANDOM
+        and not learner.details.strategy
+    ):
         yield (
-            f"So {closest.name} is still the stronger. Train for more --seconds, or learn "
+            f"So {closest.name} is still the stronger. Train for longer, or learn "
             f"corrections to it with --strategy {closest.name}"
         )
 
@@ -79,7 +96,9 @@ def _standing(learner: Learner) -> Iterator[str]:
 def _what_it_learned(learner: Learner) -> str:
     details = learner.details
     decisions = phrases.listed(details.decisions, 12)
-    if details.corrects:
+    if details.goes_on:
+        text = f"It went on from {details.start}, in {decisions}."
+    elif details.corrects:
         text = f"It corrects {details.base}, in {decisions}."
     elif details.base == RANDOM:
         text = f"It learned {decisions} from nothing."

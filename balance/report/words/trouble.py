@@ -56,6 +56,8 @@ def left_out(unplayable: Sequence[Unplayable]) -> list[str]:
 
 
 def too_few_games(summary: Summary, criterion: Criterion | None = None) -> Iterator[str]:
+    yield from _trainings_differ(summary)
+    summary = summary.by_luck_alone
     if criterion and criterion.is_measure:
         yield from _too_few_values(summary, criterion)
         return
@@ -66,6 +68,18 @@ def too_few_games(summary: Summary, criterion: Criterion | None = None) -> Itera
             f"Too few games to tell: after {plural(summary.games, 'game')} the win rate "
             f"could be anywhere from {low} to {high}, and real problems may not "
             "show. 10,000 games would fix it to within a point."
+        )
+
+
+def _trainings_differ(summary: Summary) -> Iterator[str]:
+    rates = [each.estimate("win_rate") for each in summary.trainings]
+    if rates and max(each.low for each in rates) - min(each.high for each in rates) > _VAGUE:
+        values = [each.value for each in rates]
+        low, high = wording.spoken_apart([min(values), max(values)], True)
+        yield (
+            f"The trainings disagree: their win rates run from {low} to {high}, and more games "
+            "will not settle that. Raise learned:training_games or, in a game of bluff, use "
+            "learned:mixes=true."
         )
 
 
