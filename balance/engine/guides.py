@@ -6,16 +6,18 @@ One of them stands between a decision and its base strategy, which it may ask or
 from __future__ import annotations
 
 import abc
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from balance.core.decision import Decision
+from balance.core.game import Game
 from balance.core.strategy import Player, Strategy
 from balance.engine.loop import Run
 from balance.engine.scenario import Scenario
 from balance.native.primitives import Call
-from balance.native.records import Access, Record
+from balance.native.records import Access, Record, link, record_class
 from balance.native.words import Word
 
 Binder = Callable[[Any, type[Record], Access, Word | None], Any]
@@ -59,6 +61,12 @@ class Guided(Strategy):
     def warnings(self, scenario: Scenario, player: Player) -> list[str]:
         """About its playing under these settings."""
         return []
+
+
+@functools.lru_cache(maxsize=64)
+def with_view(game: Game, base: type[Record]) -> Any:
+    """A record class with a link `shown`, through which the game's own code is given a view."""
+    return record_class(base.__name__, {"shown": link(game.view_class, "read")}, base)
 
 
 def warnings_of(scenario: Scenario) -> Sequence[str]:

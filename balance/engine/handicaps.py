@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from balance.core.decision import Decision
-from balance.core.game import Game
 from balance.core.ids import slug
 from balance.core.settings import DeckSettings
 from balance.core.strategy import NEVER_TAKES, PLAYERS, STARTS_WITH, TAKES_ONE, Player
 from balance.core.taking import HOW_TO_DECLARE, Taking, names_read_by, takings_of
 from balance.engine import card_counts, gifts, veils
 from balance.engine.bases import handicaps_of
-from balance.engine.guides import Asked, Binder
+from balance.engine.guides import Asked, Binder, with_view
 from balance.engine.scenario import Scenario
 from balance.engine.steering import (
     NOTHING,
@@ -32,7 +31,7 @@ from balance.engine.steering import (
 )
 from balance.errors import InputError, suggestion
 from balance.native.primitives import Call
-from balance.native.records import Record, link, record_class
+from balance.native.records import Record
 from balance.native.rows import Row
 
 Counts = Callable[[str], Row[int]]
@@ -69,7 +68,7 @@ class Handicaps:
         found = takings_of(game.decisions, settings) if takes else []
         self._takings = {each.decision.name: each for each in found}
         self._allows = {
-            each.decision.name: bind(_prober(each.decision), probe_class(game), "write", None)
+            each.decision.name: bind(_prober(each.decision), with_view(game, Probe), "write", None)
             for each in found
         }
         if takes or self._opens_at_decision:
@@ -144,15 +143,10 @@ class Handicaps:
         yield from veils.veils_over(sight, asked.view, list(map(self._ids.index, cards)), read)
 
     def _sight(self, asked: Asked, view: Any) -> Sight:
-        sight = Sight(shown=view, probe=(probe := probe_class(self._game)(shown=view)))
+        sight = Sight(shown=view, probe=(probe := with_view(self._game, Probe)(shown=view)))
         sight.allows.bind(self._allows[asked.decision.name], probe)
         asked.attach(sight.decide, view)
         return sight
-
-
-@functools.lru_cache(maxsize=64)
-def probe_class(game: Game) -> Any:
-    return record_class("Probe", {"shown": link(game.view_class, "read")}, Probe)
 
 
 @functools.lru_cache(maxsize=64)

@@ -105,14 +105,10 @@ def _wanted_for(scenario: Scenario, player: Player) -> Wanted:
     """Who else sits at the table makes no difference to it."""
     known = _wanted.setdefault(scenario, {})
     if player.label not in known:
-        game, values = (
-            scenario.game,
-            {n: player.values.get(n, p.default) for n, p in _PARAMS.items()},
-        )
-        not_bases = {"mistakes", *_PARAMS, *handicaps_of(game, player)}
-        base = Player(
-            game.default(), {n: v for n, v in player.values.items() if n not in not_bases}
-        )
+        game = scenario.game
+        values = {name: player.values.get(name, each.default) for name, each in _PARAMS.items()}
+        ours = {"mistakes", *_PARAMS, *handicaps_of(game, player)}
+        base = Player(game.default(), {k: v for k, v in player.values.items() if k not in ours})
         own = replace(scenario, players=(base,), companions=None, counts_cards=False)
         learns = tuple(filter(None, values["learns"].split("/")))
         wish = Wish(values["training_games"], aim_in(scenario, player), learns, values["mixes"])

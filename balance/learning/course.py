@@ -73,10 +73,9 @@ def decisions_named(scenario: Scenario, names: Sequence[str]) -> list[str]:
         if name not in known:
             raise InputError(f"'{name}' has over {MOST_CHOICES:,} choices, too many to learn")
     if not known:
-        raise NothingToLearn(
-            f"there is nothing to learn: {game.name} asks its players for no decision that has "
-            f"up to {MOST_CHOICES:,} choices"
-        )
+        has_any = any(each.side == PLAYERS for each in game.decisions)
+        why = f"each has over {MOST_CHOICES:,} choices" if has_any else "it has none"
+        raise NothingToLearn(f"there is nothing to learn among {game.name}'s decisions: {why}")
     return [each for each in known if each in names or not names]
 
 

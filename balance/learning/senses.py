@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from balance.core.decision import Decision
-from balance.core.game import Game
-from balance.engine.guides import Asked, Binders
+from balance.engine.guides import Asked, Binders, with_view
 from balance.engine.scenario import Scenario
 from balance.engine.steering import Probe
 from balance.errors import InputError
@@ -22,7 +21,7 @@ from balance.learning.sources import Source, sources_of
 from balance.learning.traits import choices_of, element_of, is_row
 from balance.native import CompileError
 from balance.native.primitives import NO_ANSWER, Call, whole_number
-from balance.native.records import Record, link, record_class
+from balance.native.records import Record
 from balance.native.rows import Row
 from balance.native.storage import Block
 
@@ -49,13 +48,13 @@ class Senses:
                     "value. For a fraction, return round(100 * it)."
                 ) from None
 
-        self._scenario, self._shown = scenario, _with_view(game, Menu)
+        self._scenario, self._shown = scenario, with_view(game, Menu)
         self._own = [of_feature(each, _of_view(each), self._shown) for each in game.features]
         chosen = [each for each in game.decisions if each.name in decisions]
         self._listers = {e.name: bind(_lister(e), self._shown, "write", None) for e in chosen}
         self._traits = {
             each.name: [
-                of_feature(feature, _of_choice(each, feature), _with_view(game, Probe))
+                of_feature(feature, _of_choice(each, feature), with_view(game, Probe))
                 for feature in each.features
             ]
             for each in chosen
@@ -106,7 +105,7 @@ class Senses:
         menu = offered.menu = self._shown(shown=view)
         menu.choices = np.zeros(len(decision.choices), np.int64)
         offered.list_legal.bind(self._listers[decision.name], menu)
-        probe = offered.probe = _with_view(self._scenario.game, Probe)(shown=view)
+        probe = offered.probe = with_view(self._scenario.game, Probe)(shown=view)
         offered.own = _calls(self._traits[decision.name], probe)
         offered.values = Row.zeros(int, 2 + len(decision.features) + len(rows))
         offered.is_advised = ADVISED in traits
@@ -139,11 +138,6 @@ def _calls(functions: Sequence[Any], argument: Record) -> Row[Call]:
     for call, function in zip(calls, functions, strict=True):
         call.bind(function, argument)
     return calls
-
-
-@functools.lru_cache(maxsize=64)
-def _with_view(game: Game, base: type[Record]) -> Any:
-    return record_class(base.__name__, {"shown": link(game.view_class, "read")}, base)
 
 
 @functools.lru_cache(maxsize=256)

@@ -95,10 +95,7 @@ def _of_records(game: Game, cards: tuple[str, ...], seats: int, seat: int) -> di
         name = f"features.{function.__name__}"
         found.append(Source(name, name, reading.OWN, index=at))
     for name, record in ("state", game.state), ("private", game.private):
-        root = Source(name, name, is_private=name == "private")
-        for field in record._layout.fields.values():
-            within = walk.through(field.kind, root.within(field.name, 8 * field.offset))
-            found += itertools.islice(within, _MOST_OF_A_FIELD)
+        found += walk.through(record._layout, Source(name, name, is_private=name == "private"))
     return {each.name: each for each in found}
 
 
@@ -182,7 +179,8 @@ class _Walk:
             yield at.within("kept")._replace(bit=bit("kept"), meaning="bits")
         for name in names:
             field = layout.fields[name]
-            yield from self.through(field.kind, at.within(name, 8 * field.offset))
+            within = self.through(field.kind, at.within(name, 8 * field.offset))
+            yield from itertools.islice(within, _MOST_OF_A_FIELD)
 
     def _heap(self, layout: Layout, at: Source, items: str, size: str) -> Source:
         row: Any = layout.fields[items].kind

@@ -14,6 +14,7 @@ from typing import Any
 from balance import files, inputs
 from balance.core.game import Game
 from balance.core.strategy import Strategy
+from balance.engine.bases import lineage
 from balance.engine.playing import GameFailed
 from balance.errors import InputError, RunError
 from balance.running import provenance, worker
@@ -189,8 +190,9 @@ class _Orders:
 def _sheets(job: Job) -> dict[str, str]:
     """Those from which the game takes its deck, for it and for any strategy that imports it."""
     players = (each for s in job.scenarios for each in s.everyone)
-    code: list[Game | Strategy] = [job.scenarios[0].game]
-    code += [getattr(each.strategy, "base_player", each).strategy for each in players]
+    game = job.scenarios[0].game
+    code: list[Game | Strategy] = [game]
+    code += [each for player in players for each in lineage(game, player.strategy).strategies]
     return {
         key: base64.b64encode(content).decode()
         for loaded in dict.fromkeys(code)

@@ -10,6 +10,8 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 import balance
+from balance import inputs
+from balance.engine.playing import Engine
 from tests.conftest import EXAMPLES
 from tests.learning.conftest import DOORS
 
@@ -34,8 +36,6 @@ def by_the_manual(path, seen):
 
 
 def test_a_file_of_format_1_plays_as_its_numbers_say():
-    from balance import inputs
-    from balance.engine.playing import Engine
 
     scenario = inputs.read_baseline(EXAMPLES / "pig.py", strategy=FORMAT_1).scenario
     engine, choices = Engine(scenario), []
