@@ -14,6 +14,8 @@ from balance.core.taking import takings_of
 from balance.experiments import card_trials
 from tests.competitive import bazaar
 
+pytestmark = pytest.mark.slow
+
 GAME = bazaar.__file__
 NO_GIVE = dataclasses.replace(bazaar.game, give=None)
 EXACT = {"goal": "score", "games": 8, "no_compile": True}
@@ -133,7 +135,6 @@ def test_the_variants_are_only_the_copies(planted):
     assert list(planted.table.label) == labels
 
 
-@pytest.mark.slow
 def test_it_is_saved_loaded_and_drawn(tmp_path):
     files = {"out": tmp_path / "run", "csv": tmp_path / "t.csv", "report": tmp_path / "r.png"}
     result = balance.impact(GAME, games=500, **files)
@@ -143,7 +144,6 @@ def test_it_is_saved_loaded_and_drawn(tmp_path):
     assert "card_gain" in [each.name for each in result._outline(True).panels()]
 
 
-@pytest.mark.slow
 def test_a_trial_that_fails_is_told_with_its_replay_and_the_rest_go_on():
     def give(game, seat, card):
         game.state.points[seat] += 12 // (game.rules.cards[card].points - 3)

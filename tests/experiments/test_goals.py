@@ -15,6 +15,8 @@ from balance.analysis.shapes import relations
 from balance.analysis.targets import Target
 from tests import lottery
 
+pytestmark = pytest.mark.slow
+
 FLOORS = range(1, 7)
 GUARDS = (9, 1, 12, 2, 2, 5)
 
@@ -58,7 +60,6 @@ def tune(vary, target, **options):
     return balance.tune(lottery.game, vary, target, **{"games": 30_000} | options)
 
 
-@pytest.mark.slow
 def test_a_curve_is_built_floor_by_floor_though_no_key_names_its_floor():
     vary = ["floors.*.guards=0..20", "floors.*.traps=0..3"]
     result = balance.tune(TOWER, vary, ["fall=rising", "win_rate=40%..50%"], games=30_000)
@@ -72,7 +73,6 @@ def test_a_curve_is_built_floor_by_floor_though_no_key_names_its_floor():
     assert 0.4 <= math.prod(1 - each / 100 for each in falls) <= 0.5
 
 
-@pytest.mark.slow
 def test_one_setting_can_mend_a_curve():
     steady = {f"floors.{name}.guards": 4 * n for n, name in enumerate("abcdef")}
     spiked = steady | {"floors.d.guards": 25}
@@ -113,7 +113,6 @@ def test_a_share_by_a_limit_counts_those_to_whom_it_never_happened():
     assert result.targets[0]["got"] == pytest.approx(0.6 * 3 / 13, abs=0.006)
 
 
-@pytest.mark.slow
 def test_equal_finds_a_game_that_is_the_same_at_every_table():
     # Four more blanks cost 6.7 points now, and under 2 once there are very many.
     result = tune("deck.blank=8..80", "win_rate=equal", across="extra_blanks=0,4")
@@ -122,7 +121,6 @@ def test_equal_finds_a_game_that_is_the_same_at_every_table():
     assert 0.012 < rates[0] - rates[1] < 0.02
 
 
-@pytest.mark.slow
 def test_if_no_one_game_is_equal_the_odd_one_out_gets_a_set_up():
     result = tune("deck.prize=6..14", "win_rate=equal", across="extra_blanks=0,1,6")
     assert not result.reached
@@ -135,7 +133,6 @@ def test_if_no_one_game_is_equal_the_odd_one_out_gets_a_set_up():
     )
 
 
-@pytest.mark.slow
 def test_the_nearest_is_never_worse_than_doing_nothing():
     # As it is: 40%, 38%, 36% and 13%. Many more prizes would shrink the one miss, and make three.
     result = tune("deck.prize=6..20", "win_rate=35%..42%", across="extra_blanks=0,1,2,40")
@@ -149,7 +146,6 @@ def test_a_target_out_of_reach_does_not_spoil_the_others():
     assert 9 <= result.changes["deck.prize"] <= 11
 
 
-@pytest.mark.slow
 def test_a_length_is_not_met_by_cutting_games_off():
     assert not tune("max_turns=10..100", "turns.p90=..20", settings="longest=40").reached
     allowed = tune(
@@ -169,7 +165,6 @@ def test_a_game_just_inside_its_band_is_left_alone():
     assert (result.changes, result.reached) == ({}, True)
 
 
-@pytest.mark.slow
 def test_a_set_up_keeps_the_decks_size():
     options = {"across": "extra_blanks=0,8", "keep": "deck_size"}
     result = tune("deck.*", "win_rate=47%..53%", **options)

@@ -16,8 +16,9 @@ from tests.generated.programs import FEATURES, Program, program_named, programs,
 from tests.generated.search import Tally, first_disagreement
 from tests.generated.shrinking import shrink
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_compiled_programs_do_what_plain_ones_do():
     tally = Tally()
     found = first_disagreement(seed=0, most=10, tally=tally)
@@ -34,7 +35,6 @@ def test_compiled_programs_do_what_plain_ones_do():
     ],
     ids=["a lost write", "a record made in a loop"],
 )
-@pytest.mark.slow
 def test_the_search_finds_a_fault_once_its_cure_is_taken_out(
     cure, without_it, features, monkeypatch, tmp_path
 ):

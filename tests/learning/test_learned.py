@@ -24,6 +24,7 @@ pytestmark = pytest.mark.xdist_group("learning")
 BRIEFLY = "learned:training_games=4000"
 
 
+@pytest.mark.slow
 def test_each_variant_gets_a_player_that_has_adapted_and_is_remembered(tmp_path, monkeypatch):
     options = {"strategy": BRIEFLY, "games": 10_000, "variant": "won_by=least"}
     result = balance.compare(DOORS, **options, out=tmp_path / "run")

@@ -22,7 +22,7 @@ from balance.running.runner import Runner
 from tests.pairs import charms
 from tests.running.local_cluster import Cluster
 
-pytestmark = pytest.mark.xdist_group("pairs")
+pytestmark = [pytest.mark.xdist_group("pairs"), pytest.mark.slow]
 CHARMS = charms.__file__
 GIVING, TAKING = charms.rivals(give=charms.give), charms.rivals()
 
@@ -221,7 +221,6 @@ def test_what_it_cannot_do_is_refused(options, message):
         balance.impact(charms.game, pairs=True, **options)
 
 
-@pytest.mark.slow
 def test_a_run_is_saved_resumed_loaded_and_reported(cli, monkeypatch):
     line = f"impact '{CHARMS}' --pairs --set link=10 -n 2000 --out run --json"
     first = cli(f"{line} --csv pairs.csv --report pairs.pdf").json
@@ -238,7 +237,6 @@ def test_a_batch_may_ask_for_pairs(cli):
     assert list(balance.batch("study.toml").table["verdict"]) == ["Bell + Fern above the sum"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", [CHARMS, "harbour.py"])
 def test_a_cluster_gives_the_same(game, cli, tmp_path_factory):
     line = f"impact '{game}' --pairs -n 300 --json"
@@ -247,7 +245,6 @@ def test_a_cluster_gives_the_same(game, cli, tmp_path_factory):
         assert cli(f"{line} --scheduler {address}").json == cli(line).json
 
 
-@pytest.mark.slow
 def test_a_game_with_no_deck_pairs_its_figures():
     result = balance.impact(charms.product, pairs=True, games=500)
     assert [(k, v["difference"]) for k, v in linked(result).items()] == [("dice + bonus", 1)]

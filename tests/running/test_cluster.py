@@ -16,7 +16,7 @@ from balance.running import connection
 from tests.inputs.test_own_sheet import GAME as WITH_A_SHEET
 from tests.running.support import BOLD, PIG, chunk_files, figures, wait_until
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.slow]
 
 
 def test_a_scheduler_without_workers_is_refused(cluster, monkeypatch):

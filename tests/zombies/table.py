@@ -4,6 +4,7 @@ from unittest import mock
 
 from balance.core.match import next_turn
 from balance.core.strategy import Player, Strategy
+from balance.engine.guides import Binders
 from balance.engine.playing import Engine
 from balance.engine.scenario import Scenario
 from balance.engine.wiring import Wiring
@@ -51,7 +52,8 @@ class Table:
         self.asked, self.events, self.offers = [], [], []
         sides = {"monsters": Player(self._scripted("monsters"))}
         scenario = Scenario(game, self.settings, (Player(self._scripted("players")),), sides)
-        run, self.game = Wiring(scenario, lambda function, *_: function).new_run()
+        plain = Binders(*[lambda function, *_: function] * 2)
+        run, self.game, _ = Wiring(scenario, plain).new_run()
         for source in run.sources:
             run.values[source.at] = source.blank
         self.state, self.seats, self.rules = self.game.state, self.game.state.seats, self.game.rules
