@@ -26,8 +26,9 @@ _POWER = 2.0
 """Games that make a difference just visible show it half the time; twice as many, four in five."""
 _SMALLEST_WORTH_SEEING = 0.001
 _ENOUGH_TO_SAY_ALIKE = 200
-_BLURRED = 2.0
-"""Four trainings that play alike still give an interval about 1.6 times as wide as luck does."""
+_BLURRED = 3.15
+"""One time in 100, four trainings that play alike make a 95% interval this many times as wide as
+luck does: Student's t over z, times the root of chi-squared over its 3 degrees of freedom."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,8 +197,9 @@ class Variant:
     def _is_blurred_by_trainings(self) -> bool:
         """Whether they, and not the luck of the games, set the interval's width."""
         summary, baseline = self.summary.by_luck_alone, self.baseline.by_luck_alone
-        by_luck = replace(self, summary=summary, baseline=baseline).effect().half_width
-        return self.effect().half_width > _BLURRED * by_luck
+        alone = replace(self, comparisons=1)
+        by_luck = replace(alone, summary=summary, baseline=baseline).effect().half_width
+        return alone.effect().half_width > _BLURRED * by_luck
 
     def _measures_alike(self) -> bool:
         """Whether each game gave both the same figure, or neither any."""

@@ -8,7 +8,10 @@ from scipy import stats
 
 import balance
 from balance import inputs
+from balance.analysis.comparison import Variant
+from balance.analysis.criterion import Criterion
 from balance.analysis.summary import Summary
+from balance.analysis.verdicts import Doubt
 from balance.engine.chunks import Chunk
 from balance.engine.schema import training_of
 from balance.learning import remembered
@@ -55,15 +58,19 @@ def test_a_search_of_hundreds_of_versions_refuses_it():
         balance.tune(DOORS, "swapped", "win_rate=0.5..0.6", strategy="learned")
 
 
-def summaries(random, spread, games=8000):
-    """Two scenarios of Pig that are truly alike, but for the luck of their trainings."""
+def summaries(random, spread, games=8000, afresh=0.0):
+    """Two scenarios of Pig that are truly alike, but for the luck of their trainings.
+
+    A share of each one's games, `afresh`, has luck of its own.
+    """
     scenario = inputs.read_baseline(EXAMPLES / "pig.py").scenario
     schema = dataclasses.replace(scenario.schema, trainings=4)
     described, luck = dataclasses.replace(describe(scenario), schema=schema), random.random(games)
 
     def one(baseline):
         rows = np.ones((len(schema.columns), games), np.int32)
-        rows[:2] = luck > random.normal(0.5, spread, 4)[training_of(np.arange(games), 4)]
+        own = np.where(random.random(games) < afresh, random.random(games), luck)
+        rows[:2] = own > random.normal(0.5, spread, 4)[training_of(np.arange(games), 4)]
         return Chunk(0, rows, {}), tally(schema, Chunk(0, rows, {}), baseline)
 
     chunk, first = one(None)
@@ -90,6 +97,18 @@ def test_a_wide_interval_is_blamed_on_the_trainings_and_not_on_too_few_games():
     _, summary = summaries(np.random.default_rng(1), 0.2)
     (warning,) = too_few_games(summary)
     assert warning.startswith("The trainings disagree")
+
+
+@pytest.mark.parametrize(("spread", "least", "most"), [(0.0, 0.0, 0.04), (0.1, 0.9, 1.0)])
+def test_a_verdict_blames_the_trainings_only_if_they_differ(spread, least, most):
+    random, blamed = np.random.default_rng(2), []
+    for _ in range(150):
+        baseline, summary = summaries(random, spread, afresh=0.3)
+        variant = Variant(
+            "", {}, summary, baseline, comparisons=3, judged_by=Criterion.usual(summary, True)
+        )
+        blamed.append(variant.verdict.doubt is Doubt.TRAININGS_DIFFER)
+    assert least <= np.mean(blamed) <= most
 
 
 def test_each_trainings_tally_is_saved():

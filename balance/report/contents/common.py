@@ -25,8 +25,8 @@ MOST_ROWS = 120
 """Of a chart or a table; more would be slow to draw, and unread."""
 _HOW_TO_READ = (
     "Simulated games vary by chance, so each figure has a 95% interval: the range in which the "
-    "true figure probably lies. More games narrow it. The figures describe the strategy named "
-    "below, and people may play better or worse."
+    "true figure probably lies. More games narrow it. The figures describe the strategies "
+    "that played, and people may play better or worse."
 )
 
 

@@ -9,7 +9,7 @@ from balance.analysis.learner import Learner
 from balance.errors import plural
 from balance.report import scales
 from balance.report.about import About
-from balance.report.charts import MOST_CURVES, Bars, Curve, Curves, Table
+from balance.report.charts import MOST_CURVES, Bars, Curve, Curves, Table, Text
 from balance.report.contents import chosen, common
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import learning as words
@@ -27,6 +27,8 @@ def outline(learner: Learner, findings: Sequence[str], about: About) -> Outline:
         Panel("table", "Against each strategy", _how_to_read(learner), _table(learner), brief=True),
         *chosen.of_one(summary),
     ]
+    repeating = Text([f"Only a {work} of so many games (-n) repeats exactly, and not a timed one."])
+    closing = common.closing(about, [Panel("", "", "", repeating)])
     return Outline(
         title=title,
         kind="Search of parameters" if details.strategy else "Learned player",
@@ -34,7 +36,7 @@ def outline(learner: Learner, findings: Sequence[str], about: About) -> Outline:
         heading=f"{title}: {run}, {fresh}, seed {summary.seed}",
         seats=[summary.scenario.seats],
         findings=findings,
-        sections=[Section("", panels), common.closing(about)],
+        sections=[Section("", panels), closing],
     )
 
 
@@ -103,8 +105,9 @@ def _table(learner: Learner) -> Table:
             figures.append(wording.change_interval(each.lead, is_rate))
         rows.append([each.name, *figures, each.verdict])
     own = (
-        ["Share"]
+        ["Against", "Share"]
         if _is_by_shares(learner)
-        else [phrases.capital(words.goal_title(learner)[1:-1]), "Lead"]
+        else ["Strategy", phrases.capital(words.goal_title(learner)[1:-1]), "Lead"]
     )
-    return Table(["Strategy", *own, "95% interval", "It is"], rows)
+    who = "The setting" if learner.details.strategy else "The player"
+    return Table([*own, "95% interval", f"{who} is"], rows)

@@ -95,7 +95,7 @@ def _standing(learner: Learner) -> Iterator[str]:
 
 def _what_it_learned(learner: Learner) -> str:
     details = learner.details
-    decisions = phrases.listed(details.decisions, 12)
+    decisions = phrases.listed((f"“{each}”" for each in details.decisions), 12)
     if details.goes_on:
         text = f"It went on from {details.start}, in {decisions}."
     elif details.corrects:
