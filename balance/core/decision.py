@@ -17,6 +17,7 @@ from balance.native.records import Every, Record, link, record_class, row, table
 from balance.native.storage import Known, Maybe
 
 _MOST_CHOICES_TRIED = 100_000
+_MOST_KINDS = 62
 
 
 class IllegalChoice(Exception):
@@ -60,6 +61,10 @@ class Decision(Declaration):
 
     Each of `features` is a function of a view and a legal choice. It gives a whole number that
     tells a learned player something about that choice.
+
+    `labels` names numbered choices, for `balance choices`: a list, or an axis such as `"card"`. To
+    sort many choices into a few kinds, `label_of(view, choice)` gives a position in that list, or
+    -1. If the choices are cells, `board` is the board's position, or a function of a view.
     """
 
     def __init__(
@@ -74,6 +79,9 @@ class Decision(Declaration):
         together: bool = False,
         takes_card: bool | None = None,
         features: Sequence[Callable[[Any, Any], int]] = (),
+        labels: Sequence[str] | str = (),
+        label_of: Callable[[Any, Any], int] | None = None,
+        board: int | Callable[[Any], int] | None = None,
     ) -> None:
         if not (legal is None or callable(legal)):
             raise InputError(
@@ -90,6 +98,10 @@ class Decision(Declaration):
             raise InputError(f"decision '{name}': {error}") from None
         if takes_card and offer.among == "seat":
             raise InputError(f"decision '{name}': `takes_card` is for a choice among cards")
+        if problem := _problem_of_labels(offer, labels, label_of, board):
+            raise InputError(f"decision '{name}': {problem}")
+        self.labels = labels if isinstance(labels, str) else tuple(labels)
+        self.label_of, self.board = label_of, board
         self.choices, self.takes_card = offer.numbers, takes_card
         self._is_together = together
         self._is_always_told = together or offer.among != "numbers"
@@ -100,6 +112,11 @@ class Decision(Declaration):
         ask = _asker(self._key, low, stop, offer.allows, offer.shown)
         self.py_func = _asker_of_all(ask, offer) if together else ask
         self.at_random = _random_choice(low, stop, offer.allows, offer.count)
+
+    @property
+    def _helpers(self) -> list[Any]:
+        """The author's functions that only a learned player or an observer calls."""
+        return [*self.features, *filter(callable, (self.label_of, self.board))]
 
     def place(self, position: int, count: int) -> None:
         """Does nothing: a decision finds its position in whichever game asks it."""
@@ -114,8 +131,8 @@ class Decision(Declaration):
 class RareDecision(Decision):
     """One that a built-in game asks only under some settings. Under others, it is not compiled."""
 
-    def __init__(self, *usual: Any, is_asked: Callable[[Any], bool]) -> None:
-        super().__init__(*usual)
+    def __init__(self, *usual: Any, is_asked: Callable[[Any], bool], **named: Any) -> None:
+        super().__init__(*usual, **named)
         self._is_asked = is_asked
 
 
@@ -127,6 +144,26 @@ def problem_of_features(features: Any, taking: str, count: int) -> str:
     names = [each.__name__ for each in features]
     if "<lambda>" in names or len(set(names)) < len(names):
         return "each of `features` needs a name of its own: write it with def"
+    return ""
+
+
+def _problem_of_labels(offer: Offer, labels: Any, label_of: Any, board: Any) -> str:
+    is_list = isinstance(labels, list | tuple) and all(isinstance(each, str) for each in labels)
+    if not (is_list or isinstance(labels, str)):
+        return "`labels` is a list of names, or the name of an axis"
+    if (labels or board is not None) and offer.among != "numbers":
+        return "`labels` and `board` are for choices that are numbers"
+    if is_list and len(set(labels)) < len(labels):
+        return "each of `labels` needs a name of its own"
+    if label_of is not None:
+        if not takes_arguments(label_of, 2):
+            return "`label_of` must be a function of a view and a choice, with no ()"
+        if not (is_list and 0 < len(labels) <= _MOST_KINDS):
+            return f"`label_of` needs `labels`, a list of up to {_MOST_KINDS} names"
+    elif is_list and labels and len(labels) != len(offer.numbers):
+        return f"it has {len(offer.numbers):,} choices, and {len(labels):,} `labels`"
+    if not (board is None or takes_arguments(board, 1) or (type(board) is int and board >= 0)):
+        return "`board` is a board's position, from 0, or a function of a view that gives one"
     return ""
 
 

@@ -153,8 +153,8 @@ class Game:
 
     @property
     def _features(self) -> list[Any]:
-        """Its own, and its decisions'."""
-        return [*self.features, *(one for each in self.decisions for one in each.features)]
+        """Its own, and its decisions' with their other helpers."""
+        return [*self.features, *(one for each in self.decisions for one in each._helpers)]
 
     def _functions(self, strategies: Iterable[Strategy]) -> list[FunctionType]:
         """What users wrote of all that is played with these strategies."""

@@ -89,9 +89,9 @@ class Match(Record, Generic[S, H, R]):
     cut_off: bool
     """Whether `next_turn` has refused a turn."""
     _order = cast(Any, Order)
-    _has_opening = field(bool)
-    _opening = cast(Any, Call)
-    """Gives the seats any cards that they are to start with."""
+    _is_watched = field(bool)
+    _before_turn = cast(Any, Call)
+    """Gives the seats any cards that they are to start with, or calls an observer."""
     turns_of: Row[int] = row(np.int32, MOST_SEATS)
     if TYPE_CHECKING:  # added for each game, with its own classes
         state: S
@@ -119,8 +119,8 @@ def next_turn(game: Match[Any, Any, Any]) -> bool:
         return False
     if game.seat != game.seat_given:
         raise SeatChanged
-    if game._has_opening:
-        invoke(game._opening)
+    if game._is_watched:
+        invoke(game._before_turn)
     ours = unwatched(game)
     seat = game.next_seat
     if not 0 <= seat < game.seats:

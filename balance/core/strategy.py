@@ -25,6 +25,13 @@ END = -1
 STARTS_WITH, TAKES_ONE, NEVER_TAKES = HANDICAPS = ("starts_with", "takes_one", "never_takes")
 """Typed as parameters are, for any strategy. Each names a card, which the seat is given before the
 first turn, takes at its first chance, or may not take."""
+AT_RANDOM, NEVER_CHOOSES, FIRST_CHOOSES, ALWAYS_CHOOSES = RESTRICTIONS = (
+    "at_random",
+    "never_chooses",
+    "first_chooses",
+    "always_chooses",
+)
+"""Handicaps too, which name a decision or one of its options: see `engine/restrictions`."""
 _LARGEST_PARAMETER = 1e15
 
 
@@ -205,7 +212,7 @@ def takes_arguments(function: Any, count: int) -> bool:
 
 @dataclass(frozen=True)
 class Player:
-    """A strategy as chosen for a seat: with the parameters that differ, and any `HANDICAPS`."""
+    """A strategy as chosen for a seat: with the parameters that differ, and any handicaps."""
 
     strategy: Strategy
     values: Mapping[str, Any] = field(default_factory=dict)

@@ -20,7 +20,7 @@ from balance.native.fingerprint import plain_function
 HOW_TO_DECLARE = "Give takes_card=True to the Decision by which a seat gets a card"
 _TAKING = set("buy purchase take pick draft gain acquire recruit hire claim keep build".split())
 _LOSING = set("discard trash lose sell give scrap destroy remove return banish".split())
-_PASSING = {"pass", "none", "nothing", "skip", "stop", "done"}
+PASSING = {"pass", "none", "nothing", "skip", "stop", "done"}
 _CARD_WORDS = {"card", "kind"}
 _PLACE_WORDS = {"slot", "place", "position", "pos", "spot", "seat", "player", "amount"}
 
@@ -75,7 +75,7 @@ def _taking(decision: Decision, settings: DeckSettings) -> Taking:
     numbers, options = decision.choices, [slug(name) for name in decision._offer.names]
     if options:
         choices = {card: options.index(card) for card in settings.cards if card in options}
-        passing = next((at for at, name in enumerate(options) if name in _PASSING), None)
+        passing = next((at for at, name in enumerate(options) if name in PASSING), None)
         return Taking(decision, choices, passing)
     choices = {card: at for at, card in enumerate(settings.cards) if at in numbers}
     if PASS in numbers:
@@ -87,7 +87,7 @@ def _taking(decision: Decision, settings: DeckSettings) -> Taking:
 def _is_among_cards(decision: Decision, settings: DeckSettings) -> bool:
     among = decision._offer.among
     if among == "options":
-        others = {slug(name) for name in decision._offer.names} - _PASSING
+        others = {slug(name) for name in decision._offer.names} - PASSING
         return len(others) > 1 and others <= settings.cards.keys()
     if among == "numbers":
         return _numbers_are_cards(decision, len(settings.cards))

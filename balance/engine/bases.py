@@ -20,6 +20,7 @@ from balance.core.strategy import (
     HANDICAPS,
     MISTAKES,
     PLAYERS,
+    RESTRICTIONS,
     CardParam,
     Param,
     Player,
@@ -191,7 +192,7 @@ def choose(game: Game, strategy: Strategy, values: Mapping[str, Any], path: str 
     params, checked = lineage(game, strategy).params, {}
     handicaps = handicaps_of(game, Player(strategy, values))
     for name, value in values.items():
-        if name in handicaps:  # checked once the cards are known
+        if name in handicaps:  # checked once the settings are known
             continue
         if name not in params:
             raise InputError(
@@ -208,8 +209,9 @@ def choose(game: Game, strategy: Strategy, values: Mapping[str, Any], path: str 
 
 def handicaps_of(game: Game, player: Player) -> dict[str, str]:
     """A parameter of the strategy's own, under one of their names, is no handicap."""
-    names = [name for name in HANDICAPS if name in player.values]
-    if not names or player.strategy.side != PLAYERS:
+    known = (*HANDICAPS, *RESTRICTIONS) if player.strategy.side == PLAYERS else RESTRICTIONS
+    names = [name for name in known if name in player.values]
+    if not names:
         return {}
     own = lineage(game, player.strategy).params
     return {name: str(player.values[name]) for name in names if name not in own}

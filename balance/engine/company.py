@@ -26,7 +26,7 @@ def accompanied(main: Scenario, own: Chunk, play: Play) -> Chunk:
         for start in range(min(count, own.games)):
             chunks.append(play(main.company[turn[start]], games[start::count]))
             if chunks[-1].games < len(games[start::count]):
-                return _none_of(main, own)
+                return none_of(main, own)
             rows[:, start::count] = chunks[-1].rows
         return _joined(own, chunks, main.companions.rows_in_turn(main, own.rows, rows, turn))
     played = {main.alone: own}
@@ -34,12 +34,12 @@ def accompanied(main: Scenario, own: Chunk, play: Play) -> Chunk:
         if scenario not in played:
             played[scenario] = play(scenario, games)
         if played[scenario].games < own.games:
-            return _none_of(main, own)
+            return none_of(main, own)
     added = main.companions.rows(main, [played[each].rows for each in main.company])
     return _joined(own, list(played.values())[1:], added)
 
 
-def _none_of(main: Scenario, own: Chunk) -> Chunk:
+def none_of(main: Scenario, own: Chunk) -> Chunk:
     return Chunk(own.first, np.empty((len(main.schema.columns), 0), np.int32), own.cells)
 
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from balance.core.decision import Decision
 from balance.core.game import Game
 from balance.core.strategy import Player, Strategy
+from balance.engine.limits import Limits
 from balance.engine.loop import Run
 from balance.engine.scenario import Scenario
 from balance.native.primitives import Call
@@ -42,6 +43,7 @@ class Asked:
     attach: Callable[[Call, Any], None]
     """Has a call ask the strategy, which is then shown the view that is given."""
     view: Any
+    limits: Limits | None = None
 
 
 class Guide(abc.ABC):

@@ -18,9 +18,10 @@ from balance.core.game import Event
 from balance.engine import characters, failures, scoring, slips
 from balance.engine.advice import with_advice
 from balance.engine.chunks import Chunk
-from balance.engine.company import accompanied
+from balance.engine.company import accompanied, none_of
 from balance.engine.guides import Binders
 from balance.engine.loop import Run, play_games
+from balance.engine.observing import Attach, Watching
 from balance.engine.repeatable import check_repeatable
 from balance.engine.scenario import Scenario
 from balance.engine.wiring import Wiring
@@ -100,8 +101,11 @@ class Engine:
         self.scenario, self._checked, self._traced = scenario, checked or is_users_game, traced
         self._compile_users = compile and compile_users
         self._compile = self._compile_users if is_users_game else compile
+        self.binders, observer = Binders(self._bind, self._bind_unchecked), scenario.observer
         try:
-            self._wiring = Wiring(scenario, Binders(self._bind, self._bind_unchecked))
+            self._wiring = Wiring(scenario, self.binders)
+            if isinstance(observer, Watching):
+                self._watch = observer.watcher(scenario, self.binders)
         except native.CompileError as refusal:
             raise with_advice(refusal, self.as_plain) from refusal.__cause__
         if self._compile:
@@ -166,9 +170,11 @@ class Engine:
         )
         return native.address_of(function, cls, access, care)
 
-    def _new_run(self) -> tuple[Run, Any, Callbacks]:
-        run, match, calls = self._wiring.new_run()
-        game = self.scenario.game
+    def _new_run(self, attach: Attach | None = None) -> tuple[Run, Any, Callbacks]:
+        table, calls = self._wiring.new_run()
+        game, run, match = self.scenario.game, table.run, table.match
+        if attach:
+            attach(table)
         run.has_scores, run.has_goal = bool(game._scores), bool(game.goal)
         callbacks = Callbacks()
         if self._compile and not self._compile_users:
@@ -181,30 +187,40 @@ class Engine:
 
         def of_companion(scenario: Scenario, games: range) -> Chunk:
             try:
-                return self.companions[scenario]._play_alone(seed, games, stop)
+                return self.companions[scenario].play_alone(seed, games, stop)
             except GameFailed as failure:
                 if scenario.players != self.scenario.players:
                     seated = f" The seats were played by {scenario.strategy_label}."
                     failure.args = (failure.args[0] + seated,)
                 raise
 
-        chunk = self._play_alone(seed, range(first, first + count), stop)
-        return (
-            accompanied(self.scenario, chunk, of_companion) if self.scenario.companions else chunk
-        )
+        games, added = range(first, first + count), []
+        if self.scenario.observer:
+            chunk, added = self._watch(functools.partial(self.play_alone, seed, games, stop), games)
+        else:
+            chunk = self.play_alone(seed, games, stop)
+        if self.scenario.companions:
+            chunk = accompanied(self.scenario, chunk, of_companion)
+        if added and not chunk.games == np.shape(added[0])[-1] > 0:  # the run is being stopped
+            return none_of(self.scenario, chunk)
+        return chunk.with_rows(added)
 
-    def table(self) -> Callable[[int, range, np.ndarray], Chunk]:
+    def table(self, attach: Attach | None = None) -> Callable[[int, range, np.ndarray], Chunk]:
         """Plays many short ranges in one memory, for one thread at a time: `(seed, games, stop)`.
 
-        It leaves out the companions, and only its chunks' rows are their own.
+        It leaves out the companions and the observer, and only its chunks' rows are their own.
         """
-        return functools.partial(self._play, *self._new_run())
+        return functools.partial(self._play, *self._new_run(attach))
 
-    def _play_alone(self, seed: int, games: range, stop: np.ndarray | None) -> Chunk:
+    def play_alone(
+        self, seed: int, games: range, stop: np.ndarray | None, attach: Attach | None = None
+    ) -> Chunk:
+        """Without the companions or the observer."""
         # Compiled functions cannot change a global.
         before = None if self._compile_users else self._digests()
-        chunk = self._play(*self._new_run(), seed, games, stop)
-        if before and self._digests() != before:  # harmless if it is only a counter, so look
+        chunk = self._play(*self._new_run(attach), seed, games, stop)
+        if before and not attach and self._digests() != before:
+            # Harmless if it is only a counter, so look.
             again = self._play(*self._new_run(), seed, games[: min(chunk.games, _GAMES_REPEATED)])
             if not np.array_equal(again.rows, chunk.rows[:, : again.games]):
                 raise RunError(

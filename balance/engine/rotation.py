@@ -117,7 +117,7 @@ class RoundRobin(Companions):
         goals: dict[tuple[int, int], list[np.ndarray]] = {}
         tables = itertools.product(self._pairs(), seatings(main))
         for ((i, j), seating), rows in zip(tables, played, strict=True):
-            own, best = np.array(seating), _best(main, rows, self.goal)
+            own, best = np.array(seating), best_seats(main, rows, self.goal)
             share = np.rint(_WHOLE * best[own].sum(axis=0) / best.sum(axis=0).clip(1))
             for pair, seats, taken in ((i, j), own, share), ((j, i), ~own, _WHOLE - share):
                 shares.setdefault(pair, []).append(_finished(rows, taken))
@@ -160,7 +160,7 @@ def _finished(rows: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.where(rows[OUTCOME_ROW] == _TIMED_OUT, ABSENT, values)
 
 
-def _best(scenario: Scenario, rows: np.ndarray, goal: str = "") -> np.ndarray:
+def best_seats(scenario: Scenario, rows: np.ndarray, goal: str = "") -> np.ndarray:
     """`[seat, game]`: the winners; in a tie those who are level in first place, or else all."""
     schema, parties = scenario.alone.schema, scenario.parties
     if goal:
@@ -181,7 +181,7 @@ def shares(scenario: Scenario, rows: np.ndarray) -> np.ndarray:
 
 def _results(scenario: Scenario, rows: np.ndarray) -> np.ndarray:
     """`[seat, game]`: a whole for a win, shared or not, and an equal part of one for a tie."""
-    best = _best(scenario, rows)
+    best = best_seats(scenario, rows)
     level = best[[party[0] for party in scenario.parties]].sum(axis=0).clip(1)
     return np.rint(_WHOLE * best / np.where(rows[OUTCOME_ROW] == _TIED, level, 1))
 

@@ -10,7 +10,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from balance.core.decision import Decision
 from balance.core.game import Game
+from balance.core.labels import Label, labels_of
 from balance.core.settings import MOST_TURNS, Settings
 from balance.core.standing import Party
 from balance.core.strategy import PLAYERS, Player
@@ -68,6 +70,24 @@ class Companions(abc.ABC):
     def restored(cls, data: Mapping[str, Any], players: Sequence[Player]) -> Self: ...
 
 
+class Observer(abc.ABC):
+    """Watches a scenario's own games, and changes none of them. `engine/observing` lets it in."""
+
+    trainings: ClassVar[int] = 1
+    """How many forms of it, trained alike, share the games."""
+
+    def lay_out(self, added: Added, main: Scenario) -> None:  # noqa: B027
+        """Any columns that it adds."""
+
+    @abc.abstractmethod
+    def stored(self) -> dict[str, Any]:
+        """As plain JSON."""
+
+    @classmethod
+    @abc.abstractmethod
+    def restored(cls, data: Mapping[str, Any]) -> Self: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     game: Game
@@ -81,6 +101,7 @@ class Scenario:
     companions: Companions | None = None
     counts_cards: bool = False
     """Whether it has columns for the cards that each seat takes. Only a companion may."""
+    observer: Observer | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "settings", self.game._in_place(self.settings))
@@ -118,12 +139,12 @@ class Scenario:
 
     @property
     def alone(self) -> Scenario:
-        """Without its companions."""
-        return self._alone if self.companions else self
+        """Without its companions or its observer."""
+        return self._alone if self.companions or self.observer else self
 
     @functools.cached_property
     def _alone(self) -> Scenario:
-        return replace(self, companions=None)
+        return replace(self, companions=None, observer=None)
 
     @functools.cached_property
     def company(self) -> list[Scenario]:
@@ -137,17 +158,27 @@ class Scenario:
 
     @functools.cached_property
     def schema(self) -> Schema:
-        if self.companions:
+        if self.companions or self.observer:
             added = Added(self.alone.schema)
-            self.companions.lay_out(added, self)
+            for each in filter(None, (self.companions, self.observer)):
+                each.lay_out(added, self)
         else:
             added = Added(self.written)
             scoring.lay_out(added, self.game, self.settings)
             characters.lay_out(added, self.game, self.written)
         trainings = max(each.strategy._trainings for each in self.everyone)
+        if self.observer:
+            trainings = max(trainings, self.observer.trainings)
         return replace(added.schema(), trainings=trainings) if trainings > 1 else added.schema()
 
     def choice_label(self, decision: int, choice: int) -> str:
         """An answer to the decision at this position, as a card's name, say."""
         axis = functools.partial(self.game.axis, settings=self.settings)
-        return self.game.decisions[decision]._offer.label(choice, axis)
+        own = self.game.decisions[decision]
+        if own.labels and not own.label_of:
+            titles = {each.kind: each.title for each in self.labels(own)}
+            return titles.get(choice, str(choice))
+        return own._offer.label(choice, axis)
+
+    def labels(self, decision: Decision) -> list[Label]:
+        return labels_of(self.game, self.settings, decision)

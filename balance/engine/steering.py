@@ -1,4 +1,4 @@
-"""What stands between a decision and its strategy, for a seat that is favoured, banned or watched.
+"""What stands between a decision and its strategy, for a seat that is handicapped or watched.
 
 It knows no game. `engine/handicaps` lays its records out.
 """
@@ -9,33 +9,19 @@ from balance.core.chance import below
 from balance.core.decision import Slot
 from balance.core.hands import Hand
 from balance.core.match import View
-from balance.core.measures import ABSENT
 from balance.core.piles import Deck
+from balance.engine.limits import NOTHING, Limits, Once, Probe, is_banned, is_urging, kind_of
 from balance.native.primitives import Call, copy, invoke
 from balance.native.records import Record, link, table
 from balance.native.rows import Row
 
-NOTHING = ABSENT
-"""In place of a choice."""
 PRICE, CELL, HAND, PILE = range(4)
 """How a `Veil` hides a card."""
-
-
-class Once(Record):
-    """Lies in the memory that each game starts afresh."""
-
-    is_done: bool
-    has_taken: int
-    """A bit for each of a seat's wanted cards."""
 
 
 class Opening(Record):
     once: Once = link(Once)
     gifts: Row[Call] = table(Call)
-
-
-class Probe(Record):
-    choice: int
 
 
 class Sight(Record):
@@ -74,9 +60,8 @@ class Steering(Record):
     passing: int
     wanted: Row[int] = table(int)
     """Each is taken at the first chance; of two at once, the earlier."""
-    once: Once = link(Once)
-    banned: Row[int] = table(int)
-    """One that is wanted too is taken just once."""
+    limits: Limits = link(Limits)
+    """A card that is both banned and wanted is taken just once."""
     veils: Row[Veil] = table(Veil)
     memory: Row[int] = table(np.uint8)
     """The strategy's own, which must not remember a choice that it was not allowed."""
@@ -97,14 +82,16 @@ def open_game(opening: Opening) -> int:
 
 def steer(steering: Steering) -> int:
     """The choice that the game is given."""
-    slot = steering.slot
+    slot, limits = steering.slot, steering.limits
     if steering.opens:
         open_game(steering.opening)
-    is_due = steering.once.has_taken < (1 << len(steering.wanted)) - 1
-    if is_due or len(steering.banned) > 0:
+    is_due = limits.once.has_taken < (1 << len(steering.wanted)) - 1
+    if is_due or is_urging(limits) or len(limits.banned) > 0:
         copy(steering.saved, steering.memory)
     choice = invoke(slot.at_random if slot.slipped else slot.decide)
     wanted = _take_wanted(steering) if is_due else NOTHING
+    if wanted == NOTHING and is_urging(limits):
+        wanted = _take_urged(steering, choice)
     if wanted != NOTHING:
         if choice != wanted:
             copy(steering.memory, steering.saved)
@@ -120,11 +107,27 @@ def steer(steering: Steering) -> int:
 
 
 def _take_wanted(steering: Steering) -> int:
+    once = steering.limits.once
     for place, wanted in enumerate(steering.wanted):
-        if not steering.once.has_taken >> place & 1 and _allows(steering.sight, wanted):
-            steering.once.has_taken |= 1 << place
+        if not once.has_taken >> place & 1 and _allows(steering.sight, wanted):
+            once.has_taken |= 1 << place
             return wanted
     return NOTHING
+
+
+def _take_urged(steering: Steering, own: int) -> int:
+    """The strategy's own choice if it is of that kind, or else any that is."""
+    limits, chosen, seen = steering.limits, own, 0
+    if kind_of(limits, own) != limits.urged:
+        chosen = NOTHING
+        for choice in steering.choices:
+            if kind_of(limits, choice) == limits.urged and _allows(steering.sight, choice):
+                seen += 1
+                if seen == 1 or below(steering.sight.shown.random, seen) == 0:
+                    chosen = choice
+    if chosen != NOTHING:
+        limits.once.urged += 1
+    return chosen
 
 
 def _allows(sight: Sight, choice: int) -> bool:
@@ -135,7 +138,7 @@ def _allows(sight: Sight, choice: int) -> bool:
 
 
 def _is_banned(steering: Steering, choice: int) -> bool:
-    return choice in steering.banned
+    return is_banned(steering.limits, choice)
 
 
 def _count_others(steering: Steering, sight: Sight) -> int:
@@ -147,7 +150,7 @@ def _count_others(steering: Steering, sight: Sight) -> int:
 
 
 def _allows_banned(steering: Steering, sight: Sight) -> bool:
-    for choice in steering.banned:
+    for choice in steering.limits.banned:
         if _allows(sight, choice):
             return True
     return False

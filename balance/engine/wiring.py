@@ -31,6 +31,8 @@ from balance.engine.bases import Lineage, lineage, packed_params
 from balance.engine.guides import Asked, Binders, Guide, Guided
 from balance.engine.handicaps import Handicaps
 from balance.engine.loop import Run, Source
+from balance.engine.observing import Table
+from balance.engine.restrictions import restrictions_of
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OWN_MEASURES, Column
 from balance.engine.spans import piles_in, spans_in_use
@@ -58,6 +60,8 @@ class _Mind:
     tables: dict[Strategy, Record]
     functions: dict[str, Any]
     at_random: dict[str, Any]
+    mistakes: dict[str, float]
+    """For each of those, the share of the time that it is asked."""
     guides: list[Guide]
     """Its bases' first."""
 
@@ -119,13 +123,16 @@ class Wiring:
             for owner in owners
             if owner and owner.make_tables
         }
-        at_random = self._functions(_random(self.game, side), names) if params.mistakes else {}
+        mistakes = dict.fromkeys(names, params.mistakes) if params.mistakes else {}
+        restrictions = restrictions_of(self.game, self.scenario.settings, player)
+        mistakes |= dict.fromkeys(restrictions.at_random, 1.0)
+        at_random = self._functions(_random(self.game, side), list(mistakes)) if mistakes else {}
         guides = [
             each.guide(self.scenario, player, self._binders)
             for each in reversed(found.strategies)
             if isinstance(each, Guided)
         ]
-        return found, params, tables, self._functions(found, names), at_random, guides
+        return found, params, tables, self._functions(found, names), at_random, mistakes, guides
 
     def _functions(self, found: Lineage, names: list[str]) -> dict[str, Any]:
         bound = {}
@@ -174,8 +181,8 @@ class Wiring:
             return 0, len(column.options) - 1
         return (0, 1) if isinstance(measure, Chance) else (-LARGEST_VALUE, LARGEST_VALUE)
 
-    def new_run(self) -> tuple[Run, Any, list[Call]]:
-        """Fresh memory for one thread: the loop's record, the game's, and each strategy's calls."""
+    def new_run(self) -> tuple[Table, list[Call]]:
+        """Fresh memory for one thread, and the calls in it that ask a strategy."""
         game, run = self.game, Run()
         classes = [game.state, game.hidden, *(mind.lineage.memory_class for mind in self._minds)]
         classes += self._handicaps.memory
@@ -202,13 +209,13 @@ class Wiring:
         run.luck = self._new_luck(match)
         match.measures = self._new_measures(run)
         calls: list[Call] = []
-        asked = self._wire(run, match, memories[: len(self._minds)], calls)
+        own = memories[len(self._minds) :]
+        asked = self._wire(run, match, memories[: len(self._minds)], own, calls)
         if self._handicaps.is_on:
-            own = memories[len(self._minds) :]
             self._handicaps.wire(match, asked, own, lambda name: run.values[self._starts[name] :])
         run.game, run.winning_seats = match, self.seats if game.competitive else 0
         run.play.bind(self._play, match)
-        return run, match, calls
+        return Table(run, match, asked), calls
 
     def _new_luck(self, match: Any) -> Luck:
         records = {"state": match.state, "hidden": match.hidden}
@@ -237,7 +244,10 @@ class Wiring:
                 setattr(measures, measure.name, Row.over(number, block, start, length))
         return measures
 
-    def _wire(self, run: Run, match: Any, memories: list[Record], calls: list[Call]) -> list[Asked]:
+    def _wire(
+        self, run: Run, match: Any, memories: list[Record], once: list[Record], calls: list[Call]
+    ) -> list[Asked]:
+        """`once` is the handicaps' memory."""
         slot_kind = self.game.match_class._layout.fields["slots"].kind.element  # type: ignore[attr-defined]
         count = self.seats * len(self.game.decisions)
         match.slots = Row.zeros(slot_kind, count)
@@ -260,12 +270,13 @@ class Wiring:
                     views[maker] = maker.view_class(**shared, cache=caches[owner], tables=tables)
                 view = slot.shown = slot.clock = views[maker]
                 attach = functools.partial(_attach, mind.functions[name], calls)
-                own = Asked(mind.seat, decision, slot, attach, view)
+                limits = self._handicaps.limits(mind.seat, decision, view, once)
+                own = Asked(mind.seat, decision, slot, attach, view, limits)
                 for guide in mind.guides:
                     own = guide.wrap(own, run)
                 own.attach(slot.decide, view)
-                if mind.at_random:
-                    slot.mistakes, slot.slips = mind.params.mistakes, slips
+                if name in mind.mistakes:
+                    slot.mistakes, slot.slips = mind.mistakes[name], slips
                     slot.at_random.bind(mind.at_random[name], _read_only(view))
                 asked.append(own)
         return asked

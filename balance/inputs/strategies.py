@@ -10,6 +10,7 @@ from typing import Any
 from balance.core.game import Game
 from balance.core.strategy import PLAYERS, Player, Strategy
 from balance.engine.bases import choose, lineage
+from balance.engine.guides import Guided
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, plural, suggestion
 from balance.inputs.code import load_file
@@ -19,10 +20,11 @@ from balance.inputs.player_files import SUFFIX, is_player_file, open_player
 from balance.inputs.text_files import is_file, read_bytes
 from balance.inputs.typed import unquoted
 from balance.inputs.values import plain
-from balance.learning.adaptive import LEARNED, adaptive
+from balance.learning.adaptive import LEARNED, Adaptive, adaptive, correcting
 
 STRATEGY = "strategy"
 
+_CORRECTS = "corrects"
 _FILE_END = re.compile(r"\.(?:py|player)(?=\s*(?:$|[:,]))", re.I)
 _NAME = re.compile(r"(?:[A-Za-z]:[\\/])?[^:,]*")
 _PARAMETER = re.compile(r"\s*[:,]\s*([\w-]+)\s*=([^,]*)")
@@ -167,7 +169,7 @@ def _named(
     elif found := same_name(name, known):
         player = Player(known[found])
     elif side == PLAYERS and same_name(name, [LEARNED]):
-        player = Player(adaptive(game))
+        player, values = _learned(game, dict(values), present, opener)
     elif file := next(filter(is_file, (name + SUFFIX, f"{name}.py")), None):
         raise InputError(f"{game.name} has no strategy '{name}'. Did you mean '{file}'?")
     else:
@@ -178,12 +180,27 @@ def _named(
     return with_values(game, player, values)
 
 
+def _learned(
+    game: Game, values: dict[str, Any], present: Sequence[Player], opener: Opener
+) -> tuple[Player, dict[str, Any]]:
+    """With any strategy that it corrects, and the parameters that are still to be set."""
+    key = same_name(_CORRECTS, values)
+    if not key:
+        return Player(adaptive(game)), values
+    base = _named(game, str(values.pop(key)), {}, PLAYERS, present, opener)
+    if isinstance(base.strategy, Guided):
+        raise InputError(f"{LEARNED} corrects a written strategy, and {base.label} is not one")
+    return correcting(game, base), values
+
+
 def with_values(game: Game, player: Player, values: Mapping[str, Any]) -> Player:
     if isinstance(player.strategy, _Unopened):  # its parameters cannot be known
         return replace(player, values={**player.values, **values})
     params = lineage(game, player.strategy).params
     given = {same_name(name, params) or name: plain(value) for name, value in values.items()}
     merged = {**player.values, **given}
+    if isinstance(player.strategy, Adaptive) and _CORRECTS in given:
+        raise InputError(f"give the whole strategy: {LEARNED}:{_CORRECTS}={given[_CORRECTS]}")
     ordered = {name: merged[name] for name in params if name in merged} | merged
     return choose(game, player.strategy, ordered, player.path)
 

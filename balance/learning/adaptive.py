@@ -10,9 +10,10 @@ from typing import Any
 
 from balance.core.game import Game
 from balance.core.goal import Goal
-from balance.core.strategy import Param, Player
+from balance.core.strategy import AT_RANDOM, Param, Player, Strategy
 from balance.engine.bases import handicaps_of
 from balance.engine.guides import Binders, Guide, Guided
+from balance.engine.restrictions import restrictions_in, restrictions_of
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
 from balance.learning.minds import Minds
@@ -41,7 +42,8 @@ class _Text(Param):
 _PARAMS = {
     "training_games": Param(0, "Games for each training; 0 to suit the game.", 0, 10**10),
     "plays_for": _Text("", "A measure, as --goal takes it. By default, the game's own goal."),
-    "learns": _Text("", "Decisions, joined by /. The default strategy makes the rest."),
+    "learns": _Text("", "Decisions, joined by /. Its strategy makes the rest."),
+    "corrects": _Text("", "A strategy or a .py file, to correct in place of the default one."),
     "mixes": Param(False, "Whether it mixes its choices, for a game of bluff."),
 }
 
@@ -49,10 +51,12 @@ _PARAMS = {
 class Adaptive(Guided):
     _trainings = TRAININGS
 
-    def __init__(self, game: Game) -> None:
-        params: dict[str, Any] = {"mistakes": 0.0, **_PARAMS}
+    def __init__(self, game: Game, corrected: Strategy | None, path: str) -> None:
+        """`path` is that of the file which `corrected` came from."""
+        self.corrected = Player(corrected, path=path) if corrected else None
+        params: dict[str, Any] = dict(_PARAMS) if corrected else {"mistakes": 0.0, **_PARAMS}
         description = "Trained for each scenario on first use, and remembered."
-        super().__init__(LEARNED, description, base=game.default(), params=params)
+        super().__init__(LEARNED, description, base=corrected or game.default(), params=params)
 
     def guide(self, scenario: Scenario, player: Player, binders: Binders) -> Guide:
         trained = players_for(_wanted_for(scenario, player))
@@ -65,8 +69,14 @@ class Adaptive(Guided):
 
 
 @functools.lru_cache(maxsize=64)
-def adaptive(game: Game) -> Adaptive:
-    return Adaptive(game)
+def adaptive(game: Game, corrected: Strategy | None = None, path: str = "") -> Adaptive:
+    return Adaptive(game, corrected, path)
+
+
+def correcting(game: Game, player: Player) -> Player:
+    """`learned`, as a correction to this player, whose parameters it keeps."""
+    values = {"corrects": player.path or player.strategy.name, **player.values}
+    return Player(adaptive(game, player.strategy, player.path), values)
 
 
 def aim_in(scenario: Scenario, player: Player) -> str:
@@ -108,10 +118,16 @@ def _wanted_for(scenario: Scenario, player: Player) -> Wanted:
         game = scenario.game
         values = {name: player.values.get(name, each.default) for name, each in _PARAMS.items()}
         ours = {"mistakes", *_PARAMS, *handicaps_of(game, player)}
-        base = Player(game.default(), {k: v for k, v in player.values.items() if k not in ours})
-        own = replace(scenario, players=(base,), companions=None, counts_cards=False)
+        assert isinstance(player.strategy, Adaptive)
+        corrected = player.strategy.corrected
+        others = {name: value for name, value in player.values.items() if name not in ours}
+        base = replace(corrected or Player(game.default()), values=others)
+        own = replace(scenario.alone, players=(base,), counts_cards=False)
+        restrictions_of(game, scenario.settings, player)  # so that a refusal has its typed name
+        limits = [each for each in restrictions_in(game, player).items() if each[0] != AT_RANDOM]
         learns = tuple(filter(None, values["learns"].split("/")))
         wish = Wish(values["training_games"], aim_in(scenario, player), learns, values["mixes"])
+        wish = wish._replace(corrects=bool(corrected), limits=tuple(limits))
         known[player.label] = Wanted.of(own, wish)
     return known[player.label]
 

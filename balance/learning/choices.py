@@ -2,7 +2,7 @@
 
 from balance.core.match import View
 from balance.core.measures import ABSENT
-from balance.engine.steering import Probe
+from balance.engine.limits import Limits, Probe, narrow
 from balance.learning.reading import Eyes, Reading, read
 from balance.native.primitives import Call, inline, invoke
 from balance.native.records import Record, link, table
@@ -22,6 +22,8 @@ class Offered(Record):
     shown: View = link(View)
     menu: Menu = link(Menu)
     list_legal: Call
+    is_limited: bool
+    limits: Limits = link(Limits)
     is_of_seats: bool
     is_advised: bool
     advise: Call
@@ -39,9 +41,10 @@ class Offered(Record):
 
 @inline
 def offer(offered: Offered) -> int:
-    """How many choices are legal. The base is asked even if one is, as it may be remembering."""
+    """How many choices are open. The base is asked even if one is, as it may be remembering."""
     offered.advice = invoke(offered.advise) if offered.is_advised else ABSENT
-    return invoke(offered.list_legal)
+    count = invoke(offered.list_legal)
+    return narrow(offered.limits, offered.menu.choices, count) if offered.is_limited else count
 
 
 @inline

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from balance import progress
 from balance.core.game import RANDOM
@@ -45,6 +45,8 @@ class Course:
     start: Network | None = None
     fallback: Player | None = None
     """A strategy to correct instead, should the player stay far behind it."""
+    limits: Mapping[str, str] = field(default_factory=dict)
+    """Any `RESTRICTIONS` that it is trained under."""
     threads: int = 1
     compile: bool = True
 

@@ -132,7 +132,7 @@ def decide(mind: Mind) -> int:
         return choices[0] if count else ABSENT
     if _is_circling(mind) or (mind.journal.opening and _is_opening(mind)):
         return choices[below(offered.shown.random, count)]
-    hidden, best = _hidden(mind), 0
+    hidden, best = hidden_units(mind), 0
     for at in range(count):
         mind.scores[at] = _score(mind, at, hidden)
         if mind.scores[at] > mind.scores[best]:
@@ -174,7 +174,7 @@ def _row(scale: Scale, values: Row[int]) -> int:
 
 
 @inline
-def _hidden(mind: Mind) -> Lanes:
+def hidden_units(mind: Mind) -> Lanes:
     eyes = mind.offered.eyes
     look(eyes)
     inputs, middle, seen, values = mind.inputs, mind.middle, mind.seen, eyes.values

@@ -67,6 +67,8 @@ class Lesson(Record):
     traits: Row[int] = table(np.int32)
     advantages: Row[float] = table(float)
     targets: Row[float] = table(float)
+    truths: Row[float] = table(float)
+    """`[step, choice]`. If there are any, it is a forecast: it is taught to give these chances."""
     order: Row[int] = table(int)
     logs: Row[float] = table(float)
     anchor_logs: Row[float] = table(float)
@@ -142,18 +144,26 @@ def _add_to(record: Record, lanes: Lanes) -> None:
 
 
 @inline
+def _gain(lesson: Lesson, at: int) -> float:
+    """From making the choice that was made more likely."""
+    step = lesson.steps[at]
+    ratio = lesson.chances[step.chosen] * step.all_odds / step.odds
+    lesson.drift += 2 * (math.sqrt(ratio) - 1) ** 2
+    gain = lesson.advantages[at] * ratio
+    if (gain > 0 and ratio > 1 + CLIP) or (gain < 0 and not 1 - CLIP <= ratio <= 1 / CLIP):
+        return 0.0
+    return gain
+
+
+@inline
 def _add_slopes_of(lesson: Lesson, at: int) -> None:
     step, weights, slopes = lesson.steps[at], lesson.weights, lesson.slopes
     if lesson.pull:
         _weigh(lesson, lesson.anchor, step, _hidden(lesson, lesson.anchor, at), lesson.anchor_logs)
     hidden = _hidden(lesson, weights, at)
     _weigh(lesson, weights, step, hidden, lesson.logs)
-    ratio = lesson.chances[step.chosen] * step.all_odds / step.odds
-    lesson.drift += 2 * (math.sqrt(ratio) - 1) ** 2
-    gain = lesson.advantages[at] * ratio
-    if (gain > 0 and ratio > 1 + CLIP) or (gain < 0 and not 1 - CLIP <= ratio <= 1 / CLIP):
-        gain = 0.0
-    mean_cost = 0.0
+    is_forecast = len(lesson.truths) > 0
+    gain, mean_cost = 0.0 if is_forecast else _gain(lesson, at), 0.0
     for choice in range(step.choices):
         mean_cost += lesson.chances[choice] * _cost(lesson, choice)
 
@@ -165,6 +175,8 @@ def _add_slopes_of(lesson: Lesson, at: int) -> None:
         slope += lesson.barrier * (lesson.chances[choice] - 1 / step.choices)
         if choice == step.chosen:
             slope -= gain
+        if is_forecast:
+            slope = lesson.chances[choice] - lesson.truths[at * step.choices + choice]
         back += _row_of(lesson, weights, step, choice) * slope
         first = step.first + choice * step.traits
         for place in range(first, first + step.traits):

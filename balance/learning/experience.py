@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
@@ -85,6 +85,8 @@ class Experience:
     """How much better each went than was guessed."""
     targets: np.ndarray
     """What should have been guessed."""
+    truths: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    """For a forecast, in place of those two: see `Lesson.truths`."""
 
     @staticmethod
     def of(journal: Journal, rewards: np.ndarray, **hindsight: float) -> Experience:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balance.engine.scenario import Scenario
 from balance.learning import reading
 from balance.learning.choices import ADVISED, CHOICE
 from balance.learning.directions import Direction, Placed, directions
@@ -26,6 +27,7 @@ _MOST_ROWS = 256
 _MAY_BE_BITS, _SURELY_BITS = 1 << 9, 1 << 24
 _MOST_ROWS_INDEXED = 6
 _LARGE_PILE = 8
+_FRACTIONS = (reading.FRACTION, reading.FRACTION_MEASURE)
 _STRAYS_A_GAME, _LEAST_STRAYING, _MOST_STRAYING = 4, 0.03, 0.15
 
 
@@ -53,15 +55,33 @@ class Chosen:
 
 
 def choose(survey: Survey, corrects: bool) -> Chosen:
-    columns = _worth_seeing(_columns(survey.sources, survey.seen))
-    found = [(each, feature) for each in columns for feature in _features(each)]
-    found, rest = _with_room(found, card_ids(survey.scenario))
-    found += _whole_position(found)
     traits = {
         name: list(_traits(survey, name, corrects))
         for name, notes in survey.traits.items()
         if notes.count
     }
+    chosen = _choose(survey.scenario, _columns(survey.sources, survey.seen), traits)
+    return replace(chosen, trust={name: _trust(survey, name) for name in traits})
+
+
+def choose_for(
+    scenario: Scenario,
+    sources: Sequence[Source],
+    seen: Notes,
+    traits: Mapping[str, Sequence[Feature]],
+) -> Chosen:
+    """For a network whose traits are labels that are known beforehand."""
+    placed = {
+        name: [(_Column(Source("", ""), 0, each.high, each.values()), each) for each in own]
+        for name, own in traits.items()
+    }
+    return _choose(scenario, _columns(sources, seen), placed)
+
+
+def _choose(scenario: Scenario, columns: Sequence[_Column], traits: Mapping[str, _Found]) -> Chosen:
+    found = [(each, feature) for each in _worth_seeing(columns) for feature in _features(each)]
+    found, rest = _with_room(found, card_ids(scenario))
+    found += _whole_position(found)
     encoding = Encoding(
         tuple(feature for _, feature in found),
         {name: tuple(feature for _, feature in own) for name, own in traits.items()},
@@ -69,9 +89,9 @@ def choose(survey: Survey, corrects: bool) -> Chosen:
     of_choices = [pair for own in traits.values() for pair in own]
     return Chosen(
         encoding,
-        directions(survey.scenario, _placed(found, encoding.input_starts)),
-        directions(survey.scenario, _placed(of_choices, encoding.output_starts)),
-        {name: _trust(survey, name) for name in traits},
+        directions(scenario, _placed(found, encoding.input_starts)),
+        directions(scenario, _placed(of_choices, encoding.output_starts)),
+        {},
         list(dict.fromkeys(each.source.family.replace("@", "") for each, _ in rest)),
     )
 
@@ -172,7 +192,7 @@ def _features(column: _Column) -> Iterator[Feature]:
         low, high = min(least, 0), max(most, len(source.labels) - 1)
         yield replace(own, low=low, high=high, labels=source.labels)
         return
-    span, is_whole = most - least, source.how != reading.FRACTION
+    span, is_whole = most - least, source.how not in _FRACTIONS
     if source.meaning == "bits" or (is_whole and span >= _MAY_BE_BITS):
         for shift in range(0, source.width, NIBBLE):
             feature = replace(own, meaning="bits", shift=shift)

@@ -55,11 +55,28 @@ class Networked(Guided):
 
 
 @dataclass(frozen=True)
-class _Seated:
+class Seated:
     network: Network
     usual: Mapping[str, int]
     """Of each source that it reads."""
     scales: np.ndarray
+
+    @staticmethod
+    def of(network: Network) -> Seated:
+        encoding = network.encoding
+        usual = {each.source: each.usual for each in encoding.read}
+        spans = list(zip(encoding.seen, encoding.input_starts, strict=False))
+        return Seated(network, usual, _scales(spans, list(usual)))
+
+    def mind(self, run: Run) -> Any:
+        """With the network's layers, and as yet nothing to look at."""
+        network, mind = self.network, Mind(run=run)
+        mind.inputs = records_over(Wide, network.inputs)
+        mind.middle = records_over(Narrow, network.middle)
+        mind.outputs = records_over(Narrow, network.outputs)
+        mind.seen_scales = records_over(Scale, self.scales)
+        mind.seen = Row.zeros(np.int32, 1 + len(network.encoding.seen))
+        return mind
 
 
 class Minds(Guide):
@@ -74,7 +91,7 @@ class Minds(Guide):
         journal: Journal | None = None,
     ) -> None:
         self._scenario, self._mixes, self._journal = scenario, mixes, journal or Journal()
-        self._seated = [_seated(fitted(each, scenario)) for each in networks]
+        self._seated = [Seated.of(fitted(each, scenario)) for each in networks]
         learned = {name for each in networks for name in each.encoding.traits}
         self._decisions = [each.name for each in learnable(scenario) if each.name in learned]
         self._senses = Senses(scenario, binders, self._decisions)
@@ -97,31 +114,20 @@ class Minds(Guide):
             else:
                 asked.attach(own, view)
 
-    def _mind(self, seated: _Seated, asked: Asked, run: Run, view: Any) -> Mind:
+    def _mind(self, seated: Seated, asked: Asked, run: Run, view: Any) -> Mind:
         network, decision = seated.network, asked.decision
         known = list(traits_of(self._scenario, decision))
         spans = [each for each in network.encoding.spans(decision.name) if each[0].source in known]
-        mind: Any = Mind(run=run, journal=self._journal, mixes=self._mixes, odds=deciding.ODDS)
+        mind = seated.mind(run)
+        mind.journal, mind.mixes, mind.odds = self._journal, self._mixes, deciding.ODDS
         own = list(dict.fromkeys(each.source for each, _ in spans))
         mind.offered = self._senses.offered(asked, view, seated.usual, own)
         known = [each for each in known if not is_row(each)] + list(filter(is_row, own))
-        mind.inputs = records_over(Wide, network.inputs)
-        mind.middle = records_over(Narrow, network.middle)
-        mind.outputs = records_over(Narrow, network.outputs)
-        mind.seen_scales = records_over(Scale, seated.scales)
         mind.trait_scales = records_over(Scale, _scales(spans, known))
-        mind.seen = np.zeros(1 + len(network.encoding.seen), np.int32)
         mind.seen[0] = list(network.encoding.traits).index(decision.name)
         mind.traits = np.zeros(len(decision.choices) * len(spans), np.int32)
         mind.scores = np.zeros(len(decision.choices), np.int64)
         return mind
-
-
-def _seated(network: Network) -> _Seated:
-    encoding = network.encoding
-    usual = {each.source: each.usual for each in encoding.read}
-    spans = list(zip(encoding.seen, encoding.input_starts, strict=False))
-    return _Seated(network, usual, _scales(spans, list(usual)))
 
 
 def _scales(spans: Sequence[tuple[Feature, int]], sources: Sequence[str]) -> np.ndarray:

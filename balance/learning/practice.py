@@ -56,8 +56,9 @@ class Practice:
         encoding, room = pupil.network.encoding, max(_ROOM * steps // BOUTS, _LEAST_ROOM)
         traits = int(2 * room * choices * max(map(len, encoding.traits.values())))
         self._journals = [new_journal(encoding, room, traits) for _ in range(BOUTS)]
+        course = self._course
         self._players = [
-            Player(Networked(NAME, self._course.base, pupil.network, True, journal))
+            Player(Networked(NAME, course.base, pupil.network, True, journal), course.limits)
             for journal in self._journals
         ]
 

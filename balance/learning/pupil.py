@@ -104,8 +104,13 @@ class Pupil:
         lesson.advantages = (advantages - advantages.mean()) / (advantages.std() + _CALM)
         lesson.targets, lesson.order = experience.targets, self._random.permutation(len(advantages))
         lesson.entropy, lesson.pull, lesson.drift = pace.entropy, pace.pull, 0.0
-        lesson.barrier = pace.barrier
+        lesson.barrier, lesson.truths = pace.barrier, experience.truths
         return lesson
+
+    def lean(self, rows: np.ndarray, scores: np.ndarray) -> None:
+        """Give these rows of the outputs a score, whatever is seen."""
+        self._parts(self.weights)[-1][rows, -1] = scores.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
+        self._round(self.weights, self.network)
 
     def snapshot(self) -> Network:
         network = Network(self._encoding, *self._parts(aligned(self.weights.astype(np.int16))))

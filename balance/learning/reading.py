@@ -3,6 +3,7 @@
 import numpy as np
 
 from balance.core.match import View
+from balance.core.measures import ABSENT
 from balance.core.seats import is_in
 from balance.native.primitives import Call, clear, inline, invoke, shift_up
 from balance.native.records import Record, link, table
@@ -10,6 +11,8 @@ from balance.native.rows import Row
 
 WHOLE, COUNT, FROM_TOP, FROM_BOTTOM, FRACTION, ROUND, IS_IN, IS_REVERSED, OWN, FIXED = range(10)
 """How a number is read."""
+MEASURE, FRACTION_MEASURE = 10, 11
+"""These are for an onlooker alone."""
 STEPS_OF_A_FRACTION = 1024
 _LARGEST_FRACTION = 1e12
 _NONE = -1
@@ -45,6 +48,9 @@ class Eyes(Record):
     singles: Row[float] = table(np.float32)
     doubles: Row[float] = table(float)
     """The same memory, three times."""
+    measures: Row[int] = table(int)
+    fractions: Row[float] = table(float)
+    """The game's, twice."""
     readings: Row[Reading] = table(Reading)
     heaps: Row[Heap] = table(Heap)
     counts: Row[int] = table(np.int16)
@@ -98,7 +104,9 @@ def _other(eyes: Eyes, reading: Reading) -> int:
         return int(is_in(eyes.shown, reading.index))
     if how == IS_REVERSED:
         return int(eyes.shown._order.is_reversed)
-    if how == FRACTION:
+    if how == MEASURE:
+        return eyes.measures[reading.index] if eyes.measures[reading.index] != ABSENT else _NONE
+    if how in (FRACTION, FRACTION_MEASURE):
         return _in_steps(eyes, reading)
     size = _whole(eyes.words, reading.size_bit, 64)
     if not reading.index < size <= reading.mask:  # here the mask is the pile's room
@@ -108,10 +116,12 @@ def _other(eyes: Eyes, reading: Reading) -> int:
 
 
 def _in_steps(eyes: Eyes, reading: Reading) -> int:
-    if reading.width == 32:
+    if reading.how == FRACTION_MEASURE:
+        value = eyes.fractions[reading.index]
+    elif reading.width == 32:
         value = float(eyes.singles[reading.bit >> 5])
     else:
         value = eyes.doubles[reading.bit >> 6]
-    if not abs(value) < _LARGEST_FRACTION:
+    if not abs(value) < _LARGEST_FRACTION or value == ABSENT:
         return 0
     return int(value * STEPS_OF_A_FRACTION)

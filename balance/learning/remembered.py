@@ -6,12 +6,13 @@ How they are trained is settled on the game as published, so every variant gets 
 from __future__ import annotations
 
 import concurrent.futures
+import functools
 import logging
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from balance import files, progress
 from balance.core.game import RANDOM
@@ -36,6 +37,7 @@ from balance.learning.player_file import About, PlayerFile
 from balance.learning.sources import card_ids
 from balance.learning.training import Training, train
 
+T = TypeVar("T")
 TRAININGS = 4
 STEPS_OF_A_TRAINING = 3_000_000
 """About how many decisions each is trained on, unless its games are given."""
@@ -52,6 +54,9 @@ class Wish(NamedTuple):
     aim: str
     decisions: tuple[str, ...]
     mixes: bool
+    corrects: bool = False
+    """Whether that was asked for, and is not left to the game as published to settle."""
+    limits: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,15 +72,17 @@ class Wanted:
         """All the line-ups of a game's characters share theirs."""
         if line_ups := lineups.declared_by(scenario.game):
             scenario = line_ups.scenarios(scenario)[0]
-        return Wanted(scenario, wish, _key(scenario, wish))
+        return Wanted(scenario, wish, key_of(scenario, wish))
 
     @property
     def published(self) -> Wanted:
         game = self.scenario.game
-        return Wanted.of(Scenario(game, game.published_settings, self.scenario.players), self.wish)
+        scenario = Scenario(game, game.published_settings, self.scenario.players)
+        return Wanted.of(scenario, self.wish._replace(limits=()))
 
     def course(self) -> Course:
         scenario, wish, base = self.scenario, self.wish, self.scenario.players[0]
+        is_settled = wish.corrects or wish.decisions or base.strategy.name == RANDOM
         return Course(
             scenario=scenario,
             aim=wish.aim,
@@ -83,7 +90,9 @@ class Wanted:
             decisions=decisions_named(scenario, wish.decisions),
             panel=panel_of(written(scenario, True)[0]) if scenario.game.competitive else [],
             mixes=wish.mixes,
-            fallback=None if wish.decisions or base.strategy.name == RANDOM else base,
+            corrects=wish.corrects,
+            fallback=None if is_settled else base,
+            limits=dict(wish.limits),
         )
 
 
@@ -91,7 +100,8 @@ _known: dict[str, list[PlayerFile]] = {}
 _lock = threading.RLock()
 
 
-def _key(scenario: Scenario, wish: Wish) -> str:
+def key_of(scenario: Scenario, wish: object) -> str:
+    """It changes with whatever a training would. `wish` is plain JSON."""
     game, settings = scenario.game, scenario.settings
     players = [*map(Player, game.strategies_of().values()), *scenario.everyone]
     code = [
@@ -125,12 +135,12 @@ def players_for(wanted: Wanted) -> list[PlayerFile]:
     return _known[wanted.key]
 
 
-def _entry(key: str, training: int) -> str:
+def entry_of(key: str, training: int) -> str:
     return f"{key}{training:08x}"
 
 
 def _remembered(key: str, training: int) -> PlayerFile | None:
-    content = _CACHE.fetch(_entry(key, training))
+    content = _CACHE.fetch(entry_of(key, training))
     return None if content is None else player_file.decode(bytes(content), _NAME)
 
 
@@ -160,19 +170,10 @@ def _train(
         plural(len(lacking), "player"),
         f"{max(games):,}",
     )
-    task.expect(sum(games), is_exact=True)
-    task.restart_clock()
-    parts, is_over = [progress.Task() for _ in lacking], threading.Event()
-    task.follow(lambda: sum(each.reading().done for each in parts))
-
-    def check() -> None:
-        if is_over.is_set():
-            raise concurrent.futures.CancelledError
 
     def one(wanted: Wanted, training: int, part: progress.Task) -> PlayerFile:
         course = replace(courses[wanted], seed=training)
-        with progress.checkpoints(check):
-            trained = train(course, part)
+        trained = train(course, part)
         strategy = trained.player.strategy
         assert isinstance(strategy, Networked)
         about = About(
@@ -182,12 +183,33 @@ def _train(
             warnings=list(trained.warnings),
         )
         file = player_file.encode(about, strategy.network)
-        _CACHE.keep(_entry(wanted.key, training), file.content)
+        _CACHE.keep(entry_of(wanted.key, training), file.content)
         return file
+
+    works = [functools.partial(one, *each) for each in lacking]
+    return side_by_side(works, sum(games), threads, task)
+
+
+def side_by_side(
+    works: Sequence[Callable[[progress.Task], T]], games: int, threads: int, task: progress.Task
+) -> list[T]:
+    """Each on one thread, with a task of its own. Between them they play so many `games`."""
+    task.expect(games, is_exact=True)
+    task.restart_clock()
+    parts, is_over = [progress.Task() for _ in works], threading.Event()
+    task.follow(lambda: sum(each.reading().done for each in parts))
+
+    def check() -> None:
+        if is_over.is_set():
+            raise concurrent.futures.CancelledError
+
+    def do(work: Callable[[progress.Task], T], part: progress.Task) -> T:
+        with progress.checkpoints(check):
+            return work(part)
 
     pool = concurrent.futures.ThreadPoolExecutor(threads, "balance")
     try:
-        futures = [pool.submit(one, *each, p) for each, p in zip(lacking, parts, strict=True)]
+        futures = [pool.submit(do, *each) for each in zip(works, parts, strict=True)]
         for future in futures:
             while concurrent.futures.wait([future], _TICK_SECONDS).not_done:
                 progress.checkpoint()
@@ -200,14 +222,16 @@ def _train(
 
 def _settled(wanted: Wanted, threads: int) -> Course:
     course = wanted.course()
-    games, corrects = _recipe(wanted.published, threads)
+    games, corrects = wanted.wish.games, False
+    if course.fallback or not games:
+        games, corrects = _recipe(wanted.published, threads)
     course = replace(course, games=games, fallback=None)
     return course.correcting(course.base) if corrects else course
 
 
 def _recipe(published: Wanted, threads: int) -> tuple[int, bool]:
     """The games of a training, and whether it corrects the default strategy."""
-    entry = _entry(published.key, 0xFFFFFFFF)
+    entry = entry_of(published.key, 0xFFFFFFFF)
     if kept := _CACHE.fetch(entry):
         games, corrects = map(int, bytes(kept).split())
         return games, bool(corrects)
@@ -216,7 +240,7 @@ def _recipe(published: Wanted, threads: int) -> tuple[int, bool]:
         with Arena(course.scenario, course.aim, threads, True) as arena:
             training = Training(course, arena)
             clock = Clock(games or _games_for(training), None, progress.Task())
-            corrects = training.is_hopeless(clock)
+            corrects = not course.corrects and training.is_hopeless(clock)
             if not (games or corrects):
                 games = _games_for(training)  # its games may now be longer
             games = games or _games_for(Training(course.correcting(course.base), arena))

@@ -11,8 +11,8 @@ import numpy as np
 
 from balance.core.decision import Decision
 from balance.engine.guides import Asked, Binders, with_view
+from balance.engine.limits import Probe
 from balance.engine.scenario import Scenario
-from balance.engine.steering import Probe
 from balance.errors import InputError
 from balance.learning import reading
 from balance.learning.choices import ADVISED, Menu, Offered
@@ -60,9 +60,14 @@ class Senses:
             for each in chosen
         }
 
-    def _eyes(self, view: Any, usual: Mapping[str, int], more: Sequence[Source]) -> Eyes:
+    def eyes(
+        self,
+        view: Any,
+        known: Mapping[str, Source],
+        usual: Mapping[str, int],
+        more: Sequence[Source] = (),
+    ) -> Eyes:
         """Their readings are for `usual`, and then for `more`."""
-        known = sources_of(self._scenario, view.seat)
         placed = [known.get(name) or _fixed(value) for name, value in usual.items()]
         starts = {False: 8 * view.state._offset, True: 8 * view.private._offset}
         placed += more
@@ -99,7 +104,9 @@ class Senses:
             for row in rows
         ]
         offered = Offered(shown=view, is_of_seats=decision._offer.among == "seat")
-        eyes = offered.eyes = self._eyes(view, seen, indexed)
+        if asked.limits is not None:
+            offered.is_limited, offered.limits = True, asked.limits
+        eyes = offered.eyes = self.eyes(view, known, seen, indexed)
         eyes.readings, offered.readings = eyes.readings[: len(seen)], eyes.readings[len(seen) :]
         offered.least, offered.indexed = decision.choices.start, len(rows)
         menu = offered.menu = self._shown(shown=view)

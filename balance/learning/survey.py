@@ -12,6 +12,7 @@ import numpy as np
 from balance.core.strategy import Player
 from balance.engine.guides import Asked, Binders, Guide, Guided
 from balance.engine.loop import Run
+from balance.engine.restrictions import restrictions_in
 from balance.engine.scenario import Scenario
 from balance.learning.choices import Offered, describe, offer
 from balance.learning.reading import look
@@ -71,7 +72,7 @@ def watch(watcher: Watcher) -> int:
     return offered.advice
 
 
-def _notes(width: int) -> Notes:
+def new_notes(width: int) -> Notes:
     room = min(_MOST_KEPT, _MOST_NUMBERS // width)
     ends = {name: np.zeros(width, np.int64) for name in ("least", "most", "first")}
     return Notes(room=room, kept=np.zeros(room * width, np.int64), **ends)
@@ -87,16 +88,18 @@ class Survey:
 
     def __init__(self, scenario: Scenario, decisions: Sequence[str]) -> None:
         self.scenario, self.sources = scenario, list(sources_of(scenario, 0).values())
-        self.seen = _notes(len(self.sources))
+        self.seen = new_notes(len(self.sources))
         self.decisions = {each.name: each for each in scenario.game.decisions}
         self.trait_sources = {name: traits_of(scenario, self.decisions[name]) for name in decisions}
-        self.traits = {name: _notes(len(own)) for name, own in self.trait_sources.items()}
+        self.traits = {name: new_notes(len(own)) for name, own in self.trait_sources.items()}
         self.asked = {name: np.zeros(1, np.int64) for name in decisions}
         self.games = 0
 
     def of(self, player: Player) -> Player:
         """The same player, watched. Its games must be played on one thread."""
-        return Player(_Watched(self, player))
+        limits = restrictions_in(self.scenario.game, player)
+        own = {name: value for name, value in player.values.items() if name not in limits}
+        return Player(_Watched(self, replace(player, values=own)), limits)
 
 
 class _Watched(Guided):

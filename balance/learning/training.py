@@ -100,7 +100,8 @@ class Training:
         return min(_SURVEYED_STEPS / self.steps_a_game, self._course.games or _SURVEYED_STEPS)
 
     def _player(self, network: Network, mixes: bool = False) -> Player:
-        return Player(Networked(NAME, self._course.base, network, mixes or self._course.mixes))
+        course = self._course
+        return Player(Networked(NAME, course.base, network, mixes or course.mixes), course.limits)
 
     def _watch(self, player: Player, among: int) -> None:
         """Until enough games or steps have been seen, for one of so many players."""

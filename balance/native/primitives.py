@@ -238,6 +238,10 @@ class Call(Record):
         if isinstance(function, int):
             self.function, self.argument = function, argument._address
 
+    def bound(self) -> tuple[int | Callable[[Any], Any], Record]:
+        """What it was last given, so that another call can take its place."""
+        return self._block.targets[self._offset]
+
 
 def invoke(call: Call) -> int:
     """Call a bound function and return its whole number. Exceptions pass through."""

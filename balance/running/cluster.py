@@ -181,6 +181,7 @@ class _Orders:
                 "players": [_placed(strategies[place]) for place in own["players"]],
                 "sides": {side: _placed(strategies[place]) for side, place in own["sides"].items()},
                 "companions": company,
+                "observer": own.get("observer"),
                 "kernels": self._kernels[seating],
                 **worker.learned_in(self._job.scenarios[at]),
             }

@@ -29,17 +29,21 @@ def game_origin(game: Game, path: str) -> dict[str, Any]:
 def strategy_origin(game: Game, player: Player) -> dict[str, Any]:
     strategy, path = player.strategy, player.path
     if isinstance(strategy, StoredPlayer):
-        base = strategy.base_player
-        own = strategy_origin(game, base) | {"name": base.strategy.name, "side": PLAYERS}
-        code = {key: own[key] for key in ("sources", "code") if key in own}
-        return {"origin": PLAYER, "path": path, "player": strategy.digest, "base": own} | code
+        own = {"origin": PLAYER, "path": path, "player": strategy.digest}
+        return own | _built_on(game, strategy.base_player)
     if isinstance(strategy, Adaptive):
-        return {"origin": LEARNED, "path": ""}
+        own = {"origin": LEARNED, "path": ""}
+        return own | _built_on(game, strategy.corrected) if strategy.corrected else own
     if path:
         return {"origin": FILE, "path": path, "sources": _sources(strategy, path)}
     if game.strategies_of(strategy.side).get(strategy.name) is strategy:
         return {"origin": BUILT_IN, "path": ""}
     return {"origin": OBJECT, "path": "", "code": strategy_digest(game, strategy)}
+
+
+def _built_on(game: Game, base: Player) -> dict[str, Any]:
+    own = strategy_origin(game, base) | {"name": base.strategy.name, "side": PLAYERS}
+    return {"base": own} | {key: own[key] for key in ("sources", "code") if key in own}
 
 
 def data_digest(game: Game, settings: Settings, players: Sequence[Player]) -> str | None:

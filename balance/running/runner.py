@@ -18,6 +18,7 @@ from balance.engine.cores import core_count
 from balance.errors import InputError, UsageError
 from balance.files import ledger
 from balance.learning.adaptive import train_for
+from balance.learning.forecast.observer import forecasts_in
 from balance.running.engines import Engines
 from balance.running.job import (
     Job,
@@ -117,8 +118,10 @@ class Runner:
         return failures_in(results)
 
     def _engines(self, job: Job) -> Engines:
-        """Any `learned` players are trained first, side by side."""
+        """Any `learned` players are trained first, side by side, and then any forecasts."""
         train_for(job.scenarios, self.threads or core_count())
+        for scenario in job.scenarios:
+            forecasts_in(scenario, self.threads)
         return Engines(job.scenarios, self.compile)
 
     def _claim(self, job: Job, step: str, engines: Engines) -> StoredJob | None:

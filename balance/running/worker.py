@@ -25,7 +25,9 @@ from balance.engine.scenario import Scenario
 from balance.errors import BalanceError, InputError
 from balance.inputs.player_files import StoredPlayer, stored_player
 from balance.learning import adaptive, remembered
-from balance.running import provenance
+from balance.learning.forecast import remembered as forecasts
+from balance.learning.forecast.observer import Forecasting, forecasts_in
+from balance.running import observers, provenance
 from balance.running.job import Part, Span
 from balance.running.saved.stored_job import settings_of
 from balance.running.tally import prepare_to_tally
@@ -100,6 +102,7 @@ def _engine(shared: str, own: str) -> Engine:
         common["game"]["path"],
         company
         and companions.restored(company, lambda each: _player(game, each, common), settings),
+        observer=data["observer"] and observers.restored(data["observer"]),
     )
     if kernels_of(scenario) != data["kernels"]:
         _game.cache_clear()  # the data here may yet be put right
@@ -112,12 +115,17 @@ def _engine(shared: str, own: str) -> Engine:
         remembered.lend(key, list(map(base64.b64decode, files)))
     if adaptive.keys_in(scenario) != data["trained"].keys():
         raise InputError("its `learned` players were trained for other code than is there")
+    for key, files in data["forecasts"].items():
+        assert isinstance(scenario.observer, Forecasting)
+        if forecasts.key_for(scenario.alone, scenario.observer.goal) != key:
+            raise InputError("its forecasts were trained for other code than is there")
+        forecasts.lend(key, list(map(base64.b64decode, files)))
     prepare_to_tally()
     return Engine(scenario)
 
 
 def learned_in(scenario: Scenario) -> dict[str, Any]:
-    """Its learned players, whole, for a task. No worker trains, as no two would train alike."""
+    """Its learned players and forecasts, whole. No worker trains, as no two would train alike."""
 
     def text(content: bytes) -> str:
         return base64.b64encode(content).decode()
@@ -127,6 +135,7 @@ def learned_in(scenario: Scenario) -> dict[str, Any]:
     return {
         "player_files": {each.digest: text(each.content) for each in stored},
         "trained": {key: [text(each.content) for each in own] for key, own in trained},
+        "forecasts": {key: list(map(text, own)) for key, own in forecasts_in(scenario).items()},
     }
 
 
@@ -160,6 +169,8 @@ def _module(code: Mapping[str, Any], common: Mapping[str, Any]) -> ModuleType:
 def _strategy(game: Game, data: Mapping[str, Any], common: Mapping[str, Any]) -> Strategy:
     if data["origin"] == provenance.FILE:
         return inputs.strategy_from(_module(data, common), game, data["side"])
+    if data["origin"] == provenance.LEARNED and "base" in data:
+        return adaptive.adaptive(game, _strategy(game, data["base"], common), data["base"]["path"])
     if data["origin"] == provenance.LEARNED:
         return adaptive.adaptive(game)
     if data["origin"] == provenance.PLAYER:

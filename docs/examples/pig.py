@@ -16,7 +16,7 @@ class State(balance.Record):
     score = balance.row(int, 6)
 
 
-ROLL_AGAIN = balance.Decision("roll_again", "True to roll, False to hold.")
+ROLL_AGAIN = balance.Decision("roll_again", "True to roll, False to hold.", labels=["hold", "roll"])
 
 
 def play(game):

@@ -33,7 +33,9 @@ class Hidden(balance.Record):
     wreck: balance.Deck
 
 
-GO_DEEPER = balance.Decision("go_deeper", "True to draw another card, False to surface.")
+GO_DEEPER = balance.Decision(
+    "go_deeper", "True to draw another card, False to surface.", labels=["surface", "draw"]
+)
 
 
 def play(game):

@@ -53,7 +53,7 @@ class Table:
         sides = {"monsters": Player(self._scripted("monsters"))}
         scenario = Scenario(game, self.settings, (Player(self._scripted("players")),), sides)
         plain = Binders(*[lambda function, *_: function] * 2)
-        run, self.game, _ = Wiring(scenario, plain).new_run()
+        (run, self.game, _), _ = Wiring(scenario, plain).new_run()
         for source in run.sources:
             run.values[source.at] = source.blank
         self.state, self.seats, self.rules = self.game.state, self.game.state.seats, self.game.rules

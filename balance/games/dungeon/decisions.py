@@ -19,7 +19,7 @@ from balance.core.decision import Decision, RareDecision
 from balance.games.dungeon.board import FAR, MOST_CELLS
 from balance.games.dungeon.features import OF_AN_ACT, OF_AN_ASSIGNMENT
 from balance.games.dungeon.helpers import Seen
-from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, monster_at, raised
+from balance.games.dungeon.hero import ASSIGNMENTS, can_strike, dice_of, monster_at, raised
 from balance.games.dungeon.rules import ATTACK, DICE, HEAL, NO_DIE, RANGE, REWARDS, SPEED
 from balance.games.dungeon.ways import walk_cost
 from balance.native.primitives import bit, inline
@@ -54,16 +54,34 @@ def can_take(view: Seen, reward: int) -> bool:
     return reward == HEAL or raised(view.rules, reward, skills[reward]) > skills[reward]
 
 
+@inline
+def _gets_highest(view: Seen, assignment: int) -> int:
+    """The skill that is given the highest die, or NO_DIE if two dice are as high."""
+    dice, highest, best = view.state.dice, 0, NO_DIE
+    for skill, die in enumerate(dice_of(assignment)):
+        if dice[die] >= highest:
+            best = skill if dice[die] > highest else NO_DIE
+            highest = dice[die]
+    return best
+
+
+@inline
+def _map_in_play(view: Seen) -> int:
+    return view.rules.levels[view.state.level].map
+
+
 KEEP_DIE = RareDecision(
     "keep_die",
     "A paladin, before the roll: the skill whose die stays from the last turn, or NO_DIE.",
     range(NO_DIE, DICE),
     is_asked=lambda settings: settings.hero.hero_class == "paladin",
+    labels=["none", *REWARDS[:DICE]],
 )
 REROLL = RareDecision(
     "reroll",
     "A wizard, or a barbarian at health 1: True to roll the dice again.",
     is_asked=lambda settings: settings.hero.hero_class in ("wizard", "barbarian"),
+    labels=["keep the roll", "roll again"],
 )
 ASSIGN = Decision(
     "assign",
@@ -71,11 +89,14 @@ ASSIGN = Decision(
     len(ASSIGNMENTS),
     can_assign,
     features=OF_AN_ASSIGNMENT,
+    labels=[f"highest die to {skill}" for skill in REWARDS[:DICE]],
+    label_of=_gets_highest,
 )
 AIM = RareDecision(
     "aim",
     "A ranger, once the dice are given: True to move the speed die to range.",
     is_asked=lambda settings: settings.hero.hero_class == "ranger",
+    labels=["leave the die", "move it to range"],
 )
 ACT = Decision(
     "act",
@@ -83,8 +104,13 @@ ACT = Decision(
     MOST_CELLS,
     can_act,
     features=OF_AN_ACT,
+    board=_map_in_play,
 )
 REWARD = Decision(
-    "reward", "Between levels: SPEED, ATTACK, DEFENCE, RANGE or HEAL.", len(REWARDS), can_take
+    "reward",
+    "Between levels: SPEED, ATTACK, DEFENCE, RANGE or HEAL.",
+    len(REWARDS),
+    can_take,
+    labels=REWARDS,
 )
 DECISIONS = (KEEP_DIE, REROLL, ASSIGN, AIM, ACT, REWARD)

@@ -95,6 +95,10 @@ def _legal_victim(view: View, seat: int) -> bool:
     return survivor.lives > 0 and survivor.cell == view.state.attacked
 
 
+def _is_something(view: View, opening: int) -> bool:
+    return opening != NOTHING
+
+
 MOVE = Decision(
     "move",
     "The cell of `state.moves` on which to end a move, or a flight if `state.walk.fleeing`. "
@@ -102,6 +106,7 @@ MOVE = Decision(
     _CELL,
     _legal_move,
     features=OF_A_MOVE,
+    board=0,
 )
 HEAL = Decision(
     "heal",
@@ -109,6 +114,7 @@ HEAL = Decision(
     "on lives, at the start and end of their turn and before each spin of a fight.",
     _CARD,
     _legal_heal,
+    labels="card",
 )
 THROW = Decision(
     "throw",
@@ -116,6 +122,7 @@ THROW = Decision(
     "Asked before each spin of a fight, of a holder of one that would work.",
     _CARD,
     _legal_throw,
+    labels="card",
 )
 GIVE = Decision(
     "give",
@@ -123,6 +130,7 @@ GIVE = Decision(
     "any card, for each neighbour in seat order, before and after their move.",
     _CARD,
     _legal_give,
+    labels="card",
 )
 SEAL = Decision(
     "seal",
@@ -130,6 +138,8 @@ SEAL = Decision(
     "planks on arriving from any move or flight, even if it can have crossed no opening.",
     _OPENING,
     _legal_seal,
+    labels=["pass", "lay planks"],
+    label_of=_is_something,
 )
 BREAK_PLANKS = Decision(
     "break_planks",
@@ -137,6 +147,8 @@ BREAK_PLANKS = Decision(
     "Asked before the spin, of a survivor beside planks who is armed or has a grenade.",
     _OPENING,
     _legal_break,
+    labels=["pass", "break planks"],
+    label_of=_is_something,
 )
 BLAST = Decision(
     "blast",
@@ -144,12 +156,14 @@ BLAST = Decision(
     "spin for it. Asked after `break_planks`, of a holder of a grenade.",
     _CARD,
     _legal_blast,
+    labels="card",
 )
 FRIEND = Decision(
     "friend",
     "The rescued character who takes over. Asked on dying with two or more.",
     MOST_CHARACTERS,
     _legal_friend,
+    labels="character",
 )
 MONSTER_BREAK = Decision(
     "monster_break",
@@ -158,6 +172,8 @@ MONSTER_BREAK = Decision(
     _OPENING,
     _legal_monster_break,
     MONSTERS,
+    labels=["pass", "break planks"],
+    label_of=_is_something,
 )
 WHICH_MONSTER = Decision(
     "monster",
@@ -166,6 +182,7 @@ WHICH_MONSTER = Decision(
     _CELL,
     _legal_monster,
     MONSTERS,
+    board=0,
 )
 MONSTER_MOVE = Decision(
     "monster_move",
@@ -174,6 +191,7 @@ MONSTER_MOVE = Decision(
     _CELL,
     _legal_monster_move,
     MONSTERS,
+    board=0,
 )
 VICTIM = Decision(
     "victim",
@@ -181,6 +199,7 @@ VICTIM = Decision(
     MOST_PLAYERS,
     _legal_victim,
     MONSTERS,
+    labels="seat",
 )
 
 DECISIONS = (

@@ -6,6 +6,7 @@ Every key written here is part of the saved format. `restore` reads it back.
 from __future__ import annotations
 
 import functools
+import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -24,7 +25,8 @@ from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema
 from balance.inputs.values import plain
 from balance.learning.adaptive import trained_in
-from balance.running import provenance
+from balance.learning.forecast.observer import forecasts_in
+from balance.running import observers, provenance
 from balance.running.job import Job
 
 MEASURE_KINDS: dict[str, type[Measure]] = {
@@ -80,7 +82,7 @@ class StoredJob:
         data, game = self.data, self.data["game"]
         strategies, scenarios = data["strategies"], data["scenarios"]
         seating = [
-            [each[key] for key in ("players", "sides", "companions") if key in each]
+            [each[key] for key in ("players", "sides", "companions", "observer") if key in each]
             for each in scenarios
         ]
         chosen = [[each["name"], each["parameters"]] for each in strategies]
@@ -150,8 +152,13 @@ class StoredJob:
             described["companions"] = companions.stored(
                 scenario.companions, self._strategy, changes
             )
-        if trained := trained_in(scenario):
-            described["learned"] = [each.digest for own in trained.values() for each in own]
+        if scenario.observer:
+            described["observer"] = observers.stored(scenario.observer)
+        learned = [each.digest for own in trained_in(scenario).values() for each in own]
+        for own in forecasts_in(scenario).values():
+            learned += [hashlib.sha256(each).hexdigest()[:32] for each in own]
+        if learned:
+            described["learned"] = learned
         if game.teams:
             described["parties"] = scenario.parties
         return described
