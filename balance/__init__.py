@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from balance.core.strategy import Param, Strategy
     from balance.errors import BalanceError, InputError, RunError
     from balance.experiments.batch import batch
+    from balance.experiments.choices import choices
     from balance.experiments.compare import compare, sweep
     from balance.experiments.conformance import check
     from balance.experiments.describe import rules, strategies
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from balance.experiments.scaffold import new
     from balance.experiments.simulate import simulate
     from balance.experiments.solve import solve
+    from balance.experiments.tension import tension
     from balance.experiments.tournament import tournament
     from balance.experiments.tune import tune
     from balance.inputs.declared_deck import with_deck
@@ -82,6 +84,7 @@ __all__ = [
     "below",
     "chance",
     "check",
+    "choices",
     "compare",
     "draw",
     "eliminate",
@@ -110,6 +113,7 @@ __all__ = [
     "strategies",
     "sweep",
     "tell",
+    "tension",
     "tournament",
     "tune",
     "with_deck",
@@ -124,6 +128,8 @@ _HOMES = {
     "experiments.tune": "tune",
     "experiments.fit": "fit",
     "experiments.learn": "learn",
+    "experiments.choices": "choices",
+    "experiments.tension": "tension",
     "experiments.solve": "solve",
     "experiments.replay": "replay",
     "experiments.describe": "rules strategies",

@@ -180,6 +180,18 @@ def unpaired_difference(variant: Estimate, baseline: Estimate) -> Estimate:
     return Estimate(value, value - below, value + above, min(variant.count, baseline.count))
 
 
+def gap_among(figures: Sequence[Estimate], is_low: bool) -> Estimate:
+    """Between the best and the next. Its interval allows for any of the others being the next."""
+    sign = -1 if is_low else 1
+    known = sorted((each for each in figures if each.known), key=lambda each: -sign * each.value)
+    if len(known) < 2:
+        return UNKNOWN
+    pairs = [(other, known[0]) if is_low else (known[0], other) for other in known[1:]]
+    gaps = [unpaired_difference(*each) for each in pairs]
+    low, high = min(each.low for each in gaps), max(gaps[0].high, -gaps[0].low)
+    return gaps[0]._replace(low=max(low, 0.0), high=high)
+
+
 def paired_difference(
     variant: Sums,
     baseline: Sums,

@@ -6,13 +6,18 @@ They need nothing beyond a tally, so any of them can be asked of any run, saved 
 import dataclasses
 import re
 from dataclasses import dataclass
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
+from balance.analysis import forecasts
+from balance.analysis.forecasts import DEAL_SHARE, DECIDED_AT
 from balance.analysis.standings import BETWEEN, BY_ORDER, By, order_label
 from balance.core.measures import Number, Stage, Time, from_steps
+from balance.engine.builds import BUILD_COST, BUILD_VALUE
 from balance.engine.schema import OWN_MEASURES, WINNER, WINNER_ROW, Schema, Statistic
+from balance.learning.forecast.courses import DECIDED
 from balance.running.standings import may_be_characters
 
+BUILD_GAP = "build_gap"
 _NAME = re.compile(r"(.+?)\.(median|p90|by_(-?\d+(?:\.\d+)?))")
 _SHARES = {"median": (0.5, "median"), "p90": (0.9, "90th percentile")}
 
@@ -52,6 +57,43 @@ class Standing(Derived):
         return self.name.partition(".")[0]
 
 
+@dataclass(frozen=True)
+class Composite(Derived):
+    """`BUILD_GAP`, which is worked out from the family `of`; or else the deal's share."""
+
+    is_share: bool = True
+
+    @property
+    def is_rate(self) -> bool:
+        return self.is_share
+
+
+def _of_builds(schema: Schema) -> list[Statistic]:
+    for each in schema.statistics:
+        if each.family in (BUILD_VALUE, BUILD_COST) and each.label and not each.measure.axis:
+            own: Any = {"of": each.family, "is_share": each.is_rate, "scale": each.scale}
+            title = "Gap between the best two builds"
+            return [Composite(BUILD_GAP, title, each.measure, each.column, **own)]
+    return []
+
+
+def _of_forecast(schema: Schema) -> list[Statistic]:
+    if not (name := forecasts.name_in(schema, DECIDED)):
+        return []
+    own = schema.statistics[schema.positions[name]]
+    median = Derived(**vars(own), of=name, share=0.5)
+    return [
+        dataclasses.replace(median, name=DECIDED_AT, title=f"{own.title}, median"),
+        Composite(DEAL_SHARE, "Settled by the deal", own.measure, own.column),
+    ]
+
+
+def of_extras(schema: Schema) -> list[Statistic]:
+    """Those of builds and of a forecast, less any whose name an author has given to a measure."""
+    found = [*_of_builds(schema), *_of_forecast(schema)]
+    return [each for each in found if not schema.columns_of(each.name)]
+
+
 def of_standings(schema: Schema) -> list[Standing]:
     """Less any whose name an author has given to a measure."""
     if not schema.rival_seats:
@@ -70,8 +112,8 @@ def of_standings(schema: Schema) -> list[Standing]:
 
 
 def every(schema: Schema) -> list[Statistic]:
-    """The schema's own statistics, and those of its standings."""
-    return [*schema.statistics, *of_standings(schema)]
+    """The schema's own statistics, and those that are worked out from them under a name."""
+    return [*schema.statistics, *of_standings(schema), *of_extras(schema)]
 
 
 def is_gap(statistic: Statistic | None) -> TypeGuard[Standing]:
@@ -89,6 +131,11 @@ def find(schema: Schema, name: str) -> Statistic | None:
         return schema.statistics[schema.positions[name]]
     if standing := next((each for each in of_standings(schema) if each.name == name), None):
         return standing
+    if name.partition(".")[0] in (BUILD_GAP, DECIDED_AT, DEAL_SHARE):
+        own = BUILD_GAP if name.startswith(BUILD_GAP) else name  # it may name its decision
+        for each in of_extras(schema):
+            if each.name == own:
+                return dataclasses.replace(each, name=name)
     parts = _NAME.fullmatch(name)
     base = _quantity(schema, parts[1]) if parts else None
     if parts is None or base is None:

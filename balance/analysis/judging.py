@@ -29,7 +29,7 @@ def criteria(
     found = {}
     for at, summary in summaries.items():
         seat = seats.get(at)
-        if plan.kind in ("ladder", "learn") and (rotated := _rotated(summary, goal)):
+        if plan.kind in ("ladder", "learn", "choices") and (rotated := _rotated(summary, goal)):
             found[at] = rotated
         elif goal:
             found[at] = _by(goal, seat or 0, basis, summaries)

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
+from balance.analysis.choices.record import ChoicesDetails, Tried
 from balance.analysis.pairs.record import PairsDetails, Raced
 from balance.analysis.slips import Slip
 from balance.analysis.targets import Target
@@ -28,6 +29,8 @@ Kind = Literal[
     "fit",
     "tournament",
     "learn",
+    "choices",
+    "tension",
 ]
 Purpose = Literal["tuned", "alternative", "set-up"]
 BEST: Final = "tuned"
@@ -108,7 +111,7 @@ class Contender:
     """The game and the flags that play it."""
 
 
-Role = GridPoint | Step | Trial | Control | Raced | Rung | Finalist | Contender
+Role = GridPoint | Step | Trial | Control | Raced | Rung | Finalist | Contender | Tried
 
 
 @dataclass(frozen=True)
@@ -207,8 +210,20 @@ class LearnDetails:
         return LearnDetails(curve=Curve(points, curve["rivals"], curve["kept"]), **others)
 
 
+@dataclass(frozen=True)
+class TensionDetails:
+    stake: str
+    par: float
+    """What counts as winning: see `Stake`."""
+    parties: int
+    """That play against each other; 1 against the game."""
+    examples: Mapping[str, int]
+
+
 Details = (
     SweepDetails
+    | ChoicesDetails
+    | TensionDetails
     | LearnDetails
     | ImpactDetails
     | PairsDetails
@@ -340,5 +355,7 @@ _READERS: dict[str, tuple[Any, Any]] = {
     "fit": (Playtests, Contender),
     "tournament": (TournamentDetails, None),
     "learn": (LearnDetails.restored, Rung),
+    "choices": (ChoicesDetails.restored, Tried),
+    "tension": (TensionDetails, None),
 }
 """For each kind, what reads its own details and what reads a scenario's."""

@@ -93,7 +93,15 @@ class Played:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.plan.cautions, *self._undeclared_teams(), *self._about_the_playing()]
+        found = [*self.plan.cautions, *self._undeclared_teams(), *self._poor_forecasts()]
+        return [*found, *self._about_the_playing()]
+
+    def _poor_forecasts(self) -> list[str]:
+        return [
+            f"{self.plan.entries[at].label}: {each.forecast.fault}".removeprefix("baseline: ")
+            for at, each in self.summaries.items()
+            if each.forecast and each.forecast.is_poor
+        ]
 
     def _undeclared_teams(self) -> list[str]:
         for summary in self.summaries.values():

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from balance.analysis import estimates, figures
+from balance.analysis import estimates, figures, forecasts
 from balance.analysis.estimates import UNKNOWN, Estimate, Shape, Sums
-from balance.analysis.figures import Derived, Standing
+from balance.analysis.figures import Composite, Derived, Standing
 from balance.analysis.standings import BY_ORDER, Standings
 from balance.core.measures import Measure, Share, Time, decimals_of, from_steps
+from balance.engine.builds import BUILD_COST
 from balance.engine.schema import OUTCOMES, OWN_MEASURES, WINNER, Schema, Statistic
 from balance.engine.slips import CUT_OFF
 from balance.errors import InputError, suggestion
@@ -56,6 +57,17 @@ class Summary:
         """The figures of those that have something to say."""
         found = figures.of_standings(self.schema)
         return [each for each in found if each.by in self.standings.ways()]
+
+    @functools.cached_property
+    def forecast(self) -> forecasts.Sums | None:
+        """If its games were forecast."""
+        return forecasts.sums_in(self.tally.cells)
+
+    def _is_withheld(self, statistic: Statistic) -> bool:
+        """Whether it rests on a forecast that did not hold."""
+        if self.forecast is None or isinstance(statistic, Composite):
+            return False
+        return forecasts.is_forecast(statistic.measure) and self.forecast.is_poor
 
     def has(self, name: str) -> bool:
         return figures.find(self.schema, name) is not None
@@ -114,6 +126,13 @@ class Summary:
 
     def _estimate(self, name: str, comparisons: int) -> Estimate:
         statistic, z = self.statistic(name), estimates.z_score(comparisons)
+        if self._is_withheld(statistic):
+            return UNKNOWN
+        if isinstance(statistic, Composite) and statistic.of:
+            builds = [self._estimate(each.name, comparisons) for each in self.family(statistic.of)]
+            return estimates.gap_among(builds, is_low=statistic.of == BUILD_COST)
+        if isinstance(statistic, Composite):
+            return self.forecast.deal_share(comparisons) if self.forecast else UNKNOWN
         if isinstance(statistic, Standing):
             wins = self.standings.wins(statistic.by)
             if statistic.place is None:
@@ -145,6 +164,8 @@ class Summary:
 
     def _difference(self, baseline: Summary, name: str, comparisons: int) -> Estimate:
         own, other = self.statistic(name), baseline.statistic(name)
+        if self._is_withheld(own) or baseline._is_withheld(other):
+            return UNKNOWN
         if isinstance(own, Derived) or isinstance(other, Derived):
             both = (each.estimate(name, comparisons) for each in (self, baseline))
             return estimates.unpaired_difference(*both)

@@ -156,6 +156,30 @@ def learn(**given: Any) -> int:
 
 
 @commands.command()
+@options.repeated(
+    "--builds", metavar="DECISION", help="Compare its options as builds. Default: one that suits."
+)
+@click.option("--no-learning", is_flag=True, help="Train no player: quicker, but it tells less.")
+@options.experiment
+def choices(**given: Any) -> None:
+    """Find which decisions matter, which options are dead, and whether one build beats the rest.
+
+    Here -n counts the games of each trial, and is smaller by default for a long game.
+    """
+    call("choices", **given)
+
+
+@commands.command()
+@options.experiment
+def tension(**given: Any) -> None:
+    """Find when games are decided: comebacks, changes of lead, and the luck of the deal.
+
+    Here -n is 20,000 by default.
+    """
+    call("tension", **given)
+
+
+@commands.command()
 @options.game
 @click.option("--seconds", type=float, metavar="N", help="Time allowed for tightening the bounds.")
 @options.settings
@@ -169,6 +193,12 @@ def solve(**given: Any) -> None:
 @commands.command()
 @options.game
 @click.option("--index", type=int, default=0, metavar="N", help="Which game of the run, from 0.")
+@click.option(
+    "--chances/--no-chances",
+    default=None,
+    help="Give the chance of winning at each turn. By default only a report does.",
+)
+@options.goal
 @options.seed
 @options.strategy
 @options.settings

@@ -79,6 +79,11 @@ machines = together(
     click.option("--threads", type=int, metavar="N", help="Default: every core."),
     single("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
 )
+goal = single(
+    "--goal",
+    metavar="MEASURE",
+    help="Judge by this in place of winning: score, or turns:low if less is better.",
+)
 across = repeated("--across", metavar="KEY=VALUES", help="Answer at each of these: players=2..5.")
 experiment = together(
     game,
@@ -91,11 +96,7 @@ experiment = together(
     seed,
     strategy,
     settings,
-    single(
-        "--goal",
-        metavar="MEASURE",
-        help="Judge by this in place of winning: score, or turns:low if less is better.",
-    ),
+    goal,
     repeated("--measure", metavar="NAME", help="Show this too: minutes.p90, death_turn.by_3."),
     single(
         "--precision",

@@ -5,6 +5,7 @@ from typing import Any
 
 from balance.core.settings import Settings
 from balance.core.strategy import Player
+from balance.engine.builds import Builds
 from balance.engine.holdings import Holdings
 from balance.engine.lineups import LineUps
 from balance.engine.pairings import Pairings
@@ -17,6 +18,7 @@ KINDS: dict[str, type[Companions]] = {
     "line_ups": LineUps,
     "holdings": Holdings,
     "pairings": Pairings,
+    "builds": Builds,
 }
 
 

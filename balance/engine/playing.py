@@ -194,7 +194,8 @@ class Engine:
                     failure.args = (failure.args[0] + seated,)
                 raise
 
-        games, added = range(first, first + count), []
+        games = range(first, first + count)
+        added: list[np.ndarray] = []
         if self.scenario.observer:
             chunk, added = self._watch(functools.partial(self.play_alone, seed, games, stop), games)
         else:

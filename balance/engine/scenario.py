@@ -160,8 +160,10 @@ class Scenario:
     def schema(self) -> Schema:
         if self.companions or self.observer:
             added = Added(self.alone.schema)
-            for each in filter(None, (self.companions, self.observer)):
-                each.lay_out(added, self)
+            if self.companions:
+                self.companions.lay_out(added, self)
+            if self.observer:
+                self.observer.lay_out(added, self)
         else:
             added = Added(self.written)
             scoring.lay_out(added, self.game, self.settings)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from balance import inputs
 from balance.core.game import RANDOM
 from balance.core.strategy import PLAYERS, Player
+from balance.engine.builds import Builds
 from balance.engine.playing import Engine
 from balance.engine.rotation import RoundRobin
 from balance.engine.scenario import Scenario
@@ -103,6 +104,10 @@ def seats_goal(request: Request) -> str:
 def round_robin(request: Request, entrants: Sequence[Entrant], options: Options) -> RoundRobin:
     """A goal of the game's own that belongs to no seat is set aside, and the rivals play to win."""
     goal = request.goal
+    if isinstance(request.baseline.companions, Builds):
+        raise UsageError(
+            "builds are played by one strategy, and not by rivals: ask for one or other"
+        )
     if goal and not seats_goal(request) and str(goal) not in ("win_rate", "win_rate_by_seat"):
         reason = f"the goal {goal} is not a measure of which each seat has its own"
         if options.get("goal") is not None:
@@ -125,7 +130,7 @@ def limit_deals(
     request: Request, scenarios: Sequence[Scenario], options: Options, budget: Budget
 ) -> None:
     if options.get("games") is None and not request.precision:
-        deals = _rounded(budget.games / _games_a_deal(scenarios))
+        deals = rounded(budget.games / _games_a_deal(scenarios))
         request.games = min(max(deals, _FEWEST_DEALS), budget.most_deals)
 
 
@@ -133,7 +138,7 @@ def in_small_chunks(job: Job) -> Job:
     """A deal is many games, so a usual chunk could be the whole run, and keep one core busy."""
     if not isinstance(job.scenarios[0].companions, RoundRobin):
         return job
-    deals = _rounded(_GAMES_OF_A_CHUNK / _games_a_deal(job.scenarios))
+    deals = rounded(_GAMES_OF_A_CHUNK / _games_a_deal(job.scenarios))
     return dataclasses.replace(
         job, chunk_games=min(max(deals, _FEWEST_DEALS_OF_A_CHUNK), CHUNK_GAMES)
     )
@@ -144,7 +149,7 @@ def _games_a_deal(scenarios: Sequence[Scenario]) -> int:
     return max(len(each.company) for each in by_table.values())
 
 
-def _rounded(count: float) -> int:
+def rounded(count: float) -> int:
     """Down to 1, 2 or 5 times a power of ten."""
     power = 10 ** math.floor(math.log10(max(count, 1)))
     return next((step * power for step in (5, 2) if step * power <= count), power)

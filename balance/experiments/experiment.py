@@ -97,7 +97,8 @@ def job_of(
     baselines = [start for start, group in zip(starts, groups, strict=False) for _ in group]
     scenarios = [entry.scenario for entry in entries]
     seed = request.seed if seed is None else seed
-    remark_on_learned(request, scenarios)
+    if kind != "choices":  # whose report says where its learned players come in
+        remark_on_learned(request, scenarios)
     may_fail = frozenset(
         at for at, each in enumerate(entries) if _may_fail(kind, each, request, at == baselines[at])
     )
@@ -154,8 +155,9 @@ def job_of(
 def _may_fail(kind: Kind, entry: Entry, request: Request, leads_group: bool) -> bool:
     """What the user named must be played, and so must every game that `tune` is to suit."""
     if leads_group and not isinstance(entry.role, Control):
-        return kind == "impact" and bool(inputs.differences(request.baseline, entry.scenario))
-    return kind in ("impact", "sweep", "tune")
+        is_changed = kind in ("impact", "choices")
+        return is_changed and bool(inputs.differences(request.baseline, entry.scenario))
+    return kind in ("impact", "sweep", "tune", "choices")
 
 
 def _planned(entry: Entry, request: Request, seed: int, may_fail: bool) -> Planned:

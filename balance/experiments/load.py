@@ -13,12 +13,14 @@ from balance.analysis.played import Played
 from balance.errors import InputError
 from balance.experiments.batch.result import Batch, BatchRun
 from balance.experiments.card_impact import impact_result
+from balance.experiments.choices import Choices
 from balance.experiments.fit import Fit
 from balance.experiments.learn import Learned
 from balance.experiments.pairs import Pairs
 from balance.experiments.request import File
 from balance.experiments.result import Result
 from balance.experiments.simulate import Simulation
+from balance.experiments.tension import Tension
 from balance.experiments.tournament import Tournament
 from balance.experiments.tune import Tuned
 from balance.experiments.variants import Comparison
@@ -36,6 +38,8 @@ _RESULTS: dict[str, Callable[[Played], Result]] = {
     "fit": Fit,
     "learn": Learned,
     "tournament": Tournament,
+    "choices": Choices,
+    "tension": Tension,
 }
 
 

@@ -5,6 +5,7 @@ import re
 from balance.analysis import figures
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
+from balance.experiments import observed
 
 _SUFFIX = re.compile(r"(.+?)\.(median|mean|p\d+|by.*)")
 
@@ -38,4 +39,4 @@ def _hint(scenario: Scenario, name: str) -> str:
         name = parts[1]
     every = figures.every(schema)
     names = dict.fromkeys(each.name if "." in name else each.family for each in every)
-    return suggestion(name, names)
+    return suggestion(name, [*names, *(each for each in observed.NAMES if each not in names)])

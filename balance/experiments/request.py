@@ -16,10 +16,11 @@ from balance.analysis.figures import Derived
 from balance.core.game import Game
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError, suggestion
-from balance.experiments import commandline, goals
+from balance.experiments import commandline, goals, observed
 from balance.experiments.measures import measure_named
 from balance.inputs.reading import assignments
 from balance.learning.adaptive import playing_for
+from balance.learning.payoffs import aim_of
 from balance.running.runner import Runner
 from balance.running.saved.folder import has_no_companions
 
@@ -144,11 +145,15 @@ class Request:
         self.note(*reading.notes)
         self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)
         asked = several(options.get("measure"))
+        self.compile, typed = not options.get("no_compile", False), options.get("goal")
+        is_played_for = typed is not None and not observed.is_extra(self.baseline, typed)
+        self._played_for = goals.goal_of(self.baseline, typed if is_played_for else None)
+        if self._played_for and is_played_for:
+            self.baseline = playing_for(self.baseline, self._played_for)
+        self.observe([*asked, typed])
         self.measures = list(dict.fromkeys(measure_named(self.baseline, each) for each in asked))
-        self.goal = goals.goal_of(self.baseline, options.get("goal"))
+        self.goal = goals.goal_of(self.baseline, typed)
         """As typed, or else the game's own. It is `win_rate` if that was typed."""
-        if self.goal and options.get("goal") is not None:
-            self.baseline = playing_for(self.baseline, self.goal)
         figure = goals.statistic_of(self.baseline, self.goal) if self.goal else None
         self.precision: float | None = None
         self.is_relative = False
@@ -163,10 +168,19 @@ class Request:
         threads, out = options.get("threads"), options.get("out")
         self.threads = None if threads is None else whole("threads", threads, 1, _MOST_THREADS)
         self.out = None if out is None else files.named(out)
-        self.compile = not options.get("no_compile", False)
         self._slow_by_default = not self.compile and games is None
         self.outputs = Outputs(several(options.get("report")), options.get("csv"))
         self.outputs.claim(self.out)
+
+    @property
+    def aim(self) -> str:
+        """What the players play for; empty for winning."""
+        return aim_of(self.baseline, self._played_for)
+
+    def observe(self, measures: Sequence[object]) -> None:
+        """Have the baseline work out any of these that it would not otherwise."""
+        if any(observed.is_extra(self.baseline, each) for each in measures):
+            self.baseline = observed.with_measures(self.baseline, measures, self.aim, self.compile)
 
     def claim_save(self, save: File, force: bool) -> None:
         files.ledger().claim(save, inputs.output_of(force), "--save")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from balance import inputs
+from balance.engine.builds import Builds
 from balance.engine.rotation import RoundRobin
 from balance.engine.scenario import Scenario
 from balance.errors import UsageError
@@ -81,6 +82,8 @@ def usual_rivals(request: Request) -> list[Entrant]:
 def _is_about_costs(request: Request, groups: Groups, options: Options) -> bool:
     """Unless the user said what to judge by, or this run was begun without rivals."""
     if not request.baseline.game.competitive or options.get("goal") is not None:
+        return False
+    if isinstance(request.baseline.companions, Builds):
         return False
     if any(len(each.scenario.parties) < 2 for group in groups for each in group):
         return False

@@ -16,7 +16,7 @@ from balance.engine.guides import Binders, Guide, Guided
 from balance.engine.restrictions import restrictions_in, restrictions_of
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, suggestion
-from balance.learning.minds import Minds
+from balance.learning.minds import Minds, Networked
 from balance.learning.payoffs import aim_of, is_to_win
 from balance.learning.player_file import PlayerFile
 from balance.learning.remembered import TRAININGS, Wanted, Wish, players_for, train_all
@@ -44,6 +44,7 @@ _PARAMS = {
     "plays_for": _Text("", "A measure, as --goal takes it. By default, the game's own goal."),
     "learns": _Text("", "Decisions, joined by /. Its strategy makes the rest."),
     "corrects": _Text("", "A strategy or a .py file, to correct in place of the default one."),
+    "adapts": Param(True, "Whether it is trained under any never_chooses, and the like."),
     "mixes": Param(False, "Whether it mixes its choices, for a game of bluff."),
 }
 
@@ -127,9 +128,19 @@ def _wanted_for(scenario: Scenario, player: Player) -> Wanted:
         limits = [each for each in restrictions_in(game, player).items() if each[0] != AT_RANDOM]
         learns = tuple(filter(None, values["learns"].split("/")))
         wish = Wish(values["training_games"], aim_in(scenario, player), learns, values["mixes"])
-        wish = wish._replace(corrects=bool(corrected), limits=tuple(limits))
+        wish = wish._replace(
+            corrects=bool(corrected), limits=tuple(limits if values["adapts"] else ())
+        )
         known[player.label] = Wanted.of(own, wish)
     return known[player.label]
+
+
+def one_of(scenario: Scenario, player: Player) -> Player:
+    """The first of a `learned` player's trainings, as a player by itself."""
+    wanted = _wanted_for(scenario, player)
+    trained = players_for(wanted)[0]
+    base = wanted.scenario.players[0]
+    return Player(Networked(LEARNED, base, trained.network, trained.about.mixes))
 
 
 def _wanted_in(scenarios: Iterable[Scenario]) -> dict[str, Wanted]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from balance.core.goal import Goal
 from balance.core.measures import Stage
-from balance.learning.payoffs import Figure, Payoffs, signs_of_progress
+from balance.engine.goal_values import Figure
+from balance.learning.payoffs import Payoffs, signs_of_progress
 
 _KEPT = 0.9
 """Of a running mean, at each batch."""

@@ -66,10 +66,14 @@ class Outline:
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
     """What was read from the designer's files, and what was not tried."""
+    opening: Sequence[Panel] = ()
+    """What paper draws before the narration."""
     narration: Narration | None = None
     sections: Sequence[Section] = ()
     printout: str = ""
     """The text of a file, which is then the whole of the summary."""
 
     def panels(self) -> Iterator[Panel]:
-        return (panel for section in self.sections for panel in section.panels)
+        yield from self.opening
+        for section in self.sections:
+            yield from section.panels

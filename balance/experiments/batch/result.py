@@ -18,12 +18,14 @@ from balance.analysis.slips import Slip
 from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion
 from balance.experiments.card_impact import CardImpact
+from balance.experiments.choices import Choices
 from balance.experiments.commandline import join
 from balance.experiments.experiment import label_of
 from balance.experiments.fit import Fit
 from balance.experiments.learn import Learned
 from balance.experiments.pairs import Pairs
 from balance.experiments.result import Result
+from balance.experiments.tension import Tension
 from balance.experiments.tournament import Tournament
 from balance.experiments.tune.result import Tuned
 from balance.experiments.variants import goal_columns
@@ -59,6 +61,9 @@ class BatchRun:
         if isinstance(self.result, Learned):
             own, verdict = next(iter(variants)), "improved" if self.result.improved else "no gain"
             return [contents.BatchLine(own.label, own.name, own, verdict, verdict, own.label)]
+        if isinstance(self.result, Choices | Tension):
+            own, verdict = next(iter(variants)), self.result._verdict
+            return [contents.BatchLine(own.label, own.name, own, verdict, verdict)]
         if isinstance(self.result, Tuned):
             variants = [each for each in variants if each.is_baseline or each.label == BEST]
         if isinstance(self.result, Fit):

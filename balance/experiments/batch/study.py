@@ -12,6 +12,7 @@ from typing import Any
 
 from balance import files
 from balance.errors import InputError, suggestion
+from balance.experiments.choices import plan_choices
 from balance.experiments.compare import plan_compare, plan_sweep
 from balance.experiments.experiment import Experiment
 from balance.experiments.fit import plan_fit
@@ -20,6 +21,7 @@ from balance.experiments.ladder import plan_ladder
 from balance.experiments.learn import plan_learn
 from balance.experiments.request import COLUMNS, File, Options, reads_a_sheet, several
 from balance.experiments.simulate import plan_simulate
+from balance.experiments.tension import plan_tension
 from balance.experiments.tournament import plan_tournament
 from balance.experiments.tune import plan_tune
 from balance.inputs.reading import assignments
@@ -36,6 +38,8 @@ PLANS: dict[str, Callable[..., Experiment[Any]]] = {
     "fit": plan_fit,
     "learn": plan_learn,
     "tournament": plan_tournament,
+    "choices": plan_choices,
+    "tension": plan_tension,
 }
 OUTPUTS = ("report", "csv", "save")
 _SYNONYMS = {"n": "games", "set": "settings", "variants": "variant", "targets": "target"}
@@ -43,7 +47,8 @@ _SYNONYMS |= {"runs": "run", "default": "defaults"}
 _BY_KEY = ("vary", "across", "target", "keep")
 _TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(
-        ("no_compile", "force", "pairs", "correct", "mix", "params"), (bool, "true or false")
+        ("no_compile", "force", "pairs", "correct", "mix", "params", "no_learning"),
+        (bool, "true or false"),
     ),
     **dict.fromkeys(("name", "command", "game", "log", "out", "title"), (str, "text in quotes")),
     **dict.fromkeys(("scheduler", "csv", "save", "card", "instead_of"), (str, "text in quotes")),

@@ -101,6 +101,7 @@ def plan_tune(
     axes = axes_of(request.baseline, across)
     flags = _flags("--vary", vary) + _flags("--target", target) + _flags("--keep", keep)
     varied = [*axes, *(key for key, _ in named_values(vary))]
+    request.observe([name for name, _ in named_values(target)])
     target, rivals = join_rivals(request, player, target, varied, options)
     baselines = baselines_across(request, axes)
     refuse_learned("tune", [each.scenario for each in baselines])

@@ -9,6 +9,22 @@ from balance.native.primitives import bit, bits, count_bits, inline
 _STOP, _WALK, _STRIKE = range(3)
 
 
+def speed(view: Seen) -> int:
+    return view.state.skills[SPEED]
+
+
+def attack(view: Seen) -> int:
+    return view.state.skills[ATTACK]
+
+
+def defence(view: Seen) -> int:
+    return view.state.skills[DEFENCE]
+
+
+def range_(view: Seen) -> int:
+    return view.state.skills[RANGE]
+
+
 def monsters_alive(view: Seen) -> int:
     return count_bits(view.state.position.alive)
 
@@ -36,11 +52,11 @@ def _to_nearest(view: Seen, cell: int) -> int:
 
 
 @inline
-def _strikes(view: Seen, attack: int) -> int:
+def _strikes(view: Seen, points: int) -> int:
     """That so much attack buys, on the monster that is easiest to wound."""
     most = 0
     for monster in bits(view.state.position.alive):
-        most = max(most, attack // this_level(view).monsters[monster].defence)
+        most = max(most, points // this_level(view).monsters[monster].defence)
     return most
 
 
@@ -88,6 +104,8 @@ def strikes_there(view: Seen, cell: int) -> int:
     return 0
 
 
-OF_A_VIEW = (monsters_alive, monsters_health, dice_total, range_to_nearest)
+_SKILLS = (speed, attack, defence, range_)
+"""They are in the state too, but here they have names, for the rules that describe a player."""
+OF_A_VIEW = (*_SKILLS, monsters_alive, monsters_health, dice_total, range_to_nearest)
 OF_AN_ASSIGNMENT = (speed_given, strikes_given, defence_given)
 OF_AN_ACT = (kind_of_act, damage_there, range_there, strikes_there)

@@ -23,6 +23,8 @@ LEAD_CHANGES = Number("lead_changes", "Changes of lead", optional=True)
 DECIDED = Number("decided_share", "Share of a game gone when decided", optional=True, decimals=3)
 FOREGONE = Share("foregone_share", "Played after it is decided")
 COLUMNS = (COMEBACK, LEAD_CHANGES, DECIDED, FOREGONE)
+OURS = "forecast_"
+"""Goes before one of their names, if an author has given that to a measure."""
 FAN, CALIBRATION, MISS, DEAL = (f"forecast's {each}" for each in ("fan", "bins", "miss", "deal"))
 """Sums among a tally's `cells`, where no measure can have these names."""
 

@@ -37,7 +37,10 @@ class Forecasting(Watching):
 
     def lay_out(self, added: Added, main: Scenario) -> None:
         for measure in courses.COLUMNS:
-            added.figure(measure)
+            is_taken = bool(main.alone.schema.columns_of(measure.name))
+            added.figure(
+                replace(measure, name=courses.OURS + measure.name) if is_taken else measure
+            )
 
     def watcher(self, scenario: Scenario, binders: Binders) -> Callable[[Play, range], Seen]:
         return Forecaster(scenario.alone, self.goal, binders).watch
@@ -122,8 +125,18 @@ class Forecaster:
         return np.array([courses.moments(shared), courses.moments(apart)])
 
 
-def courses_of(scenario: Scenario, goal: str, seed: int, games: range, compile: bool) -> Courses:
-    """Of a few games, played here."""
-    engine = Engine(scenario.alone, compile_users=compile)
-    play = functools.partial(engine.play_alone, seed, games, None)
-    return Forecaster(scenario.alone, goal, engine.binders).follow(play, games)[1]
+class Reader:
+    """Follows a few games of a scenario, on this machine."""
+
+    def __init__(self, scenario: Scenario, goal: str, compile: bool) -> None:
+        self._engine = Engine(scenario.alone, compile_users=compile)
+        self._forecaster = Forecaster(scenario.alone, goal, self._engine.binders)
+        self.facts = self._forecaster.facts
+
+    def courses(self, seed: int, games: range) -> Courses:
+        play = functools.partial(self._engine.play_alone, seed, games, None)
+        return self._forecaster.follow(play, games)[1]
+
+    def sums(self, seed: int, games: range) -> Mapping[str, np.ndarray]:
+        play = functools.partial(self._engine.play_alone, seed, games, None)
+        return self._forecaster.watch(play, games).chunk.cells

@@ -10,9 +10,9 @@ import numpy as np
 
 from balance.core.goal import Goal
 from balance.engine import rotation, winners
+from balance.engine.goal_values import Figure
 from balance.engine.scenario import Scenario
 from balance.engine.schema import OUTCOME_ROW, OUTCOMES, WINNER_ROW
-from balance.learning.payoffs import Figure
 
 LOST, TIED, TIMED_OUT, OTHER = 0, -1, -2, -3
 """An outcome that somebody wins has a bit for each winner's seat; against the game, it is 1."""

@@ -23,8 +23,8 @@ from balance.learning.network import Network
 from balance.learning.pupil import Pace, Pupil
 from balance.learning.survey import new_notes
 
-TURNS_OF_A_TRAINING = 4_000_000
-"""About how many it watches."""
+TURNS_OF_A_TRAINING, _USUAL_FEATURES = 4_000_000, 40
+"""About how many it watches; fewer if it has more features, as each turn then takes longer."""
 _FEWEST_GAMES, _MOST_GAMES, _BATCHES = 2000, 200_000, 200
 _SURVEYED_TURNS, _FEWEST_SURVEYED, _MOST_SURVEYED = 100_000, 100, 5000
 _STEPS_OF_A_GAME, _STEPS_AT_ONCE = 30, 512
@@ -58,10 +58,6 @@ class Forecast:
     network: Network
 
 
-class NoTurns(InputError):
-    """The game never calls `next_turn`."""
-
-
 class Survey:
     """What all of a scenario's trainings begin from."""
 
@@ -77,7 +73,7 @@ class Survey:
         except GameFailed:  # an author's feature may hold only while a decision is being made
             rows = self._watch(has_features=False)
         if not self._seen.count:
-            raise NoTurns(f"{scenario.game.name} has no turns: call next_turn(game) before each")
+            raise InputError(f"{scenario.game.name} has no turns: call next_turn(game) before each")
         self.stake = Stake.of(scenario, goal, rows)
         self.ends = self.stake.outcomes(scenario, rows)
         self.outcomes = told_apart(scenario, self.ends)
@@ -89,7 +85,9 @@ class Survey:
     @property
     def games(self) -> int:
         """Of each training."""
-        games = min(max(TURNS_OF_A_TRAINING / self.mean_turns, _FEWEST_GAMES), _MOST_GAMES)
+        breadth = max(len(self.chosen.encoding.seen) / _USUAL_FEATURES, 1)
+        games = TURNS_OF_A_TRAINING / math.sqrt(breadth) / self.mean_turns
+        games = min(max(games, _FEWEST_GAMES), _MOST_GAMES)
         return int(games) // _BATCHES * _BATCHES
 
     def _watch(self, has_features: bool) -> np.ndarray:

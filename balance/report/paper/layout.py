@@ -50,7 +50,7 @@ def lay_out(outline: Outline) -> Document:
         title=outline.title,
         kind=" · ".join(filter(None, [outline.kind, phrases.table_sizes(outline.seats)])),
         footer=outline.footer,
-        lead=[*map(Frame, lead), *told.key],
+        lead=[*map(Frame, lead), *map(_frame, outline.opening), *told.key],
         front=front,
         after_front=[Frame(each) for each in notes],
         chapters=[*told.chapters, *(_chapter(s) for s in outline.sections if not s.front)],

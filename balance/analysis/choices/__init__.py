@@ -1,0 +1,1 @@
+"""What `choices` found: what each decision offers and is worth, and which builds are viable."""
