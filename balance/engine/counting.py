@@ -26,6 +26,7 @@ ASKED, LISTED, OPTIONS, FORCED = TOTALS = range(4)
 """Times asked. Then the times that its options were listed, their sum, and how often just one."""
 TAKEN, OFFERED, ALONE = BY_LABEL = range(3)
 """The last two are of the times listed. An option is alone if no other label was on offer."""
+_TABLES = ("totals", "labels", "cells", "chosen")
 _FEW_CHOICES, _MOST_LISTED = 256, 100_000
 _OF_FEW, _OF_MANY = (1000, 16), (100, 256)
 """Listing the options can take longer than playing. So it is done in the first so many games, and
@@ -61,29 +62,29 @@ class Counter(Record):
     """The bits of a later game's index that must be 0, for its options to be listed."""
     list_options: Call
     low: int
+    chosen: Row[int] = table(int)
+    """The times that each choice was made, from `low` up."""
     needs_view: bool
-    """To note a choice, which `note_choice` then does."""
+    """To note a choice. `chosen` is then empty, and `note_choice` does it."""
     note_choice: Call
 
 
 def count(counter: Counter) -> int:
     """It is asked in the strategy's place, and passes on that one's choice. It knows no game."""
-    slot, notes, index = counter.slot, counter.notes, counter.run.index
-    notes.totals[ASKED] += 1
+    slot, index = counter.slot, counter.run.index
     if index & counter.skipped == 0 or index < counter.first_games:
         invoke(counter.list_options)
     if counter.is_steered:
         choice = invoke(counter.steer)
     else:
         choice = invoke(slot.at_random if slot.slipped else slot.decide)
-    if counter.needs_view:
-        notes.choice = choice
-        invoke(counter.note_choice)
-        return choice
-    if 0 <= choice - counter.low < len(notes.labels):
-        notes.labels[choice - counter.low][TAKEN] += 1
-    if 0 <= choice < min(len(notes.cells), MOST_CELLS):
-        notes.cells[choice] += 1
+    if 0 <= choice - counter.low < len(counter.chosen):
+        counter.chosen[choice - counter.low] += 1
+    else:
+        counter.notes.totals[ASKED] += 1
+        counter.notes.choice = choice
+        if counter.needs_view:
+            invoke(counter.note_choice)
     return choice
 
 
@@ -174,11 +175,13 @@ class _Counted:
             "totals": np.zeros(len(TOTALS), np.int64),
             "labels": np.zeros((max(self._places, default=-1) + 1, len(BY_LABEL)), np.int64),
             "cells": np.zeros(self._boards * MOST_CELLS, np.int64),
+            "chosen": np.zeros(self._stop - self._low if self._note is None else 0, np.int64),
         }
 
     def stand_in(self, asked: Asked, run: Run, tables: Mapping[str, np.ndarray]) -> None:
-        slot, notes = asked.slot, self._notes(shown=asked.view, stop=self._stop, **tables)
-        counter = Counter(slot=slot, run=run, notes=notes, low=self._low)
+        slot, own = asked.slot, dict(tables)
+        counter = Counter(slot=slot, run=run, low=self._low, chosen=own.pop("chosen"))
+        notes = counter.notes = self._notes(shown=asked.view, stop=self._stop, **own)
         counter.first_games, counter.skipped = self._sample[0], self._sample[1] - 1
         counter.list_options.bind(self._list, notes)
         if self._note is not None:
@@ -191,10 +194,17 @@ class _Counted:
         slot.steer.bind(self._count, counter)
 
     def sums(self, name: str, tables: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        totals, labels, cells, chosen = (tables[each] for each in _TABLES)
+        totals[ASKED] += chosen.sum()
+        if len(chosen):
+            labels[:, TAKEN] = chosen[: len(labels)]
+            choices = np.arange(self._low, self._stop)
+            is_cell = (choices >= 0) & (choices < min(len(cells), MOST_CELLS))
+            cells[choices[is_cell]] = chosen[is_cell]
         return {
-            sums_name("totals", name): tables["totals"],
-            sums_name("labels", name): tables["labels"][self._places],
-            sums_name("board", name): tables["cells"].reshape(-1, MOST_CELLS),
+            sums_name("totals", name): totals,
+            sums_name("labels", name): labels[self._places],
+            sums_name("board", name): cells.reshape(-1, MOST_CELLS),
         }
 
 

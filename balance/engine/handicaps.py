@@ -227,7 +227,8 @@ def _choices(
         if taking.passing is None:
             return list(taking.choices.values()), NOTHING
         return [*taking.choices.values(), taking.passing], taking.passing
-    return [each.kind for each in scenario.labels(decision)], NOTHING
+    labels = scenario.labels(decision)
+    return [each.kind for each in labels], next((e.kind for e in labels if e.is_pass), NOTHING)
 
 
 def _cards_named(scenario: Scenario, player: Player) -> Mapping[str, Sequence[str]]:

@@ -23,7 +23,7 @@ class Kind(enum.StrEnum):
     MATTERS = "matters"
     LITTLE = "matters a little"
     OBVIOUS = "obvious"
-    MISPLAYED = "played badly"
+    MISPLAYED = "can be played better"
     NO_DIFFERENCE = "no difference"
     FORCED = "always forced"
     UNASKED = "never comes up"
@@ -117,10 +117,10 @@ class DecisionFound:
         is_bettered = self.learner is not None and trials.is_real(self.learner.gain)
         if is_bettered or trials.is_real(turned(worth, -1)):
             return Kind.MISPLAYED
-        if any(map(self._is_of_use, counts.untaken)):
-            return Kind.MISPLAYED
         if worth.low > 0:
             return Kind.LITTLE
+        if any(map(self._is_of_use, counts.untaken)):
+            return Kind.MISPLAYED
         is_small = -trials.small < worth.low and worth.high < trials.small
         return Kind.NO_DIFFERENCE if is_small else Kind.CANNOT_TELL
 
@@ -143,6 +143,8 @@ class DecisionFound:
             return Use.DOMINANT
         if not option.taken and self._is_of_use(option):
             return Use.IGNORED
+        if not option.taken and self._may_be_of_use(option):
+            return Use.UNTRIED
         if self.kind is Kind.NO_DIFFERENCE and trials.is_nothing(worth):
             return Use.SPARE
         if self.kind is Kind.OBVIOUS and option.presence and not worth.low > 0:
@@ -187,12 +189,13 @@ class DecisionFound:
         gains = [self._forcing(option), *(each.worth for each in self._takers(option))]
         return any(each.low > 0 for each in gains) or bool(self._answered(option))
 
+    def _may_be_of_use(self, option: Option) -> bool:
+        """Whether another player takes it, and is not known to gain next to nothing by that."""
+        return any(not each.worth.high < self.trials.small / 4 for each in self._takers(option))
+
     def _is_of_no_use(self, option: Option) -> bool:
-        """A learned player must have had the chance to find one, and none be left in doubt."""
-        gains = [each.worth for each in self._takers(option)]
-        if self._forcing(option).known:
-            gains.append(self._forcing(option))
-        return self.learner is not None and all(each.high < self.trials.small for each in gains)
+        """A learned player must have had the chance to find one."""
+        return self.learner is not None and not self._forcing(option).high >= self.trials.small
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ _HANDICAPS: Mapping[Way, str] = {
 }
 DECISIONS_OF_A_TRAINING, _STEPS_OF_A_TRAINING = 40_000_000, 600_000
 """About how many its games hold: of every kind, or of the kind that is learned."""
-_FEWEST_GAMES, _MOST_GAMES = 4000, 100_000
+_FEWEST_GAMES, _MOST_GAMES = 4000, 60_000
 
 
 def training_games(decisions: float, steps: float) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,11 +20,15 @@ from balance.learning.rules.fitting import MOST_RULES, NO_END, Condition, Rule, 
 from balance.learning.rules.playing import Transcript, following, noted
 from balance.learning.sources import Source, card_ids, sources_of
 
+Rules = dict[str, list[Rule]]
+"""By decision."""
+
 _SEED = 1 << 20
 """One that no training has."""
 _TIMES_WATCHED, _GAMES_AT_ONCE = 10_000, 100
 _LONGEST_ROW, _MOST_SOURCES, _WIDEST = 12, 400, 1000
-_NEARLY_AS_GOOD = 0.9
+_SPARED = 0.05
+"""The share of the rules' gain that is given up to have fewer of them."""
 _SELDOM = 0.01
 """A choice that the last resort comes to less often than this is left out of it."""
 _Z = 1.96
@@ -61,7 +65,7 @@ def describe(
     ]
     sources = _readable(scenario)
     with Arena(scenario, aim, threads, True) as arena:
-        watched = _watch(arena, learned, decisions, list(sources), deals)
+        watched = _watch(arena, learned, decisions, sources, deals)
         if not watched:
             return None
         rival = base if arena.has_rivals else None
@@ -73,11 +77,10 @@ def describe(
         gain = results(learned, FINALS, deals) - before
         if not gain.mean() > 2 * _Z * gain.std() / math.sqrt(deals):
             return None
-        candidates = list(_candidates(watched))
         start = results(base, CHECKS, deals // 2).mean()
-        gains = [results(following(base, e), CHECKS, deals // 2).mean() - start for e in candidates]
-        enough = min(_NEARLY_AS_GOOD * max(gains), max(gains))
-        rules = next(each for each, own in zip(candidates, gains, strict=True) if own >= enough)
+        rules = _best(
+            watched, lambda e: results(following(base, e), CHECKS, deals // 2).mean() - start
+        )
         own = results(following(base, rules), FINALS, deals) - before
     kept = float(own.mean() / gain.mean())
     margin = float(_Z * (own - kept * gain).std() / math.sqrt(deals) / gain.mean())
@@ -103,13 +106,22 @@ def _readable(scenario: Scenario) -> dict[str, Source]:
     ]
 
     def rank(each: Source) -> tuple[bool, bool, int]:
-        return each.how != reading.OWN, each.name in ("round", "seat"), sizes[each.family]
+        return not _is_plain(each.name), each.how != reading.OWN, sizes[each.family]
 
     return {each.name: each for each in sorted(found, key=rank)[:_MOST_SOURCES]}
 
 
+def _is_plain(source: str) -> bool:
+    """Whether it has a name of the author's, and is not just a numbered place in a row."""
+    return "." in source and not any(part.isdigit() for part in source.split("."))
+
+
 def _watch(
-    arena: Arena, player: Player, decisions: Sequence[Decision], sources: list[str], most: int
+    arena: Arena,
+    player: Player,
+    decisions: Sequence[Decision],
+    sources: Mapping[str, Source],
+    most: int,
 ) -> dict[str, Watched]:
     """In up to `most` games. A decision that never offered a choice is left out."""
     choices = {each.name: [e.kind for e in arena.scenario.labels(each)] for each in decisions}
@@ -122,7 +134,7 @@ def _watch(
             is_legal=np.zeros(_TIMES_WATCHED * width, np.int8),
             taken=np.zeros(_TIMES_WATCHED, np.int64),
         )
-    players = (noted(player, sources, transcripts),)
+    players = (noted(player, list(sources), transcripts),)
     for first in range(0, most, _GAMES_AT_ONCE):
         if all(each.count == _TIMES_WATCHED for each in transcripts.values()):
             break
@@ -135,15 +147,31 @@ def _watch(
     }
 
 
-def _watched(own: Transcript, sources: list[str], choices: list[int], low: int) -> Watched:
+def _watched(
+    own: Transcript, sources: Mapping[str, Source], choices: list[int], low: int
+) -> Watched:
     values = own.values.array.reshape(_TIMES_WATCHED, -1)[: own.count]
     is_legal = own.is_legal.array.reshape(_TIMES_WATCHED, -1)[: own.count, np.array(choices) - low]
     taken = (own.taken.array[: own.count, None] == choices).argmax(axis=1)
     kept = np.flatnonzero(values.max(axis=0) / 2 - values.min(axis=0) / 2 < _WIDEST / 2)
-    return Watched([sources[at] for at in kept], values[:, kept], choices, is_legal > 0, taken)
+    names = np.array(list(sources))[kept].tolist()
+    return Watched(names, sum(map(_is_plain, names)), values[:, kept], choices, is_legal > 0, taken)
 
 
-def _candidates(watched: Mapping[str, Watched]) -> Iterator[dict[str, list[Rule]]]:
+def _best(watched: Mapping[str, Watched], gain_of: Callable[[Rules], float]) -> Rules:
+    """The list that gains most, less each rule without which it does nearly as well."""
+    candidates = list(_candidates(watched))
+    gains = list(map(gain_of, candidates))
+    rules, enough = candidates[int(np.argmax(gains))], max(gains) - _SPARED * abs(max(gains))
+    for name, own in rules.items():
+        for rule in (each for each in own if each.conditions):
+            fewer = rules | {name: [each for each in rules[name] if each is not rule]}
+            if gain_of(fewer) >= enough:
+                rules = fewer
+    return rules
+
+
+def _candidates(watched: Mapping[str, Watched]) -> Iterator[Rules]:
     """The shortest first."""
     lists = {name: lists_of(each) for name, each in watched.items()}
     for count in range(min(max(map(len, lists.values())), MOST_RULES + 1)):

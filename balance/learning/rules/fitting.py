@@ -14,7 +14,7 @@ import numpy as np
 MOST_RULES = 6
 NO_END = 1 << 62
 _CUTS, _FIRST_CONDITIONS, _MOST_CONDITIONS = 24, 60, 2000
-_WORTH_A_RULE, _WORTH_A_CONDITION = 0.005, 1.15
+_WORTH_A_RULE, _WORTH_A_CONDITION, _WORTH_A_ROW = 0.005, 1.15, 1.5
 
 
 class Condition(NamedTuple):
@@ -34,6 +34,8 @@ class Watched(NamedTuple):
 
     sources: Sequence[str]
     """The plainest first, as of two that say the same the earlier is used."""
+    plain: int
+    """How many of them are plain fields. A rule on any of the rest must do more, to be used."""
     values: np.ndarray
     """`[time, source]`"""
     choices: Sequence[int]
@@ -50,10 +52,11 @@ def lists_of(watched: Watched) -> list[list[Rule]]:
     order = np.argsort(-times / legal.sum(axis=0).clip(1), kind="stable")
     found = [[Rule(watched.choices[at]) for at in order]]
     made = order[legal[:, order].argmax(axis=1)]
-    conditions, holds = _conditions(watched)
+    (conditions, holds), plain = _conditions(watched), watched.sources[: watched.plain]
+    ease = np.array([1 if e.source in plain else 1 / _WORTH_A_ROW for e in conditions])
     while len(found) <= MOST_RULES and conditions:
         gains = (
-            (*_best(holds, legal[:, at] * ((taken == at) * 1.0 - (made == taken))), at)
+            (*_best(holds, ease, legal[:, at] * ((taken == at) * 1.0 - (made == taken))), at)
             for at in np.flatnonzero(times).tolist()
         )
         gain, places, at = max(gains, key=lambda each: each[0])
@@ -65,13 +68,13 @@ def lists_of(watched: Watched) -> list[list[Rule]]:
     return found
 
 
-def _best(holds: np.ndarray, gains: np.ndarray) -> tuple[float, list[int]]:
+def _best(holds: np.ndarray, ease: np.ndarray, gains: np.ndarray) -> tuple[float, list[int]]:
     """The one or two conditions under which these gains add up to the most."""
     matters = np.flatnonzero(gains)
     holds, gains = holds[matters], gains[matters].astype(np.float32)
-    alone = gains @ holds
+    alone = gains @ holds * ease
     firsts = np.argsort(-alone, kind="stable")[:_FIRST_CONDITIONS]
-    pairs = (holds[:, firsts] * gains[:, None]).T @ holds
+    pairs = (holds[:, firsts] * gains[:, None]).T @ holds * ease[firsts, None] * ease
     first, second = np.unravel_index(pairs.argmax(), pairs.shape)
     if pairs.max() > _WORTH_A_CONDITION * max(alone.max(), 0):
         return float(pairs.max()) / _WORTH_A_CONDITION, [int(firsts[first]), int(second)]

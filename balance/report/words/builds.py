@@ -28,7 +28,8 @@ def findings(found: Found) -> Iterator[str]:
         if builds.counts.name not in told:
             yield verdict(builds)
     for described in found.trials.details.described:
-        yield _described(found.trials, described)
+        if not described.rules.keys() <= set(told):
+            yield _described(found.trials, described)
 
 
 def verdict(builds: Builds) -> str:

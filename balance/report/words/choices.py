@@ -9,6 +9,8 @@ from balance.learning.adaptive import LEARNED
 from balance.report.words import builds, phrases
 from balance.report.words.builds import amount, quoted
 
+_OPENINGS = {Use.IGNORED: "Ignored, and not dead", Use.UNTRIED: "Ignored, and may not be dead"}
+_NEARLY_ALL = 0.95
 _LOPSIDED, _TIMEOUTS_WORTH_SAYING = 0.02, 0.1
 
 
@@ -42,7 +44,14 @@ def _carrying(found: Found) -> Iterator[str]:
         own.sort(key=lambda each: -each.worth.value)
         costs = (f"{quoted(e.counts.name)} costs {amount(trials, e.worth)}" for e in own)
         opening = "What carries the game" if own[0].counts.is_players else f"For the {side}"
-        yield f"{opening}: made at random, {phrases.listed(costs, 8)}."
+        text = f"{opening}: made at random, {phrases.listed(costs, 8)}."
+        whole = _NEARLY_ALL * trials.criterion.estimate(trials.summary).value
+        if (
+            trials.criterion.is_rate
+            and sum(e.worth.value > whole for e in own if e.counts.is_players) > 1
+        ):
+            text += " That is nearly all its wins, so a stronger strategy may rank them better."
+        yield text
     if small := found.of_kind(Kind.LITTLE):
         yield f"These matter, but only a little: {_names(small)}."
 
@@ -103,7 +112,10 @@ def evidence(trials: Trials, option: OptionFound) -> str:
         if taker.worth.low > 0:
             return f"{takes}, and loses {amount(trials, taker.worth)} without it"
         if not (option.forcing.low > 0 or option.answered):
-            return f"{takes}, but is not seen to gain by it" if taker.worth.known else takes
+            if not taker.worth.high > 0:
+                return f"{takes}, but gains nothing by it" if taker.worth.known else takes
+            most = trials.criterion.amount(taker.worth.high)
+            return f"{takes}, but is not seen to gain by it ({most} at most)"
     if option.answered and not option.forcing.low > 0:
         return f"it is an answer to {quoted(option.answered)}"
     if option.forcing.excludes_zero:
@@ -113,18 +125,21 @@ def evidence(trials: Trials, option: OptionFound) -> str:
 
 
 def _ignored(found: Found) -> Iterator[str]:
-    pairs, who = _options(found, Use.IGNORED), subject(found.trials)
-    for decision in dict.fromkeys(each for each, _ in pairs):
-        own = [pair for pair in pairs if pair[0] is decision]
-        best = max((each for _, each in own), key=_best_use)
-        whose = (
-            who if decision.counts.is_players else f"The {decision.counts.decision.side}' strategy"
-        )
-        example = f"As for {quoted(best.option.label.title)}, " if len(own) > 1 else "But "
-        yield (
-            f"Ignored, and not dead: {whose} never takes {_by_decision(own)}. "
-            f"{example}{evidence(found.trials, best)}."
-        )
+    for decision in found.decisions:
+        counts, who = decision.counts, subject(found.trials)
+        whose = who if counts.is_players else f"the {counts.decision.side}' strategy"
+        for use, opening in _OPENINGS.items():
+            own = [each for each in decision.options if each.use is use]
+            if not own:
+                continue
+            best = max(own, key=_best_use)
+            text = f"{opening}: {whose} never takes {_by_decision([(decision, e) for e in own])}."
+            if clause := evidence(found.trials, best):
+                lead = (
+                    f"As for {quoted(best.option.label.title)}," if len(own) > 1 else "When tried,"
+                )
+                text += f" {lead} {clause}."
+            yield text
 
 
 def _best_use(option: OptionFound) -> float:
@@ -141,9 +156,6 @@ def _unused(found: Found) -> Iterator[str]:
             f"{'them' if len(dead) > 1 else 'it'}, and no other player that was tried, written "
             "or learned, gains by doing so."
         )
-    if untried := _options(found, Use.UNTRIED):
-        cure = "Raise -n" if found.trials.details.learns else "Only a learned player can tell"
-        yield (f"Never taken by {who}, but not known to be dead: {_by_decision(untried)}. {cure}.")
     harmful = [
         pair
         for pair in _options(found, Use.HARMFUL)
@@ -155,15 +167,15 @@ def _unused(found: Found) -> Iterator[str]:
 
 def _idle(found: Found) -> Iterator[str]:
     trials, who = found.trials, subject(found.trials)
-    if idle := found.of_kind(Kind.NO_DIFFERENCE):
-        most = max(max(-each.worth.low, each.worth.high) for each in idle)
-        bound = trials.criterion.amount(most)
-        is_checked = all(each.learner for each in idle)
-        tail = "and a learned player finds no way to gain" if is_checked else "as it is played here"
-        yield (
-            f"No difference: {_names(idle)}. Choosing at random changes the result by "
-            f"{bound} at most, {tail}."
-        )
+    for is_checked in True, False:
+        idle = [e for e in found.of_kind(Kind.NO_DIFFERENCE) if bool(e.learner) == is_checked]
+        if idle:
+            most = trials.criterion.amount(max(max(-e.worth.low, e.worth.high) for e in idle))
+            tail = "and a learned player finds no gain" if is_checked else "as it is played here"
+            yield (
+                f"No difference: {_names(idle)}. Choosing at random changes the result by "
+                f"{most} at most, {tail}."
+            )
     if unsure := found.of_kind(Kind.CANNOT_TELL):
         yield f"Cannot tell whether these matter: {_names(unsure)}."
     if forced := found.of_kind(Kind.FORCED):

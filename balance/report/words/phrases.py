@@ -187,6 +187,12 @@ def counted(value: float, unit: str) -> str:
     return f"{round(value):,} {unit}".strip()
 
 
+def times(count: float) -> str:
+    """`once`, `0.4 times`."""
+    shown = wording.spoken(count, False)
+    return "once" if shown == "1" else f"{shown} times"
+
+
 def minutes(value: float) -> str:
     return "under a minute" if value < 0.5 else counted(value, "minute")
 
