@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "reports" / "README.md"]
 RUN = ["README.md", "docs/walkthrough.md", "docs/questions.md", "docs/own-game.md"]
 RUN += ["docs/strategies.md", "docs/python.md", "docs/playtests.md", "docs/cards.md"]
-RUN += ["docs/competitive.md", "docs/learning.md"]
+RUN += ["docs/competitive.md", "docs/learning.md", "docs/choices.md"]
 
 
 def blocks(page):
