@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numba
 
-from benchmarks import cards, commands, commits, kernels, learning, rivals, scaling
+from benchmarks import cards, choices, commands, commits, kernels, learning, rivals, scaling
 from benchmarks.timing import Finding
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
@@ -29,6 +29,8 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
         kernels.checks,
         cards.card_kit,
         rivals.rivals,
+        choices.counting,
+        choices.tension,
         scaling.threads,
         scaling.scenarios,
         scaling.saving,
