@@ -10,7 +10,14 @@ from balance.experiments.request import Request
 from balance.running.job import Job
 from balance.running.runner import Runner
 from benchmarks.cards import EXAMPLES
-from benchmarks.timing import Finding, command, ratio_at_most, seconds, seconds_at_most, side_by_side
+from benchmarks.timing import (
+    Finding,
+    command,
+    ratio_at_most,
+    seconds,
+    seconds_at_most,
+    side_by_side,
+)
 
 _GAMES = {"dungeon": 50_000, "zombies": 50_000, "pig.py": 500_000, "harbour.py": 50_000}
 

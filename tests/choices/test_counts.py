@@ -7,6 +7,7 @@ import pytest
 import balance
 from balance import Decision, Strategy, next_turn, roll
 from balance.core.game import RANDOM
+from balance.kit import Drawing
 from tests.choices import planted
 from tests.tension.planted import one_roll
 
@@ -43,7 +44,7 @@ def highest(view):
 
 
 def boards(settings):
-    return [balance.kit.Drawing("Yard", 3, 2)]
+    return [Drawing("Yard", 3, 2)]
 
 
 game = balance.Game(

@@ -23,7 +23,7 @@ def test_a_game_is_decided_by_the_planted_roll_and_has_no_other_drama(when):
     assert result.decided_at == when / 10
     assert result.foregone_share == pytest.approx(1 - when / 10, abs=0.001)
     assert (result.comeback_rate, result.lead_changes) == (0, 0)
-    assert result.deal_share == pytest.approx(when == 0, abs=0.04)
+    assert result.deal_share == pytest.approx(int(when == 0), abs=0.04)
     said = " ".join(result.findings)
     assert ("decided early" in said, "open to the last turn" in said) == (when < 10, when == 10)
     assert ("settles next to nothing" in said) == (when > 0)
@@ -67,7 +67,7 @@ def test_a_replay_marks_the_deciding_turn(tmp_path):
     result = balance.replay(one_roll, 3, chances=True)
     (chances,) = result.to_dict()["chances"].values()
     assert result.to_dict()["turning_point"] == 1
-    assert chances == pytest.approx([0.5] + [result.outcome == "win"] * 10, abs=0.011)
+    assert chances == pytest.approx([0.5] + [int(result.outcome == "win")] * 10, abs=0.011)
     balance.replay(one_roll, 3, report=tmp_path / "game.pdf")
     text = pypdf.PdfReader(tmp_path / "game.pdf").pages[0].extract_text()
     assert "The turning point is turn 1" in text
@@ -84,7 +84,7 @@ def test_a_saved_run_and_one_thread_say_the_same(tmp_path):
 def test_among_three_a_comeback_is_from_under_a_sixth():
     """Each seat rolls once, so a winner's chance at each turn follows from the rolls so far."""
     rolls = np.random.default_rng(0).integers(1, 101, (3, 200_000))
-    first, second, third = rolls / 100
+    first, second, _ = rolls / 100
     won = rolls == rolls.max(axis=0)
     lowest = [first**2, np.minimum((1 - (first - 0.01) ** 2) / 2, second), None]
     lowest[2] = np.minimum((1 - (first - 0.01) ** 2) / 2, 1.01 - np.maximum(first, second))

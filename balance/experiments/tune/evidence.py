@@ -13,7 +13,7 @@ import numpy as np
 
 from balance.analysis import fairness
 from balance.analysis.estimates import UNKNOWN, Estimate, z_score
-from balance.analysis.figures import Derived, is_gap
+from balance.analysis.figures import Composite, Derived, is_gap
 from balance.analysis.shapes import Relation
 from balance.analysis.summary import Summary
 from balance.analysis.targets import RATE_TOLERANCE, TOLERANCE, Target
@@ -223,7 +223,7 @@ def observed(summary: Summary, name: str, found: Measured, unit: float) -> tuple
     statistic = summary.statistic(name)
     if isinstance(statistic, Derived) and not statistic.is_rate:
         return found.value, max(found.error, _ROUNDING * statistic.scale, unit / 100)
-    if is_gap(statistic):  # which is never known to be nothing
+    if is_gap(statistic) or isinstance(statistic, Composite):  # never known to be nothing
         gap = min(math.hypot(found.value, found.error), 1 - _NEAREST_TO_CERTAIN)
         return math.log(gap / (1 - gap)), found.error / (gap * (1 - gap))
     hits, count = found.value * summary.games, summary.games
