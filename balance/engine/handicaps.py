@@ -122,8 +122,9 @@ class Handicaps:
         if urge and urge.decision == decision.name:
             limits.urged, limits.times = urge.kind, urge.times
         if decision.name in self._kinds:
-            limits.has_kinds, limits.probe = True, with_view(self._game, Probe)(shown=view)
-            limits.kind_of.bind(self._kinds[decision.name], limits.probe)
+            probe = with_view(self._game, Probe)(shown=view)
+            limits.has_kinds, limits.probe = True, probe
+            limits.kind_of.bind(self._kinds[decision.name], probe)
         return limits
 
     def wire(

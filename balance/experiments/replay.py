@@ -90,12 +90,16 @@ class Replay(Result):
         self.turns = story.turns[-1].number if story.turns else 0
 
     @functools.cached_property
-    def _course(self) -> Course | None:
+    def _forecast(self) -> Course | str | None:
+        """Or why there is none."""
         found = self._find_course() if self._find_course and self.turns else None
-        if isinstance(found, str):
+        if isinstance(found, str) and not self._is_told:
             self._note(found)
-            return None
         return found
+
+    @property
+    def _course(self) -> Course | None:
+        return self._forecast if isinstance(self._forecast, Course) else None
 
     @property
     def table(self) -> pd.DataFrame:
@@ -107,7 +111,10 @@ class Replay(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return describe(self._story.scenario).warnings
+        warnings = describe(self._story.scenario).warnings
+        if self._is_told and isinstance(self._forecast, str):
+            return [*warnings, self._forecast]
+        return warnings
 
     def _data(self) -> dict[str, Any]:
         own = ("game", "strategy", "seed", "index", "outcome", "turns")

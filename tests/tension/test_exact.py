@@ -64,5 +64,4 @@ def test_the_solvers_chances_in_a_level_of_the_dungeon():
         return page.values[number * book.healths + event.state.health] / (1 << 30)
 
     found = errors(scenario, exact)
-    print(np.sqrt(np.mean(found**2)), abs(found).max(), found.mean())
     assert np.sqrt(np.mean(found**2)) < 0.03 and abs(found.mean()) < 0.005

@@ -102,19 +102,23 @@ class Inquiry:
     def _choose_learners(
         self, screen: Trials, dominant: dict[str, Trial | None], threads: int
     ) -> None:
-        """Only for a decision about which there is something to ask one."""
+        """For each decision that leaves a question open; or else for the one worth most."""
         summary, known = self._first.summary, [e.name for e in learnable(self._cast.baseline)]
-        wanted = []
-        for counts in self._open:
+        wanted, worths = [], {}
+        for counts in (each for each in self._open if each.name in known):
+            self._cast.training_games[counts.name] = training_games(
+                summary.tally.decisions / summary.games, counts.per_game
+            )
             at_random = screen.one("own", "random", counts.name)
             is_in_doubt = not (at_random and screen.is_real(at_random.loss))
             reasons = counts in self._for_builds, counts.untaken, dominant[counts.name], is_in_doubt
-            if counts.name in known and any(reasons):
+            if any(reasons):
                 wanted.append(([not each for each in reasons], -counts.per_game, counts.name))
-                self._cast.training_games[counts.name] = training_games(
-                    summary.tally.decisions / summary.games, counts.per_game
-                )
+            elif at_random:
+                worths[counts.name] = at_random.loss.value
         names = [name for *_, name in sorted(wanted)]
+        if worths and not names:
+            names = [max(worths, key=lambda name: worths[name])]
         if left := names[_MOST_LEARNERS:]:
             self._request.note(f"To save time, no player was trained for: {', '.join(left)}.")
         tried = [lead_of("better", LEARNED, name) for name in names[:_MOST_LEARNERS]]

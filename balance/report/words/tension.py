@@ -95,6 +95,8 @@ def _deal(tension: Tension) -> Iterator[str]:
     what = "The deal, which is all that is rolled or shuffled before the first turn,"
     if deal.high < _LITTLE:
         yield f"{what} settles next to nothing of the result."
+    elif deal.low <= 0:
+        yield f"{what} may settle nothing, and at most {phrases.share(deal.high)} of the result."
     elif deal.known:
         more = " That is more than all that follows." if deal.low > _MOST else ""
         yield f"{what} settles {phrases.about(deal)} of the result by itself.{more}"
