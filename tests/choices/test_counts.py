@@ -115,8 +115,8 @@ def test_threads_change_nothing(counted):
 
 def test_plain_python_counts_the_same():
     asked = {"games": 60, "no_learning": True, "builds": "pick", "strategy": RANDOM}
-    plain, compiled = balance.choices(game, no_compile=True, **asked), balance.choices(game, **asked)
-    assert plain.table.equals(compiled.table)
+    plain = balance.choices(game, no_compile=True, **asked)
+    assert plain.table.equals(balance.choices(game, **asked).table)
 
 
 @pytest.mark.parametrize(

@@ -149,7 +149,7 @@ def test_code_that_compiles_to_something_else_is_refused_every_time(play, cause)
         (("players: int", "n_players: int"), "a setting called `players`"),
         (("strategies=[", "strategies=[balance.Strategy('idle'), "), "makes no decision"),
         (("score = balance.row(int, 6)", "score: list[int]"), "row(int, 6)"),
-        (('False to hold.")', 'False to hold.", ["a", 2])'), "`choices` is how many"),
+        (('labels=["hold", "roll"]', 'choices=["a", 2]'), "`choices` is how many"),
         (("setting(6,", "setting(60,"), "sides must be from 2 to 20"),
     ],
 )
