@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from balance.core.strategy import PLAYERS
+from balance.core.game import Game
+from balance.core.strategy import PLAYERS, Player
+from balance.engine.bases import handicaps_of
 from balance.engine.scenario import Scenario
 from balance.inputs.differing import differing
 from balance.inputs.keys import Tree, child_of, side_of, value_of
@@ -126,27 +128,29 @@ def _strategies(before: Scenario, after: Scenario) -> Iterator[str]:
         if old == new:
             continue
         seats = after.settings.seat_count()
-        if len(old) == len(new) == 1 and old[0].strategy is new[0].strategy:
-            yield from _parameters(
-                before, after, key, _readable(key), {**old[0].values, **new[0].values}
-            )
+        if len(old) == len(new) == 1 and _is_akin(after.game, old[0], new[0]):
+            yield from _parameters(before, after, key, _readable(key), old[0], new[0])
         elif len(new) > 1 and seats == before.settings.seat_count() and side_of(after.game, key):
             for seat, (was, now) in enumerate(zip(in_each_seat(old, seats), new, strict=True), 1):
-                if was.strategy is now.strategy:
+                if _is_akin(after.game, was, now):
                     whose = f"seat {seat}'s {key}"
-                    yield from _parameters(
-                        before, after, f"{key}.{seat}", whose, {**was.values, **now.values}
-                    )
+                    yield from _parameters(before, after, f"{key}.{seat}", whose, was, now)
                 else:
                     yield f"seat {seat} follows {now.label}"
         else:
             yield f"the {side} follow {label_of(new)}"
 
 
+def _is_akin(game: Game, old: Player, new: Player) -> bool:
+    """Whether they differ at most in the strategy's own parameters."""
+    return old.strategy is new.strategy and handicaps_of(game, old) == handicaps_of(game, new)
+
+
 def _parameters(
-    before: Scenario, after: Scenario, key: str, whose: str, names: Iterable[str]
+    before: Scenario, after: Scenario, key: str, whose: str, old: Player, new: Player
 ) -> Iterator[str]:
-    for name in names:
+    handicaps = handicaps_of(after.game, new)
+    for name in (each for each in {**old.values, **new.values} if each not in handicaps):
         was, now = (value_of(each, f"{key}.{name}") for each in (before, after))
         if was != now:
             yield _change(f"{whose} {_readable(name)}", was, now)

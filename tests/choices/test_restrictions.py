@@ -45,6 +45,14 @@ def test_one_that_names_nothing_is_refused(handicap, said):
         balance.simulate(armoury, strategy=f"keen:{handicap}", games=10)
 
 
+@pytest.mark.parametrize("baseline", ["keen", "keen:at_random=colour"])
+def test_one_is_compared_with_its_own_strategy(baseline):
+    variants = ["keen:always_chooses=tool.stick", "keen:tool=twig,at_random=colour"]
+    result = balance.compare(armoury, variants, strategy=baseline, games=20_000)
+    found = [each.difference for each in result.variants[1:]]
+    assert found == pytest.approx([5 * (STICK - SWORD), 5 * (TWIG - SWORD)], abs=0.015)
+
+
 def test_a_replay_calls_choices_by_their_labels():
     told = repr(balance.replay(armoury, strategy="keen:first_chooses=tool.twig*2"))
     assert (told.count("tool: twig."), told.count("tool: sword.")) == (2, 3)

@@ -22,6 +22,10 @@ from balance.report.words import phrases
 from balance.report.words.builds import quoted
 
 _TOGETHER = "The intervals are widened so that all hold together."
+_MAY_PASS = (
+    "Refused an option, a written strategy may pass, and so lose more than a person who took the "
+    "next best."
+)
 
 
 def outline(found: Found, findings: Sequence[str], about: About) -> Outline:
@@ -130,7 +134,8 @@ def _options(decision: DecisionFound) -> Iterator[Panel]:
     headings = ["Option", "Offered", "Taken", "Lost without", "95% interval", "Verdict"]
     title = f"{quoted(name)}: times a game, and what is lost by never taking each"
     table = common.table(headings, rows, 1)
-    yield Panel(f"options_{name}", title, "", replace(table, words=[0, 5]), brief=True)
+    note = _MAY_PASS if any(each.option.label.is_pass for each in offered) and len(rows) > 2 else ""
+    yield Panel(f"options_{name}", title, note, replace(table, words=[0, 5]), brief=True)
 
 
 def _cells(decision: DecisionFound) -> Iterator[Panel]:

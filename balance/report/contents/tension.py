@@ -117,5 +117,5 @@ def course(found: Course) -> Panel:
         ringed = turn, max(found.chances, key=lambda each: each[-1])[turn]
     chart = Curves(curves, Scale(0, max(xs[-1], 1), title="Turns played", whole=True), _CHANCE)
     note = "As an onlooker would put it, who sees every hand. The turning point is ringed."
-    title = words.turning_point(found).removesuffix(".")
+    title = "The chance of winning, turn by turn"
     return Panel("chances", title, note, replace(chart, ringed=ringed, is_low=True), key=True)

@@ -72,10 +72,8 @@ def kept(described: Described) -> str:
 
 
 def _described(trials: Trials, described: Described) -> str:
-    names, gain = (
-        phrases.listed(map(quoted, described.rules)),
-        trials.criterion.amount(described.gain),
-    )
+    names = phrases.listed(map(quoted, described.rules))
+    gain = trials.criterion.amount(described.gain)
     if described.keeps_most:
         count = sum(map(len, described.rules.values()))
         return (

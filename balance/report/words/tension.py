@@ -137,6 +137,13 @@ def turning_point(course: Course) -> str:
         return "The game was cut off, so it has no turning point."
     before, after = (wording.percent(each, 0) for each in course.swing)
     return (
-        f"The turning point is turn {course.turning_point:,}: it took the chance of this outcome "
-        f"from {before} to {after}."
+        f"The turning point is turn {course.turning_point:,}: it took the chance of "
+        f"{_outcome(course)} from {before} to {after}."
     )
+
+
+def _outcome(course: Course) -> str:
+    winners = [name for name, own in zip(course.names, course.chances, strict=True) if own[-1]]
+    if len(course.names) == 1:
+        return "winning" if winners else "losing"
+    return f"a win for {winners[0]}" if len(winners) == 1 else "this outcome"
