@@ -23,7 +23,6 @@ from balance.report.contents import chosen, common
 from balance.report.outline import HALF, Outline, Panel, Section
 from balance.report.scales import Scale
 from balance.report.words import phrases
-from balance.report.words import tension as words
 
 QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 _CHANCE = Scale(0, 1, True, "Chance of winning")
