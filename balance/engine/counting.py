@@ -52,11 +52,10 @@ class Notes(Record):
 
 
 class Counter(Record):
-    slot: Slot = link(Slot)
     run: Run = link(Run)
     notes: Notes = link(Notes)
-    is_steered: bool
-    steer: Call
+    ask: Call = link(Call)
+    """The strategy itself, unless something else must stand between."""
     first_games: int
     skipped: int
     """The bits of a later game's index that must be 0, for its options to be listed."""
@@ -64,28 +63,31 @@ class Counter(Record):
     low: int
     chosen: Row[int] = table(int)
     """The times that each choice was made, from `low` up."""
-    needs_view: bool
-    """To note a choice. `chosen` is then empty, and `note_choice` does it."""
     note_choice: Call
+    """For any other choice; and for all, if `chosen` is empty as noting one needs the view."""
 
 
 def count(counter: Counter) -> int:
     """It is asked in the strategy's place, and passes on that one's choice. It knows no game."""
-    slot, index = counter.slot, counter.run.index
+    index = counter.run.index
     if index & counter.skipped == 0 or index < counter.first_games:
         invoke(counter.list_options)
-    if counter.is_steered:
-        choice = invoke(counter.steer)
-    else:
-        choice = invoke(slot.at_random if slot.slipped else slot.decide)
+    choice = invoke(counter.ask)
     if 0 <= choice - counter.low < len(counter.chosen):
         counter.chosen[choice - counter.low] += 1
     else:
-        counter.notes.totals[ASKED] += 1
         counter.notes.choice = choice
-        if counter.needs_view:
-            invoke(counter.note_choice)
+        invoke(counter.note_choice)
     return choice
+
+
+def decide_or_slip(slot: Slot) -> int:
+    return invoke(slot.at_random if slot.slipped else slot.decide)
+
+
+def note_asked(notes: Notes) -> int:
+    notes.totals[ASKED] += 1
+    return 0
 
 
 @inline
@@ -135,6 +137,7 @@ def _noter(decision: Decision) -> Callable[[Any], int]:
 
     def note_choice(notes: Any) -> int:
         view, choice = notes.shown, notes.choice
+        notes.totals[ASKED] += 1
         if not low <= choice < stop or (has_kinds and not allows(view, choice)):
             return 0  # the game is about to refuse it
         place = kind_of(view, choice) - first
@@ -166,32 +169,38 @@ class _Counted:
         self._notes = with_view(game, Notes)
         self._count = binders.of_ours(count, Counter)
         self._list = binders.of_game(_lister(decision), self._notes, "write", None)
-        self._note = None
-        if decision.label_of or decision.board:
-            self._note = binders.of_game(_noter(decision), self._notes, "write", None)
+        self._slip = binders.of_ours(decide_or_slip, Slot)
+        self._needs_view = bool(decision.label_of or decision.board)
+        noter = _noter(decision) if self._needs_view else note_asked
+        self._note = binders.of_game(noter, self._notes, "write", None)
 
     def new_tables(self) -> dict[str, np.ndarray]:
         return {
             "totals": np.zeros(len(TOTALS), np.int64),
             "labels": np.zeros((max(self._places, default=-1) + 1, len(BY_LABEL)), np.int64),
             "cells": np.zeros(self._boards * MOST_CELLS, np.int64),
-            "chosen": np.zeros(self._stop - self._low if self._note is None else 0, np.int64),
+            "chosen": np.zeros(0 if self._needs_view else self._stop - self._low, np.int64),
         }
 
     def stand_in(self, asked: Asked, run: Run, tables: Mapping[str, np.ndarray]) -> None:
         slot, own = asked.slot, dict(tables)
-        counter = Counter(slot=slot, run=run, low=self._low, chosen=own.pop("chosen"))
+        counter = Counter(run=run, ask=self._asker(slot), low=self._low, chosen=own.pop("chosen"))
         notes = counter.notes = self._notes(shown=asked.view, stop=self._stop, **own)
         counter.first_games, counter.skipped = self._sample[0], self._sample[1] - 1
         counter.list_options.bind(self._list, notes)
-        if self._note is not None:
-            counter.needs_view = True
-            counter.note_choice.bind(self._note, notes)
-        if slot.is_steered:
-            counter.is_steered = True
-            counter.steer.bind(*slot.steer.bound())
+        counter.note_choice.bind(self._note, notes)
         slot.is_steered = True
         slot.steer.bind(self._count, counter)
+
+    def _asker(self, slot: Slot) -> Call:
+        if not (slot.is_steered or slot.mistakes):
+            return slot.decide
+        call = Call()
+        if slot.is_steered:
+            call.bind(*slot.steer.bound())
+        else:
+            call.bind(self._slip, slot)
+        return call
 
     def sums(self, name: str, tables: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         totals, labels, cells, chosen = (tables[each] for each in _TABLES)

@@ -86,6 +86,13 @@ def test_how_often_each_label_is_offered_and_taken(counted):
     assert sum(column(pick, "taken")) == pytest.approx(3)
 
 
+def test_mistakes_are_counted_among_the_choices():
+    found = balance.choices(game, strategy="high:mistakes=0.5", games=GAMES, no_learning=True)
+    at_random = (1 + 1 / 2 + 1 / 3 + 1 / 4) / 4
+    lowest = column(by_name(found)["pick"], "taken")[0]
+    assert lowest == pytest.approx(3 * (0.25 + at_random) / 2, abs=0.02)
+
+
 def test_choices_that_share_a_label_are_counted_as_one(counted):
     own = by_name(counted)["sorted"]
     assert column(own, "offered") == pytest.approx([3, 2.25], abs=0.07)
