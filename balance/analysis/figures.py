@@ -30,10 +30,12 @@ class Derived(Statistic):
     """The name of that statistic."""
     share: float = 0.0
     limit: float | None = None
+    is_share: bool = False
+    """Whether it is shown as a percentage, though it has no `limit`."""
 
     @property
     def is_rate(self) -> bool:
-        return self.limit is not None
+        return self.limit is not None or self.is_share
 
     @property
     def family(self) -> str:
@@ -61,12 +63,6 @@ class Standing(Derived):
 class Composite(Derived):
     """`BUILD_GAP`, which is worked out from the family `of`; or else the deal's share."""
 
-    is_share: bool = True
-
-    @property
-    def is_rate(self) -> bool:
-        return self.is_share
-
 
 def _of_builds(schema: Schema) -> list[Statistic]:
     for each in schema.statistics:
@@ -81,10 +77,10 @@ def _of_forecast(schema: Schema) -> list[Statistic]:
     if not (name := forecasts.name_in(schema, DECIDED)):
         return []
     own = schema.statistics[schema.positions[name]]
-    median = Derived(**vars(own), of=name, share=0.5)
+    median = Derived(**vars(own), of=name, share=0.5, is_share=True)
     return [
         dataclasses.replace(median, name=DECIDED_AT, title=f"{own.title}, median"),
-        Composite(DEAL_SHARE, "Settled by the deal", own.measure, own.column),
+        Composite(DEAL_SHARE, "Settled by the deal", own.measure, own.column, is_share=True),
     ]
 
 

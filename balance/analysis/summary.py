@@ -18,6 +18,7 @@ from balance.engine.builds import BUILD_COST
 from balance.engine.schema import OUTCOMES, OWN_MEASURES, WINNER, Schema, Statistic
 from balance.engine.slips import CUT_OFF
 from balance.errors import InputError, suggestion
+from balance.learning.adaptive import LEARNED
 from balance.running.description import Description
 from balance.running.tally import Tally
 
@@ -50,7 +51,7 @@ class Summary:
     @functools.cached_property
     def standings(self) -> Standings:
         """Of a competitive game."""
-        return Standings(self.schema, self.tally)
+        return Standings(self.schema, (self if self.trainings else self.by_luck_alone).tally)
 
     @property
     def of_standings(self) -> list[Standing]:
@@ -102,27 +103,39 @@ class Summary:
         return [int(each) for each in self.tally.cross[self.schema.positions[name]]]
 
     @functools.cached_property
-    def trainings(self) -> list[Summary]:
-        """If several trained players shared the games, what each one's showed."""
+    def _parts(self) -> list[Summary]:
+        """If several trained players or forecasts shared the games, what each one's showed."""
         return [replace(self, tally=own) for _, own in sorted(self.tally.trainings.items())]
+
+    @property
+    def trainings(self) -> list[Summary]:
+        """Those parts, if their players differ."""
+        is_learned = any(each.name == LEARNED for each in self.scenario.players)
+        return self._parts if is_learned or not self.forecast else []
+
+    def _trainings_behind(self, name: str) -> list[Summary]:
+        return (
+            self._parts if forecasts.is_forecast(self.statistic(name).measure) else self.trainings
+        )
 
     @property
     def by_luck_alone(self) -> Summary:
         """With intervals that leave out the spread between trainings, as more games narrow."""
-        return replace(self, tally=replace(self.tally, trainings={})) if self.trainings else self
+        return replace(self, tally=replace(self.tally, trainings={})) if self._parts else self
 
     def _by_training(self, name: str) -> np.ndarray:
-        return np.array([each.estimate(name).value for each in self.trainings])
+        return np.array([each.estimate(name).value for each in self._trainings_behind(name)])
 
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:
         found, statistic = self._estimate(name, comparisons), self.statistic(name)
-        if not self.trainings:
+        if not self._trainings_behind(name):
             return found
         margin = estimates.margin_among(
             list(self._by_training(name)), estimates.z_score(comparisons)
         )
-        low = 0 if statistic.is_rate or found.low >= 0 else -math.inf
-        return estimates.at_least(found, margin, low, 1 if statistic.is_rate else math.inf)
+        is_share = statistic.is_rate or isinstance(statistic.measure, Share)
+        low = 0 if is_share or found.low >= 0 else -math.inf
+        return estimates.at_least(found, margin, low, 1 if is_share else math.inf)
 
     def _estimate(self, name: str, comparisons: int) -> Estimate:
         statistic, z = self.statistic(name), estimates.z_score(comparisons)
@@ -151,11 +164,16 @@ class Summary:
         if not (self.has(name) and baseline.has(name)):
             return UNKNOWN
         found = self._difference(baseline, name, comparisons)
-        if isinstance(self.statistic(name), Derived) or not (self.trainings or baseline.trainings):
+        if isinstance(self.statistic(name), Derived):
             return found
         own, others = self._by_training(name), baseline._by_training(name)
+        if not (len(own) or len(others)):
+            return found
         z, reach = estimates.z_score(comparisons), 1 if self.statistic(name).is_rate else math.inf
-        if self.tally.trainings.keys() == baseline.tally.trainings.keys():
+        if (
+            len(own) == len(others)
+            and self.tally.trainings.keys() == baseline.tally.trainings.keys()
+        ):
             margin = estimates.margin_among(list(own - others), z)
         else:
             margins = (estimates.margin_among(list(each), z) for each in (own, others))

@@ -16,6 +16,8 @@ from balance.analysis.summary import Summary
 from balance.learning.forecast import courses
 from balance.learning.forecast.courses import Courses
 
+_CERTAIN = 0.995
+
 
 @dataclass(frozen=True, eq=False)
 class Tension:
@@ -88,7 +90,7 @@ class Course:
     chances: Sequence[Sequence[float]]
     """For each of them, at the start of each turn, and then as it ended unless it was cut off."""
     turning_point: int | None
-    """The turn, from 1, that did most for the outcome that came."""
+    """The turn, from 1, that did most for the outcome. None if none came, or it was certain."""
     swing: tuple[float, float]
     """That outcome's chance before that turn, and after."""
 
@@ -99,4 +101,6 @@ class Course:
         own = np.append(found.own, 1.0)
         at = int(np.diff(own).argmax())
         chances = np.vstack([found.wins, found.has_won]).T.tolist()
+        if own.min() > _CERTAIN:
+            return Course(names, chances, None, (1.0, 1.0))
         return Course(names, chances, at + 1, (float(own[at]), float(own[at + 1])))

@@ -160,7 +160,7 @@ class Request:
         self.games: int | None = DEFAULT_GAMES
         if (precision := options.get("precision")) is not None:
             self.precision, self.is_relative = goals.read_precision(precision, figure)
-            is_quantile = isinstance(figure, Derived) and not figure.is_rate
+            is_quantile = isinstance(figure, Derived) and figure.share > 0
             self.games = _MOST_GAMES_FOR_A_QUANTILE if is_quantile else None
         games = options.get("games")
         if games is not None:

@@ -110,7 +110,8 @@ class Tension(Result):
     @property
     def warnings(self) -> list[str]:
         summary, slips = self._tension.summary, report.slip_warnings(self._slips())
-        own = [*summary.scenario.warnings, *slips, *words.cautions(self._tension)]
+        own = [*summary.scenario.warnings, *slips, *report.too_few_games(summary)]
+        own += words.cautions(self._tension)
         return [*own, *self._played.warnings]
 
     @property

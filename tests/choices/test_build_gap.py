@@ -1,5 +1,6 @@
 """The gap between the best build and the next, as a measure. Each is three of one tool."""
 
+import pypdf
 import pytest
 
 import balance
@@ -22,9 +23,11 @@ def test_a_change_is_compared_by_it():
     assert before["win_rate"] == balance.simulate(armoury, games=20_000).win_rate
 
 
-def test_it_may_be_the_goal():
+def test_it_may_be_the_goal(tmp_path):
     result = balance.compare(armoury, "stick=8", goal="build_gap:low", games=20_000)
     assert result.variants[1].verdict == "lower"
+    result.report(tmp_path / "gap.pdf")
+    assert "best two builds" in pypdf.PdfReader(tmp_path / "gap.pdf").pages[0].extract_text()
 
 
 def test_a_setting_is_tuned_to_it():

@@ -80,6 +80,15 @@ def test_with_no_learned_player_no_option_is_called_dead():
     assert found["tool.twig"] == found["tool.stick"] == "never taken"
 
 
+def test_of_two_options_that_are_alike_neither_is_dead_or_needed():
+    result = balance.choices(planted.armoury, settings={"stick": 10}, games=20_000)
+    found = verdicts(result)
+    assert found["tool.twig"] == "dead"
+    assert found["tool.stick"] == "as good"
+    assert found["tool.sword"] == "replaceable"
+    assert result.builds[0]["best"] is None
+
+
 @pytest.mark.slow
 def test_an_option_that_the_strategy_ignores_is_told_from_a_dead_one():
     result = balance.choices(planted.routes, games=20_000)

@@ -58,6 +58,18 @@ def test_its_figures_are_compared():
     assert judged.variants[1].verdict == "lower"
 
 
+def test_asking_for_them_changes_no_other_interval():
+    plain = balance.compare(one_roll, "when=10", games=5000).to_dict()["variants"]
+    both = balance.compare(one_roll, "when=10", games=5000, measure="decided_at").to_dict()
+    for key in "win_rate_ci", "difference_ci":
+        assert [each[key] for each in both["variants"]] == [each[key] for each in plain]
+
+
+def test_a_game_that_was_never_in_doubt_has_no_turning_point():
+    told = balance.replay(one_roll, settings={"when": 0}, chances=True)
+    assert told.to_dict()["turning_point"] is None and "never in doubt" in repr(told)
+
+
 def test_tune_refuses_them():
     with pytest.raises(balance.InputError, match="sweep"):
         balance.tune(one_roll, vary="when=1..10", target="decided_at=0.7..0.9")

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from balance.analysis.choices.builds import Builds, Dominance, builds_in, dominance_in
 from balance.analysis.choices.counts import Counts, Option
-from balance.analysis.choices.record import Tried
+from balance.analysis.choices.record import Tried, Way
 from balance.analysis.choices.trials import Trial, Trials, turned
 from balance.analysis.estimates import UNKNOWN, Estimate
 
-_NEARLY_ALWAYS = 0.9
+_USUALLY, _NEARLY_ALWAYS, _ALWAYS = 0.5, 0.9, 0.99
 _UNSEEN_GAMES = 3
 """What came up in none of some games may yet do so in about this many of as many again."""
 
@@ -35,9 +35,11 @@ class Use(enum.StrEnum):
 
     DOMINANT = "always right"
     NEEDED = "needed"
+    REPLACEABLE = "replaceable"
     SPARE = "not missed"
     HARMFUL = "better left"
     IGNORED = "ignored"
+    AS_GOOD = "as good"
     DEAD = "dead"
     UNTRIED = "never taken"
     UNOFFERED = "never offered"
@@ -64,6 +66,8 @@ class OptionFound:
     """The one that it is worth most to comes first."""
     forcing: Estimate
     """What the baseline gains by taking it whenever it can, if that was tried."""
+    opening: Estimate
+    """The same, at its first few chances only."""
     answered: str
     """Another option that it beats, if it was seen to."""
     is_essential: bool
@@ -131,7 +135,8 @@ class DecisionFound:
             tried = Tried("own", "never", self.counts.name, id)
             worth = self._loss(tried, each.taken if each.is_ever_chosen else 0)
             use, is_essential = self._use(each, worth), self.trials.has_failed(tried)
-            own = self._takers(each), self._forcing(each), self._answered(each), is_essential
+            gains = self._forcing(each), self._forcing(each, "first")
+            own = self._takers(each), *gains, self._answered(each), is_essential
             found.append(OptionFound(each, worth, Use.NEEDED if is_essential else use, *own))
         return found
 
@@ -149,13 +154,24 @@ class DecisionFound:
             return Use.SPARE
         if self.kind is Kind.OBVIOUS and option.presence and not worth.low > 0:
             return Use.DEAD
+        if not option.taken and self._is_as_good(option):
+            return Use.AS_GOOD
         if not option.taken:
             return Use.DEAD if self._is_of_no_use(option) else Use.UNTRIED
         if worth.low > 0:
-            return Use.NEEDED
+            return Use.REPLACEABLE if self.stand_in else Use.NEEDED
         if worth.high < 0:
             return Use.HARMFUL
         return Use.SPARE if trials.is_nothing(worth) else Use.CANNOT_TELL
+
+    @functools.cached_property
+    def stand_in(self) -> Option | None:
+        """One that the baseline never takes, and that does as well when it takes nothing else."""
+        for each in self.counts.untaken:
+            gain = self._forcing(each)
+            if each.presence > _ALWAYS and (gain.low > 0 or self.trials.is_nothing(gain)):
+                return each
+        return None
 
     def _takers(self, option: Option) -> list[Taker]:
         """Those that were tried without it, and any learned player that often takes it."""
@@ -180,22 +196,31 @@ class DecisionFound:
                     return self.counts.by_label[lead.option].label.title
         return ""
 
-    def _forcing(self, option: Option) -> Estimate:
-        trial = self.trials.one("own", "always", self.counts.name, option.label.id)
+    def _forcing(self, option: Option, way: Way = "always") -> Estimate:
+        trial = self.trials.one("own", way, self.counts.name, option.label.id)
         return turned(trial.gain, 1 if self.counts.is_players else -1) if trial else UNKNOWN
 
     def _is_of_use(self, option: Option) -> bool:
         """Whether it was seen to do some player good."""
-        gains = [self._forcing(option), *(each.worth for each in self._takers(option))]
+        gains = [self._forcing(option), self._forcing(option, "first")]
+        gains += [each.worth for each in self._takers(option)]
         return any(each.low > 0 for each in gains) or bool(self._answered(option))
 
     def _may_be_of_use(self, option: Option) -> bool:
         """Whether another player takes it, and is not known to gain next to nothing by that."""
         return any(not each.worth.high < self.trials.small / 4 for each in self._takers(option))
 
+    def _is_as_good(self, option: Option) -> bool:
+        """Whether forcing it costs nothing, where a poor option would have shown."""
+        trials = self.trials
+        gains = [self._forcing(option)]
+        if any(trials.is_real(each.loss) for each in trials.each("own", "first", self.counts.name)):
+            gains.append(self._forcing(option, "first"))
+        return option.presence > _USUALLY and any(map(trials.is_nothing, gains))
+
     def _is_of_no_use(self, option: Option) -> bool:
-        """A learned player must have had the chance to find one."""
-        return self.learner is not None and not self._forcing(option).high >= self.trials.small
+        """Forcing it must surely lose, and a learned player have had the chance to find one."""
+        return self.learner is not None and self._forcing(option).high < 0
 
 
 @dataclass(frozen=True, eq=False)

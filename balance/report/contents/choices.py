@@ -22,9 +22,9 @@ from balance.report.words import phrases
 from balance.report.words.builds import quoted
 
 _TOGETHER = "The intervals are widened so that all hold together."
-_MAY_PASS = (
-    "Refused an option, a written strategy may pass, and so lose more than a person who took the "
-    "next best."
+_NEXT_BEST = (
+    "Refused an option, a written strategy may pass or pick at random, and so lose more than a "
+    "person who took the next best."
 )
 
 
@@ -109,32 +109,36 @@ def _decisions(trials: Trials, decisions: Sequence[DecisionFound]) -> Iterator[P
         "Verdict",
     ]
     note = f"{_unit(trials)}. It is forced when only one answer is legal."
+    if trials.details.seats > 1:
+        note += f" Times a game are for {trials.details.seats} seats together."
     if rows:
         table = common.table(headings, rows, 1)
         yield Panel("decision_table", "The decisions", note, table, brief=True)
 
 
-def _option_row(trials: Trials, found: OptionFound) -> list[str]:
-    option, verdict = found.option, found.use.value
+def _option_row(decision: DecisionFound, found: OptionFound) -> list[str]:
+    trials, option, verdict = decision.trials, found.option, found.use.value
     loss = _loss(trials, found.worth)
     if not option.taken:
         loss = [wording.NOTHING, "never taken"]
         verdict = ": ".join(filter(None, [verdict, words.evidence(trials, found)]))
+    elif found.use is Use.REPLACEABLE and decision.stand_in:
+        verdict += f": always taking {quoted(decision.stand_in.label.title)} loses nothing"
     elif found.is_essential:
         verdict = "needed: the game cannot be played without it"
     return [option.label.title, _times(option.offered), _times(option.taken), *loss, verdict]
 
 
 def _options(decision: DecisionFound) -> Iterator[Panel]:
-    trials, name = decision.trials, decision.counts.name
+    name = decision.counts.name
     offered = [each for each in decision.options if each.use is not Use.UNOFFERED]
     if not offered or not decision.counts.has_choice:
         return
-    rows = [_option_row(trials, each) for each in offered]
+    rows = [_option_row(decision, each) for each in offered]
     headings = ["Option", "Offered", "Taken", "Lost without", "95% interval", "Verdict"]
     title = f"{quoted(name)}: times a game, and what is lost by never taking each"
     table = common.table(headings, rows, 1)
-    note = _MAY_PASS if any(each.option.label.is_pass for each in offered) and len(rows) > 2 else ""
+    note = _NEXT_BEST if len(rows) > 2 else ""
     yield Panel(f"options_{name}", title, note, replace(table, words=[0, 5]), brief=True)
 
 
@@ -149,9 +153,13 @@ def _cells(decision: DecisionFound) -> Iterator[Panel]:
 def _builds(builds: Builds) -> Iterator[Panel]:
     trials, name, is_rate = builds.trials, builds.counts.name, builds.trials.criterion.is_rate
     (best, _), *others = builds.compared
-    who = "a learned player, trained for each" if builds.is_adapted else words.subject(trials)
+    who = words.subject(trials)
+    if builds.is_adapted:
+        who = "a player that has learned this decision afresh for each"
     how = f"{build_words.WHAT_A_BUILD_IS}. What it gives up is for {who}"
+    plain = f"As {words.subject(trials)}"
     if trials.summary.scenario.game.competitive:
+        plain = f"Against {words.subject(trials)}"
         how += f", when the other seats play {quoted(best.title)} first"
     rows = [(label.title, each.loss) for label, each in others]
     title = f"What each build in {quoted(name)} gives up, against {quoted(best.title)} first"
@@ -166,9 +174,9 @@ def _builds(builds: Builds) -> Iterator[Panel]:
             loss = ["", ""] if each.trial.variant.is_baseline else _loss(trials, each.trial.loss)
             own = [adapted, *loss]
         cells.append([f"{each.label.title} first", wording.value(each.plain, is_rate), *own])
-    headings = ["Build", f"As {words.subject(trials)}", "Adapted", "Gives up", "95% interval"]
+    headings = ["Build", plain, "Adapted", "Gives up", "95% interval"]
     gap = trials.criterion.amount(builds.gap.value)
-    note = f"{how}. As {words.subject(trials)} plays them the best two are {gap} apart (build_gap)."
+    note = f"{how}. {plain}, with no other change, the best two are {gap} apart (build_gap)."
     table = common.table(headings, cells, 1)
     yield Panel(f"build_table_{name}", f"The builds in {quoted(name)}", note, table, brief=True)
 

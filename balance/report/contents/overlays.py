@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.analysis import estimates, naming
 from balance.analysis.comparison import Variant
-from balance.analysis.figures import is_length
+from balance.analysis.figures import Composite, is_length
 from balance.core.measures import Chance, Number, Stage, Time
 from balance.report import scales
 from balance.report.charts import MOST_CURVES, Chart, Curve, Curves, LineKey, Multiples
@@ -56,6 +56,8 @@ def _goal(groups: Groups) -> Panel | None:
         return None
     statistic = first.statistic(by.name)
     if not isinstance(statistic.measure, Number) or is_length(statistic) or statistic.width > 1:
+        return None
+    if isinstance(statistic, Composite):  # of which no one game has a value
         return None
     column = first.schema.columns[statistic.column].name
     low, high = (

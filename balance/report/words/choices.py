@@ -5,11 +5,16 @@ from collections.abc import Iterator, Sequence
 from balance.analysis.choices.trials import Trials
 from balance.analysis.choices.verdicts import DecisionFound, Found, Kind, OptionFound, Use
 from balance.analysis.estimates import Estimate
+from balance.engine.restrictions import FIRST_CHANCES
 from balance.learning.adaptive import LEARNED
 from balance.report.words import builds, phrases
 from balance.report.words.builds import amount, quoted
 
-_OPENINGS = {Use.IGNORED: "Ignored, and not dead", Use.UNTRIED: "Ignored, and may not be dead"}
+_OPENINGS = {
+    Use.IGNORED: "Ignored, and not dead",
+    Use.AS_GOOD: "Ignored, but as good as what is taken",
+    Use.UNTRIED: "Ignored, and may not be dead",
+}
 _NEARLY_ALL = 0.95
 _LOPSIDED, _TIMEOUTS_WORTH_SAYING = 0.02, 0.1
 
@@ -29,6 +34,8 @@ def _level(trials: Trials) -> str:
     level = phrases.about(by.estimate(summary), by.is_rate)
     has = f"gets {level} in {by.noun}" if by.is_measure else f"wins {level}"
     if summary.scenario.game.competitive:
+        if summary.outcome_count("tie") and not by.is_measure:
+            has += ", if a tie is shared"
         return f"One seat tries each change, and is moved round the table. Unchanged, {who} {has}."
     return f"As it plays, {who} {has}{phrases.sides([summary.scenario])}."
 
@@ -107,15 +114,22 @@ def taker_name(name: str) -> str:
 
 def evidence(trials: Trials, option: OptionFound) -> str:
     """About one that the baseline never takes, as a clause."""
+    at_first = f"taking it at its first {FIRST_CHANCES} chances"
+    if option.use is Use.AS_GOOD:
+        how = "taking it at every chance" if trials.is_nothing(option.forcing) else at_first
+        return f"{how} does as well"
+    is_gain_seen = option.forcing.low > 0 or option.opening.low > 0 or option.answered
     for taker in option.takers[:1]:
         takes = f"{taker_name(taker.name)} takes it {phrases.times(taker.taken)} a game"
         if taker.worth.low > 0:
             return f"{takes}, and loses {amount(trials, taker.worth)} without it"
-        if not (option.forcing.low > 0 or option.answered):
+        if not is_gain_seen:
             if not taker.worth.high > 0:
                 return f"{takes}, but gains nothing by it" if taker.worth.known else takes
             most = trials.criterion.amount(taker.worth.high)
             return f"{takes}, but is not seen to gain by it ({most} at most)"
+    if option.opening.low > 0 and not option.forcing.low > 0:
+        return f"{at_first} gains {amount(trials, option.opening)}"
     if option.answered and not option.forcing.low > 0:
         return f"it is an answer to {quoted(option.answered)}"
     if option.forcing.excludes_zero:
@@ -143,7 +157,7 @@ def _ignored(found: Found) -> Iterator[str]:
 
 
 def _best_use(option: OptionFound) -> float:
-    known = [each.worth for each in option.takers] + [option.forcing]
+    known = [each.worth for each in option.takers] + [option.forcing, option.opening]
     return max((each.low for each in known if each.known), default=0.0)
 
 

@@ -42,6 +42,10 @@ def _stake(tension: Tension) -> Iterator[str]:
 
 def _no_doubt(tension: Tension) -> str:
     summary = tension.summary
+    if summary.outcome_count("tie") == summary.games:
+        return (
+            f"The result is never in doubt: every game is tied by {phrases.who(summary.scenario)}."
+        )
     return (
         f"The result is never in doubt: none of {summary.games:,} games was "
         f"{'lost' if tension.sums.fan(0, 0.5) else 'won'} by {phrases.who(summary.scenario)}. "
@@ -55,13 +59,13 @@ def _decided(tension: Tension) -> Iterator[str]:
         return
     if at.low >= 1:
         yield (
-            "Games stay open to the last turn: as that begins, in half of them or more, the "
-            f"outcome is not yet {_SURE} sure."
+            f"Games stay open to the last turn{_as_seen(tension)}: as that begins, in half of them "
+            f"or more, the outcome is not yet {_SURE} sure."
         )
     else:
-        when = ""
-        if at.high < _EARLY or at.low > _LATE:
-            when = f"Games are decided {'early' if at.high < _EARLY else 'late'}. "
+        when = "Games are decided early. " if at.high < _EARLY else ""
+        if at.low > _LATE:
+            when = f"Games are decided late{_as_seen(tension)}. "
         yield (
             f"{when}In a typical game the outcome passes {_SURE} for good when "
             f"{phrases.share(at.value)} of its turns are gone."
@@ -69,6 +73,11 @@ def _decided(tension: Tension) -> Iterator[str]:
     minutes = after.value * tension.summary.estimate("minutes").value
     time = f", or roughly {phrases.minutes(minutes)}" if after.value >= _LITTLE else ""
     yield f"On average {phrases.about(after)} of a game is played once it is as good as over{time}."
+
+
+def _as_seen(tension: Tension) -> str:
+    """A forecast that could not be held to the true chances may call games too late."""
+    return "" if tension.sums.miss.known else ", as far as an onlooker can tell"
 
 
 def _comebacks(tension: Tension) -> Iterator[str]:
@@ -108,12 +117,11 @@ def _check(tension: Tension) -> str:
         f"On fresh games the forecast was {wording.points(sums.error)} from what came, on average"
     )
     if sums.miss.known:
-        return (
-            f"{text}; it is typically within {wording.points(sums.miss.high)} of the true chance."
-        )
+        typical, most = (wording.points(min(each, 1)) for each in (sums.miss.value, sums.miss.high))
+        return f"{text}. Its typical distance from the true chance is {typical} ({most} at most)."
     return (
-        f"{text}. It sees every hand but no face-down card, and a sharper onlooker might call "
-        "games sooner."
+        f"{text}. It sees every hand, but no face-down card and nothing that `play` keeps in a "
+        "variable. Whoever saw those might call games sooner."
     )
 
 
@@ -134,7 +142,8 @@ def cautions(tension: Tension) -> Iterator[str]:
 
 def turning_point(course: Course) -> str:
     if course.turning_point is None:
-        return "The game was cut off, so it has no turning point."
+        why = "The outcome was never in doubt" if course.swing[0] else "The game was cut off"
+        return f"{why}, so there is no turning point."
     before, after = (wording.percent(each, 0) for each in course.swing)
     return (
         f"The turning point is turn {course.turning_point:,}: it took the chance of "
