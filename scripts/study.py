@@ -55,7 +55,7 @@ def publish(
 def span(figures: Mapping[str, Any], name: str) -> str:
     """A share among a result's JSON, in points."""
     low, high = figures[f"{name}_ci"]
-    return f"{100 * figures[name]:.1f} ± {50 * (high - low):.1f}"
+    return f"{100 * figures[name]:z.1f} ± {50 * (high - low):.1f}"
 
 
 def decisions_table(choices: Sequence[Any]) -> str:

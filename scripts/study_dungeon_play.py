@@ -38,7 +38,8 @@ findings = [
     "What is lost by making one decision at random, in points:",
     decisions_table(choices),
     "## The tension",
-    "A player who seldom wins begins under 25%, which makes every win a comeback.",
+    "A player who seldom wins begins under 25%, which makes every win a comeback. One who wins "
+    "nine games in ten is 90% sure almost from the start.",
     tension_table(tensions),
 ]
 key = choices[0].figures()["builds_reward"]

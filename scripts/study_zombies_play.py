@@ -15,6 +15,8 @@ findings = [
     decisions_table(choices),
     "The options that `greedy` leaves:",
     bullets([each for each in choices[0].findings if each.startswith(("Ignored", "Dead"))]),
+    "What `expert` shows to be obvious:",
+    bullets([each for each in choices[1].findings if "is obvious" in each] or ["Nothing."]),
     "## The tension",
     tension_table(tensions),
 ]
