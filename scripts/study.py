@@ -8,6 +8,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from pypdf import PdfWriter
 
+from balance.report.paper import export
+
 REPORTS = Path(__file__).parent.parent / "reports"
 
 
@@ -42,7 +44,7 @@ def publish(
             document.append(part)
         document.add_metadata({"/Title": title})
         document.write(REPORTS / f"{name}.pdf")
-    key.savefig(REPORTS / f"{name}.png", dpi=150)
+    (REPORTS / f"{name}.png").write_bytes(export.png(key))
     script = f"scripts/study_{name.replace('-', '_')}.py"
     source = (
         f"Written by `{script}`. After ± comes the half-width of a 95% interval, in points. "
