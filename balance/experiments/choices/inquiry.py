@@ -102,7 +102,7 @@ class Inquiry:
     def _choose_learners(
         self, screen: Trials, dominant: dict[str, Trial | None], threads: int
     ) -> None:
-        """For each decision that leaves a question open; or else for the one worth most."""
+        """For each decision that leaves a question open, and for at least one that matters."""
         summary, known = self._first.summary, [e.name for e in learnable(self._cast.baseline)]
         wanted, worths = [], {}
         for counts in (each for each in self._open if each.name in known):
@@ -114,11 +114,11 @@ class Inquiry:
             reasons = counts in self._for_builds, counts.untaken, dominant[counts.name], is_in_doubt
             if any(reasons):
                 wanted.append(([not each for each in reasons], -counts.per_game, counts.name))
-            elif at_random:
+            if at_random and not is_in_doubt and counts.by_label:
                 worths[counts.name] = at_random.loss.value
         names = [name for *_, name in sorted(wanted)]
-        if worths and not names:
-            names = [max(worths, key=lambda name: worths[name])]
+        if worths and worths.keys().isdisjoint(names):
+            names.append(max(worths, key=lambda name: worths[name]))
         if left := names[_MOST_LEARNERS:]:
             self._request.note(f"To save time, no player was trained for: {', '.join(left)}.")
         tried = [lead_of("better", LEARNED, name) for name in names[:_MOST_LEARNERS]]
