@@ -95,6 +95,25 @@ calls = balance.Game(
     strategies=[Strategy("looks", params={"above": 3}, call=looks, colour=red)],
 )
 
+
+def play_middles(game):
+    """As `play_calls`, but the right call is whether the die shows 3 or 4."""
+    for _ in range(4):
+        next_turn(game)
+        game.state.luck = roll(game.dice, 6)
+        game.state.chance += 20 * (MIDDLE(game, 0) == (3 <= game.state.luck <= 4))
+    return last_roll(game)
+
+
+MIDDLE = Decision("call", "Whether the die shows a middle face.", labels=["outer", "middle"])
+middles = balance.Game(
+    name="middles",
+    state=State,
+    play=play_middles,
+    decisions=[MIDDLE],
+    strategies=[Strategy("outer", call=first)],
+)
+
 ROUTE = Decision("route", "Which way to go.", ["road", "river", "swamp"])
 
 

@@ -110,6 +110,15 @@ def test_a_decision_that_needs_a_look_is_not_obvious_and_its_rules_keep_the_gain
 
 
 @pytest.mark.slow
+def test_a_rule_gives_a_range_as_one_condition():
+    (described,) = balance.choices(planted.middles, games=20_000).rules
+    assert described["rules"]["call"] == [
+        "If luck is from 3 to 4: “middle”.",
+        "Otherwise: “outer”.",
+    ]
+
+
+@pytest.mark.slow
 def test_in_a_circle_no_option_is_dominant_or_dead():
     result = balance.choices(planted.hands, games=2000)
     assert {"dead", "always right", "obvious"} & set(verdicts(result).values()) == set()

@@ -200,10 +200,20 @@ def _in_words(
     lines = []
     for rule in rules:
         if rule.conditions:
-            parts = (_condition(each, sources[each.source]) for each in rule.conditions)
+            parts = (_condition(each, sources[each.source]) for each in _joined(rule.conditions))
             lines.append(f"If {' and '.join(parts)}: {titles[rule.choice]}.")
     last = ", or else ".join(titles[each.choice] for each in rules if not each.conditions)
     return [*lines, f"{'Otherwise' if lines else 'Always'}: {last}."]
+
+
+def _joined(conditions: Sequence[Condition]) -> list[Condition]:
+    """One for each thing that is looked at."""
+    found: dict[str, Condition] = {}
+    for each in conditions:
+        other = found.get(each.source, each)
+        low, high = max(each.low, other.low), min(each.high, other.high)
+        found[each.source] = Condition(each.source, low, high)
+    return list(found.values())
 
 
 def _condition(condition: Condition, source: Source) -> str:
@@ -215,6 +225,8 @@ def _condition(condition: Condition, source: Source) -> str:
         low, high = (each + 1 if abs(each) < NO_END else each for each in (low, high))
     if low == high:
         return f"{name} is {low}"
+    if -NO_END < low and high < NO_END:
+        return f"{name} is from {low} to {high}"
     return f"{name} is at most {high}" if low == -NO_END else f"{name} is at least {low}"
 
 

@@ -12,6 +12,8 @@ from balance.learning.rules.describing import Described
 from balance.report.words import phrases
 
 WHAT_A_BUILD_IS = f"A build takes one option at its first {FIRST_CHANCES} chances"
+_VAGUE = 5
+"""Builds that may be this many small changes apart are not said to be close."""
 
 
 def quoted(name: str) -> str:
@@ -52,9 +54,12 @@ def verdict(builds: Builds) -> str:
         )
     near = [(label, each) for label, each in others if (label, each) not in behind]
     titles = phrases.listed(quoted(each.title) for each in (best, *(label for label, _ in near)))
-    most = trials.criterion.amount(max(each.loss.high for _, each in near))
+    most = max(each.loss.high for _, each in near)
     rest = f" {who} gives up {costs}." if behind else ""
-    return f"No one build in {name} is seen to beat the rest: {titles} are within {most}.{rest}"
+    if most > _VAGUE * trials.small:
+        return f"Cannot tell which build in {name} is best, of {titles}.{rest}"
+    within = trials.criterion.amount(most)
+    return f"No one build in {name} is seen to beat the rest: {titles} are within {within}.{rest}"
 
 
 def _freedom(builds: Builds) -> str:
@@ -67,6 +72,8 @@ def _freedom(builds: Builds) -> str:
 
 
 def kept(described: Described) -> str:
+    if described.kept[2] <= 0:
+        return "none"
     value, low, high = (wording.percent(max(each, 0), 0) for each in described.kept)
     return f"{value} ({low} to {high})"
 
