@@ -4,7 +4,6 @@ They need nothing beyond a tally, so any of them can be asked of any run, saved 
 """
 
 import dataclasses
-import re
 from dataclasses import dataclass
 from typing import Any, TypeGuard
 
@@ -13,12 +12,12 @@ from balance.analysis.forecasts import DEAL_SHARE, DECIDED_AT
 from balance.analysis.standings import BETWEEN, BY_ORDER, By, order_label
 from balance.core.measures import Number, Stage, Time, from_steps
 from balance.engine.builds import BUILD_COST, BUILD_VALUE
+from balance.engine.goal_values import DERIVED
 from balance.engine.schema import OWN_MEASURES, WINNER, WINNER_ROW, Schema, Statistic
 from balance.learning.forecast.courses import DECIDED
 from balance.running.standings import may_be_characters
 
 BUILD_GAP = "build_gap"
-_NAME = re.compile(r"(.+?)\.(median|p90|by_(-?\d+(?:\.\d+)?))")
 _SHARES = {"median": (0.5, "median"), "p90": (0.9, "90th percentile")}
 
 
@@ -132,7 +131,7 @@ def find(schema: Schema, name: str) -> Statistic | None:
         for each in of_extras(schema):
             if each.name == own:
                 return dataclasses.replace(each, name=name)
-    parts = _NAME.fullmatch(name)
+    parts = DERIVED.fullmatch(name)
     base = _quantity(schema, parts[1]) if parts else None
     if parts is None or base is None:
         return None

@@ -113,26 +113,22 @@ class Summary:
         is_learned = any(each.name == LEARNED for each in self.scenario.players)
         return self._parts if is_learned or not self.forecast else []
 
-    def _trainings_behind(self, name: str) -> list[Summary]:
-        return (
-            self._parts if forecasts.is_forecast(self.statistic(name).measure) else self.trainings
-        )
-
     @property
     def by_luck_alone(self) -> Summary:
         """With intervals that leave out the spread between trainings, as more games narrow."""
         return replace(self, tally=replace(self.tally, trainings={})) if self._parts else self
 
     def _by_training(self, name: str) -> np.ndarray:
-        return np.array([each.estimate(name).value for each in self._trainings_behind(name)])
+        """Empty unless trainings bear on this figure."""
+        is_forecast = forecasts.is_forecast(self.statistic(name).measure)
+        parts = self._parts if is_forecast else self.trainings
+        return np.array([each.estimate(name).value for each in parts])
 
     def estimate(self, name: str, comparisons: int = 1) -> Estimate:
         found, statistic = self._estimate(name, comparisons), self.statistic(name)
-        if not self._trainings_behind(name):
+        if not (values := list(self._by_training(name))):
             return found
-        margin = estimates.margin_among(
-            list(self._by_training(name)), estimates.z_score(comparisons)
-        )
+        margin = estimates.margin_among(values, estimates.z_score(comparisons))
         is_share = statistic.is_rate or isinstance(statistic.measure, Share)
         low = 0 if is_share or found.low >= 0 else -math.inf
         return estimates.at_least(found, margin, low, 1 if is_share else math.inf)

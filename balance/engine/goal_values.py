@@ -13,11 +13,13 @@ from balance.engine.scenario import Scenario
 from balance.engine.schema import Schema, Statistic
 from balance.errors import InputError, suggestion
 
-_DERIVED = re.compile(r"(.+?)\.(?:median|p90|by_(-?\d+(?:\.\d+)?))")
+DERIVED = re.compile(r"(.+?)\.(median|p90|by_(-?\d+(?:\.\d+)?))")
+"""A figure's name, as its measure, its suffix and any limit in that."""
 
 
-def is_by_seat(scenario: Scenario, measure: str) -> bool:
-    return any(each.name == measure and each.axis == "seat" for each in scenario.game.measures)
+def is_by_seat(scenario: Scenario, goal: Goal) -> bool:
+    """Whether it is a measure of which each seat has its own."""
+    return any(each.name == goal.measure and each.axis == "seat" for each in scenario.game.measures)
 
 
 class Figure:
@@ -25,7 +27,7 @@ class Figure:
 
     def __init__(self, scenario: Scenario, goal: Goal) -> None:
         self._scenario, self.goal, schema = scenario, goal, scenario.alone.schema
-        self._is_by_seat = is_by_seat(scenario, goal.measure)
+        self._is_by_seat = is_by_seat(scenario, goal)
         if not scenario.game.competitive and goal.measure in schema.positions:
             self._is_by_seat = False  # it is pooled over the table
         self.statistic = _statistic(schema, goal.measure)
@@ -55,14 +57,14 @@ def _statistic(schema: Schema, name: str) -> Statistic:
     if places := schema.columns_of(name):
         measure = schema.columns[places[0]].measure
         return Statistic(name, "", measure, places[0], len(places), scale=from_steps(measure, 1.0))
-    parts = _DERIVED.fullmatch(name)
+    parts = DERIVED.fullmatch(name)
     if not parts:
         raise InputError(
             f"a player cannot play for {name}, which no single game has. "
             + suggestion(name, schema.positions)
         )
     own = _statistic(schema, parts[1])
-    if parts[2] is None:
+    if parts[3] is None:
         return own
-    most = int(np.floor(float(parts[2]) / own.scale + 1e-9))
+    most = int(np.floor(float(parts[3]) / own.scale + 1e-9))
     return replace(own, between=(ABSENT, most), of_all_games=True)

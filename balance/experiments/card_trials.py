@@ -12,11 +12,11 @@ from balance.core.strategy import HANDICAPS, NEVER_TAKES, PLAYERS, STARTS_WITH, 
 from balance.core.taking import HOW_TO_DECLARE, takings_of
 from balance.engine import gifts
 from balance.engine.bases import lineage
+from balance.engine.goal_values import is_by_seat
 from balance.engine.holdings import Holdings
 from balance.engine.pairings import version_of
 from balance.engine.rotation import Rotation
 from balance.engine.scenario import Scenario
-from balance.experiments import goals
 from balance.experiments.experiment import Entry
 from balance.experiments.request import Request
 from balance.running.saved.folder import has_impact_without_trials
@@ -89,7 +89,7 @@ def handicap_of_its_own(scenario: Scenario) -> str:
 def _goal_by_seat(request: Request) -> str:
     """Any other goal is the same for all the seats, so none of them can gain by it."""
     goal = request.goal
-    if goal and goals.is_by_seat(request.baseline, goal):
+    if goal and is_by_seat(request.baseline, goal):
         return str(goal)
     if goal and not goal.measure.startswith("win_rate"):
         request.note(

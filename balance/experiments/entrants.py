@@ -12,6 +12,7 @@ from balance import inputs
 from balance.core.game import RANDOM
 from balance.core.strategy import PLAYERS, Player
 from balance.engine.builds import Builds
+from balance.engine.goal_values import is_by_seat
 from balance.engine.playing import Engine
 from balance.engine.rotation import RoundRobin
 from balance.engine.scenario import Scenario
@@ -98,7 +99,7 @@ def flags_of(entrants: Sequence[Entrant]) -> list[str]:
 def seats_goal(request: Request) -> str:
     """The request's goal, if that is a measure of which each seat has its own."""
     goal = request.goal
-    return str(goal) if goal and goals.is_by_seat(request.baseline, goal) else ""
+    return str(goal) if goal and is_by_seat(request.baseline, goal) else ""
 
 
 def round_robin(request: Request, entrants: Sequence[Entrant], options: Options) -> RoundRobin:

@@ -43,11 +43,6 @@ def _checked(scenario: Scenario, goal: Goal) -> Goal:
     return goal
 
 
-def is_by_seat(scenario: Scenario, goal: Goal) -> bool:
-    """Whether it is a measure of which each seat has its own."""
-    return any(each.name == goal.measure and each.axis == "seat" for each in scenario.game.measures)
-
-
 def statistic_of(scenario: Scenario, goal: Goal) -> Statistic:
     """Of a measure by seat, the first seat's."""
     schema = scenario.schema

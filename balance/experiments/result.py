@@ -13,6 +13,7 @@ from balance import __version__, files
 from balance.analysis.moves import Moved
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip
+from balance.analysis.summary import Summary
 from balance.experiments.request import File, Outputs
 from balance.experiments.since import Gist, as_data
 from balance.report import About, Outline, spreadsheet
@@ -126,6 +127,17 @@ def as_json(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     return value.item() if hasattr(value, "item") else value
+
+
+def chosen_data(summary: Summary) -> dict[str, Any]:
+    """The JSON's keys for the figures given with `--measure`; none without it."""
+    chosen = {each.name: summary.estimate(each.name) for each in summary.chosen}
+    if not chosen:
+        return {}
+    return {
+        "measures": {name: each.value for name, each in chosen.items()},
+        "measures_ci": {name: each[1:3] for name, each in chosen.items()},
+    }
 
 
 def about(

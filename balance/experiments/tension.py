@@ -15,7 +15,7 @@ from balance.analysis.slips import Slip, SlipCount
 from balance.engine.builds import has_rivals
 from balance.experiments.experiment import Entry, Experiment, job_of
 from balance.experiments.request import GameName, Options, Request
-from balance.experiments.result import Result, about_run
+from balance.experiments.result import Result, about_run, chosen_data
 from balance.experiments.since import Gist
 from balance.learning.forecast.observer import Forecasting, Reader, forecasts_in
 from balance.report import Outline
@@ -128,7 +128,6 @@ class Tension(Result):
         summary, sums = self._tension.summary, self._tension.sums
         own = ("game", "strategy", "seed", "games", "compute_seconds", "findings", "reliable")
         data = {name: getattr(self, name) for name in (*own, "examples", "calibration")}
-        chosen = {each.name: summary.estimate(each.name) for each in summary.chosen}
         figures = {"win_rate": summary.estimate("win_rate"), **self._tension.figures}
         for name, each in figures.items():
             data |= {name: each.value, f"{name}_ci": each[1:3]}
@@ -138,10 +137,7 @@ class Tension(Result):
             for at, side in enumerate(("winners", "losers"))
             if self.reliable
         }
-        if chosen:
-            data["measures"] = {name: each.value for name, each in chosen.items()}
-            data["measures_ci"] = {name: each[1:3] for name, each in chosen.items()}
-        return data
+        return data | chosen_data(summary)
 
     def _gist(self) -> Gist:
         return Gist.of(self._played)

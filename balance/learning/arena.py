@@ -15,6 +15,7 @@ import numpy as np
 from balance import progress
 from balance.core.strategy import Player
 from balance.engine import lineups
+from balance.engine.builds import has_rivals
 from balance.engine.playing import Engine, GameFailed
 from balance.engine.rotation import seatings
 from balance.engine.scenario import Scenario
@@ -41,7 +42,7 @@ class Arena:
     def __init__(self, scenario: Scenario, aim: str, threads: int, compile: bool) -> None:
         self.scenario, self._compile = scenario.alone, compile
         self.payoffs = Payoffs(self.scenario, aim)
-        self.has_rivals = scenario.game.competitive and len(scenario.parties) > 1
+        self.has_rivals = has_rivals(scenario)
         self.seatings = seatings(scenario) if self.has_rivals else []
         line_ups = lineups.declared_by(scenario.game)
         self.versions = line_ups.scenarios(scenario) if line_ups else [self.scenario]

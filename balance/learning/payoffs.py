@@ -24,7 +24,7 @@ def aim_of(scenario: Scenario, goal: Goal | None) -> str:
     """
     if goal is None or is_to_win(goal):
         return ""
-    if scenario.game.competitive and not is_by_seat(scenario, goal.measure):
+    if scenario.game.competitive and not is_by_seat(scenario, goal):
         return ""
     Figure(scenario, goal)
     return str(goal)

@@ -80,8 +80,6 @@ class Dominance:
     option: str
     without: Estimate
     """What a player loses who may never take it, and has adapted."""
-    regret: Estimate
-    """What one gains who may choose freely."""
 
 
 def dominance_in(trials: Trials, decision: str) -> Dominance | None:
@@ -91,4 +89,4 @@ def dominance_in(trials: Trials, decision: str) -> Dominance | None:
     others = [free, *trials.each("dominance", "always", decision)]
     if any(each.gain.low > 0 or not each.gain.high < trials.small for each in others):
         return None
-    return Dominance(never.tried.option, never.loss, free.gain)
+    return Dominance(never.tried.option, never.loss)

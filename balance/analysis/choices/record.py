@@ -35,13 +35,12 @@ class Asked:
     """A decision, as a run that has been loaded knows it."""
 
     name: str
-    description: str
     side: str
     labels: Sequence[Label]
 
     @staticmethod
     def of(scenario: Scenario, decision: Decision) -> Asked:
-        return Asked(decision.name, decision.description, decision.side, scenario.labels(decision))
+        return Asked(decision.name, decision.side, scenario.labels(decision))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from balance.analysis.estimates import UNKNOWN, Estimate
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, SlipCount
 from balance.engine.counting import sums_name
-from balance.experiments.result import Result, about_run
+from balance.experiments.result import Result, about_run, chosen_data
 from balance.experiments.since import Gist
 from balance.report import Outline
 from balance.report.contents import choices as contents
@@ -94,10 +94,7 @@ class Choices(Result):
                 "goal_value": level.value,
                 "goal_ci": level[1:3],
             }
-        if chosen := {each.name: summary.estimate(each.name) for each in summary.chosen}:
-            data["measures"] = {name: each.value for name, each in chosen.items()}
-            data["measures_ci"] = {name: each[1:3] for name, each in chosen.items()}
-        return data
+        return data | chosen_data(summary)
 
     def _gist(self) -> Gist:
         facts = {f"“{each.counts.name}”": each.kind.value for each in self._found.decisions}

@@ -15,7 +15,7 @@ from balance.core.game import Game
 from balance.core.strategy import Player
 from balance.errors import InputError
 from balance.experiments.request import File
-from balance.experiments.result import Result, about_run
+from balance.experiments.result import Result, about_run, chosen_data
 from balance.experiments.since import Gist
 from balance.inputs import output_of
 from balance.inputs.player_files import SUFFIX, StoredPlayer, is_player_file
@@ -108,12 +108,7 @@ class Learned(Result):
         if learner.goal:
             level = learner.level
             data |= {"goal": learner.goal, "goal_value": level.value, "goal_ci": _interval(level)}
-        if chosen := {
-            each.name: learner.summary.estimate(each.name) for each in learner.summary.chosen
-        }:
-            data["measures"] = {name: each.value for name, each in chosen.items()}
-            data["measures_ci"] = {name: _interval(each) for name, each in chosen.items()}
-        return data
+        return data | chosen_data(learner.summary)
 
     def _gist(self) -> Gist:
         return Gist(self._learner.summary.scenario.settings(), {"Finding": self.findings[0]})

@@ -19,6 +19,7 @@ from balance.core.settings import DeckSettings, Settings, card_of, deck_key, dec
 from balance.core.strategy import NEVER_TAKES, STARTS_WITH, TAKES_ONE, Player
 from balance.core.taking import takings_of
 from balance.engine import gifts
+from balance.engine.goal_values import is_by_seat
 from balance.engine.handicaps import AND
 from balance.engine.pairings import Pairings, Version, named_in, version_of, versions_of
 from balance.engine.rotation import ROTATED, ROTATED_GOAL, Rotation
@@ -102,7 +103,7 @@ class Field:
 
     def _why_not_for_one_seat(self) -> str:
         game, settings = self.baseline.game, self.baseline.settings
-        if self.goal and not goals.is_by_seat(self.baseline, self.goal):
+        if self.goal and not is_by_seat(self.baseline, self.goal):
             return f"the goal {self.goal.measure} is not one that each seat has"
         if not (takings_of(game.decisions, settings) or gifts.can_give(game, settings)):
             return f"balance cannot tell how a seat gets a card. {gifts.HOW_TO_GIVE}"
@@ -234,7 +235,7 @@ class Field:
             goal = Goal(headlines[0].name)
             with contextlib.suppress(InputError):  # it may have no figure under these settings
                 goals.statistic_of(self.baseline, goal)
-                if goals.is_by_seat(self.baseline, goal) or not self.is_for_one_seat:
+                if is_by_seat(self.baseline, goal) or not self.is_for_one_seat:
                     self.goal = goal
 
     @property

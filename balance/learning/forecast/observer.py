@@ -76,6 +76,7 @@ class Forecaster:
         self._forecasts: Sequence[Forecast] = list(map(remembered.decoded, contents))
         self.facts = self._forecasts[0].facts
         """But for `usual` and `blind_turns`, all the trainings have the same."""
+        self._is_in_plain_sight = is_in_plain_sight(scenario)
         self._wins = wins_in(scenario, self.facts.outcomes)
         self._usual = np.mean([each.facts.usual for each in self._forecasts], axis=0)
 
@@ -103,7 +104,7 @@ class Forecaster:
         sums = {courses.FAN: found.fan(), courses.CALIBRATION: found.calibration()}
         if (again := self._forked(play, np.zeros(len(games)))) is not None:
             sums[courses.DEAL] = self._of_deal(found.has_won, again[: chunk.games])
-        if is_in_plain_sight(self._scenario):
+        if self._is_in_plain_sight:
             turns = np.array([index * _SCATTER >> 8 for index in games], object)
             turns = (turns % self.facts.long_turns).astype(np.int64)
             if (again := self._forked(play, turns)) is not None:

@@ -59,7 +59,7 @@ def contents_for(scenario: Scenario, goal: str, threads: int) -> list[bytes]:
 def _train(scenario: Scenario, goal: str, key: str, threads: int) -> list[bytes]:
     progress.before_long_wait("for its forecast")
     adaptive.train_for([scenario], threads)
-    survey = Survey(scenario, goal, compile=True)
+    survey = Survey(scenario, goal)
     logging.getLogger("balance").warning(
         "Learning to forecast, from %s games. That is remembered.", f"{TRAININGS * survey.games:,}"
     )

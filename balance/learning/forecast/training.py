@@ -61,8 +61,8 @@ class Forecast:
 class Survey:
     """What all of a scenario's trainings begin from."""
 
-    def __init__(self, scenario: Scenario, goal: str, compile: bool) -> None:
-        self.scenario, self.engine = scenario, Engine(scenario, compile_users=compile)
+    def __init__(self, scenario: Scenario, goal: str) -> None:
+        self.scenario, self.engine = scenario, Engine(scenario)
         self.onlookers = Onlookers(scenario, self.engine.binders)
         self._seed = seed_for(0, SURVEY)
         first = self.engine.play(self._seed, 0, _FEWEST_SURVEYED).rows
