@@ -4,7 +4,7 @@ import copy
 import enum
 from collections.abc import Iterable, Mapping
 from types import FunctionType
-from typing import Annotated, Any, ForwardRef, Self, get_origin
+from typing import Annotated, Any, ClassVar, ForwardRef, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
@@ -49,6 +49,8 @@ class Section(BaseModel):
         serialize_by_alias=True,
         defer_build=True,
     )
+    _later: ClassVar[tuple[str, ...]] = ()
+    """Fields that a saved run may be too old to have. At their defaults they change no game."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:

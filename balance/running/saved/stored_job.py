@@ -28,6 +28,7 @@ from balance.learning.adaptive import trained_in
 from balance.learning.forecast.observer import forecasts_in
 from balance.running import observers, provenance
 from balance.running.job import Job
+from balance.running.saved.later_settings import without_later_defaults
 
 MEASURE_KINDS: dict[str, type[Measure]] = {
     "share": measures.Share,
@@ -97,7 +98,7 @@ class StoredJob:
             "seed": data["seed"],
             "rules_version": game["rules_version"],
             "scenarios": len(scenarios),
-            "settings": digest([data["settings"], [each["changes"] for each in scenarios]]),
+            "settings": self._settings_digest(),
             "strategies": digest([chosen, seating]),
             "strategy_versions": digest([[e["version"], e["bases"]] for e in strategies]),
             "mistakes_versions": {
@@ -115,6 +116,11 @@ class StoredJob:
             "data": provenance.data_digest(self._game, self._job.scenarios[0].settings, players),
         }
         return identity | {"learned": digest(learned)} if learned else identity
+
+    def _settings_digest(self) -> str:
+        first = without_later_defaults(self._job.scenarios[0].settings)
+        others = (without_later_defaults(each.settings) for each in self._job.scenarios)
+        return digest([first, [list(_changes([], first, each)) for each in others]])
 
     def _about_game(self, scenario: Scenario) -> dict[str, Any]:
         game = self._game
