@@ -49,6 +49,8 @@ class DungeonFollower(Follower):
                 return monster, self.cell(origin), self.cell(cell)
             case "attack", (attackers, *rest):
                 return members(attackers), *rest
+            case "timeout", _:
+                return ()
         return event.values
 
     def read_state(self, event):
@@ -82,7 +84,10 @@ class DungeonFollower(Follower):
         }
 
     def measures(self, game):
-        return game.measures()
+        found = game.measures()
+        if game.outcome == "timeout":  # the reference does not tell the causes apart
+            found["ending"] = self.kernel.measures(self.log.chunk)["ending"]
+        return found
 
     def cell_counts(self, game):
         if game.outcome != "loss":

@@ -7,8 +7,8 @@ import pytest
 
 from balance import progress
 from balance.errors import InputError
+from balance.games.dungeon.endings import CLEARED, OUT_OF_TURNS
 from balance.games.dungeon.game import game
-from balance.games.dungeon.measures import CLEARED, OUT_OF_TURNS
 from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL, RANGE, SPEED
 from balance.games.dungeon.solver import routes
 from balance.games.dungeon.strategies import perfect

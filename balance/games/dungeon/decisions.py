@@ -1,13 +1,15 @@
 """What the player decides, in the order asked. Each is asked even if only one answer is legal.
 
-- `keep_die`: a paladin only, before the roll, on each turn but a level's first until the ability is
-  used. SPEED, ATTACK or DEFENCE (0 to 2) keeps `state.given[skill]`; NO_DIE (-1) keeps none.
-- `reroll`: after the roll, at most once a turn: a wizard until the ability is used, a barbarian at
-  health 1. 1 rolls all three dice again.
+"A paladin" is any class with that ability, and at least one use of it; and so for the others.
+
+- `keep_die`: a paladin only, before the roll, on each turn but a level's first while a use is
+  left. SPEED, ATTACK or DEFENCE (0 to 2) keeps `state.given[skill]`; NO_DIE (-1) keeps none.
+- `reroll`: after each roll, until the answer is 0 or no use is left: a wizard, or a barbarian at
+  health 1. 1 rolls all the dice again.
 - `assign`: every turn. An index, 0 to 5, into `ASSIGNMENTS`, the orders of (0, 1, 2) in sorted
   order: skill `s` gets `state.dice[ASSIGNMENTS[choice][s]]`. All six are legal, except that a skill
   on which a die was kept must get a die showing that number.
-- `aim`: a ranger only, after `assign`, until the ability is used. 1 moves the speed die to range.
+- `aim`: a ranger only, after `assign`, while a use is left. 1 moves the speed die to range.
 - `act`: again and again, until the hero stops or the last monster dies. A cell. A monster's cell
   strikes that monster once. A free cell walks there by the cheapest way, which may be one step or
   many. The hero's own cell stops, and is always legal.
@@ -74,13 +76,13 @@ KEEP_DIE = RareDecision(
     "keep_die",
     "A paladin, before the roll: the skill whose die stays from the last turn, or NO_DIE.",
     range(NO_DIE, DICE),
-    is_asked=lambda settings: settings.hero.hero_class == "paladin",
+    is_asked=lambda settings: settings.ability == "paladin",
     labels=["none", *REWARDS[:DICE]],
 )
 REROLL = RareDecision(
     "reroll",
     "A wizard, or a barbarian at health 1: True to roll the dice again.",
-    is_asked=lambda settings: settings.hero.hero_class in ("wizard", "barbarian"),
+    is_asked=lambda settings: settings.ability in ("wizard", "barbarian"),
     labels=["keep the roll", "roll again"],
 )
 ASSIGN = Decision(
@@ -95,7 +97,7 @@ ASSIGN = Decision(
 AIM = RareDecision(
     "aim",
     "A ranger, once the dice are given: True to move the speed die to range.",
-    is_asked=lambda settings: settings.hero.hero_class == "ranger",
+    is_asked=lambda settings: settings.ability == "ranger",
     labels=["leave the die", "move it to range"],
 )
 ACT = Decision(

@@ -4,8 +4,11 @@ Cells and monsters are numbered as in `rules`. The values of each event, in the 
 
 - `level`: its number. The level has been set up.
 - `keep`: the skill, the die. A paladin keeps that die.
-- `roll`: the three dice, with a kept one in its place.
-- `reroll`: none. Another `roll` follows.
+- `throw`: only if `dice.count` is over 3. Six values: the dice rolled, in order, and then -1 for
+  each that is not there. A paladin's kept die is not among them. The state has not changed yet.
+- `roll`: the three dice, in the order rolled, with a paladin's kept one in its skill's place. After
+  a `throw` they are its highest three, or two; of equal dice the earlier is kept.
+- `reroll`: none. Another `roll` follows, after its `throw` if there is one.
 - `totals`: the speed, attack, defence and range totals, once the dice are given.
 - `aim`: the new speed and range totals, once a ranger has moved the speed die.
 - `walk`: the hero's old cell, the new cell, the speed points spent.
@@ -16,13 +19,16 @@ Cells and monsters are numbered as in `rules`. The values of each event, in the 
   be more than the hero had left). Told on every turn that does not clear the level.
 - `cleared`: the level's number.
 - `reward`: the reward taken, as in the decision.
-- `death`: the monster counted as the killer. `win` and `timeout`: none. One of these ends the game.
+- `death`: the monster counted as the killer. `win`: none. `timeout`: the cause, as the position,
+  from 0, of its option in the measure `ending`: 2 `out_of_turns`, 3 `monster_too_tough`,
+  4 `monsters_out_of_reach`, 5 `standoff`. One of these three events ends the game.
 """
 
 from collections.abc import Callable, Iterable
 
 from balance.core.game import Event
-from balance.games.dungeon.rules import ATTACK, DICE, HEAL, REWARDS
+from balance.games.dungeon.endings import OUT_OF_REACH, STANDOFF, TOO_TOUGH
+from balance.games.dungeon.rules import ATTACK, DICE, HEAL, NO_DIE, REWARDS, SPEED
 from balance.games.dungeon.settings import DungeonSettings
 from balance.native.primitives import bits
 
@@ -70,24 +76,41 @@ def _level(settings: DungeonSettings, event: Event) -> str:
     )
 
 
+def _class_name(settings: DungeonSettings) -> str:
+    return settings.hero.hero_class.replace("_", " ")
+
+
 def _keep(settings: DungeonSettings, event: Event) -> str:
     skill, die = event.values
-    return f"The paladin keeps last turn's {die} on {REWARDS[skill]}."
+    return f"The {_class_name(settings)} keeps last turn's {die} on {REWARDS[skill]}."
+
+
+def _throw(settings: DungeonSettings, event: Event) -> str:
+    return f"The hero rolls {_listed(str(die) for die in event.values if die != NO_DIE)}."
 
 
 def _roll(settings: DungeonSettings, event: Event) -> str:
     rolled = [str(die) for at, die in enumerate(event.values) if at != event.state.kept]
-    return f"The hero rolls {_listed(rolled)}."
+    if settings.dice.count == DICE:
+        return f"The hero rolls {_listed(rolled)}."
+    return f"The highest {'three' if len(rolled) == DICE else 'two'} are kept: {_listed(rolled)}."
 
 
 def _reroll(settings: DungeonSettings, event: Event) -> str:
-    return f"The {settings.hero.hero_class} takes the dice up again."
+    return f"The {_class_name(settings)} takes the dice up again."
 
 
 def _totals(settings: DungeonSettings, event: Event) -> str:
     skills, given = event.state.skills, event.state.given
     sums = (f"{REWARDS[s]} {skills[s]} + {given[s]} = {event.values[s]}" for s in range(DICE))
     return f"Totals: {', '.join(sums)}."
+
+
+def _aim(settings: DungeonSettings, event: Event) -> str:
+    speed, reach = event.values
+    return (
+        f"The {_class_name(settings)} moves the speed die to range: speed {speed}, range {reach}."
+    )
 
 
 def _walk(settings: DungeonSettings, event: Event) -> str:
@@ -143,13 +166,34 @@ def _death(settings: DungeonSettings, event: Event) -> str:
     return f"The hero dies on level {event.state.level}, killed by {killer}."
 
 
+def _timeout(settings: DungeonSettings, event: Event) -> str:
+    (cause,), state, top = event.values, event.state, max(settings.dice.numbers)
+    told = "The turn limit is reached with the hero still alive."
+    idle = f"The hero has not struck for {state.idle_turns} turns"
+    if cause == TOO_TOUGH:
+        line_up = settings.line_up(state.level)
+        toughest = max(bits(state.position.alive), key=lambda monster: line_up[monster].defence)
+        return (
+            f"{told} The hero cannot wound {monster_name(settings, state.level, toughest)}: its "
+            f"defence is {line_up[toughest].defence}, and the attack total is at most "
+            f"{state.skills[ATTACK] + top}."
+        )
+    if cause == OUT_OF_REACH:
+        speed = state.skills[SPEED] + top
+        return f"{told} {idle}, and the most speed, {speed}, would bring no monster within reach."
+    if cause == STANDOFF:
+        return f"{told} It is a standoff. {idle}, though a monster is within reach of a good roll."
+    return told
+
+
 EVENTS: dict[str, str | Callable[[DungeonSettings, Event], str]] = {
     "level": _level,
     "keep": _keep,
+    "throw": _throw,
     "roll": _roll,
     "reroll": _reroll,
     "totals": _totals,
-    "aim": "The ranger moves the speed die to range: speed {}, range {}.",
+    "aim": _aim,
     "walk": _walk,
     "strike": _strike,
     "monster_move": _monster_move,
@@ -158,5 +202,5 @@ EVENTS: dict[str, str | Callable[[DungeonSettings, Event], str]] = {
     "reward": _reward,
     "death": _death,
     "win": "The hero has cleared the dungeon.",
-    "timeout": "The turn limit is reached with the hero still alive.",
+    "timeout": _timeout,
 }

@@ -5,8 +5,8 @@ from typing import TypeAlias
 from balance.core.chance import below, rekey
 from balance.core.match import LOSS, TIMEOUT, WIN, Empty, Match, next_turn
 from balance.games.dungeon.decisions import ACT, AIM, ASSIGN, KEEP_DIE, REROLL, REWARD
+from balance.games.dungeon.endings import CLEARED, KILLED, why_stalled
 from balance.games.dungeon.hero import dice_of, healed, monster_at, raised, wound
-from balance.games.dungeon.measures import CLEARED, KILLED, OUT_OF_TURNS
 from balance.games.dungeon.monsters import (
     attackers,
     damage,
@@ -30,13 +30,21 @@ from balance.games.dungeon.rules import (
     Level,
     Rules,
 )
+from balance.games.dungeon.sections import MOST_DICE
 from balance.games.dungeon.state import State
 from balance.games.dungeon.ways import walk_cost
 from balance.native.primitives import bit, bits, copy, inline, lowest_bit, tell
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 Table: TypeAlias = Match[State, Empty, Rules]
 HERO = 0
 """The only seat."""
+
+
+class Throw(Record):
+    dice: Row[int] = row(int, MOST_DICE)
+    """In the order rolled, with NO_DIE in place of any that is not there."""
 
 
 def play(game: Table) -> int:
@@ -71,8 +79,9 @@ def play_level(game: Table, level: Level) -> int:
         if state.health == 0:
             die(game, level)
             return LOSS
-    game.measures.ending = OUT_OF_TURNS
-    tell(game, "timeout")
+    cause = why_stalled(game.rules, level, state)
+    game.measures.ending = cause
+    tell(game, "timeout", cause)
     return TIMEOUT
 
 
@@ -80,6 +89,7 @@ def enter(game: Table, level: Level) -> None:
     state, stage = game.state, level.number - game.rules.first_level
     state.level, state.turn, state.idle_turns = level.number, 0, 0
     state.ability_used, state.kept = False, NO_DIE
+    renew_uses(game)
     copy(state.position, level.opening)
     game.measures.level = level.number
     game.measures.entry_health[stage] = state.health
@@ -94,30 +104,90 @@ def energy_phase(game: Table) -> None:
     if hero_class == PALADIN and not state.ability_used and state.turn > 1:
         state.kept = KEEP_DIE(game, HERO)
         if state.kept != NO_DIE:
-            state.ability_used = True
+            spend_use(game)
             tell(game, "keep", state.kept, state.given[state.kept])
     roll_dice(game)
-    desperate = hero_class == BARBARIAN and state.health == 1
-    if (desperate or (hero_class == WIZARD and not state.ability_used)) and REROLL(game, HERO):
-        state.ability_used = not desperate
-        tell(game, "reroll")
-        roll_dice(game)
+    if hero_class == BARBARIAN:
+        renew_uses(game)
+        if state.health == 1:
+            offer_rerolls(game)
+    elif hero_class == WIZARD and not state.ability_used:
+        offer_rerolls(game)
     give_dice(game, ASSIGN(game, HERO))
     if hero_class == RANGER and not state.ability_used and AIM(game, HERO):
-        state.ability_used = state.aiming = True
+        spend_use(game)
+        state.aiming = True
         state.points[SPEED] -= state.given[SPEED]
         state.points[RANGE] += state.given[SPEED]
         tell(game, "aim", state.points[SPEED], state.points[RANGE])
 
 
 @inline
+def renew_uses(game: Table) -> None:
+    game.state.spare_uses = max(game.rules.uses - 1, 0)
+
+
+@inline
+def spend_use(game: Table) -> None:
+    if game.state.spare_uses:
+        game.state.spare_uses -= 1
+    elif game.rules.hero_class != BARBARIAN:
+        game.state.ability_used = True
+
+
+def offer_rerolls(game: Table) -> None:
+    for _ in range(1 + game.state.spare_uses):
+        if not REROLL(game, HERO):
+            break
+        spend_use(game)
+        tell(game, "reroll")
+        roll_dice(game)
+
+
+@inline
 def roll_dice(game: Table) -> None:
     state, faces = game.state, game.rules.faces
-    for at in range(DICE):
-        state.dice[at] = faces[below(game.dice, len(faces))]
+    if game.rules.dice_count == DICE:
+        for at in range(DICE):
+            state.dice[at] = faces[below(game.dice, len(faces))]
+    else:
+        keep_highest(game)
     if state.kept != NO_DIE:
         state.dice[state.kept] = state.given[state.kept]
     tell(game, "roll", state.dice[0], state.dice[1], state.dice[2])
+
+
+def keep_highest(game: Table) -> None:
+    """Roll more than three dice. A paladin's kept die takes the place of one, and is never lost."""
+    state, faces, count = game.state, game.rules.faces, game.rules.dice_count
+    dice, rolled = Throw().dice, 0
+    for at in range(count):
+        die = faces[below(game.dice, len(faces))]
+        if at != state.kept:  # drawn all the same, so that the others are those of any other hero
+            dice[rolled] = die
+            rolled += 1
+    for at in range(rolled, MOST_DICE):
+        dice[at] = NO_DIE
+    tell(game, "throw", dice[0], dice[1], dice[2], dice[3], dice[4], dice[5])
+    for _ in range(count - DICE):
+        drop_lowest(dice, rolled)
+        rolled -= 1
+    taken = 0
+    for at in range(DICE):
+        if at != state.kept:
+            state.dice[at] = dice[taken]
+            taken += 1
+
+
+@inline
+def drop_lowest(dice: Row[int], count: int) -> None:
+    """Take the lowest of the first `count` out, the last of equals, and close the gap."""
+    lowest = 0
+    for at in range(1, count):
+        if dice[at] <= dice[lowest]:
+            lowest = at
+    for at in range(lowest, count - 1):
+        dice[at] = dice[at + 1]
 
 
 @inline

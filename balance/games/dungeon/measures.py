@@ -1,11 +1,9 @@
 """What is recorded about each game."""
 
 from balance.core.measures import Axis, Category, Cells, Chance, Number, Stage, Time
+from balance.games.dungeon.endings import ENDINGS
 from balance.games.dungeon.rules import REWARDS
 from balance.games.dungeon.settings import DungeonSettings
-
-ENDINGS = ("dungeon_cleared", "killed", "out_of_turns")
-CLEARED, KILLED, OUT_OF_TURNS = range(len(ENDINGS))
 
 
 def _levels(settings: DungeonSettings) -> dict[str, str]:

@@ -9,6 +9,7 @@ from balance.core.chance import name_key
 from balance.games.dungeon.board import FAR, Map, Steps, ranges, wall_flags
 from balance.games.dungeon.lineup import Placed
 from balance.games.dungeon.monster_tables import Readings, monster_tables, walks
+from balance.games.dungeon.odds import fair_roll
 from balance.games.dungeon.rules import (
     MOST_POINTS,
     NO_CELL,
@@ -19,14 +20,14 @@ from balance.games.dungeon.rules import (
     Monster,
     Rules,
 )
-from balance.games.dungeon.sections import FIGURES, HeroClass
+from balance.games.dungeon.sections import FIGURES, Ability
 from balance.games.dungeon.settings import DungeonSettings
 from balance.games.dungeon.sight import as_masks, sight_lines
 from balance.native.primitives import bit
 
 
 def prepare(settings: DungeonSettings) -> Rules:
-    hero, gains = settings.hero, settings.rewards
+    hero, gains = settings.hero_in_play, settings.rewards
     maps, kinds = settings.maps_in_play(), settings.kinds_in_play()
     close_in = settings.monster_movement == "close-in"
     readings = Readings(
@@ -40,7 +41,8 @@ def prepare(settings: DungeonSettings) -> Rules:
     return Rules(
         first_level=settings.first_level,
         last_level=settings.final_level,
-        hero_class=get_args(HeroClass).index(hero.hero_class),
+        hero_class=get_args(Ability).index(settings.ability),
+        uses=0 if settings.ability == "none" else settings.class_in_play.uses,
         health=hero.health,
         max_health=hero.max_health,
         skills=(hero.speed, hero.attack, hero.defence, hero.range),
@@ -48,6 +50,8 @@ def prepare(settings: DungeonSettings) -> Rules:
         gains=(gains.speed, gains.attack, gains.defence, gains.range, settings.most_healed),
         faces=settings.dice.numbers,
         top_face=max(settings.dice.numbers),
+        dice_count=settings.dice.count,
+        fair_roll=fair_roll(settings.dice.numbers, settings.dice.count),
         levels=levels,
     )
 

@@ -7,6 +7,7 @@ A *monster* is its position, from 0, in its level's line-up; a set of monsters i
 import numpy as np
 
 from balance.games.dungeon.board import MOST_CELLS
+from balance.games.dungeon.sections import DICE as DICE
 from balance.games.dungeon.sections import MOST_MONSTERS
 from balance.native.records import Record, field, row, table
 from balance.native.rows import Row
@@ -15,7 +16,6 @@ SPEED, ATTACK, DEFENCE, RANGE, HEAL = range(5)
 """The four skills, which index `skills` and `points`; with `HEAL`, the five rewards."""
 REWARDS = ("speed", "attack", "defence", "range", "heal")
 SKILLS = 4
-DICE = 3
 NO_CLASS, PALADIN, BARBARIAN, RANGER, WIZARD = range(5)
 NO_DIE = -1
 NO_MONSTER = -1
@@ -112,9 +112,11 @@ class Rules(Record):
     first_level: int
     last_level: int
     hero_class: int
-    """NO_CLASS, PALADIN, BARBARIAN, RANGER or WIZARD."""
+    """Whose ability the hero has: PALADIN, BARBARIAN, RANGER or WIZARD; NO_CLASS with no uses."""
+    uses: int
+    """Of that ability: on each level or, for a barbarian, in each turn."""
     health: int
-    """At the start of the game, as are `skills`."""
+    """At the start of the game, as are `skills`. The class's figures have been added."""
     max_health: int
     skills: Row[int] = row(int, SKILLS)
     skill_cap: int
@@ -123,5 +125,9 @@ class Rules(Record):
     faces: Row[int] = table(int)
     """The number on each side of a die."""
     top_face: int
+    dice_count: int
+    """How many are rolled."""
+    fair_roll: int
+    """The average sum of the three that are kept, rounded up."""
     levels: Row[Level] = table(Level)
     """By number. Entry 0, and any before `first_level`, is blank."""

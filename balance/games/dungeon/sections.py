@@ -1,6 +1,6 @@
-"""The groups of settings: the hero, the dice, the rewards, a kind of monster and a level."""
+"""The groups of settings: the hero, a class, the dice, the rewards, a monster and a level."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -11,10 +11,13 @@ MOST_LEVELS = 50
 MOST_FIGURE = 99
 """No health, skill or figure of a monster is higher."""
 MOST_SIDES = 20
+DICE = 3
+"""How many are given to skills in a turn, however many are rolled."""
+MOST_DICE = 6
 MOST_STEP_COST = 7
 FIGURES = ("health", "speed", "attack", "defence", "range")
 
-HeroClass = Literal["none", "paladin", "barbarian", "ranger", "wizard"]
+Ability = Literal["none", "paladin", "barbarian", "ranger", "wizard"]
 Face = Annotated[int, Field(ge=0, le=MOST_SIDES)]
 
 
@@ -27,16 +30,45 @@ class Hero(Section):
     attack: int = setting(..., "Attack at the start; a die is added each turn.", 0, MOST_FIGURE)
     defence: int = setting(..., "Defence at the start; a die is added each turn.", 0, MOST_FIGURE)
     range: int = setting(..., "Range at the start, counted like a walk.", 0, MOST_FIGURE)
-    hero_class: HeroClass = Field(
+    hero_class: Ability | str = Field(
         alias="class",
-        description="none; paladin (keeps a die from the last turn, once a level); barbarian "
-        "(rolls again at health 1, once a turn); ranger (adds the speed die to range, once a "
-        "level); or wizard (rolls again, once a level).",
+        description="none, or one of the classes: paladin, barbarian, ranger, wizard or your own.",
     )
 
 
+def _bonus(description: str) -> Any:
+    return setting(0, description, -MOST_FIGURE, MOST_FIGURE)
+
+
+class HeroClass(Section):
+    ability: Ability = setting(
+        "none",
+        "none; paladin (keeps a die from the last turn); barbarian (rolls again at health 1); "
+        "ranger (adds the speed die to range); or wizard (rolls again).",
+    )
+    uses: int = setting(
+        1, "Times a level that the ability may be used; the barbarian's, a turn.", 0, MOST_FIGURE
+    )
+    health: int = _bonus("Added to the hero's health, and to full health.")
+    speed: int = _bonus("Added to the hero's speed.")
+    attack: int = _bonus("Added to the hero's attack.")
+    defence: int = _bonus("Added to the hero's defence.")
+    range: int = _bonus("Added to the hero's range.")
+
+
+PUBLISHED_CLASSES = {name: {"ability": name} for name in get_args(Ability) if name != "none"}
+
+
 class Dice(Section):
-    sides: int = setting(..., "Sides on each of the three energy dice.", 1, MOST_SIDES)
+    _later = ("count",)
+
+    count: int = setting(
+        DICE,
+        "Dice rolled each turn, of which the highest three are kept.",
+        DICE,
+        MOST_DICE,
+    )
+    sides: int = setting(..., "Sides on each of the energy dice.", 1, MOST_SIDES)
     faces: tuple[Face, ...] | None = setting(
         None, "The number on each side, such as [2, 3, 3, 4, 4, 5]; if left out, 1 upwards."
     )

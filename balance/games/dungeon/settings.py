@@ -13,8 +13,11 @@ from balance.games.dungeon.sections import (
     FIGURES,
     MOST_FIGURE,
     MOST_LEVELS,
+    PUBLISHED_CLASSES,
+    Ability,
     Dice,
     Hero,
+    HeroClass,
     Level,
     Monster,
     Rewards,
@@ -25,6 +28,8 @@ PUBLISHED = Path(__file__).with_name("published.toml")
 
 
 class DungeonSettings(Settings):
+    _later = ("classes",)
+
     first_level: int = setting(
         ..., "The level on which the hero starts, with the figures under hero.", 1, MOST_LEVELS
     )
@@ -56,6 +61,9 @@ class DungeonSettings(Settings):
         ..., f"Rewards raise no skill above this; {MOST_FIGURE} lifts the cap.", 1, MOST_FIGURE
     )
     hero: Hero = setting(..., "The hero.")
+    classes: dict[str, HeroClass] = setting(
+        PUBLISHED_CLASSES, "The classes. Only the one that hero.class names is played."
+    )
     dice: Dice = setting(..., "The energy dice.")
     step_cost: StepCost = setting(..., "What steps cost. Range is counted in the same way.")
     rewards: Rewards = setting(..., "The rewards, of which the hero takes one between levels.")
@@ -71,11 +79,7 @@ class DungeonSettings(Settings):
     def _check(self) -> Self:
         self._check_names()
         self._check_numbering()
-        if self.hero.defence + min(self.dice.numbers) == 0:
-            raise ValueError(
-                "hero.defence: with a 0 in dice.faces it must be at least 1, "
-                "since the monsters' attack is divided by the defence total"
-            )
+        self._check_hero()
         for name, text in self.maps.items():
             try:
                 read_map(text)
@@ -90,10 +94,15 @@ class DungeonSettings(Settings):
         return self
 
     def _check_names(self) -> None:
-        for group, names in ("maps", self.maps), ("monsters", self.monsters):
-            for name in names:
+        for group in "maps", "monsters", "classes":
+            for name in getattr(self, group):
                 if "." in name or not name.strip():
                     raise ValueError(f"{group}: '{name}' cannot be a name; use one without a dot")
+        if any(name.strip().lower() == "none" for name in self.classes):
+            raise ValueError("classes: 'none' stands for no class; give this one another name")
+        if self.hero.hero_class not in (known := ["none", *self.classes]):
+            name = self.hero.hero_class
+            raise ValueError(f"hero.class: there is no class '{name}'. {suggestion(name, known)}")
         for key, level in self.levels.items():
             if level.map not in self.maps:
                 hint = suggestion(level.map, self.maps)
@@ -102,6 +111,26 @@ class DungeonSettings(Settings):
                 if kind not in self.monsters:
                     hint = suggestion(kind, self.monsters)
                     raise ValueError(f"levels.{key}.monster: there is no monster '{kind}'. {hint}")
+
+    def _check_hero(self) -> None:
+        """Only the class that is played need fit the hero."""
+        hero, key = self.hero_in_play, f"classes.{self.hero.hero_class}"
+        for name in (*FIGURES, "max_health"):
+            figure, least = name.removeprefix("max_"), int(name.endswith("health"))
+            if not least <= getattr(hero, name) <= MOST_FIGURE:
+                raise ValueError(
+                    f"{key}.{figure}: {getattr(self.class_in_play, figure):+} on a hero.{name} of "
+                    f"{getattr(self.hero, name)} makes {getattr(hero, name)}, and the sum must be "
+                    f"from {least} to {MOST_FIGURE}"
+                )
+        if hero.defence + min(self.dice.numbers) == 0:
+            what = "hero.defence: with a 0 in dice.faces it"
+            if self.class_in_play.defence:
+                what = f"{key}.defence: with a 0 in dice.faces, its sum with hero.defence"
+            raise ValueError(
+                f"{what} must be at least 1, "
+                "since the monsters' attack is divided by the defence total"
+            )
 
     def _check_numbering(self) -> None:
         count = len(self.levels)
@@ -124,6 +153,23 @@ class DungeonSettings(Settings):
             )
 
     @property
+    def class_in_play(self) -> HeroClass:
+        return self.classes.get(self.hero.hero_class) or HeroClass()
+
+    @property
+    def ability(self) -> Ability:
+        """The one that the hero can use."""
+        return self.class_in_play.ability if self.class_in_play.uses else "none"
+
+    @property
+    def hero_in_play(self) -> Hero:
+        """The hero at the start of a game, with the class's figures added."""
+        added = self.class_in_play
+        sums = {name: getattr(self.hero, name) + getattr(added, name) for name in FIGURES}
+        sums["max_health"] = self.hero.max_health + added.health
+        return self.hero.model_copy(update=sums)
+
+    @property
     def final_level(self) -> int:
         return self.last_level or len(self.levels)
 
@@ -133,7 +179,7 @@ class DungeonSettings(Settings):
 
     @property
     def most_healed(self) -> int:
-        return self.hero.max_health if self.rewards.heal is None else self.rewards.heal
+        return self.hero_in_play.max_health if self.rewards.heal is None else self.rewards.heal
 
     def level_numbers(self) -> range:
         """The levels that are played."""
@@ -186,14 +232,18 @@ class DungeonSettings(Settings):
 
     def impact_keys(self) -> list[str]:
         keys = [f"monsters.{kind}.{name}" for kind in self.kinds_in_play() for name in FIGURES]
-        return [*keys, "hero.max_health", *(f"hero.{name}" for name in FIGURES)]
+        keys += ["hero.max_health", *(f"hero.{name}" for name in FIGURES)]
+        if self.hero.hero_class in self.classes:
+            own = FIGURES if self.class_in_play.ability == "none" else ("uses", *FIGURES)
+            keys += [f"classes.{self.hero.hero_class}.{name}" for name in own]
+        return keys
 
     def warnings(self) -> list[str]:
-        found = []
-        if self.hero.health > self.hero.max_health:
+        found, hero = [], self.hero_in_play
+        if hero.health > hero.max_health:
             found.append(
-                f"The hero starts with health {self.hero.health}, but healing stops at "
-                f"{self.hero.max_health}. Set hero.max_health too if full health is to change."
+                f"The hero starts with health {hero.health}, but healing stops at "
+                f"{hero.max_health}. Set hero.max_health too if full health is to change."
             )
         if self.monster_movement == "close-in" and not self.monsters_back_away:
             found.append("monsters_back_away has no effect when monster_movement is close-in.")
@@ -202,8 +252,8 @@ class DungeonSettings(Settings):
     def unwinnable(self) -> str | None:
         if self.max_turns < len(self.level_numbers()):
             return f"max_turns is {self.max_turns}, and every level takes at least one turn"
-        hero, best_die = self.hero, max(self.dice.numbers)
-        reach = hero.range + best_die if hero.hero_class == "ranger" else hero.range
+        hero, best_die = self.hero_in_play, max(self.dice.numbers)
+        reach = hero.range + best_die if self.ability == "ranger" else hero.range
         if reach < min(self.step_cost.straight, self.step_cost.diagonal):
             return f"with range {hero.range} the hero cannot strike even a neighbouring cell"
         for rewards, number in enumerate(self.level_numbers()):

@@ -17,7 +17,7 @@ class State(Record):
     skills: Row[int] = row(int, SKILLS)
     """The hero's, without dice: `skills[SPEED]`, `[ATTACK]`, `[DEFENCE]`, `[RANGE]`."""
     dice: Row[int] = row(int, DICE)
-    """The latest roll, in the order rolled. A die that a paladin kept is `dice[kept]`."""
+    """The latest roll's highest three, in the order rolled. A paladin's die is `dice[kept]`."""
     given: Row[int] = row(int, DICE)
     """The die last given to `[SPEED]`, `[ATTACK]` and `[DEFENCE]`."""
     points: Row[int] = row(int, SKILLS)
@@ -29,5 +29,7 @@ class State(Record):
     aiming: bool
     """Whether a ranger has moved the speed die to range this turn."""
     ability_used: bool
-    """Whether a once-a-level ability has been used on this level. Never set for a barbarian."""
+    """Whether the ability's uses on this level are all spent. Never set for a barbarian."""
     position: Position
+    spare_uses: int
+    """Uses that would be left after the next one: on this level or, for a barbarian, this turn."""

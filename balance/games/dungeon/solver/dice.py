@@ -8,13 +8,13 @@ playing the turn costs. A *share-out* of the dice is `purse * faces + defence fa
 import functools
 import itertools
 import math
-from collections import Counter
 from typing import TypeVar
 
 import numpy as np
 
 from balance.games.dungeon.hero import ASSIGNMENTS
-from balance.games.dungeon.rules import DICE, MOST_POINTS
+from balance.games.dungeon.odds import rolls
+from balance.games.dungeon.rules import MOST_POINTS
 from balance.native.primitives import inline
 from balance.native.records import Record, table
 from balance.native.rows import Row
@@ -26,7 +26,7 @@ _ORDERS = len(ASSIGNMENTS)
 class Dice(Record):
     tiers: int
     throws: int
-    """How many ways three dice can fall."""
+    """How many ways all the dice can fall. A *roll* is the three that are kept."""
     numbers: Row[int] = table(int)
     """The number on each face."""
     tier_for: Row[int] = table(int)
@@ -61,16 +61,13 @@ def best_of_roll(dice: Dice, roll: int, best: Row[Worth]) -> Worth:
 
 
 @functools.lru_cache(maxsize=256)
-def dice_for(sides: tuple[int, ...], attack: int, defences: frozenset[int]) -> Dice:
-    """`sides` has the number on each; `defences` are those of the level's monsters."""
-    counts = Counter(sides)
-    numbers, step = sorted(counts), math.gcd(*defences)
+def dice_for(sides: tuple[int, ...], count: int, attack: int, defences: frozenset[int]) -> Dice:
+    """Of `count` dice, with these numbers on their `sides`. `defences` are the monsters'."""
+    numbers, step = sorted(set(sides)), math.gcd(*defences)
     faces = len(numbers)
     usable = [(attack + number) // step * step for number in numbers]
     tiers = sorted(set(usable))
-    weights: Counter[tuple[int, ...]] = Counter()
-    for throw in itertools.product(range(faces), repeat=DICE):
-        weights[tuple(sorted(throw))] += math.prod(counts[numbers[face]] for face in throw)
+    weights = {tuple(map(numbers.index, kept)): throws for kept, throws in rolls(sides, count)}
     shares = [
         [
             (tiers.index(usable[a]) * faces + s) * faces + d
@@ -80,7 +77,7 @@ def dice_for(sides: tuple[int, ...], attack: int, defences: frozenset[int]) -> D
     ]
     return Dice(
         tiers=len(tiers),
-        throws=len(sides) ** DICE,
+        throws=len(sides) ** count,
         numbers=numbers,
         tier_for=np.searchsorted(tiers, np.arange(MOST_POINTS)).astype(np.int64),
         weights=list(weights.values()),

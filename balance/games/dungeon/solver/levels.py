@@ -99,7 +99,7 @@ def solve_level(rules: Rules, graph: Graph, task: Task, halt: Halt) -> Solved:
 def _dice(rules: Rules, task: Task) -> Dice:
     level = rules.levels[task.number]
     defences = frozenset(monster.defence for monster in level.monsters[: level.count])
-    return dice_for(tuple(rules.faces), task.skills[ATTACK], defences)
+    return dice_for(tuple(rules.faces), rules.dice_count, task.skills[ATTACK], defences)
 
 
 def _work(level: Level, graph: Graph, dice: Dice, healths: int) -> Work:

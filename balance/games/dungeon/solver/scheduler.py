@@ -29,10 +29,11 @@ class Scheduler:
     """Refuses at once what plainly cannot be solved. Use it in a `with`, to tidy the cache."""
 
     def __init__(self, settings: DungeonSettings, rules: Rules, notice: str) -> None:
-        if settings.hero.hero_class != "none":
+        if settings.ability != "none":
+            name = settings.hero.hero_class
             raise InputError(
-                f"hero.class: the solver does not model the {settings.hero.hero_class}'s ability. "
-                "Set hero.class=none, or simulate with the strategy expert"
+                f"hero.class: the solver does not model the {name}'s ability. Set hero.class=none "
+                f"or classes.{name}.uses=0, or simulate with the strategy expert"
             )
         for number in settings.level_numbers():
             check_size(rules.levels[number])

@@ -17,7 +17,7 @@ from balance.native.fingerprint import fingerprint
 CACHE = Cache("dungeon", most_bytes=1_000_000_000)
 _NOT_OF_ONE_LEVEL = {
     *("first_level", "last_level", "max_turns", "seconds_per_turn", "skill_cap"),
-    *("hero", "rewards", "maps", "monsters", "levels"),
+    *("hero", "classes", "rewards", "maps", "monsters", "levels"),
 }
 """Settings that reach a level only through its task, map and line-up, if at all."""
 

@@ -10,7 +10,6 @@ from balance.games.dungeon.rules import (
     ATTACK,
     BARBARIAN,
     DEFENCE,
-    DICE,
     NO_DIE,
     RANGE,
     RANGER,
@@ -142,11 +141,11 @@ def keep_die(view: Any) -> int:
 
 def reroll(view: Any) -> bool:
     """Roll again if the turn costs a wound for nothing; a barbarian, after a poor roll too."""
-    hand, turn, faces = Hand(), Turn(), view.rules.faces
+    hand, turn = Hand(), Turn()
     _pick_up(view, hand)
     best_turn(view, hand, turn)
     if turn.worth <= 0 and view.rules.hero_class == BARBARIAN:
-        return turn.worth <= -WOUND or sum(view.state.dice) * len(faces) < DICE * sum(faces)
+        return turn.worth <= -WOUND or sum(view.state.dice) < view.rules.fair_roll
     return turn.worth <= -WOUND
 
 

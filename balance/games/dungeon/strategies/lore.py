@@ -38,12 +38,13 @@ class Lore(Record):
 def make_lore(settings: DungeonSettings, rules: Rules, params: Any) -> Lore:
     levels, attacks = [LevelLore()] * rules.first_level, {rules.skills[ATTACK]}
     weights = [getattr(params, name) for name in judgement.PARAMS]
+    dice = settings.dice.numbers, settings.dice.count
     for number in settings.level_numbers():
         defences = frozenset(monster.defence for monster in settings.line_up(number))
         by_attack = [Dice()] * (max(attacks) + 1)
         for attack in attacks:
-            by_attack[attack] = dice_for(settings.dice.numbers, attack, defences)
-        key = name_key(repr((rules.levels[number].key, settings.dice.numbers, weights)))
+            by_attack[attack] = dice_for(*dice, attack, defences)
+        key = name_key(repr((rules.levels[number].key, dice, weights)))
         levels.append(LevelLore(key=key, by_attack=by_attack))
         attacks.add(raised(rules, ATTACK, max(attacks)))
     prospects, sequels, plans = _memos()
