@@ -11,10 +11,10 @@ from hypothesis import settings as limits
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from balance.games.zombies import each_cell, kernel
+from balance.games.zombies import each_cell, has, kernel
 from balance.games.zombies.game import game
 from balance.games.zombies.rules import FIRST_FRIEND
-from balance.games.zombies.sections import GROUPS, Kind, Symbol
+from balance.games.zombies.sections import GROUPS, KIND_NAMES, Symbol
 from balance.games.zombies.setup import set_up
 from balance.native.primitives import bits
 
@@ -52,6 +52,34 @@ def test_first_fights_end_as_often_as_the_arithmetic_says(who, kill, die):
     chunk = played.play(0, 0, 40_000)
     assert (column(played, chunk, "outcome") == WON).mean() == pytest.approx(kill, abs=0.008)
     assert column(played, chunk, "death_chance.1").mean() == pytest.approx(die, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("own", "zombie", "die"),
+    [
+        ({"absorbs": 1}, {}, 0.5**4),
+        ({"respins": 2}, {}, 0.5**5),
+        ({}, {"no_flight": True}, 1),
+        ({"built_in_weapon": "melee"}, {"no_flight": True}, (110 / 180) ** 3),
+        ({"built_in_weapon": "melee", "absorbs": 1}, {"no_flight": True}, (110 / 180) ** 4),
+        ({"built_in_weapon": "melee", "respins": 1}, {"no_flight": True}, (110 / 180) ** 4),
+    ],
+)
+def test_effects_change_a_first_fight_as_the_arithmetic_says(own, zombie, die):
+    """Three lives go if the teeth come so many times before whatever else ends the fight."""
+    out = {key: {"in_play": False} for key in ("nadya", "nastya", "sasha")}
+    played = engine(
+        players=2,
+        seats=["max", "borya"],
+        characters=out | {"max": own},
+        board="S   .   T   .   .   .   .   .   .   .   .   .   .   .   .   .   .   .   .   .   S",
+        cards={"zombie": zombie},
+        deck=NO_CARDS | {"zombie": 1},
+        zones={"zombie": {"cells": [[1, 0]]}},
+        max_rounds=1,
+    )
+    died = column(played, played.play(0, 0, 40_000), "death_chance.1").mean()
+    assert died == pytest.approx(die, abs=4 * (die * (1 - die) / 40_000) ** 0.5)
 
 
 def test_interchangeable_weapons_are_used_equally_often():
@@ -100,6 +128,16 @@ def drawing(width, height, luck):
     return "\n".join(lines[1:])
 
 
+def effects_for(kind, luck, share):
+    if kind == "trap":
+        return {"bite": luck.randint(0, 3), "skips": luck.randint(0, 3)}
+    if kind in GROUPS["monsters"]:
+        return {"no_flight": luck.random() < share}
+    figures = {name: luck.randint(1, 3) for name in ("absorbs", "respins", "peeks")}
+    figures["move_bonus"] = luck.randint(-4, 4)
+    return {name: value for name, value in figures.items() if luck.random() < share}
+
+
 @st.composite
 def variants(draw):
     luck = random.Random(draw(st.integers(0, 2**32)))
@@ -111,8 +149,11 @@ def variants(draw):
     cards = {
         f"new{number}": {"kind": kind}
         | {name: luck.randint(1, 3) for name in figures.get(kind, ())}
-        for number, kind in enumerate(luck.choices(get_args(Kind), k=luck.choice([2, 48])))
+        for number, kind in enumerate(luck.choices(KIND_NAMES, k=luck.choice([2, 48])))
     }
+    share = luck.choice([0, 0.3, 0.7])
+    for card in cards.values():
+        card |= effects_for(card["kind"], luck, share)
     size = int((width * height - 7) * luck.choice([0.2, 0.5, 1]))
     deck = Counter(luck.choices([*cards, *NO_CARDS, *["planks", "zombie"] * 8], k=size))
     switches = (
@@ -131,7 +172,10 @@ def variants(draw):
                 "degrees": luck.choice([0, 40, 360]),
             }
         },
-        "characters": {"max": {"optional_extra_step": luck.randint(0, 3), "lives": 1}},
+        "characters": {
+            "max": {"optional_extra_step": luck.randint(0, 3), "lives": 1},
+            "borya": effects_for("character", luck, share),
+        },
         "max_lives": luck.choice([0, 2]),
         "min_monster_steps": luck.randint(0, 2),
         "delivery": luck.choice(["held", "left"]),
@@ -166,7 +210,9 @@ def test_any_accepted_settings_play_to_an_end_and_keep_the_invariants(changes, s
         _check_step(settings, event, sealed)
     for event in events[:: len(events) // 12 + 1]:
         _check_figures(settings, event.state)
+        _check_effects(settings, event)
     _check_cards(settings, events[-1], gone)
+    _check_charges(settings, events)
 
 
 def _cards_gone(event):
@@ -184,11 +230,36 @@ def _check_cards(settings, event, gone):
     for card, key in enumerate(settings.cards):
         copies = lying[card] + sum(seat.hand[card] for seat in state.seats)
         uses, worn = rules.cards[card].uses, sum(seat.worn[card] for seat in state.seats)
-        assert settings.deck.get(key, 0) == copies + ((gone[card] - worn) / uses if uses else 0)
+        figures, dealt = settings.cards[key], settings.deck.get(key, 0)
+        if figures.kind == "trap":
+            assert dealt == copies + state.found[card]
+        elif figures.absorbs or figures.respins or figures.peeks:  # it has other ways to go
+            assert dealt >= copies
+        else:
+            assert dealt == copies + ((gone[card] - worn) / uses if uses else 0)
     friends = [card - FIRST_FRIEND for card in lying.elements() if card >= FIRST_FRIEND]
     for seat in state.seats[: settings.players]:
         friends += [seat.character, *bits(seat.friends)]
     assert len(friends) == len(set(friends))
+
+
+def _check_charges(settings, events):
+    """No card gives more absorbs, respins or peeks than all the copies that were found have."""
+    for name, figure in ("absorb", "absorbs"), ("respin", "respins"), ("peek", "peeks"):
+        spent = Counter(event.values[-1] for event in events if event.name == name)
+        for card, figures in enumerate(settings.cards.values()):
+            assert spent[card] <= events[-1].state.found[card] * getattr(figures, figure)
+
+
+def _check_effects(settings, event):
+    state = event.state
+    for cell in each_cell(state.peeked):
+        assert has(state.face_down, cell)
+        assert state.glimpsed[cell] == event.hidden.cards[cell]
+    for seat in state.seats:
+        for card, figures in enumerate(settings.cards.values()):
+            for charge, each in enumerate((figures.absorbs, figures.respins, figures.peeks)):
+                assert 0 <= seat.spent[charge][card] <= seat.hand[card] * each
 
 
 def _check_step(settings, event, sealed):

@@ -13,6 +13,8 @@ from .table import NO_CARDS, settings
 PUBLISHED = game.published_settings
 TINY = "S   .   .\n      +-D-+\n.   . | a\n      +---+\n.   .   T"
 
+HELD = ("absorbs", "respins", "peeks", "move_bonus")
+
 
 def test_the_published_deck():
     groups = Counter()
@@ -136,7 +138,7 @@ def test_impossible_settings_are_refused_with_the_reason(changes, reason):
 def test_settings_read_back_from_their_dump():
     dump = PUBLISHED.model_dump()
     assert game.settings.model_validate(dump) == PUBLISHED
-    assert set(dump["cards"]["first_aid_kit"]) == {"name", "aliases", "kind", "heals"}
+    assert set(dump["cards"]["first_aid_kit"]) == {"name", "aliases", "kind", "heals", *HELD}
 
 
 @pytest.mark.parametrize(

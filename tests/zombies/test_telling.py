@@ -44,19 +44,54 @@ def test_a_fight_in_words():
     ]
 
 
+def test_effects_in_words():
+    cards = {
+        "charm": {"name": "Charm", "kind": "gear", "absorbs": 1, "respins": 1, "move_bonus": -1},
+        "snare": {"name": "Snare", "kind": "trap", "skips": 2},
+        "zombie": {"no_flight": True},
+    }
+    table = Table("sasha", "max", cards=cards, characters={"sasha": {"peeks": 1}})
+    table.stand(0, (4, 7), "charm").hide((5, 7), "zombie").hide((6, 7), "snare")
+    spins = (2, RUNNER, TEETH, TEETH, SWORDS)
+    assert words(table, *spins, peek_at=(6, 7), move=(5, 7), spin_again=1) == [
+        "Sasha peeks at the card on (6, 7): Snare. It stays face down.",
+        "Sasha spins 2, and loses 1 step to the Charm.",
+        "Sasha moves from (4, 7) to (5, 7).",
+        "Sasha turns the card over: Zombie.",
+        "Sasha, with 3 lives, fights the Zombie.",
+        "Sasha spins the runner, but there is no fleeing from the Zombie.",
+        "Sasha spins the teeth.",
+        "Sasha takes that spin back, with the Charm.",
+        "Sasha spins the teeth.",
+        "The Zombie bites, but Sasha's Charm stops it.",
+        "The Charm is used up.",
+        "Sasha spins the swords.",
+        "Sasha kills the Zombie with their own weapon.",
+    ]
+    assert words(table, 1, move=(6, 7))[-2:] == [
+        "The Snare bites: Sasha has 2 lives left.",
+        "The Snare holds Sasha, who must miss 2 turns.",
+    ]
+    assert words(table) == ["Sasha misses this turn, with 1 more to miss."]
+
+
 def test_every_event_is_met_and_has_words():
-    cards = {"zombie": {"lives": 2}}
+    cards = {
+        "zombie": {"lives": 2},
+        "charm": {"kind": "gear", "absorbs": 1, "respins": 1, "peeks": 1},
+        "snare": {"kind": "trap", "skips": 1},
+    }
     played = engine(
         "random",
         checked=True,
         cards=cards,
         delivery="left",
         may_stay=True,
-        deck={"key": 9, "planks": 30, "grenade": 12},
+        deck={"key": 9, "planks": 30, "grenade": 12, "charm": 6, "snare": 3},
         zones={"key": {"areas": ["truck"], "cells": [[0, y] for y in range(7)]}},
     )
     settings, heard = played.scenario.settings, set()
-    for index in range(12):
+    for index in range(20):
         for event in played.replay(0, index).events:
             if event.name not in ("begin_turn", "decide", *heard):
                 assert game.events[event.name](settings, event).endswith(".")

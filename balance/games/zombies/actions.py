@@ -3,6 +3,7 @@
 from balance.core.chance import below
 from balance.games.zombies.cells import NOTHING, add, remove
 from balance.games.zombies.decisions import HEAL, MOVE, SEAL
+from balance.games.zombies.effects import count_bonuses
 from balance.games.zombies.hands import use
 from balance.games.zombies.helpers import card_of, holds
 from balance.games.zombies.rules import KIT, PLANKS
@@ -30,11 +31,15 @@ def move(game: Play, seat: int, fleeing: bool) -> bool:
     state = game.state
     spin(game, seat, TO_FLEE if fleeing else TO_MOVE)
     shown = read_only(state)
-    able = survivor_ends(game.rules, shown, state.walk, state.moves, seat, state.number, fleeing)
+    able = survivor_ends(
+        game.rules, shown, state.walk, state.moves, seat, state.number, fleeing, True
+    )
     cell = MOVE(game, seat) if able else NOTHING
     if cell == NOTHING:
         tell(game, "stay", seat, fleeing)
         return False
+    if game.rules.has_move_bonus:
+        count_bonuses(game, seat, cell)
     state.seats[seat].cell = cell
     tell(game, "move", seat, state.walk.origin, cell, fleeing)
     while holds(game, seat, PLANKS):

@@ -2,18 +2,26 @@
 
 Every answer is a cell, a card, an opening, a character or a seat (see `state`), or NOTHING (-1).
 
-A survivor's turn:  heal*, give*, break_planks (then blast) or else move (then seal*, then whatever
-the cell holds), heal*, give*. The last two are skipped if the character died in this turn.
-Before each spin of a fight:  heal*, throw. On a runner:  move, seal*. On a death:  friend.
+A survivor's turn:  heal*, give*, peek_at*, break_planks (then blast) or else move (then seal*, then
+whatever the cell holds), heal*, give*. The last two are skipped if the character died in this turn.
+Before each spin of a fight:  heal*, throw. After it:  spin_again. On a runner:  move, seal*.
+On a death:  friend.
 An eaten player's turn:  monster_break, or else monster, monster_move, victim and a fight.
 
 One marked * is asked again and again, until the answer is NOTHING or nothing is left to ask about.
 """
 
-from balance.core.decision import Decision
+from balance.core.decision import Decision, RareDecision
 from balance.games.zombies.cells import MOST_CELLS, NOTHING, has
 from balance.games.zombies.features import OF_A_MOVE
-from balance.games.zombies.helpers import can_seal, is_among, is_armed, is_sealed, monster_at
+from balance.games.zombies.helpers import (
+    can_peek_at,
+    can_seal,
+    is_among,
+    is_armed,
+    is_sealed,
+    monster_at,
+)
 from balance.games.zombies.rules import GRENADE, KIT
 from balance.games.zombies.settings import MOST_CHARACTERS, MOST_KINDS_OF_CARD, MOST_PLAYERS
 from balance.games.zombies.state import View
@@ -93,6 +101,10 @@ def _legal_monster_move(view: View, cell: int) -> bool:
 def _legal_victim(view: View, seat: int) -> bool:
     survivor = view.state.seats[seat]
     return survivor.lives > 0 and survivor.cell == view.state.attacked
+
+
+def _legal_peek(view: View, cell: int) -> bool:
+    return cell == NOTHING or (cell < view.rules.board.cells and can_peek_at(view, view.seat, cell))
 
 
 def _is_something(view: View, opening: int) -> bool:
@@ -201,6 +213,22 @@ VICTIM = Decision(
     MONSTERS,
     labels="seat",
 )
+PEEK_AT = RareDecision(
+    "peek_at",
+    "A cell for which `can_peek_at` holds, to look at its card, or NOTHING. Asked before the spin "
+    "for a move, of a survivor with peeks left who has such a cell.",
+    _CELL,
+    _legal_peek,
+    is_asked=lambda settings: settings.has_figure("peeks"),
+    board=0,
+)
+SPIN_AGAIN = RareDecision(
+    "spin_again",
+    "True to take back the spin of a fight, which is `state.symbol`. Asked of a survivor with "
+    "respins left, unless it is a runner that means spin again anyway.",
+    is_asked=lambda settings: settings.has_figure("respins"),
+    labels=["keep the spin", "spin again"],
+)
 
 DECISIONS = (
     MOVE,
@@ -215,5 +243,7 @@ DECISIONS = (
     WHICH_MONSTER,
     MONSTER_MOVE,
     VICTIM,
+    PEEK_AT,
+    SPIN_AGAIN,
 )
 """A `decide` event gives a decision's position here."""

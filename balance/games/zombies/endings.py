@@ -1,7 +1,7 @@
 """How a game is won, and why one that is neither won nor lost has stalled."""
 
 from balance.games.zombies.cells import NOTHING, CellSet, has
-from balance.games.zombies.hands import lose
+from balance.games.zombies.hands import discard
 from balance.games.zombies.helpers import (
     card_of,
     could_leave_with,
@@ -74,7 +74,7 @@ def _deliver(game: Play) -> None:
         for kind in (KEY, CAN):
             card, wanted = card_of(game, seat, kind), not state.delivered & game.rules.of_kind[kind]
             if wanted and card != NOTHING and is_aboard(game, seat):
-                lose(state.seats[seat], card)
+                discard(state.seats[seat], game.rules, card)
                 state.delivered |= bit(card)
                 tell(game, "deliver", seat, card)
 

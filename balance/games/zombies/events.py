@@ -10,15 +10,21 @@
     blast         seat, opening, card          a grenade is spent on planks; `break` follows
     break         seat, opening, broken        either side's attempt on planks
     collect       seat, cell                   all the belongings on the cell
-    reveal        seat, cell, card             a monster is now face up, any other card in hand
+    reveal        seat, cell, card             a monster is now face up, a trap gone, others in hand
     rescue        seat, cell, character
     heal          seat, card, lives now
     give          seat, receiver, card
     fight         seat, cell, monster's card   it begins, after an arrival or an attack
-    bite          seat, monster's card, lives now
+    bite          seat, monster's or trap's card, lives now      not told for a trap with no bite
+    absorb        seat, monster's or trap's card, the card that stops its bite, or -1 if built in
+    respin        seat, card or -1             the last spin is taken back
+    peek          seat, cell, card or -1       that is the card which gave the look
+    discard       seat, card                   spent by the `absorb`, `respin` or `peek` before it
+    caught        seat, trap's card, turns now to be missed      after any `bite` or `absorb`
+    miss          seat, turns still to be missed                 the whole of a missed turn
     wound         seat, monster's card, its lives now
     kill          seat, monster's card, the weapon's or explosive's card, or -1 if built in
-    death         seat, character, monster's card      `take_over` or `change_sides` follows
+    death         seat, character, killer's card       `take_over` or `change_sides` follows
     take_over     seat, character, lives
     change_sides  seat, cell                   the hand now lies on the cell
     pass          seat                         an eaten player moves no monster
@@ -26,17 +32,18 @@
     deliver       seat, card                   left at the truck, with `delivery = "left"`
     end           position in `endings.ENDINGS`
 
-A hit that does nothing has no event beyond its `spin`. The core adds `begin_turn` (turn, seat,
-round) and `decide` (position in `decisions.DECISIONS`, seat, answer).
+A hit or a runner that does nothing has no event beyond its `spin`. The core adds `begin_turn`
+(turn, seat, round) and `decide` (position in `decisions.DECISIONS`, seat, answer).
 """
 
 from collections.abc import Callable
 
 from balance.core.game import Event
+from balance.errors import plural
 from balance.games.zombies.actions import FOR_MONSTERS, TO_BREAK, TO_FIGHT, TO_FLEE
 from balance.games.zombies.cells import NOTHING, count_cells
 from balance.games.zombies.endings import ENDINGS, EVERYONE_ESCAPED, SOME_ESCAPED
-from balance.games.zombies.rules import SWORDS
+from balance.games.zombies.rules import FIRST_FRIEND, RUNNER, SWORDS
 from balance.games.zombies.settings import Settings
 from balance.native.primitives import bits
 from balance.native.rows import Row
@@ -84,13 +91,28 @@ class _Narrator:
             futile = self._why_futile(seat, symbol) if purpose == TO_FIGHT else ""
             return f"{self._who(seat)} spins {_SYMBOLS[symbol]}{futile}."
         why = {TO_FLEE: " for the flight", FOR_MONSTERS: " for the monsters"}.get(purpose, "")
-        return f"{self._who(seat)} spins {number}{why}."
+        bonuses = "" if purpose == FOR_MONSTERS else self._bonuses(seat)
+        return f"{self._who(seat)} spins {number}{why}{bonuses}."
+
+    def _bonuses(self, seat: int) -> str:
+        player, cards = self.state.seats[seat], list(self.settings.cards.values())
+        own = list(self.settings.characters.values())[player.character].move_bonus
+        sources = [("their own pace", own)]
+        for card in bits(player.held):
+            sources.append((f"the {self._card(card)}", cards[card].move_bonus * player.hand[card]))
+        told = [f"loses {plural(-steps, 'step')} to {what}" for what, steps in sources if steps < 0]
+        told += [
+            f"may add {plural(steps, 'step')} for {what}" for what, steps in sources if steps > 0
+        ]
+        return "".join(f", and {each}" for each in told)
 
     def _why_futile(self, seat: int, symbol: int) -> str:
-        if symbol < SWORDS:
-            return ""
         player, cards = self.state.seats[seat], list(self.settings.cards.values())
         monster = self.state.monster[player.cell]
+        if symbol == RUNNER and cards[monster].no_flight:
+            return f", but there is no fleeing from the {self._card(monster)}"
+        if symbol < SWORDS:
+            return ""
         if cards[monster].kind == "boss":
             return f", which cannot hurt the {self._card(monster)}"
         needed = "melee" if symbol == SWORDS else "firearm"
@@ -144,6 +166,35 @@ class _Narrator:
     def bite(self, seat: int, monster: int, lives: int) -> str:
         return f"The {self._card(monster)} bites: {self._who(seat)} has {_lives(lives)} left."
 
+    def absorb(self, seat: int, biter: int, card: int) -> str:
+        stopped = f"{self._who(seat)} shrugs it off"
+        if card != NOTHING:
+            stopped = f"{self._who(seat)}'s {self._card(card)} stops it"
+        return f"The {self._card(biter)} bites, but {stopped}."
+
+    def respin(self, seat: int, card: int) -> str:
+        return f"{self._who(seat)} takes that spin back{self._by_means_of(card)}."
+
+    def peek(self, seat: int, cell: int, card: int) -> str:
+        return (
+            f"{self._who(seat)} peeks at the card on {self._cell(cell)}{self._by_means_of(card)}: "
+            f"{glimpse_in_words(self.settings, self.state.glimpsed[cell])}. It stays face down."
+        )
+
+    def _by_means_of(self, card: int) -> str:
+        return "" if card == NOTHING else f", with the {self._card(card)}"
+
+    def discard(self, seat: int, card: int) -> str:
+        return f"The {self._card(card)} is used up."
+
+    def caught(self, seat: int, trap: int, turns: int) -> str:
+        missed = plural(turns, "turn")
+        return f"The {self._card(trap)} holds {self._who(seat)}, who must miss {missed}."
+
+    def miss(self, seat: int, turns: int) -> str:
+        more = f", with {turns} more to miss" if turns else ""
+        return f"{self._who(seat)} misses this turn{more}."
+
     def wound(self, seat: int, monster: int, lives: int) -> str:
         return f"The {self._card(monster)} is hit, and has {_lives(lives)} left."
 
@@ -155,7 +206,9 @@ class _Narrator:
         return f"{kills} with the {self._card(weapon)}{spent}."
 
     def death(self, seat: int, character: int, monster: int) -> str:
-        return f"{self._character(character)} is eaten by the {self._card(monster)}."
+        is_trap = list(self.settings.cards.values())[monster].kind == "trap"
+        fate = "killed" if is_trap else "eaten"
+        return f"{self._character(character)} is {fate} by the {self._card(monster)}."
 
     def take_over(self, seat: int, friend: int, lives: int) -> str:
         return f"{self._character(friend)} takes over for seat {seat + 1}, with {_lives(lives)}."
@@ -186,6 +239,12 @@ class _Narrator:
 
 def _lives(count: int) -> str:
     return "1 life" if count == 1 else f"{count or 'no'} lives"
+
+
+def glimpse_in_words(settings: Settings, card: int) -> str:
+    if card >= FIRST_FRIEND:
+        return list(settings.character_names().values())[card - FIRST_FRIEND]
+    return list(settings.card_names().values())[card]
 
 
 def hand_in_words(settings: Settings, hand: Row[int]) -> str:

@@ -1,7 +1,9 @@
 """What a learned player is told beyond the state: what anyone at the table would count up."""
 
-from balance.games.zombies.cells import NOTHING, has
+from balance.games.zombies.cells import NOTHING, CellSet, has
 from balance.games.zombies.helpers import (
+    add_dangers,
+    bites_covered,
     can_beat,
     distance,
     is_armed,
@@ -16,7 +18,7 @@ from balance.games.zombies.state import View
 from balance.native.primitives import inline
 
 _FAR = 12
-_EMPTY, _FACE_DOWN, _BELONGINGS, _TRUCK, _BEATABLE, _UNBEATABLE = range(6)
+_EMPTY, _FACE_DOWN, _BELONGINGS, _TRUCK, _BEATABLE, _UNBEATABLE, _SAFE, _DANGER = range(8)
 
 
 def armed(view: View) -> int:
@@ -29,6 +31,10 @@ def ready(view: View) -> int:
 
 def key_and_can(view: View) -> int:
     return int(team_has(view, KEY)) + int(team_has(view, CAN))
+
+
+def cover(view: View) -> int:
+    return bites_covered(view, view.seat)
 
 
 def monster_here(view: View) -> int:
@@ -49,6 +55,10 @@ def what_is_there(view: View, cell: int) -> int:
     monster = monster_at(view, place)
     if monster != NOTHING:
         return _BEATABLE if can_beat(view, view.seat, monster) else _UNBEATABLE
+    if has(view.state.peeked, place):
+        dangers = CellSet()
+        add_dangers(view, dangers)
+        return _DANGER if has(dangers, place) else _SAFE
     if has(view.state.face_down, place):
         return _FACE_DOWN
     if has(view.state.belongings, place):
@@ -71,5 +81,5 @@ def friend_from(view: View, cell: int) -> int:
     return nearest
 
 
-OF_A_VIEW = (armed, ready, key_and_can, monster_here, steps_to_monster)
+OF_A_VIEW = (armed, ready, key_and_can, monster_here, steps_to_monster, cover)
 OF_A_MOVE = (what_is_there, monster_from, friend_from)

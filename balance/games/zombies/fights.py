@@ -4,6 +4,7 @@ from balance.games.zombies import measures
 from balance.games.zombies.actions import TO_FIGHT, move, offer_kits, spin
 from balance.games.zombies.cells import NOTHING, add, has, remove
 from balance.games.zombies.decisions import FRIEND, THROW
+from balance.games.zombies.effects import is_void, take_bite
 from balance.games.zombies.hands import gain, pass_on, use
 from balance.games.zombies.helpers import explosive_for, hits_on, is_among
 from balance.games.zombies.rules import (
@@ -12,10 +13,12 @@ from balance.games.zombies.rules import (
     MELEE_AND_FIREARM,
     MONSTER,
     RUNNER,
+    SPRUNG,
     TEETH,
+    TRAP,
 )
 from balance.games.zombies.state import Play, State
-from balance.native.primitives import bit, bits, count_bits, inline, lowest_bit, tell
+from balance.native.primitives import bit, bits, clear, count_bits, inline, lowest_bit, tell
 
 KILLED, FLED, DIED, STALLED = range(4)
 """How a fight ends."""
@@ -37,7 +40,8 @@ def arrive(game: Play, seat: int) -> bool:
         elif has(state.belongings, cell):
             _collect(game, seat, cell)
         elif has(state.face_down, cell):
-            _reveal(game, seat, cell)
+            if not _reveal(game, seat, cell):
+                return False
         else:
             return True
 
@@ -54,21 +58,40 @@ def _collect(game: Play, seat: int, cell: int) -> None:
 
 
 @inline
-def _reveal(game: Play, seat: int, cell: int) -> None:
+def _reveal(game: Play, seat: int, cell: int) -> bool:
+    """False if it is a trap that kills."""
     state, card = game.state, game.hidden.cards[cell]
     remove(state.face_down, cell)
+    remove(state.peeked, cell)
     if card >= FIRST_FRIEND:
         state.seats[seat].friends |= bit(card - FIRST_FRIEND)
         tell(game, "rescue", seat, cell, card - FIRST_FRIEND)
-        return
+        return True
+    is_trap = is_among(game.rules.of_kind[TRAP], card)
     if is_among(game.rules.of_kind[MONSTER] | game.rules.of_kind[BOSS], card):
         place_monster(state, cell, card, game.rules.cards[card].lives)
-    else:
+    elif not is_trap:
         gain(state.seats[seat], card)
     state.found[card] += 1
     state.seen |= bit(card)
     measures.count_find(game, card)
     tell(game, "reveal", seat, cell, card)
+    return not is_trap or _survives_trap(game, seat, card)
+
+
+def _survives_trap(game: Play, seat: int, trap: int) -> bool:
+    survivor, figures = game.state.seats[seat], game.rules.cards[trap]
+    game.measures.used[trap] += 1
+    measures.count_effect(game, SPRUNG)
+    if figures.bite:
+        take_bite(game, seat, trap)
+    if survivor.lives == 0:
+        _die(game, seat, trap)
+        return False
+    if figures.skips:
+        survivor.skips += figures.skips
+        tell(game, "caught", seat, trap, survivor.skips)
+    return True
 
 
 @inline
@@ -102,12 +125,13 @@ def fight(game: Play, seat: int) -> int:
             _kill(game, seat, cell, explosive)
             return KILLED
         symbol = spin(game, seat, TO_FIGHT)
+        if is_void(game, seat, monster, symbol):
+            continue
         if symbol == RUNNER:
             if move(game, seat, True):
                 return FLED
         elif symbol == TEETH:
-            survivor.lives = max(survivor.lives - game.rules.cards[monster].bite, 0)
-            tell(game, "bite", seat, monster, survivor.lives)
+            take_bite(game, seat, monster)
             if survivor.lives == 0:
                 _die(game, seat, monster)
                 return DIED
@@ -148,6 +172,7 @@ def _kill(game: Play, seat: int, cell: int, weapon: int) -> None:
 
 def _die(game: Play, seat: int, killer: int) -> None:
     state, player = game.state, game.state.seats[seat]
+    player.skips = 0
     measures.count_death(game, player.cell)
     tell(game, "death", seat, player.character, killer)
     if player.friends:
@@ -166,5 +191,6 @@ def _take_over(game: Play, seat: int) -> None:
     friend = FRIEND(game, seat) if count_bits(player.friends) > 1 else lowest_bit(player.friends)
     player.friends &= ~bit(friend)
     player.character, player.sheltered = friend, True
+    clear(player.own_spent)
     player.lives = game.rules.characters[friend].lives_when_rescued
     tell(game, "take_over", seat, friend, player.lives)

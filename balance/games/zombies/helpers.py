@@ -3,18 +3,25 @@
 from collections.abc import Iterator
 
 from balance.games.zombies import walks
-from balance.games.zombies.cells import NOTHING, CellSet, add_all, each_cell, has
+from balance.games.zombies.cells import NOTHING, CellSet, add, add_all, each_cell, has
+from balance.games.zombies.charges import left_in_hand, own_left
 from balance.games.zombies.rules import (
+    ABSORBS,
+    BOSS,
     CAN,
     CROSSHAIR,
+    FIRST_FRIEND,
     GRENADE,
     KEY,
     MONSTER,
     PLANKS,
+    RESPINS,
     RUNNER,
     SWORDS,
     TEETH,
+    TRAP,
 )
+from balance.games.zombies.sections import PEEK_STEPS
 from balance.games.zombies.state import Sight, View, Walk
 from balance.games.zombies.ways import bare_distance, closest_by_lot, narrow, on_board, sealed
 from balance.native.primitives import bit, bits, inline, lowest_bit
@@ -146,12 +153,51 @@ def can_beat(view: Sight, seat: int, monster: int) -> bool:
     return (ordinary and is_armed(view, seat)) or explosive_for(view, seat, monster) != NOTHING
 
 
+@inline
+def charges_left(view: Sight, seat: int, charge: int) -> int:
+    """How many more ABSORBS, RESPINS or PEEKS a survivor has, of their own and in hand."""
+    holder, rules = view.state.seats[seat], view.rules
+    if not rules.in_play[charge]:
+        return 0
+    return own_left(rules, holder, charge) + left_in_hand(rules, holder, charge)
+
+
+@inline
+def bites_covered(view: Sight, seat: int) -> int:
+    """A respin that is kept for the teeth stops a bite, as an absorb does."""
+    return charges_left(view, seat, ABSORBS) + charges_left(view, seat, RESPINS)
+
+
+def can_peek_at(view: Sight, seat: int, cell: int) -> bool:
+    """Whether a cell has a face-down card that is near enough to a seat, and not yet seen."""
+    is_unseen = is_face_down(view, cell) and not has(view.state.peeked, cell)
+    return is_unseen and distance(view, view.state.seats[seat].cell, cell) <= PEEK_STEPS
+
+
+@inline
+def peeked_card(view: Sight, cell: int) -> int:
+    """The face-down card on a cell, if the table has seen it and it is no friend; or NOTHING."""
+    state = view.state
+    is_seen = has(state.peeked, on_board(view.rules, cell))
+    return state.glimpsed[cell] if is_seen and state.glimpsed[cell] < FIRST_FRIEND else NOTHING
+
+
+def add_dangers(view: Sight, cells: CellSet) -> None:
+    """Put into a set the face-down cards that have been seen to be monsters or traps."""
+    kinds = view.rules.of_kind
+    for cell in each_cell(view.state.peeked):
+        card = peeked_card(view, cell)
+        if card != NOTHING and is_among(kinds[MONSTER] | kinds[BOSS] | kinds[TRAP], card):
+            add(cells, cell)
+
+
 def fight_odds(
     view: Sight, seat: int, monster: int, lives: int, monster_lives: int
 ) -> tuple[float, float, float]:
     """The chances of (kill, flee, die) against a monster of this card, from the lives given.
 
-    It counts the seat's weapons, but no kits or explosives, and supposes there is room to flee.
+    It counts the seat's weapons, but no kits, explosives, absorbs or respins, and supposes there
+    is room to flee.
     """
     chances, card = view.rules.chances, view.rules.cards[monster]
     hit = 0.0
@@ -159,7 +205,7 @@ def fight_odds(
         if card.kind == MONSTER and hits_on(view, seat, symbol):
             hit += chances[symbol]
     bite = chances[TEETH] if card.bite else 0.0
-    telling = hit + bite + chances[RUNNER]
+    telling = hit + bite + (0.0 if card.no_flight else chances[RUNNER])
     if telling == 0:
         return 0.0, 0.0, 0.0
     bites = -(-lives // max(card.bite, 1))
@@ -263,7 +309,7 @@ def monster_steps(view: Sight, monster: int, spin: int) -> int:
 
 def survivor_reach(view: Sight, seat: int, spin: int, ends: CellSet) -> None:
     """Fill `ends` with the cells on which a survivor could end an ordinary move with this spin."""
-    walks.survivor_ends(view.rules, view.state, Walk(), ends, seat, spin, False)
+    walks.survivor_ends(view.rules, view.state, Walk(), ends, seat, spin, False, True)
 
 
 def monster_reach(view: Sight, cell: int, spin: int, ends: CellSet) -> None:

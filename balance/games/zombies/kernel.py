@@ -13,6 +13,7 @@ from balance.games.zombies.decisions import (
     VICTIM,
     WHICH_MONSTER,
 )
+from balance.games.zombies.effects import miss_turn, offer_peeks
 from balance.games.zombies.fights import FLED, arrive, fight, lift_monster, place_monster
 from balance.games.zombies.hands import pass_on, use
 from balance.games.zombies.helpers import (
@@ -56,8 +57,12 @@ def take_turn(game: Play, seat: int) -> bool:
 @inline
 def _survivor_turn(game: Play, seat: int) -> bool:
     game.state.seats[seat].sheltered = False
+    if game.state.seats[seat].skips:
+        miss_turn(game, seat)
+        return False
     if _free_actions(game, seat):
         return True
+    offer_peeks(game, seat)
     goes_on = _break_planks(game, seat) or not move(game, seat, False) or arrive(game, seat)
     if not game.state.stalled and endings.check_win(game):
         return True

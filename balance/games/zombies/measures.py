@@ -4,6 +4,8 @@ A player *dies* when their last character does and they change sides. Measures b
 the character that the player began as, and are absent when nobody did.
 """
 
+import itertools
+
 from balance.core.measures import ABSENT, LARGEST_VALUE, Axis, Category, Cells, Chance, Number, Time
 from balance.games.zombies.endings import ENDINGS, is_aboard
 from balance.games.zombies.helpers import first_card
@@ -55,20 +57,51 @@ MEASURES = (
     Number("found", "Copies found in a game", "copies", axis="card"),
     Number("used", "Times used in a game (for a monster, fights)", "times", axis="card"),
     Number("fights", "Fights in a game", "fights"),
+    Number("effects", "Effects in a game", "times", axis="effect", headline=True),
     Cells("death_cells", "Where characters die"),
     Cells("fight_cells", "Where fights break out"),
 )
 
 
-def _monsters(settings: Settings) -> dict[str, str]:
-    """They come first among the cards, so a monster's position is its card."""
-    names = settings.card_names()
-    return {key: names[key] for key, card in settings.cards.items() if card.group == "monsters"}
+EFFECTS = {
+    "bites_absorbed": "Bites absorbed",
+    "spins_taken_again": "Spins taken again",
+    "peeks_taken": "Cards peeked at",
+    "moves_lengthened": "Moves that needed a bonus",
+    "moves_shortened": "Moves with steps lost",
+    "traps_sprung": "Traps sprung",
+    "turns_missed": "Turns missed",
+    "flights_denied": "Flights denied",
+}
+
+
+def effects_in_play(settings: Settings) -> dict[str, str]:
+    """Those of `EFFECTS` that some card or character could bring about."""
+    bonuses = [card.move_bonus for card in settings.cards.values()]
+    bonuses += [character.move_bonus for character in settings.characters.values()]
+    can_happen = (
+        settings.has_figure("absorbs"),
+        settings.has_figure("respins"),
+        settings.has_figure("peeks"),
+        max(bonuses) > 0,
+        min(bonuses) < 0,
+        any(card.kind == "trap" for card in settings.cards.values()),
+        settings.has_figure("skips"),
+        settings.has_figure("no_flight"),
+    )
+    return dict(itertools.compress(EFFECTS.items(), can_happen))
+
+
+def _killers(settings: Settings) -> dict[str, str]:
+    """Monsters and traps come first among the cards, so each one's position is its card."""
+    names, cards = settings.card_names(), settings.cards
+    return {key: names[key] for key in cards if cards[key].group in ("monsters", "traps")}
 
 
 AXES: dict[str, Axis] = {
     "character": Settings.character_names,
-    "monster": _monsters,
+    "monster": _killers,
+    "effect": effects_in_play,
     "ending": lambda settings: ENDINGS,
 }
 
@@ -89,6 +122,11 @@ def count_fight(game: Play, cell: int, monster: int) -> None:
         game.measures.fights += 1
         game.measures.used[monster] += 1
     game.measures.fight_cells[0][cell] += 1
+
+
+def count_effect(game: Play, effect: int) -> None:
+    place = game.rules.counted_at[effect]
+    game.measures.effects[place] = min(game.measures.effects[place] + 1, LARGEST_VALUE)
 
 
 @inline

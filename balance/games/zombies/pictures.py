@@ -8,7 +8,8 @@ from balance.core.drawing import Drawing, Edge, Piece, Tile
 from balance.core.game import Event
 from balance.games.zombies.board import SOLID, START, TRUCK, Board
 from balance.games.zombies.cells import each_cell, has
-from balance.games.zombies.events import hand_in_words
+from balance.games.zombies.events import glimpse_in_words, hand_in_words
+from balance.games.zombies.rules import FIRST_FRIEND
 from balance.games.zombies.settings import Settings
 from balance.native.primitives import bits
 
@@ -31,7 +32,7 @@ def _bare(board: Board, rooms: tuple[tuple[str, str], ...]) -> Drawing:
 def picture(settings: Settings, event: Event) -> Drawing:
     state, board, [bare] = event.state, settings.plan, boards(settings)
     names, symbols = list(settings.card_names().values()), _symbols(settings)
-    pieces = [Piece(board.xy(at), "hidden", "?", "Face down") for at in each_cell(state.face_down)]
+    pieces = [_face_down(settings, state, cell, symbols) for cell in each_cell(state.face_down)]
     pieces += [Piece(board.xy(at), "item", "$", "Belongings") for at in each_cell(state.belongings)]
     for cell in each_cell(state.monsters):
         card = state.monster[cell]
@@ -53,6 +54,19 @@ def picture(settings: Settings, event: Event) -> Drawing:
     ]
     caption = "; ".join(_standing(settings, state, seat) for seat in range(settings.players))
     return replace(bare, edges=edges, pieces=pieces, caption=caption)
+
+
+def _face_down(settings: Settings, state: Any, cell: int, symbols: list[str]) -> Piece:
+    place = settings.plan.xy(cell)
+    if not has(state.peeked, cell):
+        return Piece(place, "hidden", "?", "Face down")
+    card = state.glimpsed[cell]
+    if card >= FIRST_FRIEND:
+        return Piece(place, "hidden", "+?", "Face down, seen to be a friend")
+    symbol = f"{symbols[card]}?" if len(symbols[card]) < 3 else symbols[card]
+    return Piece(
+        place, "hidden", symbol, f"Face down, seen to be: {glimpse_in_words(settings, card)}"
+    )
 
 
 def _symbols(settings: Settings) -> list[str]:

@@ -1,7 +1,8 @@
 """From settings to the `Rules` record. What depends only on the board or one card is remembered."""
 
 import functools
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from balance.core.chance import name_key
 from balance.games.zombies.board import START, TRUCK, Board
 from balance.games.zombies.cells import LARGE, NOTHING, SMALL, CellSet, add
+from balance.games.zombies.measures import EFFECTS, effects_in_play
 from balance.games.zombies.rules import (
     CROSSHAIR,
     DIRECTIONS,
@@ -28,13 +30,14 @@ from balance.games.zombies.rules import (
     SpreadRules,
     Tile,
 )
-from balance.games.zombies.sections import GROUPS, Kind, Symbol
+from balance.games.zombies.sections import GROUPS, HELD_EFFECTS, KIND_NAMES, Card, Symbol
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.zones import Spread, spreads
 from balance.native.primitives import mix, signed, write_wide
 from balance.native.rows import Row
 
 _HITS_ON = {SWORDS: ("melee", "melee_and_firearm"), CROSSHAIR: ("firearm", "melee_and_firearm")}
+_CHARGES = ("absorbs", "respins", "peeks")
 _NO_CAP = 1 << 40
 
 
@@ -58,6 +61,7 @@ def prepare(settings: Settings) -> Rules:
         spreads=[_spread(settings, spread) for spread in spreads(settings.placing())],
         **_spinner(settings),
         **_cards(settings),
+        **_effects(settings),
     )
 
 
@@ -124,14 +128,16 @@ def _spinner(settings: Settings) -> dict[str, Any]:
 
 def _cards(settings: Settings) -> dict[str, Any]:
     """The fields of `Rules` that come from the cards."""
-    cards, kinds = settings.cards.values(), get_args(Kind)
+    cards, kinds = settings.cards.values(), KIND_NAMES
 
     def of_kinds(*wanted: str) -> int:
         return _mask(at for at, card in enumerate(cards) if card.kind in wanted)
 
     against_boss = ("launcher", "grenade") if settings.grenade_kills_boss else ("launcher",)
     explosives = {"monster": of_kinds("grenade"), "boss": of_kinds(*against_boss)}
-    kept = () if settings.weapons_used_up else (*_HITS_ON[SWORDS], *_HITS_ON[CROSSHAIR])
+    kept = ["gear"]
+    if not settings.weapons_used_up:
+        kept += [*_HITS_ON[SWORDS], *_HITS_ON[CROSSHAIR]]
     uses = [card.uses or int(card.kind not in kept) for card in cards]
     return {
         "lasting": _mask(at for at, count in enumerate(uses) if not count),
@@ -147,6 +153,9 @@ def _cards(settings: Settings) -> dict[str, Any]:
                 heals=card.heals,
                 uses=uses[at],
                 explosives=explosives.get(card.kind, 0),
+                skips=card.skips,
+                no_flight=card.no_flight,
+                **{figure: getattr(card, figure) for figure in HELD_EFFECTS},
             )
             for at, (key, card) in enumerate(settings.cards.items())
         ],
@@ -154,6 +163,33 @@ def _cards(settings: Settings) -> dict[str, Any]:
 
 
 _card = functools.lru_cache(maxsize=1024)(CardRules)
+
+
+def _effects(settings: Settings) -> dict[str, Any]:
+    """The fields of `Rules` that say which cards have which effects."""
+
+    def having(test: Callable[[Card], object]) -> int:
+        return _mask(at for at, card in enumerate(settings.cards.values()) if test(card))
+
+    counted = list(effects_in_play(settings))
+    return {
+        "in_play": [settings.has_figure(figure) for figure in _CHARGES],
+        "charged": [having(operator.attrgetter(figure)) for figure in _CHARGES],
+        "perishable": having(_is_perishable),
+        "helpful": having(lambda card: any(getattr(card, each) > 0 for each in HELD_EFFECTS)),
+        "paced": having(lambda card: card.move_bonus),
+        "has_move_bonus": settings.has_figure("move_bonus"),
+        "most_steps": settings.most_steps,
+        "inescapable": having(lambda card: card.no_flight),
+        "counted_at": [counted.index(key) if key in counted else NOTHING for key in EFFECTS],
+    }
+
+
+def _is_perishable(card: Card) -> bool:
+    """Spent peeks cost no card that is good for anything else."""
+    if card.absorbs or card.respins:
+        return card.kind not in ("key", "can")
+    return card.kind == "gear" and card.peeks > 0 and not card.move_bonus
 
 
 def _character(settings: Settings, key: str) -> CharacterRules:
@@ -166,6 +202,7 @@ def _character(settings: Settings, key: str) -> CharacterRules:
         lives_per_kit=character.lives_per_kit,
         optional_extra_step=character.optional_extra_step,
         key=name_key(f"seat of {key}"),
+        **{figure: getattr(character, figure) for figure in HELD_EFFECTS},
     )
     for symbol, classes in _HITS_ON.items():
         record.built_in_weapon[symbol] = character.built_in_weapon in classes

@@ -17,12 +17,19 @@ from balance.native.rows import Row
 P = ParamSpec("P")
 T = TypeVar("T")
 
-KINDS = range(11)
-MONSTER, BOSS, MELEE, FIREARM, MELEE_AND_FIREARM, GRENADE, LAUNCHER, KIT, PLANKS, KEY, CAN = KINDS
+KINDS = range(13)
+MONSTER, BOSS, MELEE, FIREARM, MELEE_AND_FIREARM, GRENADE, LAUNCHER = KINDS[:7]
+KIT, PLANKS, KEY, CAN, GEAR, TRAP = KINDS[7:]
 """The kinds of card, in the order of `sections.Kind`."""
 SYMBOLS = range(4)
 RUNNER, TEETH, SWORDS, CROSSHAIR = SYMBOLS
 """The spinner's symbols, in the order of `sections.Symbol`."""
+CHARGES = range(3)
+ABSORBS, RESPINS, PEEKS = CHARGES
+"""The effects that run out."""
+COUNTED = range(8)
+ABSORBED, RESPUN, PEEKED, HASTENED, SLOWED, SPRUNG, MISSED, CORNERED = COUNTED
+"""What the measure `effects` counts, in the order of `measures.EFFECTS`. It begins as CHARGES."""
 DIRECTIONS = 4
 UP, LEFT, RIGHT, DOWN = range(DIRECTIONS)
 FIRST_FRIEND = MOST_KINDS_OF_CARD
@@ -84,6 +91,12 @@ class CardRules(Record):
     """How often one copy can be used; 0 for ever."""
     explosives: int
     """For a monster, the cards that are sure to kill it, a bit for each."""
+    absorbs: int
+    respins: int
+    peeks: int
+    move_bonus: int
+    skips: int
+    no_flight: bool
 
 
 class CharacterRules(Record):
@@ -97,6 +110,10 @@ class CharacterRules(Record):
     """By symbol."""
     key: int
     """Stands for its id when it is dealt."""
+    absorbs: int
+    respins: int
+    peeks: int
+    move_bonus: int
 
 
 class SectorRules(Record):
@@ -136,6 +153,23 @@ class Rules(Record):
     """The cards that hit on each symbol, a bit for each."""
     lasting: int
     """The cards that are never used up, a bit for each."""
+    in_play: Row[bool] = row(bool, len(CHARGES))
+    """Whether any card or character has each of the effects that run out."""
+    charged: Row[int] = row(int, len(CHARGES))
+    """The cards that have each of them, a bit for each."""
+    perishable: int
+    """The cards that are discarded once all those are spent, a bit for each."""
+    helpful: int
+    """The cards with any of them or with steps to add, a bit for each."""
+    paced: int
+    """The cards with a `move_bonus`, a bit for each."""
+    has_move_bonus: bool
+    """Whether any card or character has one."""
+    most_steps: int
+    inescapable: int
+    """The monsters with `no_flight`, a bit for each."""
+    counted_at: Row[int] = row(np.int8, len(COUNTED))
+    """Where each thing counted stands in the measure `effects`, if it can happen."""
     chances: Row[float] = row(float, len(SYMBOLS))
     """The chance of spinning each symbol."""
     spinner: Row[SectorRules] = table(SectorRules)

@@ -1,6 +1,6 @@
 """Everything about the game that a designer can change. The box's values are in published.toml."""
 
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -8,7 +8,18 @@ from balance.core.settings import Count, DeckSettings, setting
 from balance.errors import suggestion
 from balance.games.zombies.board import SOLID, START, Board, read_board
 from balance.games.zombies.phrasing import SWITCHES, nouns_for, zone_in_words
-from balance.games.zombies.sections import GROUPS, MOST_LIVES, Card, Character, Kind, Sector, Zone
+from balance.games.zombies.sections import (
+    GROUPS,
+    HELD_EFFECTS,
+    ITEM,
+    KIND_NAMES,
+    LONGEST_WALK,
+    MOST_LIVES,
+    Card,
+    Character,
+    Sector,
+    Zone,
+)
 from balance.games.zombies.zones import AREAS, Placing, check_zones
 
 MOST_PLAYERS = 5
@@ -17,6 +28,10 @@ MOST_CHARACTERS = 16
 MOST_SECTORS = 24
 LONGEST_WITHOUT_RETRACING = 12
 """Such walks are tried one by one, and there are nearly three times as many with each step."""
+_ORDER_OF_KINDS = tuple(dict.fromkeys((*GROUPS["monsters"], "trap", *KIND_NAMES)))
+"""Whatever can kill comes first, so that its place on the axis of killers is its card."""
+_FIGURES_THAT_WORK = {"gear": HELD_EFFECTS, "trap": ("bite", "skips")}
+_ITEMS_IN_THE_BOX = {"first_aid_kit": "kit", "planks": "planks", "key": "key", "petrol_can": "can"}
 
 
 class Settings(DeckSettings):
@@ -86,7 +101,7 @@ class Settings(DeckSettings):
     zones: dict[str, Zone] = setting(
         {},
         "Where cards lie. Name a zone after a card, a character, a group (monsters, weapons, "
-        "items, friends) or all; a card follows the most particular one.",
+        "items, traps, friends) or all; a card follows the most particular one.",
     )
     deck: dict[str, Count] = setting({}, "How many copies there are of each card.")
     cards: dict[str, Card] = setting({}, "What each card is.")
@@ -128,8 +143,20 @@ class Settings(DeckSettings):
     @classmethod
     def _sort_cards(cls, cards: dict[str, Card]) -> dict[str, Card]:
         _at_most(len(cards), MOST_KINDS_OF_CARD, "different cards")
-        kinds = get_args(Kind)
-        return dict(sorted(cards.items(), key=lambda item: (kinds.index(item[1].kind), item[0])))
+        order = _ORDER_OF_KINDS.index
+        return dict(sorted(cards.items(), key=lambda item: (order(item[1].kind), item[0])))
+
+    @field_validator("cards", mode="before")
+    @classmethod
+    def _keep_items_what_they_are(cls, cards: Any) -> Any:
+        """A sheet that calls the key an item does not mean it to become gear."""
+        if not isinstance(cards, dict):
+            return cards
+        kept = dict(cards)
+        for key, kind in _ITEMS_IN_THE_BOX.items():
+            if isinstance(cards.get(key), dict) and cards[key].get("kind") == ITEM:
+                kept[key] = cards[key] | {"kind": kind}
+        return kept
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -169,6 +196,16 @@ class Settings(DeckSettings):
         bonuses = [each.optional_extra_step for each in self.characters.values()]
         bonuses += [card.speed_bonus for card in self.cards.values()]
         return max(each.number for each in self.spinner.values()) + max(bonuses)
+
+    @property
+    def most_steps(self) -> int:
+        """No `move_bonus` makes a move longer."""
+        return LONGEST_WALK if self.retrace_steps else LONGEST_WITHOUT_RETRACING
+
+    def has_figure(self, figure: str) -> bool:
+        """Whether any card has this effect, with copies or not, or any character."""
+        sections = (*self.cards.values(), *self.characters.values())
+        return any(getattr(each, figure, 0) for each in sections)
 
     @property
     def plan(self) -> Board:
@@ -251,11 +288,31 @@ class Settings(DeckSettings):
 
     def warnings(self) -> list[str]:
         found = []
-        if not self.copies(*GROUPS["monsters"]):
+        in_deck = {key: self.cards[key] for key, count in self.deck.items() if count}
+        has_biting_trap = any(card.kind == "trap" and card.bite for card in in_deck.values())
+        if not (self.copies(*GROUPS["monsters"]) or has_biting_trap):
             found.append("The deck has no monsters, so nobody can die.")
         if self.copies("boss") and not self.copies("launcher") and not self.grenade_kills_boss:
             found.append("The deck has a boss but no launcher, so nothing can kill it.")
+        for key, card in in_deck.items():
+            figures = _FIGURES_THAT_WORK.get(card.kind)
+            if figures and not any(getattr(card, figure) for figure in figures):
+                found.append(
+                    f"{card.name or key} does nothing: it is of kind {card.kind}, and has none of "
+                    f"{', '.join(figures)}."
+                )
+        if (steps := self._most_steps_added_up()) > self.most_steps:
+            found.append(
+                f"With every move_bonus in one hand a move could be {steps} steps, but none is "
+                f"played as longer than {self.most_steps}."
+            )
         return found
+
+    def _most_steps_added_up(self) -> int:
+        spin = max(each.number for each in self.spinner.values())
+        own = max(each.optional_extra_step + each.move_bonus for each in self.characters.values())
+        held = sum(count * max(self.cards[key].move_bonus, 0) for key, count in self.deck.items())
+        return spin + own + held
 
 
 def _at_most(count: int, limit: int, what: str) -> None:

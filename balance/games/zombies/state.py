@@ -11,14 +11,11 @@ import numpy as np
 
 from balance.core import match
 from balance.games.zombies.cells import MOST_CELLS, CellSet
-from balance.games.zombies.rules import Rules
-from balance.games.zombies.sections import HIGHEST_SPIN, MOST_EXTRA_STEPS
+from balance.games.zombies.rules import CHARGES, Rules
+from balance.games.zombies.sections import LONGEST_WALK
 from balance.games.zombies.settings import MOST_KINDS_OF_CARD, MOST_PLAYERS
 from balance.native.records import Record, row
 from balance.native.rows import Row
-
-LONGEST_WALK = HIGHEST_SPIN + MOST_EXTRA_STEPS
-"""Of a survivor."""
 
 
 class Seat(Record):
@@ -36,12 +33,18 @@ class Seat(Record):
     """The cards of which `hand` has any, a bit for each."""
     died_on: int
     """The turn of the game, from 1, on which the player changed sides; or 0."""
+    skips: int
+    """The turns still to be missed."""
+    own_spent: Row[int] = row(np.int8, len(CHARGES))
+    """How many of the character's own absorbs, respins and peeks have gone."""
     sheltered: bool
     """True from a friend's taking over until its first turn begins. Nobody may stop on its cell."""
     hand: Row[int] = row(np.int16, MOST_KINDS_OF_CARD)
     """Copies of each card. An eaten player's hand is the belongings that lie on their `cell`."""
     worn: Row[int] = row(np.uint8, MOST_KINDS_OF_CARD)
     """For a card with several uses, how many have gone from the copy that is in use."""
+    spent: Row[Row[int]] = row(np.int16, len(CHARGES), MOST_KINDS_OF_CARD)
+    """`[ABSORBS][card]`, and so on: how many have gone, from all the copies in the hand."""
 
 
 class Walk(Record):
@@ -72,6 +75,8 @@ class State(Record):
     """The cells with a face-up monster."""
     belongings: CellSet
     """The cells with dropped cards."""
+    peeked: CellSet
+    """The cells of `face_down` whose card the table has seen."""
     open_right: CellSet
     open_down: CellSet
     """The cells with neither wall nor planks on that side."""
@@ -92,6 +97,8 @@ class State(Record):
     """Whether a fight has run into `max_spins`, which ends the game."""
     number: int
     """The number on the last spin."""
+    symbol: int
+    """During `spin_again`, the symbol on it."""
     receiver: int
     """During `give`, the seat that is being handed cards."""
     opening: int
@@ -112,6 +119,8 @@ class State(Record):
     """The card of the face-up monster on each cell; meaningless off `monsters`."""
     monster_lives: Row[int] = row(np.int8, MOST_CELLS)
     """Its lives left; 0 off `monsters`. Wounds last."""
+    glimpsed: Row[int] = row(np.int8, MOST_CELLS)
+    """The card on each cell of `peeked`, or 64 + a character; meaningless on other cells."""
 
 
 class Hidden(Record):

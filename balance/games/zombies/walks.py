@@ -3,8 +3,10 @@
 import numpy as np
 
 from balance.games.zombies.cells import NOTHING, CellSet, add, has
+from balance.games.zombies.charges import move_bonuses
 from balance.games.zombies.rules import DIRECTIONS, Rules, by_size
-from balance.games.zombies.state import LONGEST_WALK, State, Walk
+from balance.games.zombies.sections import LONGEST_WALK
+from balance.games.zombies.state import Seat, State, Walk
 from balance.games.zombies.ways import bare_distance, sealed, take_step
 from balance.native.primitives import (
     Breadth,
@@ -33,11 +35,17 @@ def survivor_ends(
     seat: int,
     spin: int,
     fleeing: bool,
+    may_add: bool,
 ) -> bool:
-    """Describe a survivor's move in `walk`, put where it may end in `ends`, and say if it can."""
+    """Describe a survivor's move in `walk`, put where it may end in `ends`, and say if it can.
+
+    `may_add` is whether a positive `move_bonus` counts.
+    """
     mover = state.seats[seat]
     _begin(walk, rules, mover.cell, spin)
     walk.most += rules.characters[mover.character].optional_extra_step
+    if rules.has_move_bonus:
+        _apply_bonuses(rules, mover, walk, may_add)
     walk.fleeing, walk.by_survivor = fleeing, True
     cards = read_wide(breadth, state.face_down) | read_wide(breadth, state.belongings)
     write_wide(breadth, walk.stops, cards | read_wide(breadth, state.monsters))
@@ -48,6 +56,12 @@ def survivor_ends(
         taken = wide_bit(breadth, other.cell)
         barred |= taken if other.sheltered else taken & ~truck
     return _find_ends(breadth, rules, state, walk, ends, barred)
+
+
+def _apply_bonuses(rules: Rules, mover: Seat, walk: Walk, may_add: bool) -> None:
+    lost, added = move_bonuses(rules, mover)
+    most = walk.most - lost + added if may_add else walk.most - lost
+    walk.fewest, walk.most = max(walk.fewest - lost, 1), min(max(most, 1), rules.most_steps)
 
 
 @inline

@@ -87,6 +87,9 @@ def _cells(
 def check_zones(placing: Placing) -> None:
     """Refuse a zone for nothing, and one that could run out of cells however the cards fall."""
     known = [ALL, *GROUPS, FRIENDS, *placing.cards, *placing.characters]
+    has_traps = any(card.group == "traps" for card in placing.cards.values())
+    if known.count("traps") > 1 and not has_traps:  # the id is free for a card of another kind
+        known.remove("traps")
     for key in placing.zones:
         if key not in known:
             hint = suggestion(key, known)

@@ -30,6 +30,6 @@ def _drop(value: Any, data: Any) -> None:
 
 @functools.cache
 def _default(section: type[Section], name: str) -> Any:
-    field = section.model_fields[name]
+    field: Any = section.model_fields[name]
     given = field.get_default(call_default_factory=True)
     return TypeAdapter(field.annotation).validate_python(given)

@@ -92,6 +92,7 @@ class StoredJob:
         players = [Player(strategy, dict(values), path) for strategy, path, *values in self._seated]
         learned = [each["player"] for each in strategies if "player" in each]
         learned += [each["learned"] for each in scenarios if "learned" in each]
+        layouts = [each | {"axes": _in_use(each["axes"])} for each in data["layouts"]]
         identity = {
             "game": game["name"],
             "command": self._job.plan.get("kind", ""),
@@ -110,7 +111,7 @@ class StoredJob:
             "chunks": [data["chunk_games"], data["chunk_scenarios"]],
             "sources": digest(code),
             "engine": ENGINE_VERSION,
-            "measures": digest([data["layouts"], [each["layout"] for each in scenarios]]),
+            "measures": digest([layouts, [each["layout"] for each in scenarios]]),
             # Plain Python may read anything at all, and much of that has no steady digest.
             "kernels": digests.kernels_digest(self._game, loaded) if self._compile else None,
             "data": provenance.data_digest(self._game, self._job.scenarios[0].settings, players),
@@ -186,6 +187,11 @@ class StoredJob:
             }
             self._seated[key] = self._strategies.place(described)
         return self._seated[key]
+
+
+def _in_use(axes: Mapping[str, Any]) -> dict[str, Any]:
+    """An empty axis gives no columns, so a game may gain one and still resume its runs."""
+    return {name: positions for name, positions in axes.items() if positions}
 
 
 def _changes(path: list[str], before: Any, after: Any) -> Iterator[list[Any]]:

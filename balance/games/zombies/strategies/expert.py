@@ -2,8 +2,9 @@
 
 from balance.core.strategy import Param, Strategy
 from balance.games.zombies.strategies.cards import blast, friend, give, heal, throw
+from balance.games.zombies.strategies.effects import spin_again
 from balance.games.zombies.strategies.goals import Briefing, Outlook, brief
-from balance.games.zombies.strategies.routes import break_planks, move, seal
+from balance.games.zombies.strategies.routes import break_planks, move, peek_at, seal
 
 _PARAMS = {
     "team_player": Param(
@@ -80,6 +81,8 @@ EXPERT = Strategy(
     break_planks=break_planks,
     blast=blast,
     friend=friend,
+    peek_at=peek_at,
+    spin_again=spin_again,
 )
 CASUAL = Strategy(
     "casual",

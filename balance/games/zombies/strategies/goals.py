@@ -24,8 +24,9 @@ from balance.games.zombies import (
 )
 from balance.games.zombies.rules import Rules
 from balance.games.zombies.settings import Settings
+from balance.games.zombies.strategies.effects import add_sighted, drop_dangers, has_peeked
 from balance.games.zombies.strategies.team import gear_wanted, is_hunted, lacks_gear, scout
-from balance.native.primitives import inline
+from balance.native.primitives import copy, inline
 from balance.native.records import Record
 
 _ROUNDS_A_CARD = 2
@@ -151,6 +152,11 @@ def _add_work(view: View, goals: CellSet) -> None:
     if _keep_easiest(view, goals):
         _add_side_trips(view, goals)
         return
+    if has_peeked(view):
+        add_all(goals, state.face_down)
+        drop_dangers(view, goals)
+        if _keep_easiest(view, goals):
+            return
     add_all(goals, state.face_down)
     add_all(goals, state.belongings)
     if _keep_easiest(view, goals):
@@ -167,7 +173,18 @@ def _add_hiding_places(view: View, goals: CellSet) -> None:
             places = CellSet()
             add_all(places, view.state.face_down)
             remove_all(places, view.tables.no_key if kind == KEY else view.tables.no_can)
+            if has_peeked(view):
+                _allow_for_peeks(view, places, kind)
             add_all(goals, places)
+
+
+def _allow_for_peeks(view: View, places: CellSet, kind: int) -> None:
+    """Where one has been seen; or else anywhere that is not known to be a danger."""
+    sighted = CellSet()
+    if add_sighted(view, sighted, kind):
+        copy(places, sighted)
+    else:
+        drop_dangers(view, places)
 
 
 @inline

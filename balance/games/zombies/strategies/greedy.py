@@ -10,6 +10,7 @@ from balance.games.zombies import (
     CellSet,
     View,
     add,
+    add_dangers,
     can_beat,
     card_of,
     closest,
@@ -26,7 +27,14 @@ from balance.games.zombies import (
     remove,
     team_has,
 )
-from balance.native.primitives import bits, copy, inline
+from balance.games.zombies.strategies.effects import (
+    add_all_that_is_missing,
+    drop_dangers,
+    has_peeked,
+    peek_near,
+    spin_again,
+)
+from balance.native.primitives import bits, clear, copy, inline
 
 
 def _find_goals(view: View, goals: CellSet) -> None:
@@ -37,9 +45,21 @@ def _find_goals(view: View, goals: CellSet) -> None:
             return
     elif _add_dropped(view, goals) and _keep_beatable(view, goals):
         return
+    if has_peeked(view) and _find_safe_cards(view, goals):
+        return
     copy(goals, view.state.face_down)
     if not _keep_beatable(view, goals):
         _last_resort(view, goals)
+
+
+def _find_safe_cards(view: View, goals: CellSet) -> bool:
+    """What the team lacks, if it has all been seen; else any card not seen to be a danger."""
+    clear(goals)
+    if add_all_that_is_missing(view, goals) and _keep_beatable(view, goals):
+        return True
+    copy(goals, view.state.face_down)
+    drop_dangers(view, goals)
+    return _keep_beatable(view, goals)
 
 
 def _last_resort(view: View, goals: CellSet) -> None:
@@ -80,10 +100,23 @@ def move(view: View) -> int:
     state, goals, best = view.state, CellSet(), CellSet()
     _find_goals(view, goals)
     copy(best, state.moves)
+    if has_peeked(view) and _keep_clear_of_dangers(view, best, goals):
+        return closest(view, best, state.walk.origin)
     if keep_nearest(view, best, goals, state.monsters) == NOTHING:
         if keep_nearest(view, best, goals, CellSet()) == NOTHING and count_cells(goals):
             return closest(view, best, closest(view, goals, state.walk.origin))  # up to the planks
     return closest(view, best, state.walk.origin)
+
+
+def _keep_clear_of_dangers(view: View, best: CellSet, goals: CellSet) -> bool:
+    avoid = CellSet()
+    copy(avoid, view.state.monsters)
+    add_dangers(view, avoid)
+    return keep_nearest(view, best, goals, avoid) != NOTHING
+
+
+def peek_at(view: View) -> int:
+    return peek_near(view, view.state.seats[view.seat].cell)
 
 
 def break_planks(view: View) -> int:
@@ -111,11 +144,13 @@ def blast(view: View) -> int:
 
 
 def friend(view: View) -> int:
-    """The one with the most lives."""
+    """The one who can take the most bites."""
     best, most = NOTHING, 0
     for character in bits(view.state.seats[view.seat].friends):
-        if view.rules.characters[character].lives_when_rescued > most:
-            best, most = character, view.rules.characters[character].lives_when_rescued
+        figures = view.rules.characters[character]
+        bites = figures.lives_when_rescued + figures.absorbs + figures.respins
+        if bites > most:
+            best, most = character, bites
     return best
 
 
@@ -136,4 +171,6 @@ GREEDY = Strategy(
     break_planks=break_planks,
     blast=blast,
     friend=friend,
+    peek_at=peek_at,
+    spin_again=spin_again,
 )

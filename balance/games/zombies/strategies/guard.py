@@ -20,6 +20,7 @@ from balance.games.zombies import (
     remove_all,
     survivors,
 )
+from balance.games.zombies.helpers import bites_covered
 from balance.native.primitives import inline
 
 _ATTACK = 1 << 32
@@ -42,7 +43,8 @@ def _to_posts(view: View, posts: CellSet, cell: int) -> int:
 def _best_move(view: View, origin: int, ends: CellSet) -> tuple[int, int]:
     """Where this monster should go, or NOTHING; and a rank, which is lower for a better move.
 
-    Best is to attack the weakest intruder, and next to end near an empty post.
+    Best is to attack the weakest intruder, with no flight if possible; next, to end near an empty
+    post.
     """
     state, posts = view.state, CellSet()
     _find_posts(view, posts)
@@ -50,12 +52,13 @@ def _best_move(view: View, origin: int, ends: CellSet) -> tuple[int, int]:
         return NOTHING, 0
     best, least = NOTHING, 0
     for seat in survivors(view):
-        cell, lives = state.seats[seat].cell, state.seats[seat].lives
+        cell, lives = state.seats[seat].cell, state.seats[seat].lives + bites_covered(view, seat)
         if has(ends, cell) and _to_posts(view, posts, cell) <= view.params.patrol:
             if best == NOTHING or lives < least:
                 best, least = cell, lives
     if best != NOTHING:
-        return best, least - _ATTACK
+        can_flee = not view.rules.cards[state.monster[origin]].no_flight
+        return best, 2 * least + can_flee - _ATTACK
     empty = CellSet()
     add_all(empty, posts)
     remove_all(empty, state.monsters)

@@ -16,6 +16,7 @@ from balance.games.zombies import (
     monster_steps,
     nearest,
 )
+from balance.games.zombies.helpers import bites_covered
 from balance.native.primitives import bit, bits, copy, inline
 
 _FAR = 1 << 30
@@ -31,6 +32,9 @@ def monster(view: View) -> int:
         seat = _weakest(view, untried)
         untried &= ~bit(seat)
         prey = state.seats[seat].cell
+        cornering = _one_that_corners(view, prey) if view.rules.inescapable else NOTHING
+        if cornering != NOTHING:
+            return cornering
         for place in range(state.monsters_up):
             cell = state.monster_cells[place]
             away = distance(view, prey, cell)
@@ -44,6 +48,17 @@ def monster(view: View) -> int:
     if round_planks != NOTHING or least == _FAR:
         return round_planks
     return state.monster_cells[least % _PLACES]
+
+
+def _one_that_corners(view: View, prey: int) -> int:
+    """A monster with no flight that can reach this cell, or NOTHING."""
+    ends = CellSet()
+    for cell in monster_cells(view):
+        if view.rules.cards[view.state.monster[cell]].no_flight:
+            monster_reach(view, cell, view.state.number, ends)
+            if has(ends, prey):
+                return cell
+    return NOTHING
 
 
 def _nearest_round_planks(view: View) -> int:
@@ -89,10 +104,10 @@ def victim(view: View) -> int:
 
 @inline
 def _weakest(view: View, seats: int) -> int:
-    """Of some seats, a bit for each, the first with the fewest lives."""
+    """Of some seats, a bit for each, the first with the fewest lives, absorbs and respins."""
     weakest, least = NOTHING, _FAR
     for seat in bits(seats):
-        lives = view.state.seats[seat].lives
+        lives = view.state.seats[seat].lives + bites_covered(view, seat)
         weakest, least = seat if lives < least else weakest, min(lives, least)
     return weakest
 

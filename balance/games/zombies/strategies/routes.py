@@ -1,11 +1,14 @@
-"""How an `expert` gets about: each move weighs steps against danger. Also its planks."""
+"""How an `expert` gets about: each move weighs steps against danger. Also planks and peeks."""
 
 from balance.games.zombies import (
     NOTHING,
+    TRAP,
     CellSet,
     View,
     add,
     add_all,
+    add_dangers,
+    can_beat,
     can_seal,
     closest,
     count_cells,
@@ -14,17 +17,23 @@ from balance.games.zombies import (
     has,
     is_sealed,
     keep_nearest,
+    monster_at,
     monster_cells,
     monster_steps,
+    overlap,
+    peeked_card,
     remove_all,
     survivors,
 )
+from balance.games.zombies.strategies.effects import has_peeked, peek_near
 from balance.games.zombies.strategies.goals import find_goals, idle_rounds, is_stuck
-from balance.games.zombies.strategies.team import is_hunted, strength
-from balance.native.primitives import inline
+from balance.games.zombies.strategies.team import is_hunted, scout, strength
+from balance.native.primitives import bits, inline
 
 _CLEAR, _PAST_CARDS, _PAST_MONSTERS, _PAST_PLANKS = range(4)
 """The ways to a goal, best first."""
+_CORNERED, _DOOMED = 2.5, 20.0
+"""How many fights one with no flight counts as, if it can be won and if it cannot."""
 
 
 def move(view: View) -> int:
@@ -60,6 +69,8 @@ def _plot_course(view: View, goals: CellSet, cells: CellSet) -> int:
         avoid = CellSet()
         if way < _PAST_MONSTERS:
             add_all(avoid, state.monsters)
+            if has_peeked(view):
+                add_dangers(view, avoid)
         if way < _PAST_CARDS:
             add_all(avoid, state.face_down)
         if keep_nearest(view, cells, goals, avoid) != NOTHING:
@@ -85,14 +96,39 @@ def _danger(view: View, cell: int, meant: bool, blocked: CellSet) -> float:
     """Roughly the needless fights that stopping here brings, now and before the next move."""
     state, fights = view.state, 0.0
     if has(state.monsters, cell):
-        fights += 0.5 if meant else 1.0
+        fights += (0.5 if meant else 1.0) * _menace(view, monster_at(view, cell))
+    elif has(state.peeked, cell):
+        fights += (0.5 if meant else 1.0) * _seen_menace(view, cell)
     elif has(state.face_down, cell) and not meant:
-        fights += (state.monsters_left - state.monsters_up) / count_cells(state.face_down)
+        hidden = state.monsters_left - state.monsters_up + _traps_left(view)
+        fights += hidden / count_cells(state.face_down)
     if is_hunted(view):
         fights += view.params.berth * _attack_chance(view, cell)
     if not meant:
         fights += view.params.elbow_room * _crowding(view, cell, blocked)
     return fights
+
+
+@inline
+def _menace(view: View, monster: int) -> float:
+    """In ordinary fights."""
+    if not view.rules.cards[monster].no_flight:
+        return 1.0
+    return _CORNERED if can_beat(view, view.seat, monster) else _DOOMED
+
+
+def _seen_menace(view: View, cell: int) -> float:
+    dangers = CellSet()
+    add_dangers(view, dangers)
+    return _menace(view, peeked_card(view, cell)) if has(dangers, cell) else 0.0
+
+
+@inline
+def _traps_left(view: View) -> int:
+    left = 0
+    for trap in bits(view.rules.of_kind[TRAP]):
+        left += view.rules.cards[trap].count - view.state.found[trap]
+    return left
 
 
 @inline
@@ -134,6 +170,12 @@ def _scatter(view: View, cell: int) -> float:
     for seat in survivors(view):
         steps += distance(view, cell, view.state.seats[seat].cell)
     return float(view.params.togetherness * steps / view.seats)
+
+
+def peek_at(view: View) -> int:
+    """The card that whoever is searching would turn next."""
+    is_searching = overlap(view.memory.goals, view.state.face_down) or not view.params.team_player
+    return peek_near(view, view.state.seats[view.seat if is_searching else scout(view)].cell)
 
 
 def seal(view: View) -> int:

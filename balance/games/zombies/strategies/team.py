@@ -1,17 +1,23 @@
 """How `expert` sizes up the team: who is fittest to search, and what gear it lacks."""
 
 from balance.games.zombies import (
+    ABSORBS,
+    CAN,
     CROSSHAIR,
+    GEAR,
     GRENADE,
+    KEY,
     KIT,
     LAUNCHER,
     NOTHING,
+    RESPINS,
     RUNNER,
     SWORDS,
     View,
     hits_on,
     survivors,
 )
+from balance.games.zombies.charges import left_in_hand, own_left
 from balance.native.primitives import bits, inline
 from balance.native.records import Record
 
@@ -29,6 +35,8 @@ class _Gear(Record):
     held: int
     healing: int
     grenades: int
+    cover: int
+    """Absorbs and respins, each of which is as good as a life."""
 
 
 def _add_gear(view: View, gear: _Gear, seat: int) -> None:
@@ -38,6 +46,8 @@ def _add_gear(view: View, gear: _Gear, seat: int) -> None:
         gear.healing += holder.hand[card] * rules.cards[card].heals
     for card in bits(holder.held & rules.of_kind[GRENADE]):
         gear.grenades += holder.hand[card] * rules.cards[card].uses
+    if holder.held & rules.helpful:
+        gear.cover += left_in_hand(rules, holder, ABSORBS) + left_in_hand(rules, holder, RESPINS)
 
 
 def _strength(view: View, seat: int, gear: _Gear) -> float:
@@ -47,11 +57,21 @@ def _strength(view: View, seat: int, gear: _Gear) -> float:
     lives = survivor.lives + gear.healing * character.lives_per_kit + gear.grenades * _GRENADE_LIVES
     for friend in bits(survivor.friends):
         lives += rules.characters[friend].lives_when_rescued + _FRIEND_LIVES
+    if rules.in_play[ABSORBS] or rules.in_play[RESPINS]:
+        lives += gear.cover + _own_cover(view, seat)
     ending = rules.chances[RUNNER] + _BARE_HANDS
     for symbol in (SWORDS, CROSSHAIR):
         if character.built_in_weapon[symbol] or gear.held & rules.weapons[symbol]:
             ending += rules.chances[symbol]
     return lives * ending
+
+
+def _own_cover(view: View, seat: int) -> int:
+    survivor, rules = view.state.seats[seat], view.rules
+    cover = own_left(rules, survivor, ABSORBS) + own_left(rules, survivor, RESPINS)
+    for friend in bits(survivor.friends):
+        cover += rules.characters[friend].absorbs + rules.characters[friend].respins
+    return cover
 
 
 def strength(view: View, seat: int) -> float:
@@ -87,13 +107,20 @@ def lacks_gear(view: View) -> bool:
 
 
 def gear_wanted(view: View, seat: int) -> int:
-    """The cards that would help a seat in a fight, a bit for each."""
+    """The cards that would help a seat to search and to fight, a bit for each."""
     rules = view.rules
     cards = rules.of_kind[KIT] | rules.of_kind[GRENADE] | rules.of_kind[LAUNCHER]
+    cards |= rules.helpful & ~(rules.of_kind[KEY] | rules.of_kind[CAN])
     for symbol in (SWORDS, CROSSHAIR):
         if not hits_on(view, seat, symbol):
             cards |= rules.weapons[symbol]
     return cards
+
+
+@inline
+def burdens(view: View) -> int:
+    """The gear that only slows its holder, a bit for each."""
+    return view.rules.of_kind[GEAR] & view.rules.paced & ~view.rules.helpful
 
 
 @inline
