@@ -59,7 +59,7 @@ class Output(enum.Enum):
     RESULT = "a file that replaces any other, unless that was read or is part of a saved run"
     FIGURES = "a folder of such files, all PNGs"
     NEW = "a file that replaces nothing"
-    UPDATE = "a result that may also replace the deck sheet or the rules file that it came from"
+    UPDATE = "a result that may also replace a sheet or the rules file that it came from"
 
 
 class _Claim(NamedTuple):
@@ -91,7 +91,7 @@ class Ledger:
             _in_force.reset(token)
 
     def note_source(self, path: StrPath) -> None:
-        """The deck sheet or the rules file, which an `Output.UPDATE` may replace."""
+        """A sheet or the rules file, which an `Output.UPDATE` may replace."""
         self._sources.add(named(path).absolute())
 
     def note_run(self, folder: StrPath) -> None:
@@ -152,8 +152,8 @@ class Ledger:
         if named(path).suffix.lower() != ".xlsx" or _is_among(named(path), self._sources):
             return f"Choose another name, or {force}."
         return (
-            f"Choose another name, or {force} to replace all of it. To change only its cards, and "
-            "keep its other tabs, give it with --deck as well."
+            f"Choose another name, or {force} to replace all of it. To change only its list, and "
+            "keep its other tabs, give it with --deck or --table as well."
         )
 
     def _refuse_loss(self, typed: str, place: Path, output: Output) -> None:

@@ -59,6 +59,11 @@ settings = together(
     single("--rules", metavar="FILE", help="A rules file, laid over the published game."),
     single("--deck", metavar="FILE", help="A sheet that replaces the deck; FILE#Tab picks a tab."),
     single("--add-cards", metavar="FILE", help="A sheet of cards to add to the deck."),
+    repeated(
+        "--table",
+        metavar="KEY=FILE",
+        help="A sheet to lay over a table of the settings: monsters=monsters.csv.",
+    ),
     columns,
     repeated("--set", "settings", metavar="KEY=VALUE", help="Change a setting, after the files."),
 )
@@ -72,7 +77,11 @@ outputs = together(
     as_json,
 )
 saving = together(
-    single("--save", metavar="FILE", help="Write the settings as rules (.toml) or a deck sheet."),
+    single(
+        "--save",
+        metavar="FILE",
+        help="Write the settings as rules (.toml), or a sheet; KEY=FILE says of which table.",
+    ),
     click.option("--force", is_flag=True, help="Let --save replace a file."),
 )
 machines = together(

@@ -79,6 +79,8 @@ def plan_compare(
         readings = [under_across(request, baseline, each) for each in readings]
         for reading in readings:
             warn_of_overrides(request, baseline, reading)
+            for text in reading.cautions:
+                request.caution(text)
         if not groups:
             request.note(*(note for reading in readings for note in reading.notes))
         labels = distinct([baseline.label, *(reading.label for reading in readings)])[1:]

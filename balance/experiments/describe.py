@@ -27,13 +27,13 @@ if TYPE_CHECKING:
 def rules(
     game: GameName, *, save: File | None = None, force: bool = False, **options: Unpack[Options]
 ) -> Rules:
-    """The complete settings, after `rules`, `deck`, `add_cards` and `settings` are applied."""
+    """The complete settings, after `rules`, `deck`, `add_cards`, `table` and `settings`."""
     request = Request(game, False, **options)
     result = Rules(request)
     if save is not None:
-        request.claim_save(save, force)
+        file = request.claim_save(save, force)
         result.save(save, force=force)
-        request.note(f"Wrote {save}")
+        request.note(f"Wrote {file}")
     result._write(request.outputs)
     return result
 
@@ -55,13 +55,17 @@ class Rules(Result):
         return inputs.rules_text(self._scenario, ascii_only=True)
 
     def save(self, path: File, *, force: bool = False) -> None:
-        """As a rules file (`.toml`), or a sheet (`.csv`, `.xlsx`, `.ods`) that copies `deck`."""
+        """As a rules file (`.toml`), or a sheet (`.csv`, `.xlsx`, `.ods`): `FILE` or `KEY=FILE`.
+
+        A sheet is a copy of `deck` or of `table`, if that was given.
+        """
         with self._ledger.in_force():
             self._notes += inputs.save(
                 self._scenario,
                 path,
                 force=force,
                 like=self._request.deck,
+                tables=self._request.tables,
                 chosen=self._request.columns,
             )
 
@@ -74,7 +78,7 @@ class Rules(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return describe(self._scenario).warnings
+        return [*describe(self._scenario).warnings, *self._request.cautions]
 
     def _data(self) -> dict[str, Any]:
         return {"game": self.game, "settings": self.settings}

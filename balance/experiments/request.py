@@ -28,6 +28,7 @@ DEFAULT_GAMES = 100_000
 _OTHER_NAMES = {
     "set": "settings",
     "n": "games",
+    "tables": "table",
     "targets": "target",
     "measures": "measure",
     "compile": "no_compile",
@@ -49,6 +50,7 @@ class GameOptions(TypedDict, total=False):
     rules: File | None
     deck: File | None
     add_cards: File | None
+    table: Mapping[str, File] | File | Sequence[File] | None
     name_column: str | None
     count_column: str | None
     settings: Any
@@ -85,7 +87,7 @@ def several(given: Any) -> list[Any]:
 
 def reads_a_sheet(options: Mapping[str, Any], variants: Sequence[Any] = ()) -> bool:
     """Whether there is one for the chosen columns to be in."""
-    has_file = bool(options.get("deck") or options.get("add_cards"))
+    has_file = bool(options.get("deck") or options.get("add_cards") or options.get("table"))
     return has_file or any(map(inputs.is_sheet, variants))
 
 
@@ -132,17 +134,17 @@ class Request:
         self.columns = inputs.chosen_columns(*map(given.pop, COLUMNS))
         if self._column_flags() and not reads_a_sheet(options, variants):
             raise UsageError(
-                f"{self._column_flags()[0]} needs a sheet: give one with --deck or --add-cards. "
-                "For a sheet that a game reads itself, give the column to with_deck."
+                f"{self._column_flags()[0]} needs a sheet: give one with --deck, --add-cards or "
+                "--table. For a sheet that a game reads itself, give the column to with_deck."
             )
         self.notes: list[str] = []
-        self.cautions: list[str] = []
         self._announce = self.note if plays else None
         reading = inputs.read_baseline(game, **given, announce=self._announce, chosen=self.columns)
         self.baseline: Scenario = reading.scenario
         self.name = reading.name
-        self.deck = options.get("deck")
+        self.deck, self.tables = options.get("deck"), inputs.given_tables(options.get("table"))
         self.note(*reading.notes)
+        self.cautions = list(reading.cautions)
         self.seed = whole("the seed", options.get("seed", 0), 0, _LARGEST_SEED)
         asked = several(options.get("measure"))
         self.compile, typed = not options.get("no_compile", False), options.get("goal")
@@ -182,8 +184,11 @@ class Request:
         if any(observed.is_extra(self.baseline, each) for each in measures):
             self.baseline = observed.with_measures(self.baseline, measures, self.aim, self.compile)
 
-    def claim_save(self, save: File, force: bool) -> None:
-        files.ledger().claim(save, inputs.output_of(force), "--save")
+    def claim_save(self, save: File, force: bool) -> File:
+        """Returns the file, without the key of any table that it is for."""
+        file = inputs.file_to_save(self.baseline, save)
+        files.ledger().claim(file, inputs.output_of(force), "--save")
+        return file
 
     def note(self, *notes: str) -> None:
         """Tell the user now, unless they have been told, and keep it for the result."""
@@ -225,7 +230,7 @@ class Request:
     def _from_files(self) -> Scenario:
         game = self.baseline.game
         return inputs.read_baseline(
-            game, **self._files(), announce=self._announce, chosen=self.columns
+            game, **self._files(), table=self.tables, announce=self._announce, chosen=self.columns
         ).scenario
 
     def _column_flags(self) -> list[str]:
@@ -237,6 +242,7 @@ class Request:
         flags = [self.baseline.path or self.baseline.game.name]
         for name, path in self._files().items():
             flags += [f"--{name.replace('_', '-')}", os.fspath(path)]
+        flags += commandline.repeated("--table", map(str, self.tables))
         if reads_a_sheet(self._options):
             flags += self._column_flags()
         flags += commandline.change_flags(inputs.differences(self._from_files, scenario))

@@ -38,8 +38,9 @@ def simulate(game: GameName, **options: Unpack[Options]) -> Simulation:
     """Play `game` (`"zombies"`, `"dungeon"`, a `.py` file or a `Game`) many times.
 
     The options are the command's, and the same for every experiment: `games`, `seed`, `strategy`,
-    `rules`, `deck`, `add_cards`, `name_column`, `count_column`, `settings` (a dict of dotted keys),
-    `goal`, `measure`, `threads`, `scheduler`, `precision`, `out`, `no_compile`, `report` and `csv`.
+    `rules`, `deck`, `add_cards`, `table` (a dict from keys to sheets), `name_column`,
+    `count_column`, `settings` (a dict of dotted keys), `goal`, `measure`, `threads`, `scheduler`,
+    `precision`, `out`, `no_compile`, `report` and `csv`.
     """
     return plan_simulate(game, **options).run()
 

@@ -14,13 +14,14 @@ from balance.inputs.differing import changes_in_words
 from balance.inputs.keys import canonical_key, limits_of, matching_keys, value_of
 from balance.inputs.phrasing import differences_in_words, setting_names
 from balance.inputs.reading import Reading, is_sheet, read_baseline, read_variant
-from balance.inputs.saving import check_save, output_of, rules_text, save
+from balance.inputs.saving import check_save, file_to_save, output_of, rules_text, save
 from balance.inputs.sheets.any_game import SheetCard, SheetCards, read_sheet_cards
 from balance.inputs.sheets.choosing import chosen_columns
 from balance.inputs.sheets.fields import SheetField
 from balance.inputs.sheets.grid import as_text
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.strategies import label_of, read_players
+from balance.inputs.tables.given import GivenTable, given_tables
 from balance.inputs.typed import (
     parse_games,
     parse_range,
@@ -31,6 +32,7 @@ from balance.inputs.typed import (
 
 __all__ = [
     "ChosenColumns",
+    "GivenTable",
     "Reading",
     "SheetCard",
     "SheetCards",
@@ -45,7 +47,9 @@ __all__ = [
     "data_of",
     "differences",
     "differences_in_words",
+    "file_to_save",
     "game_from",
+    "given_tables",
     "is_sheet",
     "label_of",
     "limits_of",

@@ -47,6 +47,15 @@ def names_of(entry: Any) -> list[str]:
     return [name for name in names if name and isinstance(name, str)]
 
 
+def table_paths(shape: Shape, path: KeyPath = ()) -> Iterator[KeyPath]:
+    """Those of a section's tables and lists of sections, and of the ones in its own sections."""
+    for name, each in shape.fields.items():
+        if each.entry or (each.item and each.item.model):
+            yield *path, name
+        elif not each.optional:
+            yield from table_paths(each, (*path, name))
+
+
 class Tree:
     """A game's settings as nested plain data, and the way to each by its key."""
 

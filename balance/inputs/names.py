@@ -44,6 +44,15 @@ def join_key(path: Iterable[str]) -> str:
     return ".".join(f'"{part}"' if "." in part else part for part in path)
 
 
+def singular(table: str) -> str:
+    if table.endswith(("sses", "tches", "nches", "rches", "shes", "xes", "eroes")):
+        return table.removesuffix("es")
+    for ending, single in (("ies", "y"), ("ss", "ss"), ("us", "us"), ("s", "")):
+        if table.endswith(ending):
+            return table.removesuffix(ending) + single
+    return table
+
+
 def listed(words: Iterable[str], most: int = 12) -> str:
     words = list(words)
     more = f" and {len(words) - most} more" if len(words) > most else ""

@@ -9,7 +9,7 @@ from balance.engine.bases import handicaps_of
 from balance.engine.scenario import Scenario
 from balance.inputs.differing import differing
 from balance.inputs.keys import Tree, child_of, side_of, value_of
-from balance.inputs.names import KeyPath, join_key, split_key
+from balance.inputs.names import KeyPath, join_key, singular, split_key
 from balance.inputs.strategies import STRATEGY, in_each_seat, label_of, names_seat, players_of
 
 _LONGEST_VALUE = 40
@@ -57,15 +57,6 @@ def _readable(word: str) -> str:
     return word.replace("_", " ")
 
 
-def _singular(table: str) -> str:
-    if table.endswith(("sses", "tches", "nches", "rches", "shes", "xes")):
-        return table.removesuffix("es")
-    for ending, single in (("ies", "y"), ("ss", "ss"), ("us", "us"), ("s", "")):
-        if table.endswith(ending):
-            return table.removesuffix(ending) + single
-    return table
-
-
 def _name(tree: Tree, path: KeyPath) -> list[str]:
     """From the outside in. An entry stands for its table too, where that leaves no doubt."""
     cards = tree.data["cards"] if tree.has_deck else {}
@@ -82,11 +73,11 @@ def _name(tree: Tree, path: KeyPath) -> list[str]:
             continue
         named = _held(tree.data, (*path[:depth], "name")) or _held(cards, (part, "name"))
         entry, table = named if isinstance(named, str) and named else _readable(part), words[-1]
-        is_clear = shape.model and _singular(table) != table and not entry.isdecimal()
+        is_clear = shape.model and singular(table) != table and not entry.isdecimal()
         others = [each for key, each in tree.data.items() if key not in (path[0], "deck")]
         if path[0] != "cards" and any(isinstance(each, dict) and part in each for each in others):
             is_clear = False
-        words[-1] = entry if is_clear else f"{_singular(table)} {entry}"
+        words[-1] = entry if is_clear else f"{singular(table)} {entry}"
     return words
 
 

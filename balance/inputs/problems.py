@@ -86,5 +86,7 @@ def place_of(path: KeyPath, places: Mapping[KeyPath, str]) -> str:
     within = list(dict.fromkeys(within or places.values()))
     if len(within) == 1:
         return within[0]
-    files = (re.sub(r", (line|row) \d+( \(row \d+\))?$", "", place) for place in within)
+    files = (
+        re.sub(r", (line|row) \d+( \(row \d+\))?(, column .*)?$", "", place) for place in within
+    )
     return " with ".join(dict.fromkeys(file for file in files if file))

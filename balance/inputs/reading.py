@@ -1,10 +1,11 @@
 """The baseline and its variants, from everything that a command was given."""
 
+import contextlib
 import dataclasses
 import logging
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -17,19 +18,29 @@ from balance.files import StrPath, ledger
 from balance.inputs.changes import as_published, differences
 from balance.inputs.declared import load_game
 from balance.inputs.draft import Draft
-from balance.inputs.names import same_name, tidy
+from balance.inputs.keys import Tree
+from balance.inputs.names import listed, same_name, tidy
 from balance.inputs.player_files import SUFFIX
 from balance.inputs.rules_file import Announce, lay_rules
 from balance.inputs.sheets.cards import CardSheet
 from balance.inputs.sheets.choosing import columns_for
 from balance.inputs.sheets.deck import check_whole_deck, lay_sheet
 from balance.inputs.sheets.formats import split_tab
-from balance.inputs.sheets.grid import SHEET_SUFFIXES
 from balance.inputs.sheets.own import OwnSheet, own_sheet
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.strategies import read_players
+from balance.inputs.tables.given import (
+    GivenTable,
+    given_tables,
+    likely_tables,
+    names_a_sheet,
+    sheets_among,
+    titled_tabs,
+)
+from balance.inputs.tables.laying import lay_tables
+from balance.inputs.tables.table import table_named, tables_of
 from balance.inputs.text_files import is_file, no_such_file, read_bytes, refuse_address
-from balance.inputs.typed import split_assignment, split_settings
+from balance.inputs.typed import split_assignment, split_settings, unquoted
 from balance.inputs.values import shown
 from balance.learning.adaptive import LEARNED
 
@@ -47,6 +58,8 @@ class Reading:
     """The rules file or the sheet that it comes from."""
     name: str = ""
     """The one given, or its file's."""
+    cautions: tuple[str, ...] = ()
+    """Where a file may not have been read as it was meant."""
 
 
 def _log(text: str) -> None:
@@ -59,6 +72,7 @@ def read_baseline(
     rules: StrPath | None = None,
     deck: StrPath | None = None,
     add_cards: StrPath | None = None,
+    table: Any = None,
     settings: GivenSettings | None = None,
     strategy: Any = None,
     announce: Announce | None = _log,
@@ -68,10 +82,16 @@ def read_baseline(
 
     For `announce`, see `lay_rules`.
     """
-    start = as_published(*load_game(game))
-    reading = _read(start, "baseline", rules, deck, add_cards, settings, strategy, announce, chosen)
+    start, tables = as_published(*load_game(game)), given_tables(table)
+    changes = assignments(settings)
+    for each in sheets_among(Tree(start), changes).values():
+        raise InputError(f"{each.path} is a sheet, not a value. Give it with --table {each}")
+    reading = _read(
+        start, "baseline", rules, deck, add_cards, tables, changes, strategy, announce, chosen
+    )
     own = own_sheet(start.game)
-    for source in filter(None, (rules, deck or (own.path if own else None))):
+    sources = (rules, deck or (own.path if own else None), *(each.path for each in tables))
+    for source in filter(None, sources):
         ledger().note_source(split_tab(source)[0])
     if own is None:
         return reading
@@ -94,7 +114,8 @@ def _read(
     rules: StrPath | None = None,
     deck: StrPath | None = None,
     add_cards: StrPath | None = None,
-    settings: GivenSettings | None = None,
+    tables: Sequence[GivenTable] = (),
+    changes: Sequence[tuple[Any, Any]] = (),
     strategy: Any = None,
     announce: Announce | None = _log,
     chosen: ChosenColumns | None = None,
@@ -113,12 +134,16 @@ def _read(
         draft.seated[PLAYERS] = players
     whole, deck_notes = _lay(draft, deck, chosen, adding=False)
     added, more_notes = _lay(draft, add_cards, chosen, adding=True)
-    draft.apply(assignments(settings))
+    if tables:
+        more_notes += lay_tables(draft, tables, chosen, has_other_sheets=bool(whole or added))
+    draft.apply(changes)
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
-    file = os.fspath(rules or deck or "")
-    return Reading(scenario, (*notes, *deck_notes, *more_notes), label, file, _name_of(file))
+    file = os.fspath(rules or deck or (tables[0].path if tables else ""))
+    cautions = tuple(text for sheet in (whole, added) if sheet for text in sheet.cautions)
+    notes += deck_notes + more_notes
+    return Reading(scenario, tuple(notes), label, file, _name_of(file), cautions)
 
 
 def _lay(
@@ -158,7 +183,10 @@ def read_variant(
 ) -> Reading:
     """A file, settings or a strategy, laid over `scenario`. Text may begin with `NAME: `."""
     if isinstance(variant, Mapping):
-        changed = _read(scenario, "", settings=variant).scenario
+        reading = _read_changes(scenario, _label(variant), variant, chosen)
+        if reading.file:
+            return reading
+        changed = reading.scenario
         # A parameter is named as given, so that its label is the same under every strategy.
         as_given = any(str(key).lower().startswith("strategy.") for key in variant)
         changes = variant if as_given else differences(scenario, changed) or variant
@@ -172,7 +200,7 @@ def read_variant(
     if is_file(file) and file.lower().endswith(".toml"):
         return _read(scenario, text, rules=text, announce=announce)
     if _is_sheet_file(text):
-        return _read(scenario, text, deck=text, chosen=chosen)
+        return _read_sheet(scenario, text, chosen)
     head = re.split(r":(?![\\/])|,", text)[0]
     names_strategy = head.lower().endswith((".py", SUFFIX)) or same_name(
         head, [*scenario.game.strategies_of(), LEARNED]
@@ -184,23 +212,73 @@ def read_variant(
         name = tidy(named[1])
         reading = read_variant(scenario, named[2], announce, chosen)
         return dataclasses.replace(reading, label=name, name=name)
+    if isinstance(variant, str) and (changes := _with_sheets(text)):
+        if sheets_among(Tree(scenario), changes.items()):
+            return _read_changes(scenario, text.strip(), changes, chosen)
+        for key, path in changes.items():
+            if names_a_sheet(path) and is_file(split_tab(path)[0]) and _looks_like_path(file):
+                table_named(Tree(scenario), key)
     if isinstance(variant, os.PathLike) or _looks_like_path(file):
         raise no_such_file(file)
     if "=" not in text:
         raise InputError(
             f"the variant '{text}' is neither a file, a strategy nor settings such as players=3"
         )
-    return _read(scenario, text.strip(), settings=dict(split_settings(text)))
+    return _read(scenario, text.strip(), changes=list(dict(split_settings(text)).items()))
+
+
+def _with_sheets(text: str) -> dict[str, str]:
+    """The changes in `monsters=new.csv hero.health=5`, if any of them gives a sheet."""
+    key, _, value = text.partition("=")
+    changes = {key.strip(): value.strip()}
+    if not is_file(split_tab(value.strip())[0]):
+        with contextlib.suppress(InputError):
+            changes = dict(split_settings(text))
+    sheets = {key: unquoted(each) for key, each in changes.items() if names_a_sheet(unquoted(each))}
+    return changes | sheets if sheets else {}
+
+
+def _read_changes(
+    scenario: Scenario, label: str, changes: Mapping[str, Any], chosen: ChosenColumns | None
+) -> Reading:
+    """Settings, among which a table may be given a sheet."""
+    sheets = sheets_among(Tree(scenario), changes.items())
+    others = [(key, value) for key, value in changes.items() if key not in sheets]
+    reading = _read(scenario, label, tables=list(sheets.values()), changes=others, chosen=chosen)
+    return dataclasses.replace(reading, name="") if len(changes) > 1 else reading
+
+
+def _read_sheet(scenario: Scenario, path: str, chosen: ChosenColumns | None) -> Reading:
+    """As the deck; or, if it cannot be that, as the tables that it looks like."""
+    tree = Tree(scenario)
+    try:
+        return _read(scenario, path, deck=path, chosen=chosen)
+    except InputError:
+        keys = [table.key for table in tables_of(tree)]
+        if not keys:
+            raise
+        likely, has_tabs = likely_tables(tree, path), bool(titled_tabs(tree, path)[0])
+        if tree.has_deck and ("cards" in likely or not likely):
+            raise
+    if not has_tabs and len(likely) != 1:
+        raise InputError(
+            f"{path} could be for any of {listed(likely or keys)}. Say which, as in "
+            f"--variant {(likely or keys)[0]}={path}"
+        )
+    table = GivenTable("" if has_tabs else likely[0], path)
+    return _read(scenario, path, tables=[table], chosen=chosen)
 
 
 def is_sheet(variant: Any) -> bool:
     """Whether `read_variant` would take it for a sheet, be that there or not."""
+    if isinstance(variant, Mapping):
+        return any(map(names_a_sheet, variant.values()))
     if not isinstance(variant, str | os.PathLike):
         return False
     text = os.fspath(variant)
     if named := None if is_file(split_tab(text)[0]) else _NAMED.fullmatch(text):
         return is_sheet(named[2])
-    return _is_sheet_file(text) or split_tab(text)[0].lower().endswith(SHEET_SUFFIXES)
+    return _is_sheet_file(text) or names_a_sheet(text) or bool(_with_sheets(text))
 
 
 def _is_sheet_file(text: str) -> bool:

@@ -45,7 +45,7 @@ def lay_rules(draft: Draft, path: StrPath, announce: Announce | None) -> list[st
     `announce` is told before that is run; with None, it is not run.
     """
     if Path(path).suffix.lower() in SHEET_SUFFIXES:
-        raise InputError(f"{path} is a sheet, not a rules file. Give it with --deck.")
+        raise InputError(f"{path} is a sheet, not a rules file. Give it with --deck or --table.")
     text = decode(read_bytes(path), path).with_plain_lines
     data, lines = parse_toml(text, path), _lines_of_keys(text)
 

@@ -1,8 +1,10 @@
-"""`--save`: settings as a rules file or a deck sheet."""
+"""`--save`: settings as a rules file, a deck sheet, or a sheet of other tables."""
 
 import contextlib
 import logging
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from balance import files
@@ -11,17 +13,22 @@ from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.files import StrPath
 from balance.inputs.changes import change, differences, published
-from balance.inputs.keys import side_of, value_of
+from balance.inputs.keys import Tree, side_of, value_of
 from balance.inputs.names import listed, slug, split_key
 from balance.inputs.sheets.cards import card_shape
 from balance.inputs.sheets.choosing import columns_for
+from balance.inputs.sheets.editing import Copy
 from balance.inputs.sheets.formats import format_of, split_tab
 from balance.inputs.sheets.own import own_sheet
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.sheets.writing import USE_RULES, copied_sheet, new_sheet
-from balance.inputs.text_files import is_file, read_bytes
+from balance.inputs.tables.destination import split_destination, tables_to_save
+from balance.inputs.tables.given import GivenTable, with_keys
+from balance.inputs.tables.table import Table, tables_of
+from balance.inputs.tables.writing import copied_tables, new_tables
+from balance.inputs.text_files import is_file, is_same_file, read_bytes
 
-_RULES = ".toml"
+_RULES, _DECK = ".toml", "deck"
 _TEXTS = (".csv", ".tsv")
 _SHEETS = (*_TEXTS, ".xlsx", ".ods")
 
@@ -46,51 +53,141 @@ def check_save(
     *,
     force: bool,
     like: StrPath | None = None,
+    tables: Sequence[GivenTable] = (),
     chosen: ChosenColumns | None = None,
 ) -> None:
     """Refuses now what `save` would refuse once `keys` had been changed, and says if no copy."""
-    suffix, keys = Path(path).suffix.lower(), list(keys)
-    like, chosen = _original(scenario, like, chosen)
-    _check(scenario, path, keys, force, like)
-    if like is None or suffix == _RULES:
+    keys = list(keys)
+    sheet = _saved(scenario, path, keys, like, tables, chosen)
+    _check(scenario, sheet, keys, force)
+    if sheet.suffix == _RULES or not sheet.likes:
         return
-    if _can_copy(like, suffix):
-        _try_copies(scenario, path, keys, like, chosen)
+    if sheet.original:
+        _try_copies(scenario, keys, lambda varied: sheet.copy(varied, scenario))
     else:
-        _note(f"{path} will be {_not_a_copy(like, 'will have')}")
+        _note(f"{sheet.path} will be {_not_a_copy(sheet, 'will have')}")
 
 
-def _check(
-    scenario: Scenario, path: StrPath, keys: list[str], force: bool, like: StrPath | None
-) -> None:
-    suffix = Path(path).suffix.lower()
+@dataclass(frozen=True)
+class _Saved:
+    """A file to be saved, and what it is to hold."""
+
+    path: StrPath
+    tables: list[Table]
+    """Empty for a rules file or a deck sheet."""
+    likes: dict[str, StrPath]
+    """The sheet that each came from, by its key."""
+    chosen: ChosenColumns | None
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.path).suffix.lower()
+
+    @property
+    def sources(self) -> list[str]:
+        return [split_tab(like)[0] for like in self.likes.values()]
+
+    @property
+    def is_from_one_file(self) -> bool:
+        has_all = all(table.key in self.likes for table in self.tables)
+        return has_all and all(is_same_file(self.sources[0], each) for each in self.sources)
+
+    @property
+    def original(self) -> str | None:
+        """The file of which it can be a copy."""
+        if self.likes and self.is_from_one_file and _can_copy(self.sources[0], self.suffix):
+            return self.sources[0]
+        return None
+
+    def output(self, force: bool) -> files.Output:
+        """Of the files that were read, a sheet of tables may replace only the one it copies."""
+        is_in_place = self.original is not None and is_same_file(self.original, self.path)
+        return (
+            files.Output.RESULT if force and self.tables and not is_in_place else output_of(force)
+        )
+
+    def copy(self, scenario: Scenario, since: Scenario) -> Copy:
+        if self.tables:
+            return copied_tables(scenario, self.path, self.likes, since, self.chosen)
+        return copied_sheet(scenario, self.path, self.likes[_DECK], since, self.chosen)
+
+    def new(self, scenario: Scenario, since: Scenario) -> bytes:
+        if self.tables:
+            return new_tables(scenario, self.path, [table.key for table in self.tables], since)
+        return new_sheet(scenario, self.path, since)
+
+    def lacks(self, keys: Iterable[str]) -> list[str]:
+        if self.suffix == _RULES:
+            return []
+        if self.tables:
+            return [key for key in keys if not any(table.covers(key) for table in self.tables)]
+        return [key for key in keys if slug(split_key(key)[0]) not in ("deck", "cards")]
+
+    @property
+    def contents(self) -> str:
+        return listed(table.key for table in self.tables) or "cards"
+
+
+def _saved(
+    scenario: Scenario,
+    typed: StrPath,
+    keys: list[str],
+    like: StrPath | None,
+    given: Sequence[GivenTable],
+    chosen: ChosenColumns | None,
+) -> _Saved:
+    tree = Tree(scenario)
+    named, path = split_destination(tree, typed)
+    deck, columns = _original(scenario, like, chosen)
+    tables, sources = [], dict[str, StrPath]()
+    if Path(path).suffix.lower() in _SHEETS:
+        sources = dict(with_keys(tree, given)[0])
+        settings = [key for key in keys if side_of(scenario.game, split_key(key)[0]) != PLAYERS]
+        tables = tables_to_save(tree, named, path, settings, sources, deck)
+    if tables:
+        likes = {table.key: sources[table.key] for table in tables if table.key in sources}
+        return _Saved(path, tables, likes, chosen)
+    return _Saved(path, [], {} if deck is None else {_DECK: deck}, columns)
+
+
+def file_to_save(scenario: Scenario, typed: StrPath) -> StrPath:
+    """The file in `--save FILE` or `--save KEY=FILE`."""
+    return split_destination(Tree(scenario), typed)[1]
+
+
+def _check(scenario: Scenario, sheet: _Saved, keys: list[str], force: bool) -> None:
+    path, suffix = sheet.path, sheet.suffix
     if suffix == ".xls":
         raise InputError(
             f"{path}: balance reads the old .xls format, but cannot write it. Save as "
-            f"{Path(path).with_suffix('.xlsx')}, which will have the cards alone; or, for a copy "
+            f"{Path(path).with_suffix('.xlsx')}, which will have the list alone; or, for a copy "
             "with all else in it, first save your sheet as .xlsx and give that."
         )
     if suffix not in (_RULES, *_SHEETS):
         raise InputError(
-            f"{path}: settings are saved as .toml (rules), or .csv, .tsv or .xlsx (a deck)"
+            f"{path}: settings are saved as .toml (rules), or .csv, .tsv or .xlsx (a sheet)"
         )
-    if suffix == ".ods" and not (like and is_file(split_tab(like)[0]) and _can_copy(like, suffix)):
+    if suffix == ".ods" and not (sheet.original and is_file(sheet.original)):
         raise InputError(
-            f"{path}: an .ods file is written only as a copy of the .ods that the deck came from. "
+            f"{path}: an .ods file is written only as a copy of the .ods that was given. "
             "Save as .xlsx, which LibreOffice opens too."
         )
-    files.ledger().check(path, output_of(force))
+    files.ledger().check(path, sheet.output(force))
     strategic = [key for key in keys if side_of(scenario.game, split_key(key)[0]) == PLAYERS]
     if strategic:
         raise InputError(
             f"{path} cannot hold {listed(strategic)}: a strategy is not a setting. "
             "Leave out --save, and give the result with --strategy."
         )
-    if suffix == _RULES:
-        return
-    card_shape(scenario.game)
-    if others := [key for key in keys if slug(split_key(key)[0]) not in ("deck", "cards")]:
-        raise InputError(f"{path}: a deck sheet cannot hold {listed(others)}. {USE_RULES}")
+    if suffix != _RULES and not sheet.tables:
+        card_shape(scenario.game)
+    if others := sheet.lacks(keys):
+        kind = f"a sheet of {sheet.contents}" if sheet.tables else "a deck sheet"
+        holders = (each for each in tables_of(Tree(scenario)) if all(map(each.covers, keys)))
+        hint = "".join(
+            f" For a sheet of {each.key}, give --save {each.key}=FILE." for each in holders
+        )
+        raise InputError(f"{path}: {kind} cannot hold {listed(others)}. {USE_RULES}{hint}")
 
 
 def _original(
@@ -104,9 +201,7 @@ def _original(
     return (own.path, own.chosen) if own else (None, None)
 
 
-def _try_copies(
-    scenario: Scenario, path: StrPath, keys: list[str], like: StrPath, chosen: ChosenColumns | None
-) -> None:
+def _try_copies(scenario: Scenario, keys: list[str], copy: Callable[[Scenario], Copy]) -> None:
     """Refuses a sheet that cannot be copied whether `keys` rise or fall; warns if only one way."""
     refusals = []
     for step in (1, -1):
@@ -116,7 +211,7 @@ def _try_copies(
                 if type(value := value_of(scenario, key)) in (int, float):
                     varied = change(varied, {key: value + step})
         try:
-            copied_sheet(varied, path, like, scenario, chosen)
+            copy(varied)
         except InputError as error:
             refusals.append(error)
     if len(refusals) == 2:
@@ -133,56 +228,71 @@ def save(
     like: StrPath | None = None,
     since: Scenario | None = None,
     leave_out: Sequence[str] = (),
+    tables: Sequence[GivenTable] = (),
+    varied: Sequence[str] = (),
     chosen: ChosenColumns | None = None,
 ) -> list[str]:
-    """Writes the settings, or the deck: as a copy of the sheet `like`, if that is in this format.
+    """Writes the settings, the deck or other tables: as a copy of `like` or of `tables`, if it can.
 
-    A sheet is refused if anything but the deck and its cards differs from `since`, which is the
-    published game by default. Who plays is no setting, and is not saved. Returns the notes logged.
-    A rules file says nothing of the keys in `leave_out`.
+    A sheet is refused if anything that it cannot hold differs from `since`, which is the published
+    game by default. It is of what was `varied`, if its name does not say. Who plays is no setting,
+    and is not saved. A rules file says nothing of the keys in `leave_out`. Returns the notes.
     """
-    suffix, since = Path(path).suffix.lower(), since or published(scenario)
-    changed = differences(since, scenario)
-    keys = [key for key in changed if side_of(scenario.game, split_key(key)[0]) != PLAYERS]
-    like, chosen = _original(scenario, like, chosen)
-    _check(scenario, path, keys, force, like)
-    if suffix == _RULES:
-        text = rules_text(scenario, leave_out=leave_out)
-        files.write(path, text.encode("utf-8"), output_of(force))
-        return []
-    if like is not None and _can_copy(like, suffix) and not _has_gone(like, path):
-        content, notes = copied_sheet(scenario, path, like, since, chosen)
+    start = published(scenario)
+    since = since or start
+    keys = _settings_changed(since, scenario)
+    sheet = _saved(scenario, path, list(varied) or keys, like, tables, chosen)
+    _check(scenario, sheet, keys, force)
+    notes: list[str] = []
+    if sheet.suffix == _RULES:
+        content = rules_text(scenario, leave_out=leave_out).encode("utf-8")
+    elif sheet.original and not _has_gone(sheet.original, sheet.path):
+        content, notes = sheet.copy(scenario, since)
     else:
-        content = new_sheet(scenario, path, since)
-        notes = [] if like is None else [f"This is {_not_a_copy(like, 'has')}"]
-    files.write(path, content, output_of(force))
-    notes = [f"{path}: {note}" for note in notes]
+        content = sheet.new(scenario, since)
+        if sheet.likes:
+            notes.append(f"This is {_not_a_copy(sheet, 'has')}")
+        elif sheet.tables:
+            notes.append(f"It has {sheet.contents}. Give it back with {_given_back(sheet)}")
+    files.write(sheet.path, content, sheet.output(force))
+    notes = [f"{sheet.path}: {note}" for note in notes]
+    if left := sheet.lacks(_settings_changed(start, since)):
+        notes.append(f"A sheet holds only {sheet.contents}: play it with the same {listed(left)}.")
     for note in notes:
         _note(note)
     return notes
+
+
+def _settings_changed(before: Scenario, after: Scenario) -> list[str]:
+    changed = differences(before, after)
+    return [key for key in changed if side_of(after.game, split_key(key)[0]) != PLAYERS]
+
+
+def _given_back(sheet: _Saved) -> str:
+    key = sheet.tables[0].key if len(sheet.tables) == 1 else ""
+    return f"--table {GivenTable(key, os.fspath(sheet.path))}"
 
 
 def _note(text: str) -> None:
     logging.getLogger("balance").warning("%s", text)
 
 
-def _can_copy(like: StrPath, suffix: str) -> bool:
-    file = split_tab(like)[0]
+def _can_copy(file: str, suffix: str) -> bool:
     if Path(file).suffix.lower() != suffix:
         return False
     # What a file holds need not be what its name says.
     return not is_file(file) or format_of(read_bytes(file)) == ("" if suffix in _TEXTS else suffix)
 
 
-def _has_gone(like: StrPath, path: StrPath) -> bool:
+def _has_gone(file: str, path: StrPath) -> bool:
     """A file that `path` would replace may be the sheet itself, seen from another folder."""
-    return not is_file(split_tab(like)[0]) and not is_file(path)
+    return not is_file(file) and not is_file(path)
 
 
-def _not_a_copy(like: StrPath, has: str) -> str:
-    file = split_tab(like)[0]
+def _not_a_copy(sheet: _Saved, has: str) -> str:
+    file = sheet.sources[0]
     cause = "is in another format" if is_file(file) else "is no longer there"
-    return (
-        f"a new sheet and not a copy of {file}, which {cause}. It {has} only the cards, "
-        "their counts and their figures."
-    )
+    if not sheet.is_from_one_file:
+        cause = "was not given for all of it"
+    what = sheet.contents if sheet.tables else "the cards, their counts and their figures"
+    return f"a new sheet and not a copy of {file}, which {cause}. It {has} only {what}."

@@ -40,6 +40,13 @@ def is_file(path: StrPath) -> bool:
     return os.path.isfile(named(path))
 
 
+def is_same_file(one: StrPath, other: StrPath) -> bool:
+    """By whatever path or link."""
+    if is_file(one) and is_file(other):
+        return os.path.samefile(named(one), named(other))
+    return named(one) == named(other)
+
+
 def refuse_address(path: StrPath) -> None:
     if re.match(r"(https?|ftp):[/\\]|www\.|docs\.google\.", str(path), re.I) and not is_file(path):
         raise InputError(

@@ -45,6 +45,16 @@ def plain(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
+def defaults_of(shape: Shape) -> dict[str, Any]:
+    """Those of a section's settings, as plain data. Some have none."""
+    fields = shape.model.model_fields if shape.model else {}
+    return {
+        info.alias or name: plain(info.get_default(call_default_factory=False))
+        for name, info in fields.items()
+        if not info.is_required() and info.default_factory is None
+    }
+
+
 def _with_sets_sorted(data: Any, shape: Shape) -> Any:
     """A set of words comes in another order in each process, and would seem to have changed."""
     if isinstance(data, dict):

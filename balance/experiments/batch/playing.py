@@ -116,7 +116,9 @@ def _checked(file: File, run: StudyRun, folder: Path, given: Mapping[str, Any]) 
 
 def _has_saved_its_answer(options: Mapping[str, Any]) -> bool:
     """A tune that ended before the batch was stopped must not be refused for its own file."""
-    if options.get("force") or not files.named(options.get("save", "")).is_file():
+    save = options.get("save", "")
+    is_there = any(files.named(each).is_file() for each in (save, save.partition("=")[2]))
+    if options.get("force") or not is_there:
         return False
     return bool((read_manifest(options["out"]) or {}).get("games_played"))
 

@@ -26,6 +26,7 @@ from balance.experiments.tournament import plan_tournament
 from balance.experiments.tune import plan_tune
 from balance.inputs.reading import assignments
 from balance.inputs.rules_file import parse_toml
+from balance.inputs.tables.given import given_tables
 from balance.inputs.text_files import decode, read_bytes
 
 PLANS: dict[str, Callable[..., Experiment[Any]]] = {
@@ -43,7 +44,7 @@ PLANS: dict[str, Callable[..., Experiment[Any]]] = {
 }
 OUTPUTS = ("report", "csv", "save")
 _SYNONYMS = {"n": "games", "set": "settings", "variants": "variant", "targets": "target"}
-_SYNONYMS |= {"runs": "run", "default": "defaults"}
+_SYNONYMS |= {"runs": "run", "default": "defaults", "tables": "table"}
 _BY_KEY = ("vary", "across", "target", "keep")
 _TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(
@@ -128,6 +129,8 @@ def _tidied(table: Mapping[str, Any]) -> dict[str, Any]:
 def _value(key: str, value: Any) -> Any:
     if key == "settings":
         return dict(_dotted(value) if isinstance(value, dict) else assignments(value))
+    if key == "table":
+        return given_tables(dict(_dotted(value)) if isinstance(value, dict) else value)
     if key == "variant":
         return [dict(_dotted(each)) if isinstance(each, dict) else each for each in several(value)]
     if key == "report" and not all(isinstance(each, str) for each in several(value)):
@@ -185,6 +188,10 @@ def _run(
             raise InputError(_unknown(key, command, known))
     options = {key: value for key, value in defaults.items() if key in known} | own
     options["settings"] = defaults.get("settings", {}) | own.get("settings", {})
+    if "table" in own:
+        keys = {each.key for each in own["table"]}
+        shared = [each for each in defaults.get("table", ()) if each.key not in keys]
+        options["table"] = shared + own["table"]
     if "game" not in options:
         raise InputError('say which game, here or at the top of the file: game = "zombies"')
     name = unicodedata.normalize("NFC", name)  # a Mac may store an accent apart from its letter

@@ -111,10 +111,16 @@ def plan_tune(
     request.note(*notes_on(space.sizes, request.baseline))
     sheet = os.fspath(deck) if (deck := options.get("deck")) else None
     if save is not None:
-        request.claim_save(save, force)
+        file = request.claim_save(save, force)
         keys = [knob.key for knob in space.knobs]
         inputs.check_save(
-            request.baseline, save, keys, force=force, like=sheet, chosen=request.columns
+            request.baseline,
+            save,
+            keys,
+            force=force,
+            like=sheet,
+            tables=request.tables,
+            chosen=request.columns,
         )
     flags += rivals + axis_flags("--across", axes)
     asked = TuneQuestion(
@@ -162,13 +168,12 @@ def plan_tune(
         raise GameFailed(message, seed, failure.index, scenario)
 
     def result(played: Played) -> Tuned:
-        tuned = Tuned(played, request.columns)
+        tuned = Tuned(played, request.columns, request.tables)
         if save is not None and (tuned.reached or nearest):
             tuned.save(save, force=force)
-            request.note(f"Wrote {save}" + ("" if tuned.reached else ", though it misses a target"))
-            tuned._note(*_not_saved(request.baseline, save))
+            request.note(f"Wrote {file}" + ("" if tuned.reached else ", though it misses a target"))
         elif save is not None:
-            missed = f"{save} was not written, since a target was missed."
+            missed = f"{file} was not written, since a target was missed."
             tuned._note(f"{missed} To keep the nearest answer, add --nearest.")
         return tuned
 
@@ -196,16 +201,6 @@ def _check_families(scenario: Scenario, space: Space, target: Any, groups: int) 
                     f"varying {knob.key} changes what the target {name.partition('.')[0]} covers: "
                     f"name each one that you mean, as in {min(wanted & others, default=name)}"
                 )
-
-
-def _not_saved(baseline: Scenario, save: File) -> list[str]:
-    """The changes in force while tuning that the saved file cannot hold."""
-    changes = inputs.differences(inputs.published(baseline), baseline)
-    is_sheet = not os.fspath(save).lower().endswith(".toml")
-    left = [
-        key for key in changes if is_sheet and not key.startswith(("deck.", "cards.", "strategy"))
-    ]
-    return [f"A sheet holds only cards: play it with the same {', '.join(left)}."] if left else []
 
 
 def _flags(flag: str, given: Any) -> list[str]:

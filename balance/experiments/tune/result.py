@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from balance import inputs, report
@@ -37,9 +38,14 @@ _MANY_TIMEOUTS = 0.01
 class Tuned(Result):
     """`changes` are the settings found, and `reached` says whether they met every target."""
 
-    def __init__(self, played: Played, columns: inputs.ChosenColumns | None = None) -> None:
+    def __init__(
+        self,
+        played: Played,
+        columns: inputs.ChosenColumns | None = None,
+        tables: Sequence[inputs.GivenTable] = (),
+    ) -> None:
         super().__init__(played.plan.notes)
-        self._columns = columns
+        self._columns, self._tables = columns, tables
         assert isinstance(played.plan.details, TuneDetails)
         self._played, self._details = played, played.plan.details
         self._tuning = tuning = judged(played, self._details)
@@ -53,7 +59,7 @@ class Tuned(Result):
         self.unplayable = [dataclasses.asdict(each) for each in tuning.unplayable]
 
     def save(self, path: File, *, force: bool = False) -> None:
-        """The tuned game as a rules file, or as a deck sheet: a copy of `deck`, if given."""
+        """The tuned game as a rules file, or as a sheet: a copy of `deck` or `table`, if given."""
         if not self._played.totals.scenarios:
             raise InputError(
                 "a saved run has no game to write out: repeat the tune command, with the same "
@@ -70,6 +76,8 @@ class Tuned(Result):
                 like=like,
                 since=before,
                 leave_out=unsaid,
+                tables=self._tables,
+                varied=list(self._details.present),
                 chosen=self._columns,
             )
 

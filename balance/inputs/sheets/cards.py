@@ -6,22 +6,28 @@ from balance.core.game import Game
 from balance.core.settings import Card, DeckSettings
 from balance.errors import InputError
 from balance.files import StrPath
-from balance.inputs.keys import names_of
-from balance.inputs.names import near_name, same_name, slug
+from balance.inputs.keys import names_of, table_paths
+from balance.inputs.names import join_key, listed, near_name, same_name, slug
 from balance.inputs.shapes import Shape
-from balance.inputs.sheets.cells import is_count, is_number
+from balance.inputs.sheets.cells import is_blank, is_count, is_number
 from balance.inputs.sheets.columns import has_repeats, is_like_count, is_numeric, is_serial
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.figures import CardData
 from balance.inputs.sheets.listing import LONGEST_NAME, read_listings
 from balance.inputs.sheets.making import CardMaker, spellings_of
 from balance.inputs.sheets.remarks import name_of
-from balance.inputs.sheets.rows import Listing
+from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import ChosenColumns, Sought
+from balance.inputs.sheets.unused import Guess, Likeness, fits, guesses, would_be_ignored
 
 
 def card_shape(game: Game) -> Shape:
     if not issubclass(game.settings, DeckSettings):
+        if tables := listed(map(join_key, table_paths(Shape(model=game.settings)))):
+            raise InputError(
+                f"{game.name} has no deck. Lay a sheet over one of its tables with --table "
+                f"KEY=FILE, where KEY is one of: {tables}."
+            )
         raise InputError(
             f"{game.name} has no deck, so its settings go in a rules file (.toml), not a sheet"
         )
@@ -47,6 +53,7 @@ class CardSheet:
         self.shape = card_shape(game) if isinstance(game, Game) else Shape(model=game)
         self.is_for_own_game = not isinstance(game, Game) or game.prepare is None
         """Whether the game's code may know a card by its name, and not only by its figures."""
+        self._has_cards = isinstance(game, Game)
         self._by_name: dict[str, set[str]] = {}
         for key, card in cards.items():
             for name in (key, *names_of(card)):
@@ -92,6 +99,36 @@ class CardSheet:
             return frozenset([key])
         return frozenset(keys)
 
+    def _likely_figures(self, listing: Listing) -> list[Guess]:
+        """Those that no table gives, and that this one's unread columns look meant for."""
+        given = {name for each in self.listings for name in each.sheet.columns.figures}
+        unread = {name: shape for name, shape in self.shape.fields.items() if name not in given}
+        return guesses(listing, unread, listing.sheet.columns.ignored)
+
+    def _new_cards_with(self, listing: Listing, column: int) -> list[CardRow]:
+        entries = listing.entries if self._has_cards else []
+        return [e for e in entries if not self.known(e.name) and not is_blank(e.row[column])]
+
+    def _is_a_slip(self, listing: Listing, guess: Guess) -> bool:
+        shape, cells = self.shape.fields[guess.figure], listing.cells(guess.column)
+        if guess.likeness is Likeness.SPELLING and shape.is_number:
+            return all(map(is_number, filter(None, cells)))
+        is_all_but_named = guess.likeness >= Likeness.WORDING and fits(cells, shape)
+        is_reckoned = shape.is_number or bool in shape.scalars
+        return is_all_but_named and is_reckoned and any(self._new_cards_with(listing, guess.column))
+
+    @property
+    def cautions(self) -> list[str]:
+        """A column may be the designer's own, but a new card has no other source of its figures."""
+        return [
+            f"{listing.sheet.grid.name}: column {listing.sheet.columns.title(guess.column)} is "
+            f"ignored, so {listed(dict.fromkeys(each.label for each in new), 4)} will not play as "
+            f"it says. If it is the figure '{guess.figure}', give it that heading."
+            for listing in self.listings
+            for guess in self._likely_figures(listing)
+            if (new := self._new_cards_with(listing, guess.column))
+        ]
+
     def _refuse_slips(self, listing: Listing) -> None:
         """Refuses a column or a row that would be passed over for being misspelt."""
         grid, columns = listing.sheet.grid, listing.sheet.columns
@@ -101,24 +138,15 @@ class CardSheet:
                 f"column {columns.title(columns.figures['count'])} could be the number of copies, "
                 "or the card's own field 'count'. Give the number of copies in a column 'copies'.",
             )
-        unused = self.shape.fields.keys() - {
-            n for each in self.listings for n in each.sheet.columns.figures
-        }
-        for column in columns.ignored:
-            near = near_name(columns.header[column], unused)
-            cells = list(filter(None, listing.cells(column)))
-            if near and self.shape.fields[near].is_number and cells and all(map(is_number, cells)):
-                raise grid.refusal(
-                    columns.header,
-                    f"column {columns.title(column)} would be ignored. Did you mean '{near}'? "
-                    "If not, give it a name less like that.",
-                )
-        listed = {k for each in self.listings for e in each.entries for k in self.known(e.name)}
+        likely = self._likely_figures(listing)
+        if any(self._is_a_slip(listing, guess) for guess in likely):
+            raise would_be_ignored(listing, likely, self.shape.fields)
+        given = {k for each in self.listings for e in each.entries for k in self.known(e.name)}
         for row in listing.asides:
             name = row[columns.card]
             if name and not name.startswith("#"):
                 near = near_name(name, spellings_of(self.before))
-                if near and not self.known(near) & listed:
+                if near and not self.known(near) & given:
                     raise grid.refusal(row, f"'{name}' has no count. Did you mean '{near}'?")
 
 

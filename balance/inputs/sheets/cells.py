@@ -16,6 +16,7 @@ _UNKNOWNS = ("x", "х", "y", "n", "tbd", "tba", "var", "varies", "variable", "sp
 TICKS = ("x", "х", "✓", "✔")
 _TRUTHS = dict.fromkeys((*TICKS, "1", "y", "да", "истина", "wahr", "vrai"), True)
 _TRUTHS |= dict.fromkeys(("0", "n", "нет", "ложь", "falsch", "faux"), False)
+_PARTED = re.compile(r"[-\d.]+([;|\s]+[-\d.]+)+|[-\d.,]+(\s*[;|]\s*[-\d.,]+)+")
 _COUNT = Shape(scalars={int}, low=0, high=MOST_CARDS)
 
 
@@ -96,10 +97,19 @@ def read_figure(cell: str, shape: Shape) -> Any:
             raise ValueError(str(error).replace(number_text(cell), cell)) from None
     if shape.item and shape.item.scalars == {str} and not shape.scalars and cell[:1] not in "[\"'":
         return tags_in(cell)
-    value = unpacked(cell, shape)
+    value = _lists_of_numbers(cell, shape) or unpacked(cell, shape)
     if isinstance(value, list) and shape.item:
         return [read_figure(x, shape.item) if isinstance(x, str) else x for x in value]
     return value if isinstance(value, dict) else scalar(value, shape)
+
+
+def _lists_of_numbers(cell: str, shape: Shape) -> list[str]:
+    """The items in `1; 2; 3`; or for a list of lists, in `(3, 0) (4, 2)`, `3,0; 4,2` or `4, 1`."""
+    if not shape.item or shape.scalars or not re.fullmatch(r"[-\d\s.,;|()\[\]]+", cell):
+        return []
+    if shape.item.item and shape.item.item.is_number and "[]" not in cell:
+        return re.findall(r"[-\d][^;|()\[\]\n]*", cell)
+    return re.findall(r"[^;|\s]+", cell) if shape.item.is_number and _PARTED.fullmatch(cell) else []
 
 
 def _refuse_ambiguous(cell: str, shape: Shape) -> None:

@@ -22,6 +22,10 @@ _LONGEST_LIKELY_NAME = 40
 _ANY_COUNT = words.COUNTS + words.OTHER_COUNTS + words.PERHAPS_COUNTS
 
 
+class NoSuchColumn(InputError):
+    """A sheet lacks a column that the user chose."""
+
+
 @dataclass
 class Columns:
     header: SheetRow
@@ -62,14 +66,13 @@ class Columns:
         return f"'{heading}'" if heading else column_letters(column)
 
 
-def find_columns(grid: Grid, sought: Sought) -> Columns:
-    return _Finder(grid, sought).columns()
+def find_columns(grid: Grid, sought: Sought, header: SheetRow | None = None) -> Columns:
+    return _Finder(grid, sought, header or find_header(grid, sought) or SheetRow(0, [])).columns()
 
 
 class _Finder:
-    def __init__(self, grid: Grid, sought: Sought) -> None:
-        self.grid, self.sought, self.notes = grid, sought, list[str]()
-        self.header = header = find_header(grid, sought) or SheetRow(0, [])
+    def __init__(self, grid: Grid, sought: Sought, header: SheetRow) -> None:
+        self.grid, self.sought, self.header, self.notes = grid, sought, header, list[str]()
         own = headings_of(header)
         below = [r for r in grid.rows if r.number > header.number and headings_of(r) != own]
         filled = {n for row in (header, *below) for n, cell in enumerate(row.cells) if cell}
@@ -83,10 +86,10 @@ class _Finder:
         name = self._chosen(self.sought.chosen.name, "--name-column")
         count = self._chosen(self.sought.chosen.count, "--count-column")
         figures = self._figures(field_of)
-        counts = count or self._take(self._headed_counts())
+        counts = count or self._take(self._headed_counts() if self.sought.has_counts else [])
         names = self._take(self._beside_ids(name[0]) if name else self._names(counts))
         names = name + names
-        if names and not counts:
+        if names and not counts and self.sought.has_counts:
             counts = self._take(self._numbers_that_count(names[0]))
         card, ignored = names[0] if names else None, list(self.free)
         return Columns(self.header, card, names[1:], counts, figures, ignored, field_of, self.notes)
@@ -115,10 +118,12 @@ class _Finder:
         found = found or [n for n in headings if heading_word(headings[n]) == heading_word(given)]
         start = f"{self.grid.name}: {option} '{given}'"
         if not found and is_letter(given):
-            raise InputError(f"{start} is no column's heading, and column {given.upper()} is empty")
+            raise NoSuchColumn(
+                f"{start} is no column's heading, and column {given.upper()} is empty"
+            )
         if not found:
             hint = suggestion(given, headings.values()) if headings else "Give its letter."
-            raise InputError(f"{start} is no column's heading. {hint}")
+            raise NoSuchColumn(f"{start} is no column's heading. {hint}")
         if len(found) > 1:
             letters = " or ".join(map(column_letters, found))
             raise InputError(f"{start} could be column {letters}. Give the letter.")
@@ -198,6 +203,11 @@ class _Finder:
             return self._recognised(column), self._has_words(column), -order
 
         names = sorted(self._saying(words.NAMES), key=merit, reverse=True)
+        if nouns := self._saying(self.sought.nouns):
+            numbers = self._saying(words.ROW_NUMBERS)  # `No.` may only number the lines.
+            nouns.sort(key=lambda column: (column in numbers, -self._recognised(column)))
+            names = list(dict.fromkeys([nouns[0], *names]))
+            return sorted(names, key=lambda column: not self._recognised(column))
         if not counts:  # `Nombre` is Spanish for a name, and French for a number.
             names = [n for n in names if self.free[n] != "nombre" or not self._are_counts(n)]
         if names and (self._recognised(names[0]) or self._has_words(names[0])):

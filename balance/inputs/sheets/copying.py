@@ -1,37 +1,26 @@
 """Works out the fewest edits that make a designer's own sheet hold another deck."""
 
 import dataclasses
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, NamedTuple, Protocol
 
-from balance.errors import InputError
 from balance.inputs.names import listed
-from balance.inputs.sheets.block import block_of, filled, headers
+from balance.inputs.sheets.block import filled
 from balance.inputs.sheets.cards import CardSheet
 from balance.inputs.sheets.cells import is_blank, is_none, write_figure
 from balance.inputs.sheets.columns import count_heading
-from balance.inputs.sheets.delimited import TextEditor
+from balance.inputs.sheets.editing import Copy, Editor, Plan, edited
 from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.figures import CardData
-from balance.inputs.sheets.formats import format_of
 from balance.inputs.sheets.grid import (
-    Block,
-    Edits,
     NewRow,
     SheetRow,
     Value,
-    as_value,
-    column_letters,
 )
 from balance.inputs.sheets.labelling import Cards, Labels
 from balance.inputs.sheets.listing import blank_count
 from balance.inputs.sheets.making import Listed
-from balance.inputs.sheets.remarks import by_tab
 from balance.inputs.sheets.rows import CardRow, Listing
-from balance.inputs.sheets.units import unit_of, with_unit
 
 
 @dataclass(frozen=True)
@@ -50,44 +39,9 @@ class Wanted:
     """Whether to do without ids for the cards that share a name or have none."""
 
 
-class Copy(NamedTuple):
-    content: bytes
-    notes: list[str]
-
-
-class Editor(Protocol):
-    """Makes the edits in one format."""
-
-    notes: list[str]
-
-    def taken_columns(self) -> set[int]: ...
-
-    def needed_rows(self, dropped: set[int]) -> dict[int, str]: ...
-
-    def edited(self, edits: Edits) -> bytes: ...
-
-
 def edited_copy(sheet: CardSheet, wanted: Wanted) -> Copy:
-    content, text = sheet.listings[0].sheet.content, sheet.listings[0].sheet.text
     shares = _shares(sheet, wanted)
-    notes: dict[Listing, list[str]] = {listing: [] for listing in sheet.listings}
-    # From the last table up, so that each is still where it was read.
-    for listing in reversed(sheet.listings):
-        grid, block = listing.sheet.grid, block_of(listing)
-        if text:
-            editor = TextEditor(text, grid, block)
-            content, said = _Plan(sheet, listing, block, editor, shares).copy(content)
-            text = editor.source
-        else:
-            from balance.inputs.sheets.ods.editing import OdsEditor
-            from balance.inputs.sheets.xlsx.editing import WorkbookEditor, refusing
-
-            with refusing(grid.name):
-                kind = OdsEditor if format_of(content) == ".ods" else WorkbookEditor
-                book = kind(content, grid, block)
-                content, said = _Plan(sheet, listing, block, book, shares).copy(content)
-        notes[listing] = said
-    return Copy(content, by_tab(notes))
+    return edited(sheet.listings, lambda listing, editor: _DeckPlan(sheet, listing, editor, shares))
 
 
 def _shares(sheet: CardSheet, wanted: Wanted) -> dict[Listing, Wanted]:
@@ -119,23 +73,15 @@ def _last_of_deck(listed: Mapping[str, Listed], card: CardData) -> CardRow | Non
     return max(entries, key=lambda entry: entry.row.number, default=None)
 
 
-class _Plan:
-    """For one table."""
-
+class _DeckPlan(Plan):
     def __init__(
-        self,
-        sheet: CardSheet,
-        listing: Listing,
-        block: Block,
-        editor: Editor,
-        shares: dict[Listing, Wanted],
+        self, sheet: CardSheet, listing: Listing, editor: Editor, shares: dict[Listing, Wanted]
     ) -> None:
-        self.sheet, self.listing, self.block, self.editor = sheet, listing, block, editor
+        super().__init__(listing, editor)
+        self.sheet = sheet
         self.wanted, self.published = shares[listing], shares[listing].published
         earlier = (each for each in shares if each.entries[0] in listing.earlier)
         self.copies_above = sum(sum(shares[each].deck.values()) for each in earlier)
-        self.columns, self.edits, self.notes = listing.sheet.columns, Edits(), list[str]()
-        self.entries, self.figures = listing.entries, dict(self.columns.figures)
         self.labels = Labels(self.columns, self.published, self.edits, self._new_column)
         self.listed = {
             key: dataclasses.replace(found, rows=rows)
@@ -146,15 +92,13 @@ class _Plan:
         """Whether a card is in a deck by where its row stands."""
         self.counts = {entry.row.number: entry.count for entry in self.entries}
         """The copies that each row will stand for, with the rows added after it."""
-        below = (row for row in listing.sheet.grid.rows if row.number >= block.header)
-        self.taken = editor.taken_columns().union(*map(filled, below))
         self.shared = {
             entry.row.number: "it has other cells, beside the list of cards"
             for entry in self.entries
-            if filled(entry.row) - block.columns
+            if filled(entry.row) - self.block.columns
         }
 
-    def copy(self, content: bytes) -> Copy:
+    def decide(self) -> None:
         listed_before, cards, counted = self.listed, self.wanted.cards, self.wanted.counted
         if self.columns.counts:
             counted = None
@@ -186,30 +130,6 @@ class _Plan:
         self._fill_blank_counts()
         self._keep_needed_rows()
         self._update_totals()
-        self._part_merged_cells()
-        if self.edits == Edits():
-            return Copy(content, [])
-        content = self.editor.edited(self.edits)
-        return Copy(content, self.notes + self.editor.notes)
-
-    def _new_column(self, heading: str) -> int:
-        """Right beside the list, unless that would close the gap to something else."""
-        if not self.columns.header.number:
-            raise InputError(
-                f"{self.listing.sheet.grid.name} has no header row, so its copy cannot have the "
-                f"column '{heading}' that this deck needs. Give it a header row."
-            )
-        column = max([*self.block.columns, *self.edits.headings]) + 1
-        if {column, column + 1} & self.taken:
-            column = max(self.taken) + 2
-            self.notes.append(
-                f"There is no room beside the cards for the new columns from "
-                f"{column_letters(column)} on. Move them there before you sort the list."
-            )
-        self.edits.headings[column] = heading
-        for row in headers(self.listing):
-            self.edits.put(row, column, heading)
-        return column
 
     def _places_will_do(self, cards: Cards, deck: Mapping[str, int]) -> bool:
         """Whether every card's row can stand in its deck, and say so by standing there."""
@@ -255,21 +175,6 @@ class _Plan:
             else:
                 cells[self.figures[name]] = self._as_written(value, self.figures[name])
         return cells
-
-    def _as_written(self, value: Any, column: int) -> Value:
-        """A number is written as the others in its column are."""
-        others = self.listing.cells(column)
-        if type(value) in (int, float) and unit_of(others):
-            return with_unit(repr(value), others)
-        if type(value) is not float:
-            return write_figure(value)
-        has_commas = any(re.fullmatch(r"[+-]?\d+,\d+\s*%?", cell) for cell in others)
-        point = "," if has_commas else "."
-        if any(cell.endswith("%") for cell in others):
-            return f"{Decimal(repr(value)).scaleb(2):f}%".replace(".", point)
-        text = repr(value).replace(".", point)
-        is_ambiguous = re.search(r",\d{3}$", text)
-        return text if has_commas and not is_ambiguous else value
 
     def _change_figures(self, key: str, found: Listed, card: CardData) -> None:
         old = found.card
@@ -376,20 +281,6 @@ class _Plan:
             self.notes.append(
                 f"These rows of your sheet are emptied, and not removed: {listed(rows, 4)}."
             )
-
-    def _part_merged_cells(self) -> None:
-        """Where one of the cards that share a merged cell changes or goes, each gets its own."""
-        edits, sharers = self.edits, dict[tuple[int, int], list[tuple[SheetRow, int]]]()
-        for row in (entry.row for entry in self.entries):
-            for column in self.block.read:
-                first = row.merged.get(column, (row.number, column))
-                sharers.setdefault(first, []).append((row, column))
-        for (top, _), cells in sharers.items():
-            is_edited = any(n in edits.cells.get(row.number, ()) for row, n in cells)
-            if len(cells) > 1 and (is_edited or top in edits.dropped or top in edits.emptied):
-                for row, column in cells:
-                    if column not in edits.cells.get(row.number, ()):
-                        edits.put(row, column, as_value(row[column]))
 
     def _update_totals(self) -> None:
         for total in self.listing.totals:

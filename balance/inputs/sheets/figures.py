@@ -12,7 +12,6 @@ from balance.inputs.sheets.field_names import DECK
 from balance.inputs.sheets.groups import deck_named
 from balance.inputs.sheets.rows import CardRow
 from balance.inputs.sheets.units import unit_of, without_unit
-from balance.inputs.values import plain
 
 CardData = dict[str, Any]
 
@@ -41,29 +40,28 @@ class Said:
 
 class FigureReader:
     def __init__(
-        self, shape: Shape, cards: Iterable[CardData], entries: list[CardRow], decks: Iterable[str]
+        self,
+        fields: Mapping[str, Shape],
+        defaults: CardData,
+        cards: Iterable[CardData],
+        entries: list[CardRow],
+        decks: Iterable[str],
     ) -> None:
-        assert shape.model
-        self.shape, self.decks = shape, tuple(decks)
-        self.defaults: CardData = {
-            info.alias or name: plain(info.get_default(call_default_factory=False))
-            for name, info in shape.model.model_fields.items()
-            if not info.is_required() and info.default_factory is None
-        }
+        self.fields, self.defaults, self.decks = fields, defaults, tuple(decks)
         self._cards = list(cards)
         self._units = {
             figure: unit_of(each.row[each.sheet.columns.figures.get(figure)] for each in entries)
-            for figure, held in shape.fields.items()
+            for figure, held in fields.items()
             if held.is_number and str not in held.scalars
         }
-        self.reads_groups = DECK in shape.fields and any(
+        self.reads_groups = DECK in fields and any(
             entry.deck and (not self.decks or deck_named(entry.deck, self.decks))
             for entry in entries
         )
 
     def read(self, entries: list[CardRow]) -> list[Said]:
         rows = list(map(self._row, entries))
-        for name, shape in self.shape.fields.items():
+        for name, shape in self.fields.items():
             if name != "aliases" and shape.item and shape.item.scalars == {str}:
                 self._spell_alike(name, rows)
         return rows
@@ -75,13 +73,13 @@ class FigureReader:
         cells = {figure: row[column] for figure, column in entry.sheet.columns.figures.items()}
         for figure, column in entry.sheet.columns.figures.items():
             if column in row.faults:
-                is_text = not _is_reckoned(self.shape.fields[figure])
+                is_text = not _is_reckoned(self.fields[figure])
                 if column in row.formulas or not is_text:
                     raise entry.refusal(row.faults[column])
         if entry.deck and self.reads_groups:
             cells[DECK] = deck_named(entry.deck, self.decks) or entry.deck
         for figure, cell in cells.items():
-            shape = self.shape.fields[figure]
+            shape = self.fields[figure]
             if unit := self._units.get(figure):
                 cell, said.units[figure] = without_unit(cell), unit
             if cell and (not is_blank(cell) or self._is_a_word(cell, figure)):
@@ -89,7 +87,7 @@ class FigureReader:
                     said.given[figure] = read_figure(cell, shape)
                 except ValueError as error:
                     if is_number(cell) or not _is_reckoned(shape):
-                        raise entry.refusal(f"{figure} of {entry.label} {error}") from None
+                        raise entry.refusal_of(figure, str(error)) from None
                     said.odd[figure] = cell
             elif cell and figure in self.defaults and is_none(self.defaults[figure]):
                 said.given[figure] = self.defaults[figure]
@@ -99,7 +97,7 @@ class FigureReader:
     def _is_a_word(self, dash: str, figure: str) -> bool:
         """Whether the game itself uses a dash as one of this figure's values."""
         is_used = any(card.get(figure) == dash for card in self._cards)
-        return is_used or dash in self.shape.fields[figure].words
+        return is_used or dash in self.fields[figure].words
 
     def _spell_alike(self, figure: str, rows: list[Said]) -> None:
         """`Fire` and `fire` are one tag, or play would find only one of them."""

@@ -10,7 +10,9 @@ from balance.inputs.sheets.grid import Grid, SheetRow
 from balance.inputs.sheets.sought import Sought
 from balance.inputs.sheets.vocabulary import heading_word, is_about
 
-_DEEPEST, _SAMPLE, _LONGEST_HEADING = 100, 50, 40
+DEEPEST = 100
+"""How far down a header is looked for."""
+_SAMPLE, _LONGEST_HEADING = 50, 40
 _NAMES, _COUNTS = {*words.NAMES, *words.OTHER_NAMES}, {*words.COUNTS, *words.OTHER_COUNTS}
 _USUAL = words.NAME_PARTS + words.FIGURES + words.TEXTS + words.TAGS + words.DECKS
 
@@ -26,7 +28,7 @@ def headings_of(row: SheetRow) -> list[tuple[int, str]]:
 def find_header(grid: Grid, sought: Sought) -> SheetRow | None:
     best: _Candidate | None = None
     met_cards, widest = False, 0
-    for place, row in enumerate(grid.rows[:_DEEPEST]):
+    for place, row in enumerate(grid.rows[:DEEPEST]):
         this = _Candidate(row, grid.rows[place + 1 : place + 1 + _SAMPLE], sought)
         is_at_the_top = this.width >= widest and not met_cards
         if best is None:
@@ -62,7 +64,7 @@ class _Candidate:
         self.cells = {column: cell for column, cell in enumerate(row.cells) if cell}
         is_one_title = len(set(self.cells.values())) == 1  # It may be merged across the table.
         self.width = 1 if is_one_title else len(self.cells)
-        self.names = self._columns_saying(_NAMES, sought.chosen.name)
+        self.names = self._columns_saying({*_NAMES, *sought.nouns}, sought.chosen.name)
         self.counts = self._columns_saying(_COUNTS, sought.chosen.count)
         self.rank = 2 * bool(self.names) + bool(self.counts)
 

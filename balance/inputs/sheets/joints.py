@@ -32,7 +32,9 @@ def check_joints(row: SheetRow, grid: Grid, columns: Columns, sought: Sought) ->
     if not grid.delimiter or not columns.header.number:
         return
     last_used = max([columns.card or 0, *columns.counts, *columns.figures.values()])
-    if any(row.cells[len(columns.header.cells) :]) and is_number(row[last_used + 1]):
+    is_cut_short = not sought.has_counts and last_used + 1 == len(columns.header.cells)
+    is_shifted = is_number(row[last_used + 1]) or (is_cut_short and _may_go_on(columns, sought))
+    if any(row.cells[len(columns.header.cells) :]) and is_shifted:
         raise grid.refusal(
             row,
             f"it has more cells than the header. Quote any cell with {grid.delimiter!r} in it.",
@@ -46,7 +48,12 @@ def check_joints(row: SheetRow, grid: Grid, columns: Columns, sought: Sought) ->
                 row, "a quote opened here takes in the rows below. Close or remove it."
             )
     if len(row.cells) == 1 and (other := re.search(r"[,;\t]\s*\d+\s*($|[,;\t])", row[0])):
-        if columns.counts:
+        if columns.counts or not sought.has_counts:
             raise grid.refusal(
                 row, f"it is divided by {other[0][0]!r}, and the header by {grid.delimiter!r}"
             )
+
+
+def _may_go_on(columns: Columns, sought: Sought) -> bool:
+    """Whether any figure is a list, whose own commas may have been taken for the file's."""
+    return any(shape.item for name, shape in sought.fields.items() if name in columns.figures)

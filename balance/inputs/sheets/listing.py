@@ -20,8 +20,6 @@ from balance.inputs.sheets.sought import Sought
 from balance.inputs.sheets.totals import check_total, is_a_card_after_all, may_be_a_total
 
 LONGEST_NAME = 1000
-_RULE = re.compile(r"[-=_:–— ]{3,}")
-"""A line that is drawn across the table."""
 
 
 def read_listings(path: StrPath, sought: Sought) -> tuple[list[Listing], list[str]]:
@@ -47,6 +45,11 @@ def blank_count(heading: str, typed: list[int], blanks: int) -> int:
     """What a blank count means: 1 where that is plainly how the sheet writes it, or else 0."""
     is_a_habit = 1 not in typed and blanks > 1 and 3 * blanks >= len(typed)
     return int(is_a_habit or heading.casefold() in words.ONE_IF_BLANK)
+
+
+def is_a_rule(row: SheetRow) -> bool:
+    """Whether it is a line that is drawn across the table."""
+    return all(re.fullmatch(r"[-=_:–— ]{3,}", cell) for cell in row.cells if cell)
 
 
 def places(rows: list[SheetRow]) -> str:
@@ -148,8 +151,7 @@ class _Sorter:
         columns = self.columns
         # It may be merged across the table, or stand in the first column, whatever that is for.
         is_over_counts = row[columns.count] and not is_count(row[columns.count])
-        is_a_rule = all(_RULE.fullmatch(cell) for cell in row.cells if cell)
-        if row.number in self.headings or is_a_rule or (is_over_counts and caption_of(row)):
+        if row.number in self.headings or is_a_rule(row) or (is_over_counts and caption_of(row)):
             self.listing.asides.append(row)
             return
         for column in (columns.card, *columns.counts):

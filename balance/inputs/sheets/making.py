@@ -18,7 +18,8 @@ from balance.inputs.sheets.identity import Variant, new_ids, variants_of
 from balance.inputs.sheets.matching import Matcher
 from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import Sought
-from balance.inputs.values import as_declared, plain, shown
+from balance.inputs.sheets.unused import advice, guesses
+from balance.inputs.values import as_declared, defaults_of, plain, shown
 
 
 @dataclass
@@ -50,9 +51,11 @@ class CardMaker:
     def __init__(
         self, listings: list[Listing], shape: Shape, before: Mapping[str, CardData], sought: Sought
     ) -> None:
-        self.shape, self.before, self.sought = shape, before, sought
+        self.listings, self.shape, self.before, self.sought = listings, shape, before, sought
         self.entries = [entry for listing in listings for entry in listing.entries]
-        self.reader = FigureReader(shape, before.values(), self.entries, sought.decks)
+        self.reader = FigureReader(
+            shape.fields, defaults_of(shape), before.values(), self.entries, sought.decks
+        )
         figures = {name for listing in listings for name in listing.sheet.columns.figures}
         self._plain_names = {_signed(entry.name) for entry in self.entries}
         self.figures = figures | ({DECK} if self.reader.reads_groups else set())
@@ -152,7 +155,7 @@ class CardMaker:
                 try:
                     read_figure(cell, self.shape.fields[figure])
                 except ValueError as error:
-                    raise said.entry.refusal(f"{figure} of {said.entry.label} {error}") from None
+                    raise said.entry.refusal_of(figure, str(error)) from None
         if old and same_name(given.get("name", ""), [key, *names_of(old)]):
             del given["name"]
         if self.sought.has_cards and not old and given.keys() <= said.dashes:
@@ -213,8 +216,13 @@ class CardMaker:
                 needs += f" ({listed(map(str, words))})"
         else:
             needs = f"one of the columns {listed(figures_of(self.shape.fields))}"
+        listing = next(each for each in self.listings if each.sheet is entry.sheet)
+        likely = guesses(listing, self.shape.fields, entry.sheet.columns.ignored)
+        more = ""
+        if any(each.figure in missing or not missing for each in likely):
+            more = f" Some columns are not read. {advice(listing, likely, self.shape.fields)}"
         return entry.refusal(
-            f"there is no card '{entry.name}'. {hint} To define a new card, fill in {needs}."
+            f"there is no card '{entry.name}'. {hint} To define a new card, fill in {needs}.{more}"
         )
 
 

@@ -17,7 +17,7 @@ from balance.inputs.sheets.columns import (
     is_serial,
 )
 from balance.inputs.sheets.formats import read_grids, split_tab
-from balance.inputs.sheets.grid import MOST_ROWS, Grid, column_letters
+from balance.inputs.sheets.grid import MOST_ROWS, Grid, SheetRow, column_letters
 from balance.inputs.sheets.header import familiar_headings, find_header
 from balance.inputs.sheets.joints import rejoin_last_cells
 from balance.inputs.sheets.sought import ChosenColumns, Sought
@@ -40,18 +40,15 @@ class Opened:
 
 def open_sheet(path: StrPath, sought: Sought) -> tuple[list[Opened], list[str]]:
     """The tables, and notes of any tabs or tables that are not read."""
-    read = read_grids(path, lambda grid: _merit(grid, sought))
+    read = read_grids(path, lambda grid: merit_of(grid, sought))
     (file, content, text, grids), notes = read, read.notes
     if len(grids) > 1 and not split_tab(path)[1]:
         grids, notes = choose_tabs(grids, file, sought)
     opened = []
     for grid in grids:
         header = find_header(grid, sought)
-        if text and header and (rows := rejoin_last_cells(grid, header, text.text)):
-            notes.append(
-                f"The text after the last column's {grid.delimiter!r} is read as part of that "
-                f"column: {listed((row.place for row in rows), 6)}."
-            )
+        if header:
+            notes += rejoined(grid, header, text)
         first, *others = tables_in(grid, header, sought)
         opened.append(Opened(file, content, text, first, _columns(first, sought)))
         has_counts = bool(opened[-1].columns.counts)
@@ -68,6 +65,16 @@ def open_sheet(path: StrPath, sought: Sought) -> tuple[list[Opened], list[str]]:
     return [_counted_alike(each, opened, sought) for each in opened], notes
 
 
+def rejoined(grid: Grid, header: SheetRow, text: DecodedText | None) -> list[str]:
+    """Mends a text file's last column, and says so."""
+    if text is None or not (rows := rejoin_last_cells(grid, header, text.text)):
+        return []
+    return [
+        f"The text after the last column's {grid.delimiter!r} is read as part of that "
+        f"column: {listed((row.place for row in rows), 6)}."
+    ]
+
+
 def _counted_alike(table: Opened, tables: list[Opened], sought: Sought) -> Opened:
     """A heading that gives one deck's counts gives another's too."""
     counted = (each.columns for each in tables if each.columns.counts)
@@ -80,7 +87,7 @@ def _counted_alike(table: Opened, tables: list[Opened], sought: Sought) -> Opene
     return dataclasses.replace(table, columns=columns)
 
 
-def _merit(grid: Grid, sought: Sought) -> tuple[float, ...]:
+def merit_of(grid: Grid, sought: Sought) -> tuple[float, ...]:
     """Of one way to divide a text file: by the headings that it gives, or else its regularity."""
     header = find_header(grid, sought)
     if header and (familiar := familiar_headings(header, sought)):
@@ -93,11 +100,15 @@ def _merit(grid: Grid, sought: Sought) -> tuple[float, ...]:
     return (0, 0, 0) if is_punctuation else (0, share, usual)
 
 
-def _columns(grid: Grid, sought: Sought) -> Columns:
+def check_length(grid: Grid) -> None:
     if not grid.rows:
         raise InputError(f"{grid.name} is empty")
     if len(grid.rows) > MOST_ROWS:
         raise InputError(f"{grid.name}: too long; the limit for a sheet is {MOST_ROWS:,} rows")
+
+
+def _columns(grid: Grid, sought: Sought) -> Columns:
+    check_length(grid)
     columns = find_columns(grid, sought)
     if not columns.header.number and sought.chosen == ChosenColumns():
         _refuse_unclear(grid, columns)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 
 from balance.errors import InputError
+from balance.inputs.names import slug
 from balance.inputs.sheets.grid import SheetRow
 from balance.inputs.sheets.opening import Opened
 
 
 @dataclass(eq=False)
 class CardRow:
-    """A row that is a card."""
+    """A row that is a card, or an entry of some other table."""
 
     sheet: Opened
     row: SheetRow
@@ -25,6 +26,14 @@ class CardRow:
 
     def refusal(self, cause: str) -> InputError:
         return self.sheet.grid.refusal(self.row, cause)
+
+    def refusal_of(self, figure: str, cause: str) -> InputError:
+        """Names the figure's column too, if that is headed otherwise."""
+        columns, where = self.sheet.columns, ""
+        column = columns.figures.get(figure)
+        if column is not None and slug(columns.header[column]) != slug(figure):
+            where = f", in column {columns.title(column)},"
+        return self.refusal(f"{figure} of {self.label}{where} {cause}")
 
 
 @dataclass

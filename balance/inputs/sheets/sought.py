@@ -27,3 +27,7 @@ class Sought:
     """The game's cards of which it has no copies."""
     decks: tuple[str, ...] = ()
     """The names of the game's decks."""
+    nouns: tuple[str, ...] = ()
+    """In a list of something other than cards, the words that may head its names."""
+    has_counts: bool = True
+    """False if a row stands for no number of copies."""

@@ -79,8 +79,7 @@ def choose_tabs(grids: list[Grid], file: str, sought: Sought) -> tuple[list[Grid
     tables = _tables(grids, file, sought)
     shown = [tab for tab in tables if not tab.grid.hidden]
     if not shown:
-        name = tables[0].grid.name
-        raise InputError(f'{file}: only a hidden tab looks like a deck. To read it, give "{name}".')
+        raise only_hidden(file, tables[0].grid, "a deck")
     decks = [tab for tab in shown if deck_named(tab.grid.tab, sought.decks)]
     shown = [tab for tab in shown if tab.is_headed_as_cards] or shown
     shown = [tab for tab in shown if not tab.is_helper] or shown
@@ -93,15 +92,26 @@ def choose_tabs(grids: list[Grid], file: str, sought: Sought) -> tuple[list[Grid
         if len(chosen) > 1 and not _are_decks(chosen):
             raise _question(chosen, shown, file)
     read = [tab.grid for tab in chosen]
+    notes = tabs_not_read(grids, read)
+    if others := [tab.grid.tab for tab in shown if tab not in chosen]:
+        both = f"{file}#{read[0].tab},{others[0]}"
+        notes = [f'{note} To read one as a deck too, name them, as in "{both}".' for note in notes]
+    return read, notes
+
+
+def only_hidden(file: str, tab: Grid, what: str) -> InputError:
+    return InputError(
+        f'{file}: only a hidden tab looks like {what}. To read it, give "{tab.name}".'
+    )
+
+
+def tabs_not_read(grids: list[Grid], read: list[Grid]) -> list[str]:
     passed = [
         f"{grid.tab!r} (hidden)" if grid.hidden else repr(grid.tab)
         for grid in grids
         if grid.rows and all(grid is not each for each in read)
     ]
-    note = f"Tabs not read: {listed(passed, 30)}."
-    if others := [tab.grid.tab for tab in shown if tab not in chosen]:
-        note += f' To read one as a deck too, name them, as in "{file}#{read[0].tab},{others[0]}".'
-    return read, [note] if passed else []
+    return [f"Tabs not read: {listed(passed, 30)}."] if passed else []
 
 
 def _tables(grids: list[Grid], file: str, sought: Sought) -> list[_Tab]:

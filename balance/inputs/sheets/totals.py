@@ -13,6 +13,7 @@ _SURE_WORD = r"(grand_|sub_?)?totals?|deck_size|итого?|всего|поды�
 _WORD = rf"{_SURE_WORD}|sum|сумма|summe|suma|somme|razem|totaal|totalt|celkem|összesen|yhteensä"
 _TOTAL = re.compile(rf"({_WORD})(_(cards|карт|in_deck|count|в_колоде))*")
 _PART_TOTAL = re.compile(rf"({_WORD})_.*|.*_({_WORD})")
+_AVERAGE = re.compile("averages?|avg|mean|median|среднее|mittelwert|moyenne|promedio|średnia")
 _NEVER_A_CARD = re.compile(rf".*_({_SURE_WORD})|(sub_?total|подытог|deck_size).*")
 
 
@@ -59,6 +60,12 @@ def may_be_a_total(row: SheetRow, sheet: Opened) -> bool:
         return False
     awaits_result = columns.count in row.formulas and columns.count in row.faults
     return (is_number(row[columns.count]) or awaits_result) and len(_texts(row)) < 2
+
+
+def sums_up(row: SheetRow, sheet: Opened) -> bool:
+    """In a list with no counts to check it against: whether a row is a total or an average."""
+    is_average = _AVERAGE.fullmatch(slug(next(filter(None, row.cells), "")[:100]))
+    return bool(is_average) or may_be_a_total(row, sheet) or _sums_its_column(row, sheet)
 
 
 def is_a_card_after_all(row: SheetRow, listing: Listing, doubtful: list[SheetRow]) -> bool:

@@ -102,6 +102,31 @@ FIGURES = _words(
 )
 """Of columns that are about a card, and are neither its name nor its count."""
 
+AKIN = tuple(
+    map(
+        _words,
+        (
+            "health hp hitpoints life lives hits wounds hearts здоровье жизни leben pv vida życie",
+            "attack atk att damage dmg bite power strength атака урон angriff attaque ataque atak",
+            "defence defense def armour armor shield защита броня verteidigung défense obrona",
+            "speed spd move movement mov скорость tempo vitesse velocidad szybkość",
+            "range rng reach дальность reichweite portée alcance zasięg",
+            "kind type category вид тип typ tipo",
+            "count qty quantity number copies amount количество anzahl",
+            "cost price цена стоимость kosten prix coste koszt",
+            "heals heal healing cure restores",
+            "uses charges ammo durability",
+            "flight flee fleeing fled escape run",
+            "skips skip miss missed stun",
+            "respins reroll rerolls",
+            "absorbs block blocks soak",
+            "no not cannot cant never",
+            "bonus mod modifier",
+        ),
+    )
+)
+"""Words that designers use for one thing. They only ever prompt a question."""
+
 HELPER_TABS = _words(
     "icons icon symbols legend notes readme help instructions settings config defines lookup "
     "summary totals stats statistics analysis calculations print todo ideas playtest playtests "

@@ -3,12 +3,12 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Font
+from openpyxl.styles import Alignment, Font
 
 from balance.inputs.sheets.grid import Grid, Value, column_letters
 from balance.inputs.sheets.stored import (
@@ -22,6 +22,7 @@ from balance.inputs.sheets.stored import (
 from balance.inputs.sheets.xlsx.package import MAIN_PART, Package, descendants, link_attribute
 from balance.inputs.sheets.xlsx.references import Area
 
+_LONGEST_TITLE = 31
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*?ref=["']([$\w:]+)""")
 
@@ -75,11 +76,19 @@ def _merges(package: Package, tab: str) -> Iterator[Merge]:
                 yield Merge(area.rows, area.columns)
 
 
-def write_workbook(rows: Sequence[Sequence[Value]]) -> bytes:
-    """One tab, whose first row is its header."""
+def write_workbook(tabs: Mapping[str, Sequence[Sequence[Value]]]) -> bytes:
+    """From each tab's title to its rows, of which the first is its header."""
     book = openpyxl.Workbook()
-    tab = book.worksheets[0]
-    tab.title, tab.freeze_panes = "Deck", "B2"
+    book.remove(book.worksheets[0])
+    for title, rows in tabs.items():
+        _fill(book.create_sheet(re.sub(r"[\\*?:/\[\]]", " ", title)[-_LONGEST_TITLE:]), rows)
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+def _fill(tab: Any, rows: Sequence[Sequence[Value]]) -> None:
+    tab.freeze_panes = "B2"
     for number, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
             cell: Any = tab.cell(number, column)
@@ -89,11 +98,10 @@ def write_workbook(rows: Sequence[Sequence[Value]]) -> bytes:
                 cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value)
                 cell.data_type = "s"  # Never a formula, now or when the cell is edited.
                 cell.quotePrefix = value[0] in "=+-@"
+                if "\n" in value:
+                    cell.alignment = Alignment(wrap_text=True)
             if number == 1:
                 cell.font = Font(bold=True)
     for column, values in enumerate(zip(*rows, strict=True)):
         widest = max(len(str(value)) for value in values)
         tab.column_dimensions[column_letters(column)].width = min(widest + 3, 50)
-    stream = io.BytesIO()
-    book.save(stream)
-    return stream.getvalue()

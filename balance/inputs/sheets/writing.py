@@ -1,8 +1,10 @@
 """A deck as a new sheet, or as a copy of the designer's. Either is read back and checked."""
 
+import contextlib
 import itertools
 import os
 import tempfile
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from balance import files
@@ -15,9 +17,10 @@ from balance.inputs.names import listed, slug
 from balance.inputs.sheets.cards import CardSheet, card_shape
 from balance.inputs.sheets.cells import write_figure
 from balance.inputs.sheets.columns import count_heading
-from balance.inputs.sheets.copying import Copy, Wanted, edited_copy
+from balance.inputs.sheets.copying import Wanted, edited_copy
 from balance.inputs.sheets.deck import check_whole_deck
 from balance.inputs.sheets.delimited import write_delimited
+from balance.inputs.sheets.editing import Copy
 from balance.inputs.sheets.figures import CardData
 from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.grid import Value
@@ -32,14 +35,32 @@ def _cards(scenario: Scenario) -> dict[str, CardData]:
     return settings_data(scenario)["cards"]
 
 
-def new_sheet(scenario: Scenario, path: StrPath, since: Scenario) -> bytes:
-    suffix, rows = Path(path).suffix.lower(), _rows(scenario, _cards(published(scenario)))
+def content_of(tabs: Mapping[str, list[list[Value]]], path: StrPath) -> bytes:
+    """In the format that the name asks for. Only a workbook has several tabs."""
+    suffix = Path(path).suffix.lower()
     if suffix == ".xlsx":
         from balance.inputs.sheets.workbook import write_workbook
 
-        content = write_workbook(rows)
-    else:
-        content = write_delimited(rows, "," if suffix == ".csv" else "\t")
+        return write_workbook(tabs)
+    (rows,) = tabs.values()
+    return write_delimited(rows, "," if suffix == ".csv" else "\t")
+
+
+@contextlib.contextmanager
+def on_trial(content: bytes, path: StrPath) -> Iterator[Path]:
+    """A passing file with what `path` is to have, from which to read that back."""
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Path(folder, Path(path).name)
+        files.write(trial, content)
+        try:
+            yield trial
+        except InputError as error:
+            cause = str(error).replace(folder + os.sep, "")
+            raise InputError(f"{path} would not read back ({cause}). {USE_RULES}") from None
+
+
+def new_sheet(scenario: Scenario, path: StrPath, since: Scenario) -> bytes:
+    content = content_of({"Deck": _rows(scenario, _cards(published(scenario)))}, path)
     _check_cards(scenario, _read_back(content, path, None, since), _cards(since), path)
     return content
 
@@ -177,14 +198,8 @@ def _read_back(
     over: Scenario,
     chosen: ChosenColumns | None = None,
 ) -> CardSheet:
-    with tempfile.TemporaryDirectory() as folder:
-        trial = Path(folder, Path(path).name)
-        files.write(trial, content)
-        try:
-            return CardSheet(f"{trial}#{tab}" if tab else trial, over.game, _cards(over), chosen)
-        except InputError as error:
-            cause = str(error).replace(folder + os.sep, "")
-            raise InputError(f"{path} would not read back ({cause}). {USE_RULES}") from None
+    with on_trial(content, path) as trial:
+        return CardSheet(f"{trial}#{tab}" if tab else trial, over.game, _cards(over), chosen)
 
 
 def _check_cards(

@@ -55,7 +55,7 @@ class OdsEditor:
         changed = [self._area(row, range(n, n + 1)) for row in cells for n in cells[row]]
         changed += [self._area(row, _EVERY_COLUMN) for row in (*edits.dropped, *edits.after)]
         if list(self.content.iter("table:data-pilot-table")):
-            raise CannotCopy(f"its pivot table would show the old deck. {SAVE_AS_XLSX}")
+            raise CannotCopy(f"its pivot table would show the old figures. {SAVE_AS_XLSX}")
         for number, values in cells.items():
             self._write(number, values)
         self._settle_formulas(changed, moves)
@@ -111,7 +111,7 @@ class OdsEditor:
                 forget_value(node)
         if frozen:
             self.notes.append(
-                "Formulas that could have changed with the deck are now their values: "
+                "Formulas that could have changed with the new figures are now their values: "
                 f"{listed(frozen, 6)}."
             )
 

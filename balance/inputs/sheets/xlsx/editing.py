@@ -26,7 +26,7 @@ from balance.inputs.sheets.xlsx.values import (
     write,
 )
 
-_OTHERWISE = "To have the deck alone, save it as .csv or .toml."
+_OTHERWISE = "To have the figures alone, save it as .csv or .toml."
 _PLAIN_SUM = re.compile(r"SUM\((\$?[A-Z]{1,3}\$?\d+:\$?[A-Z]{1,3}\$?\d+)\)")
 
 
@@ -36,7 +36,9 @@ def refusing(name: str) -> Iterator[None]:
     try:
         yield
     except CannotCopy as error:
-        raise InputError(f"{name} cannot be copied with this deck: {error}. {_OTHERWISE}") from None
+        raise InputError(
+            f"{name} cannot be copied with these changes: {error}. {_OTHERWISE}"
+        ) from None
     except InputError:
         raise
     except (ExpatError, LookupError, ValueError, zipfile.BadZipFile) as error:
@@ -171,7 +173,7 @@ class WorkbookEditor:
                 if is_stale and len(cells) > 1 and not all(read) and any(read):
                     raise CannotCopy(
                         f"the array formula in {formula.place} depends on what changes, and fills "
-                        "other cells besides the deck's. Give those a formula of their own"
+                        "other cells besides the list's. Give those a formula of their own"
                     )
                 self._freeze(formula, quietly=all(c in written or c in emptied for c in cells))
             elif is_stale:
@@ -207,7 +209,7 @@ class WorkbookEditor:
         gone = edits.dropped | edits.emptied
         if frozen := [place(self.tab, at) for at in sorted(self._frozen) if at[0] not in gone]:
             self.notes.append(
-                "Formulas that could have changed with the deck are now their values: "
+                "Formulas that could have changed with the new figures are now their values: "
                 f"{listed(frozen, 6)}."
             )
         computed = [
