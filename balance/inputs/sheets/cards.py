@@ -140,7 +140,7 @@ class CardSheet:
             )
         likely = self._likely_figures(listing)
         if any(self._is_a_slip(listing, guess) for guess in likely):
-            raise would_be_ignored(listing, likely, self.shape.fields)
+            raise grid.refusal(columns.header, would_be_ignored(columns, likely, self.shape.fields))
         given = {k for each in self.listings for e in each.entries for k in self.known(e.name)}
         for row in listing.asides:
             name = row[columns.card]

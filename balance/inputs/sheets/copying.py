@@ -79,6 +79,8 @@ class _DeckPlan(Plan):
     ) -> None:
         super().__init__(listing, editor)
         self.sheet = sheet
+        self.later = getattr(sheet.shape.model, "_later", ())
+        """The figures that the game has gained, which at their defaults are worth no column."""
         self.wanted, self.published = shares[listing], shares[listing].published
         earlier = (each for each in shares if each.entries[0] in listing.earlier)
         self.copies_above = sum(sum(shares[each].deck.values()) for each in earlier)
@@ -166,7 +168,7 @@ class _DeckPlan(Plan):
             is_usual = is_none(value) and value == self.sheet.defaults.get(name)
             if name not in self.figures:
                 # A column that only another table has is not for this one's cards.
-                is_needless = value in ("", []) or name in self.sheet.figures
+                is_needless = value in ("", []) or name in (*self.sheet.figures, *self.later)
                 if value is None or (is_usual and is_needless and is_none(old.get(name))):
                     continue
                 self.figures[name] = self._new_column(name)

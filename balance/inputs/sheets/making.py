@@ -18,7 +18,7 @@ from balance.inputs.sheets.identity import Variant, new_ids, variants_of
 from balance.inputs.sheets.matching import Matcher
 from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import Sought
-from balance.inputs.sheets.unused import advice, guesses
+from balance.inputs.sheets.unused import guesses, would_be_ignored
 from balance.inputs.values import as_declared, defaults_of, plain, shown
 
 
@@ -220,7 +220,7 @@ class CardMaker:
         likely = guesses(listing, self.shape.fields, entry.sheet.columns.ignored)
         more = ""
         if any(each.figure in missing or not missing for each in likely):
-            more = f" Some columns are not read. {advice(listing, likely, self.shape.fields)}"
+            more = f" As it is, {would_be_ignored(entry.sheet.columns, likely, self.shape.fields)}"
         return entry.refusal(
             f"there is no card '{entry.name}'. {hint} To define a new card, fill in {needs}.{more}"
         )

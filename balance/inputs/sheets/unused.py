@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
-from balance.errors import InputError
 from balance.inputs.names import listed, near_name
 from balance.inputs.shapes import Shape
 from balance.inputs.sheets import vocabulary as words
 from balance.inputs.sheets.cells import is_blank, is_number, read_figure
+from balance.inputs.sheets.columns import Columns
 from balance.inputs.sheets.rows import Listing
 from balance.inputs.sheets.units import without_unit
 from balance.inputs.sheets.vocabulary import heading_word, words_in
@@ -94,24 +94,18 @@ def _senses(heading: str) -> set[str]:
     return {_sense(word) for word in words_in(heading) if word not in (*words.LINKS[:4], "")}
 
 
-def advice(listing: Listing, likely: list[Guess], fields: Mapping[str, Shape]) -> str:
-    """Every heading to change at once, and what there is to choose from."""
-    columns = listing.sheet.columns
-    figures = f"The figures are: {listed((n for n in fields if n not in ('name', 'aliases')), 40)}."
-    if not likely:
-        return figures
-    if len(likely) == 1:
-        meant = f"'{likely[0].figure}' for {columns.title(likely[0].column)}"
-        return f"Did you mean {meant}? If not, give it a name less like that. {figures}"
-    meant = ", ".join(f"'{each.figure}' for {columns.title(each.column)}" for each in likely)
-    return f"Did you mean {meant}? If not, give them names less like those. {figures}"
-
-
-def would_be_ignored(
-    listing: Listing, likely: list[Guess], fields: Mapping[str, Shape]
-) -> InputError:
-    columns = listing.sheet.columns
+def would_be_ignored(columns: Columns, likely: list[Guess], fields: Mapping[str, Shape]) -> str:
+    """Every heading to change at once, to follow a colon."""
     titles = listed(columns.title(each.column) for each in likely)
-    subject = f"columns {titles}" if len(likely) > 1 else f"column {titles}"
-    cause = f"{subject} would be ignored. {advice(listing, likely, fields)}"
-    return listing.sheet.grid.refusal(columns.header, cause)
+    if len(likely) == 1:
+        cause = f"column {titles} would be ignored. Did you mean '{likely[0].figure}'?"
+        return f"{cause} If not, give it a name less like that. {figures_in_words(fields)}"
+    meant = ", ".join(f"'{each.figure}' for {columns.title(each.column)}" for each in likely)
+    return (
+        f"columns {titles} would be ignored. Did you mean {meant}? If not, give them names less "
+        f"like those. {figures_in_words(fields)}"
+    )
+
+
+def figures_in_words(fields: Mapping[str, Shape]) -> str:
+    return f"The figures are: {listed((n for n in fields if n not in ('name', 'aliases')), 40)}."

@@ -17,7 +17,7 @@ from balance.inputs.sheets.listing import LONGEST_NAME, is_a_rule, places
 from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.sheets.totals import sums_up
-from balance.inputs.sheets.unused import advice, guesses, would_be_ignored
+from balance.inputs.sheets.unused import figures_in_words, guesses, would_be_ignored
 from balance.inputs.sheets.vocabulary import heading_word, words_in
 from balance.inputs.tables.finding import Finder
 from balance.inputs.tables.table import Figures, Table
@@ -112,10 +112,10 @@ class TableSheet:
         if table.is_numbered and columns.card is not None:
             suspects += [] if self._finder.is_plainly_named(columns) else [columns.card]
         if likely := guesses(self.listing, table.fields, suspects):
-            raise would_be_ignored(self.listing, likely, table.fields)
+            raise self.grid.refusal(columns.header, would_be_ignored(columns, likely, table.fields))
         if not columns.figures:
             first = columns.header if columns.header.number else self.grid.rows[0]
-            hint = advice(self.listing, [], table.fields)
+            hint = figures_in_words(table.fields)
             raise self.grid.refusal(
                 first,
                 f"no heading is a figure of {table.key}; this row has "
