@@ -27,6 +27,8 @@ _FRIEND_LIVES = 1.0
 """What a friend is worth beyond its own lives, since its taking over ends a fight."""
 _BARE_HANDS = 0.25
 """Tempers the worth of weapons, so that strengths rank as the chances of surviving a fight do."""
+_NO_WAY_OUT = 0.05
+"""In place of that and the runner's chance, against a monster with no flight."""
 
 
 class _Gear(Record):
@@ -60,10 +62,19 @@ def _strength(view: View, seat: int, gear: _Gear) -> float:
     if rules.in_play[ABSORBS] or rules.in_play[RESPINS]:
         lives += gear.cover + _own_cover(view, seat)
     ending = rules.chances[RUNNER] + _BARE_HANDS
+    if rules.inescapable:
+        ending -= (ending - _NO_WAY_OUT) * _share_with_no_flight(view)
     for symbol in (SWORDS, CROSSHAIR):
         if character.built_in_weapon[symbol] or gear.held & rules.weapons[symbol]:
             ending += rules.chances[symbol]
     return lives * ending
+
+
+def _share_with_no_flight(view: View) -> float:
+    count = 0
+    for card in bits(view.rules.inescapable):
+        count += view.rules.cards[card].count
+    return count / max(view.rules.monsters, 1)
 
 
 def _own_cover(view: View, seat: int) -> int:
