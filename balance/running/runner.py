@@ -134,7 +134,7 @@ class Runner:
 
             self._saver = self._saver or Saver(self.out, self.search)
             self._saver.claim(job, stored, step)
-            self._saver.confirm(job, step, lambda: self._player(job, engines, stored))
+            self._saver.confirm(job, stored, step, lambda: self._player(job, engines, stored))
         return stored
 
     def _player(self, job: Job, engines: Engines, stored: StoredJob | None) -> Play:
@@ -160,6 +160,8 @@ class Runner:
         def again(scenario: int, games: range) -> Chunk:
             return engines(scenario).play(job.seed, games.start, len(games))
 
+        if had := saver.clear_superseded():  # the folder keeps them all, however few are wanted
+            self._play_and_save(replace(job, games=had, enough=None), engines, stored, saver)
         recording = Recording(saver, job, stored)
         tallies, seconds = self._add_up(job, self._player(job, engines, stored), recording)
         games = games_in(tallies)

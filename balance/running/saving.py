@@ -13,11 +13,18 @@ from typing import Any
 from balance.engine.digests import digest
 from balance.errors import InputError
 from balance.files import STEPS, TOTALS, ledger
+from balance.running import provenance
 from balance.running.job import Job, Part, Play, Span, games_in, tallies_in
-from balance.running.saved import chunkfile, tallyfile
+from balance.running.saved import chunkfile, superseded, tallyfile
 from balance.running.saved.archive import Archive, file_name, files_of_games, read_tallies
 from balance.running.saved.folder import ELSEWHERE, RUN, Folder, Manifest
-from balance.running.saved.identity import Identity, difference, file_difference, is_unversioned
+from balance.running.saved.identity import (
+    Identity,
+    difference,
+    file_difference,
+    is_superseded,
+    is_unversioned,
+)
 from balance.running.saved.stored_job import StoredJob
 from balance.running.tally import Failure, Tally
 
@@ -32,11 +39,15 @@ class Saver:
         self.folder = Folder(path, RUN)
         self.manifest: Manifest | None = None
         self._has_confirmed = False
+        self._is_built_in = False
+        self._to_play_again: int | None = None
+        """The games of a superseded run, once they are known to end as before."""
         self._search: dict[str, Any] | None = None
         self._command = json.loads(json.dumps(search))
 
     def claim(self, job: Job, stored: StoredJob, step: str) -> None:
         """Take the folder for this job, or refuse. A search is known by its first step."""
+        self._is_built_in = stored.data["game"]["origin"] == provenance.BUILT_IN
         is_first_step = bool(step) and self._search is None
         if is_first_step:
             self._search = {
@@ -63,15 +74,22 @@ class Saver:
             self.manifest = self.folder.claim(check)
 
     def _compare(self, manifest: Manifest, saved: Identity, now: Identity) -> None:
-        if reason := difference(saved, now):
+        if not self._is_superseded(saved, now) and (reason := difference(saved, now)):
             self._refuse(manifest, reason)
 
-    def confirm(self, job: Job, step: str, player: Callable[[], Play]) -> None:
+    def _is_superseded(self, saved: Identity, now: Identity) -> bool:
+        return self._is_built_in and is_superseded(saved, now)
+
+    def confirm(self, job: Job, stored: StoredJob, step: str, player: Callable[[], Play]) -> None:
         """Hold an unversioned run to some of its games, played again: a step, or a chunk."""
         if self.manifest is None:
             return
+        identity = None if step else self.manifest.get("identity")
+        if identity and self._is_superseded(identity, stored.identity):
+            self._confirm_all(self.manifest, job, player)
+            return
         if step:
-            spans, saved = self._unconfirmed_step(job, step)
+            spans, saved = self._unconfirmed_step(job, stored, step)
         else:
             spans, saved = _unconfirmed_chunk(self.folder.path, self.manifest, job)
         if not spans:
@@ -85,10 +103,36 @@ class Saver:
             self._refuse(self.manifest, "was played by other code: its games now go otherwise")
         self._has_confirmed = True
 
-    def _unconfirmed_step(self, job: Job, step: str) -> tuple[list[Span], list[Tally]]:
+    def _confirm_all(self, manifest: Manifest, job: Job, player: Callable[[], Play]) -> None:
+        if self._to_play_again is not None:
+            return
+        logging.getLogger("balance").warning(
+            "%s was saved by an earlier release: playing its games again.", self.folder.path
+        )
+        parts = superseded.whole_parts(self.folder.path, manifest["run"], job)
+        if not superseded.end_as_before(parts, player):
+            reason = "was played by another version of a strategy: its games now go otherwise"
+            self._refuse(manifest, reason)
+        ends = [part.span.games.stop for part in parts]
+        self._to_play_again = max([manifest["games_played"] or 0, *ends])
+
+    def clear_superseded(self) -> int:
+        """Make way for a superseded run to be saved afresh. Returns how many games it had."""
+        games, self._to_play_again = self._to_play_again, None
+        if games is None:
+            return 0
+        self._remove_games()
+        self.manifest = None
+        return games
+
+    def _unconfirmed_step(
+        self, job: Job, stored: StoredJob, step: str
+    ) -> tuple[list[Span], list[Tally]]:
         """One step is enough for a search."""
         found = None if self._has_confirmed else read_tallies(self.folder.path / _step_name(step))
         if not (found and is_unversioned(found[0]["identity"])):
+            return [], []
+        if self._is_superseded(found[0]["identity"], _step_identity(job, stored)):
             return [], []
         return list(job.schedule.all_spans()), list(tallies_in(found[1]).values())
 
@@ -112,7 +156,10 @@ class Saver:
         found = read_tallies(self.folder.path / _step_name(step))
         if not (found and self.manifest):
             return None
-        self._compare(self.manifest, found[0]["identity"], _step_identity(job, stored))
+        saved, now = found[0]["identity"], _step_identity(job, stored)
+        if self._is_superseded(saved, now):
+            return None
+        self._compare(self.manifest, saved, now)
         return found[1], found[0]["seconds"]
 
     def save_step(
@@ -132,9 +179,12 @@ class Saver:
         """If the folder has games of this last job, go back to the search that led to it."""
         saved = (self.manifest or {}).get("identity")
         if saved and not difference(saved, stored.identity):
-            for path in (*files_of_games(self.folder.path), self.folder.path / TOTALS):
-                self.folder.remove(path)
+            self._remove_games()
             self.write_manifest({})
+
+    def _remove_games(self) -> None:
+        for path in (*files_of_games(self.folder.path), self.folder.path / TOTALS):
+            self.folder.remove(path)
 
 
 def _unconfirmed_chunk(path: Path, manifest: Manifest, job: Job) -> tuple[list[Span], list[Tally]]:

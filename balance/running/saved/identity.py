@@ -4,6 +4,9 @@ An identity is a dict of versions and digests: see `StoredJob.identity`. An *unv
 written before the engine had a version. Its digests of code took in the package's own source, so no
 later release can match them: such a run is held to the text of the user's files, and some of its
 games are played again.
+
+An unversioned run of a built-in game is *superseded* if the game has gained a measure since, or a
+strategy a version. None of its games counts any more: all are played again, and must end as before.
 """
 
 from collections.abc import Mapping
@@ -32,6 +35,7 @@ _DIFFERENCES = {
     "learned": "was played by another learned player",
     "games": "searched with {saved} games at a time, not {now}",
 }
+_MAY_MOVE_ON = ("strategy_versions", "mistakes_versions", "measures")
 
 
 def is_unversioned(saved: Identity) -> bool:
@@ -50,9 +54,15 @@ def difference(saved: Identity, now: Identity) -> str:
     return ""
 
 
+def is_superseded(saved: Identity, now: Identity) -> bool:
+    if not (is_unversioned(saved) and difference(saved, now)):
+        return False
+    return not difference(saved, {key: now[key] for key in now if key not in _MAY_MOVE_ON})
+
+
 def _migrated(saved: Identity, now: Identity) -> Identity:
     """Everything was then at version 1."""
-    mistakes = dict.fromkeys(now["mistakes_versions"], 1)
+    mistakes = dict.fromkeys(now.get("mistakes_versions", ()), 1)
     unknown = {"sources": now["sources"], "kernels": None, "data": now["data"]}
     return {**saved, "engine": 1, "mistakes_versions": mistakes, **unknown}
 
