@@ -9,6 +9,9 @@ from tests.reference.dungeon_map import Map, reading_order
 DICE_SKILLS = ("speed", "attack", "defence")
 SKILLS = (*DICE_SKILLS, "range")
 FIGURES = ("health", *SKILLS)
+NO_CLASS = {"ability": "none", "uses": 0} | dict.fromkeys(FIGURES, 0)
+PATIENCE = 20
+"""So many turns without a strike make a timeout a stalemate."""
 
 
 @dataclass(eq=False)
@@ -31,14 +34,17 @@ class Dungeon:
     def __init__(self, settings, table):
         self.settings, self.table = settings, table
         self.maps = {}
-        self.hero_class = settings["hero"]["class"]
-        self.health = settings["hero"]["health"]
-        self.skills = {skill: settings["hero"][skill] for skill in SKILLS}
+        hero = settings["hero"]
+        added = NO_CLASS if hero["class"] == "none" else settings["classes"][hero["class"]]
+        self.ability, self.uses = added["ability"] if added["uses"] else "none", added["uses"]
+        self.health = hero["health"] + added["health"]
+        self.max_health = hero["max_health"] + added["health"]
+        self.skills = {skill: hero[skill] + added[skill] for skill in SKILLS}
         self.faces = settings["dice"]["faces"] or range(1, settings["dice"]["sides"] + 1)
         self.points = dict.fromkeys(SKILLS, 0)
         self.given = {}
         self.turns = 0
-        self.outcome = self.killer = None
+        self.outcome = self.ending = self.killer = None
         self.entry_health, self.level_turns, self.rewards = {}, {}, {}
         self.seen = Counter()
         """How often each of the rarer rules has applied."""
@@ -60,13 +66,13 @@ class Dungeon:
                 self.tell("cleared", number)
                 if number < last:
                     self.take_reward()
-            self.end("win")
+            self.end("win", "dungeon_cleared")
         except GameOver:
             return self
 
-    def end(self, outcome, *values):
-        self.outcome = outcome
-        self.seen[outcome] += 1
+    def end(self, outcome, ending, *values):
+        self.outcome, self.ending = outcome, ending
+        self.seen.update([outcome, ending])
         self.tell("death" if outcome == "loss" else outcome, *values)
         raise GameOver
 
@@ -78,7 +84,7 @@ class Dungeon:
         if name not in self.maps:
             self.maps[name] = Map(self.settings["maps"][name], self.settings)
         self.level, self.map = number, self.maps[name]
-        self.hero, self.ability_used = self.map.start, False
+        self.hero, self.uses_left, self.idle_turns = self.map.start, self.uses, 0
         self.monsters = list(self.line_up(level))
         self.entry_health[number], self.level_turns[number] = self.health, 0
         self.tell("level", number)
@@ -110,26 +116,36 @@ class Dungeon:
 
     def take_turn(self):
         if self.turns == self.settings["max_turns"]:
-            self.end("timeout")
+            cause = self.cause_of_timeout()
+            self.end("timeout", cause, cause)
         self.turns += 1
         self.level_turns[self.level] += 1
         self.table.begin_turn(self.turns, 0, self.turns)
         self.energy()
+        self.idle_turns += 1
         self.hero_acts()
         if self.living():
             self.monsters_move()
             self.monsters_attack()
 
-    def may_use(self, hero_class):
-        return self.hero_class == hero_class and not self.ability_used
+    def may_use(self, ability):
+        return self.ability == ability and self.uses_left > 0
+
+    def use_ability(self, what):
+        self.seen[f"{self.ability} {what}"] += 1
+        self.seen[f"{self.ability} {what} again"] += self.uses_left < self.uses
+        self.uses_left -= 1
+
+    def may_reroll(self):
+        return self.may_use("wizard") or (self.may_use("barbarian") and self.health == 1)
 
     def energy(self):
+        if self.ability == "barbarian":
+            self.uses_left = self.uses
         kept = self.keep_die()
         dice = self.roll(kept)
-        desperate = self.hero_class == "barbarian" and self.health == 1
-        if (desperate or self.may_use("wizard")) and self.choose("reroll", {False, True}):
-            self.ability_used = not desperate
-            self.seen[f"{self.hero_class} rerolls"] += 1
+        while self.may_reroll() and self.choose("reroll", {False, True}):
+            self.use_ability("rerolls")
             self.tell("reroll")
             dice = self.roll({})
         orders = {
@@ -139,8 +155,7 @@ class Dungeon:
         }
         self.give_dice(*(dice[position] for position in self.choose("assign", orders)))
         if self.may_use("ranger") and self.choose("aim", {False, True}):
-            self.ability_used = True
-            self.seen["ranger aims"] += 1
+            self.use_ability("aims")
             self.points["speed"] = self.skills["speed"]
             self.points["range"] = self.skills["range"] + self.given["speed"]
             self.tell("aim", self.points["speed"], self.points["range"])
@@ -151,16 +166,26 @@ class Dungeon:
         skill = self.choose("keep_die", {None, *DICE_SKILLS})
         if skill is None:
             return {}
-        self.ability_used = True
-        self.seen["paladin keeps"] += 1
+        self.use_ability("keeps")
         self.tell("keep", skill, self.given[skill])
         return {skill: self.given[skill]}
 
     def roll(self, kept):
-        rolled = self.table.roll(self.faces)
-        dice = [kept.get(skill, die) for skill, die in zip(DICE_SKILLS, rolled, strict=True)]
+        """The three dice, with one that a paladin has kept in its skill's place."""
+        wanted = len(DICE_SKILLS) - len(kept)
+        thrown = self.table.roll(self.faces, self.settings["dice"]["count"] - len(kept))
+        if len(thrown) > wanted:
+            self.seen["kept die among more than three"] += bool(kept)
+            self.tell("throw", *thrown)
+        best = iter(self.best(thrown, wanted))
+        dice = [kept[skill] if skill in kept else next(best) for skill in DICE_SKILLS]
         self.tell("roll", *dice)
         return dice
+
+    def best(self, thrown, count):
+        """The highest, in the order rolled. Of equal dice, the earlier."""
+        ranked = sorted(range(len(thrown)), key=lambda place: -thrown[place])
+        return [thrown[place] for place in sorted(ranked[:count])]
 
     def give_dice(self, *dice):
         self.given = dict(zip(DICE_SKILLS, dice, strict=True))
@@ -189,6 +214,7 @@ class Dungeon:
                 monster = targets[cell]
                 self.points["attack"] -= monster.defence
                 monster.health -= 1
+                self.idle_turns = 0
                 self.seen["strike from afar"] += self.range_to_hero(cell) > 3
                 self.tell("strike", monster.number, cell, monster.health)
             else:
@@ -255,7 +281,7 @@ class Dungeon:
         self.tell("attack", numbers, attack, self.points["defence"], damage)
         if not self.health:
             self.killer = max(attackers, key=lambda each: each.attack)
-            self.end("loss", self.killer.number)
+            self.end("loss", "killed", self.killer.number)
 
     # Between levels
 
@@ -265,7 +291,7 @@ class Dungeon:
         self.seen["skill at its cap"] += max(self.skills.values()) >= cap
         reward = self.rewards[self.level] = self.choose("reward", {"heal", *offered})
         if reward == "heal":
-            full = self.settings["hero"]["max_health"]
+            full = self.max_health
             healed = full if gains["heal"] is None else min(full, self.health + gains["heal"])
             self.health = max(self.health, healed)
             self.seen["heal"] += 1
@@ -275,10 +301,29 @@ class Dungeon:
 
     # What a designer is told
 
+    def cause_of_timeout(self):
+        """As docs/dungeon.md defines it; the rules of the game do not."""
+        if any(each.defence > self.best_total("attack") for each in self.living()):
+            return "monster_too_tough"
+        if self.idle_turns < PATIENCE:
+            return "out_of_turns"
+        taken = {each.cell for each in self.living()}
+        walks = self.map.walks(self.hero, taken)
+        stops = [cell for cell, cost in walks.items() if cost <= self.best_total("speed")]
+        if any(self.could_aim(stop, cell, taken) for stop in stops for cell in taken):
+            return "standoff"
+        return "monsters_out_of_reach"
+
+    def best_total(self, skill):
+        return self.skills[skill] + max(self.faces)
+
+    def could_aim(self, stop, cell, taken):
+        in_range = self.map.range(stop, cell) <= self.skills["range"]
+        return in_range and self.map.sees(stop, cell, taken)
+
     def measures(self):
         """By column name. What is left out did not happen."""
-        endings = {"win": "dungeon_cleared", "loss": "killed", "timeout": "out_of_turns"}
-        found = {"outcome": self.outcome, "ending": endings[self.outcome], "level": self.level}
+        found = {"outcome": self.outcome, "ending": self.ending, "level": self.level}
         found |= {"turns": self.turns, "rounds": self.turns}
         for level, health in self.entry_health.items():
             found[f"entry_health.{level}"] = health
@@ -294,8 +339,8 @@ class RandomTable:
     def __init__(self, rng):
         self.rng = rng
 
-    def roll(self, faces):
-        return self.rng.choices(faces, k=3)
+    def roll(self, faces, count):
+        return self.rng.choices(faces, k=count)
 
     def choose(self, game, name, seat, options):
         return self.rng.choice(sorted(options, key=str))

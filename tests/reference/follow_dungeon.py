@@ -7,6 +7,7 @@ from tests.reference.follow import Follower, members
 
 REWARDS = (*SKILLS, "heal")
 ORDERS = sorted(itertools.permutations(range(3)))
+TIMEOUTS = {2: "out_of_turns", 3: "monster_too_tough", 4: "monsters_out_of_reach", 5: "standoff"}
 
 
 class DungeonFollower(Follower):
@@ -19,11 +20,24 @@ class DungeonFollower(Follower):
     def cell(self, number):
         return number % self.game.map.width, number // self.game.map.width
 
-    def roll(self, faces):
-        dice = self.peek("roll").values
+    def roll(self, faces, count):
+        if self.game.settings["dice"]["count"] > 3:
+            dice = self.read_values(self.peek("throw"))
+        else:
+            event = self.peek("roll")
+            dice = [die for place, die in enumerate(event.values) if place != event.state.kept]
+        self.agree("the number of dice rolled", len(dice), count)
         if not set(dice) <= set(faces):
             self.fail(f"dice with the faces {faces} cannot show {dice}")
         return dice
+
+    def choose(self, game, name, seat, options):
+        if name in ("keep_die", "reroll", "aim", "assign") and len(options) > 1:
+            state = self.peek("decide", f"{name} among {options}").state
+            self.agree("the turns without a strike", state.idle_turns, game.idle_turns)
+            if game.ability != "none":
+                self.agree("the uses to spare", state.spare_uses, max(0, game.uses_left - 1))
+        return super().choose(game, name, seat, options)
 
     def read_answer(self, decision, answer):
         match decision:
@@ -49,8 +63,10 @@ class DungeonFollower(Follower):
                 return monster, self.cell(origin), self.cell(cell)
             case "attack", (attackers, *rest):
                 return members(attackers), *rest
-            case "timeout", _:
-                return ()
+            case "throw", dice:
+                return tuple(die for die in dice if die != -1)
+            case "timeout", (cause,):
+                return (TIMEOUTS[cause],)
         return event.values
 
     def read_state(self, event):
@@ -76,7 +92,7 @@ class DungeonFollower(Follower):
             "health": game.health,
             "skills": list(game.skills.values()),
             "points": list(game.points.values()),
-            "ability used": game.ability_used,
+            "ability used": game.ability not in ("none", "barbarian") and not game.uses_left,
             "hero": game.hero,
             "monsters": {each.number: (each.cell, each.health) for each in game.living()},
             "alive": {each.number for each in game.living()},
@@ -84,10 +100,7 @@ class DungeonFollower(Follower):
         }
 
     def measures(self, game):
-        found = game.measures()
-        if game.outcome == "timeout":  # the reference does not tell the causes apart
-            found["ending"] = self.kernel.measures(self.log.chunk)["ending"]
-        return found
+        return game.measures()
 
     def cell_counts(self, game):
         if game.outcome != "loss":

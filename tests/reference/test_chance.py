@@ -18,6 +18,8 @@ a   a   T
 """
 FREE_CELLS = range(1, 6)
 FIRST_FRIEND = 64
+STATUE = {"health": 99, "speed": 0, "attack": 0, "defence": 99, "range": 0}
+ENDLESS = {"monsters": published("dungeon")["monsters"] | {"spider": STATUE}, "max_turns": 300}
 
 
 def assert_in_proportion(counts, weights):
@@ -45,16 +47,22 @@ def test_the_count_would_notice_a_spinner_of_sixths():
 
 @pytest.mark.parametrize("faces", [[1, 2, 3, 4, 5, 6], [0, 3, 3, 9]], ids=str)
 def test_dice_are_fair_and_independent(faces):
-    spider = {"health": 99, "speed": 0, "attack": 0, "defence": 99, "range": 0}
-    endless = {"monsters": published("dungeon")["monsters"] | {"spider": spider}, "max_turns": 300}
     dice = {"sides": len(faces), "faces": faces}
-    rolls = [e.values for e in logged("roll", 4, "dungeon", "random", dice=dice, **endless)]
+    rolls = [e.values for e in logged("roll", 4, "dungeon", "random", dice=dice, **ENDLESS)]
     assert_in_proportion(Counter(rolls), Counter(itertools.product(faces, repeat=3)))
     assert_in_proportion(Counter(itertools.chain(*rolls)), Counter(faces))
     turns = Counter(
         (first[0], second[0]) for first, second in zip(rolls[::2], rolls[1::2], strict=True)
     )
     assert_in_proportion(turns, Counter(itertools.product(faces, repeat=2)))
+
+
+def test_six_dice_are_fair_and_independent():
+    dice = {"sides": 3, "count": 6}
+    throws = [e.values for e in logged("throw", 2, "dungeon", "random", dice=dice, **ENDLESS)]
+    pairs = Counter(itertools.product([1, 2, 3], repeat=2))
+    for first, second in itertools.combinations(range(6), 2):
+        assert_in_proportion(Counter((each[first], each[second]) for each in throws), pairs)
 
 
 @pytest.mark.parametrize("degrees", [(110, 110, 70, 70), (200, 60, 0, 37)], ids=str)
