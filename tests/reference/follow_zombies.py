@@ -3,15 +3,14 @@
 import functools
 from collections import Counter
 
-import numpy as np
-
-from balance.games.zombies import each_cell
+from balance.games.zombies import ABSORBS, PEEKS, RESPINS, each_cell
 from tests.reference.follow import Follower, members
 from tests.reference.zombies import House
 from tests.reference.zombies_measures import ending, measures
 from tests.reference.zombies_position import Friend, allowed_cells, face_down_cards
 
 FIRST_FRIEND = 64
+CHARGES = {"absorbs": ABSORBS, "respins": RESPINS, "peeks": PEEKS}
 PURPOSES = ("move", "fight", "flight", "planks", "monsters")
 SYMBOLS = ("run", "bite", "melee", "firearm")
 OUTCOMES = {"Won": "win", "Lost": "loss", "Stalled": "timeout"}
@@ -30,6 +29,12 @@ VALUES = {
     "give": "int int card",
     "fight": "int cell card",
     "bite": "int card int",
+    "absorb": "int card card",
+    "respin": "int card",
+    "peek": "int cell card",
+    "discard": "int card",
+    "caught": "int card int",
+    "miss": "int int",
     "wound": "int card int",
     "kill": "int card card",
     "death": "int character card",
@@ -40,10 +45,10 @@ VALUES = {
     "deliver": "int card",
     "end": "outcome",
 }
-ANSWERS = dict.fromkeys(("move", "monster", "monster_move"), "cell")
+ANSWERS = dict.fromkeys(("move", "monster", "monster_move", "peek_at"), "cell")
 ANSWERS |= dict.fromkeys(("heal", "throw", "give", "blast"), "card")
 ANSWERS |= dict.fromkeys(("seal", "break_planks", "monster_break"), "opening")
-ANSWERS |= {"friend": "character", "victim": "int"}
+ANSWERS |= {"friend": "character", "victim": "int", "spin_again": "int"}
 
 
 class ZombiesFollower(Follower):
@@ -64,7 +69,7 @@ class ZombiesFollower(Follower):
             "symbol": SYMBOLS,
             "outcome": [OUTCOMES[label.split(":")[0]] for label in self.endings.values()],
         }
-        self.cell_sets = {}
+        self.cell_sets, self.seats = {}, {}
 
     def cell(self, number):
         return number % self.width, number // self.width
@@ -93,13 +98,18 @@ class ZombiesFollower(Follower):
     def read_answer(self, decision, answer):
         return self.read(ANSWERS[decision], answer)
 
-    def read_deal(self, event):
-        seats = event.state.seats[: self.kernel.settings["players"]]
+    def read_laid(self, cells, cards):
+        """The face-down cards on these cells."""
         laid = {}
-        for cell in self.cells(event.state.face_down):
-            card = event.hidden.cards[self.number(cell)]
+        for cell in self.cells(cells):
+            card = cards[self.number(cell)]
             friend = card - FIRST_FRIEND
             laid[cell] = self.cards[card] if friend < 0 else Friend(self.characters[friend])
+        return laid
+
+    def read_deal(self, event):
+        seats = event.state.seats[: self.kernel.settings["players"]]
+        laid = self.read_laid(event.state.face_down, event.hidden.cards)
         return [self.characters[seat.character] for seat in seats], laid
 
     def deal(self, settings, board):
@@ -128,30 +138,55 @@ class ZombiesFollower(Follower):
         return super().choose(game, name, seat, options)
 
     def read_hand(self, seat):
-        """As the reference counts it: in uses left."""
-        copies, worn, figures = seat.hand, seat.worn, self.kernel.settings["cards"]
-        held = np.flatnonzero(copies.array).tolist()
-        self.agree("the cards held", members(seat.held), set(held))
-        named = {self.cards[card]: (copies[card], worn[card]) for card in held}
-        return {key: n * (figures[key].get("uses") or 1) - gone for key, (n, gone) in named.items()}
+        """The copies of each card, and what has been spent of each figure."""
+        rows = {"copies": seat.hand.array, "uses": seat.worn.array}
+        rows |= {name: seat.spent[charge].array for name, charge in CHARGES.items()}
+        self.agree("the cards held", members(seat.held), set(rows["copies"].nonzero()[0].tolist()))
+        return {
+            (self.cards[card], figure): int(row[card])
+            for figure, row in rows.items()
+            for card in row.nonzero()[0]
+        }
+
+    def hand_of(self, hand):
+        return {(card, "copies"): hand.copies[card] for card in hand} | +hand.spent
+
+    def read_survivor(self, seat):
+        friends = {self.characters[each] for each in members(seat.friends)}
+        spent = {name: count for name, at in CHARGES.items() if (count := seat.own_spent[at])}
+        who, cell = self.characters[seat.character], self.cell(seat.cell)
+        if not seat.lives:  # the manual does not say at which event of a death these are cleared
+            return who, cell, friends
+        return who, cell, friends, seat.lives, seat.sheltered, seat.skips, spent
+
+    def survivor_of(self, player):
+        known = player.character, player.cell, player.friends
+        if not player.lives:
+            return known
+        return *known, player.lives, player.sheltered, player.skips, player.own_spent
+
+    def read_seat(self, seat):
+        key = bytes(seat._bytes)
+        if key not in self.seats:
+            self.seats[key] = self.read_survivor(seat), self.read_hand(seat)
+        return self.seats[key]
 
     def read_state(self, event):
         state, seats, belongings = event.state, {}, {}
         for number, seat in enumerate(state.seats[: self.kernel.settings["players"]]):
-            hand, cell = self.read_hand(seat), self.cell(seat.cell)
+            survivor, hand = self.read_seat(seat)
             if state.survivors >> number & 1:
-                friends = {self.characters[each] for each in members(seat.friends)}
-                who = self.characters[seat.character]
-                seats[f"seat {number}"] = who, seat.lives, cell, hand, friends, seat.sheltered
+                seats |= {f"seat {number}": survivor, f"hand {number}": hand}
             else:
                 seats[f"seat {number}"] = seat.died_on
                 if hand:
-                    belongings.setdefault(cell, Counter()).update(hand)
+                    belongings.setdefault(self.cell(seat.cell), {})[number] = hand
         open_on = self.cells(state.open_right), self.cells(state.open_down)
         sealed = {(a, b) for a, b in self.names["opening"] if a not in open_on[a[0] == b[0]]}
         monsters = {cell: self.number(cell) for cell in self.cells(state.monsters)}
         return seats | {
             "face down": self.cells(state.face_down),
+            "peeked": self.read_laid(state.peeked, state.glimpsed),
             "monsters": {
                 cell: (self.cards[state.monster[at]], state.monster_lives[at])
                 for cell, at in monsters.items()
@@ -165,16 +200,20 @@ class ZombiesFollower(Follower):
 
     def state_of(self, game):
         seats = {
-            f"seat {each.seat}": each.death.turn
-            if each.death
-            else (each.character, each.lives, each.cell, +each.hand, each.friends, each.sheltered)
+            f"seat {each.seat}": each.death.turn if each.death else self.survivor_of(each)
             for each in game.players
+        }
+        seats |= {f"hand {each.seat}": self.hand_of(each.hand) for each in game.survivors()}
+        belongings = {
+            cell: {seat: self.hand_of(hand) for seat, hand in hands.items()}
+            for cell, hands in game.belongings.items()
         }
         return seats | {
             "face down": set(game.face_down),
+            "peeked": {cell: game.face_down[cell] for cell in game.peeked},
             "monsters": {cell: (each.card, each.lives) for cell, each in game.monsters.items()},
             "monsters up and left": (len(game.monsters), game.monsters_left()),
-            "belongings": (game.belongings, set(game.belongings)),
+            "belongings": (belongings, set(belongings)),
             "sealed": (game.sealed, len(game.sealed)),
             "delivered": game.delivered,
             "found": [game.found[card] for card in self.cards],
@@ -184,7 +223,13 @@ class ZombiesFollower(Follower):
         told = list(self.endings)[self.log.events[-1].values[0]]
         self.agree("the ending that is told", told, ending(game))
         game.seen[f"ending {told}"] += 1
-        return measures(game)
+        return measures(game) | self.known_differences(game)
+
+    def known_differences(self, game):
+        """By the manual any effect that works is a use. The kernel leaves out `no_flight`."""
+        recorded = self.kernel.measures(self.log.chunk)
+        fights = {f"used.{card}": game.used[card] - n for card, n in game.flights_denied.items()}
+        return {name: count for name, count in fights.items() if recorded[name] == count}
 
     def cell_counts(self, game):
         return {

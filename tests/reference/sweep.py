@@ -8,7 +8,8 @@ import time
 from collections import Counter
 
 from balance.errors import InputError, RunError
-from tests.reference.drawn import CROWDED, PLAYERS, invented, scenario
+from tests.reference.drawn import STRATEGIES, invented, scenario
+from tests.reference.drawn_zombies import ARMOURY, CROWDED, CUPBOARD, with_effects
 from tests.reference.follow import Disagreement, Kernel
 from tests.reference.follow_dungeon import DungeonFollower
 from tests.reference.follow_zombies import ZombiesFollower
@@ -17,14 +18,18 @@ FOLLOWERS = {"dungeon": DungeonFollower, "zombies": ZombiesFollower}
 
 
 def arguments_for(game, seed):
-    """Mostly invented settings, and now and then the published game or the crowded house."""
+    """Mostly invented settings, and now and then the published game or a small house."""
     rng = random.Random(seed)
+    arguments = {"game": game, "strategy": rng.choice(STRATEGIES[game])}
     if seed % 10 == 0:
-        players = {"players": rng.randint(2, 5)} if game == "zombies" else {}
-        return {"game": game, "strategy": rng.choice(PLAYERS[1:]), **players}
-    if seed % 10 < 3 and game == "zombies":
+        short = {"players": rng.randint(2, 5), "max_rounds": 60}
+        return arguments | (short if game == "zombies" else {})
+    if seed % 10 < 5 and game == "zombies":
         options = {"delivery": rng.choice(["held", "left"]), "may_stay": rng.random() < 0.3}
-        return {"game": game, "strategy": rng.choice(PLAYERS), **CROWDED, **options}
+        house = rng.choice([CROWDED, ARMOURY, CUPBOARD])
+        if rng.random() < 0.7:
+            house = house | with_effects(rng, 0.4, house)
+        return arguments | house | options
     return invented(game, rng)
 
 

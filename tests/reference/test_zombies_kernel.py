@@ -6,7 +6,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.reference.drawn import CROWDED, accepted, scenario, scenarios
+from tests.reference.drawn import accepted, scenario, scenarios
+from tests.reference.drawn_zombies import CROWDED
 from tests.reference.follow import Disagreement, Kernel
 from tests.reference.follow_zombies import ZombiesFollower
 from tests.reference.zombies import House
@@ -75,14 +76,14 @@ def test_the_rare_rules_come_up():
 
 
 class FlightMayReturn(House):
-    def survivor_walks(self, player, number, fleeing):
-        return super().survivor_walks(player, number, False)
+    def survivor_walks(self, player, number, fleeing, aided=True):
+        return super().survivor_walks(player, number, False, aided)
 
 
 class TruckIsNotShared(House):
-    def survivor_walks(self, player, number, fleeing):
+    def survivor_walks(self, player, number, fleeing, aided=True):
         taken = {each.cell for each in self.survivors() if each is not player}
-        walks = super().survivor_walks(player, number, fleeing)
+        walks = super().survivor_walks(player, number, fleeing, aided)
         return {walk for walk in walks if walk[0] not in taken}
 
 
@@ -104,16 +105,16 @@ class SealsAnyOpeningOnAnyRoute(House):
 
 
 class FriendsMayBeAttacked(House):
-    def die(self, player, monster):
-        result = super().die(player, monster)
+    def die(self, player, killer):
+        result = super().die(player, killer)
         player.sheltered = False
         return result
 
 
 class CountsRoundsAsOwnTurns(House):
-    def die(self, player, monster):
+    def die(self, player, killer):
         player.own_turns = self.round
-        return super().die(player, monster)
+        return super().die(player, killer)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from tests.reference.drawn import published
 from tests.reference.zombies import House, RandomTable, play_random_game
 from tests.reference.zombies_board import Board
+from tests.reference.zombies_hand import Hand
 from tests.reference.zombies_position import Monster, Player
 
 PUBLISHED = published("zombies")
@@ -51,7 +52,7 @@ def test_a_room_is_closed_once_its_openings_are_sealed(letter):
 
 def alone(character, cell, table=None, **settings):
     game = House(PUBLISHED | settings, table or RandomTable(random.Random(0)))
-    game.players = [Player(0, character, character, 3, cell)]
+    game.players = [Player(0, character, character, 3, cell, game.new_hand())]
     return game, game.players[0]
 
 
@@ -91,7 +92,7 @@ def exact_odds(lives, weapons, monster):
     odds = Counter()
     for sector in PUBLISHED["spinner"].values():
         game, player = alone("borya", (5, 7), OneSpin(sector))
-        player.lives, player.hand = lives, Counter(weapons)
+        player.lives, player.hand = lives, Hand(game.cards, weapons)
         game.monsters[player.cell] = Monster(monster, 1)
         try:
             after = {game.fight(player): 1}

@@ -3,13 +3,13 @@
 import itertools
 from collections import Counter
 
+from tests.reference.zombies_effects import Effects
 from tests.reference.zombies_position import (
     GROUPS,
     Death,
     Friend,
     Monster,
     Player,
-    Position,
     allowed_cells,
     face_down_cards,
 )
@@ -19,7 +19,7 @@ class GameOver(Exception):
     pass
 
 
-class House(Position):
+class House(Effects):
     """The order of play."""
 
     def __init__(self, settings, table):
@@ -29,6 +29,7 @@ class House(Position):
         self.outcome = self.ending = None
         self.found, self.used, self.found_on = Counter(), Counter(), {}
         self.fight_cells, self.death_cells = Counter(), Counter()
+        self.effects, self.flights_denied = Counter(), Counter()
         self.seen = Counter()
         """How often each of the rarer rules has applied."""
 
@@ -63,7 +64,7 @@ class House(Position):
         dealt, self.face_down = self.table.deal(self.settings, self.board)
         for seat, (character, cell) in enumerate(zip(dealt, itertools.cycle(self.board.starts))):
             lives = self.settings["characters"][character]["lives"]
-            self.players.append(Player(seat, character, character, lives, cell))
+            self.players.append(Player(seat, character, character, lives, cell, self.new_hand()))
         self.table.tell(self, "set_up", ())
 
     def end(self, outcome, ending):
@@ -91,9 +92,9 @@ class House(Position):
 
     def deliver(self, player):
         for kind in "key", "can":
-            card = self.first(+player.hand, kind)
+            card = self.first(player.hand, kind)
             if card and not self.first(self.delivered, kind):
-                player.hand[card] -= 1
+                player.hand.discard(card)
                 self.delivered.add(card)
                 self.tell("deliver", player, card)
 
@@ -106,7 +107,11 @@ class House(Position):
             self.monster_turn(player)
             self.check_end()
             return
+        if player.skips:
+            self.miss_turn(player)
+            return
         self.free_actions(player)
+        self.peek(player)
         if not self.break_planks(player) and self.move(player):
             self.arrive(player)
         self.check_end()
@@ -118,22 +123,24 @@ class House(Position):
     def free_actions(self, player):
         self.heal(player)
         for receiver in self.neighbours(player):
-            self.receiver, before = receiver, player.hand.copy()
-            for card in self.choices("give", player, lambda: +player.hand):
+            self.receiver, before = receiver, player.hand.copies.total()
+            for card in self.choices("give", player, lambda: player.hand):
                 self.hand_over(player, receiver, card)
-            if player.hand != before:
+            if player.hand.copies.total() < before:
                 self.check_end()
 
     def hand_over(self, player, receiver, card):
-        uses = min(player.hand[card], self.uses(card))
-        player.hand[card] -= uses
-        receiver.hand[card] += uses
+        self.seen["gift of a used card"] += any(player.hand.least_used(card).values())
+        self.seen["gift of the fresher copy"] += player.hand.least_used(
+            card
+        ) != player.hand.most_used(card)
+        self.seen["gift to one who is caught"] += receiver.skips > 0
+        self.seen["used copies merge"] += player.hand.give(card, receiver.hand)
         self.seen["gift on a shared cell"] += player.cell == receiver.cell
-        self.seen["gift of a worn weapon"] += (uses + player.hand[card]) % self.uses(card) > 0
         self.tell("give", player, receiver.seat, card)
 
     def spend(self, player, card):
-        player.hand[card] -= 1
+        player.hand.use(card)
         self.used[card] += 1
 
     def heal(self, player):
@@ -187,6 +194,7 @@ class House(Position):
             each.cell == cell for each in self.survivors()
         )
         self.seen["round trip"] += cell == origin
+        self.count_bonuses(player, number, fleeing, cell)
         player.cell = cell
         self.tell("move", player, origin, cell, fleeing)
         self.lay_planks(player, [crossed for last, crossed in walks if last == cell])
@@ -200,7 +208,7 @@ class House(Position):
             return set().union(*possible) - laid
 
         for opening in self.choices("seal", player, sealable):
-            card = self.first(+player.hand, "planks")
+            card = self.first(player.hand, "planks")
             self.spend(player, card)
             laid.add(opening)
             self.sealed.add(opening)
@@ -219,14 +227,23 @@ class House(Position):
         if cell in self.monsters and (result := self.fight(player)) != "killed":
             return result
         if cell in self.belongings:
-            player.hand += self.belongings.pop(cell)
-            self.tell("collect", player, cell)
+            self.collect(player, cell)
         if cell in self.face_down:
+            card = self.face_down[cell]
             self.reveal(player, cell)
+            if self.kind(card) == "trap" and self.spring(player, card):
+                return self.die(player, card)
         return self.fight(player) if cell in self.monsters else "done"
+
+    def collect(self, player, cell):
+        for _, dropped in sorted(self.belongings.pop(cell).items()):
+            self.seen["used cards collected"] += dropped.spent.total() > 0
+            self.seen["used copies merge"] += player.hand.collect(dropped)
+        self.tell("collect", player, cell)
 
     def reveal(self, player, cell):
         card = self.face_down.pop(cell)
+        self.peeked.discard(cell)
         if isinstance(card, Friend):
             player.friends.add(card.character)
             self.tell("rescue", player, cell, card.character)
@@ -235,8 +252,8 @@ class House(Position):
         self.found_on.setdefault(self.kind(card), self.turns)
         if self.kind(card) in GROUPS["monsters"]:
             self.monsters[cell] = Monster(card, self.cards[card].get("lives", 1))
-        else:
-            player.hand[card] += self.uses(card)
+        elif self.kind(card) != "trap":
+            player.hand.add(card, spent={})
         self.tell("reveal", player, cell, card)
 
     # Fights
@@ -256,21 +273,17 @@ class House(Position):
                 self.spend(player, explosive)
                 return self.kill(player, monster, explosive)
             _, symbol = self.spin(player, "fight")
+            if self.spins_again(player, monster, symbol):
+                continue
             if symbol == "run" and self.move(player, fleeing=True):
                 return "fled"
-            if symbol == "bite" and self.bite(player, monster):
-                return self.die(player, monster)
+            if symbol == "bite" and self.bite(player, monster.card):
+                return self.die(player, monster.card)
             if self.weapons(player, symbol) and self.kind(monster.card) != "boss":
                 if monster.lives == 1:
                     return self.kill(player, monster, self.wield(player, symbol))
                 monster.lives -= 1
                 self.tell("wound", player, monster.card, monster.lives)
-
-    def bite(self, player, monster):
-        """Whether it was fatal."""
-        player.lives = max(0, player.lives - self.cards[monster.card]["bite"])
-        self.tell("bite", player, monster.card, player.lives)
-        return player.lives == 0
 
     def wield(self, player, symbol):
         """The weapon that makes a kill: one that lasts, or else the one least missed.
@@ -285,8 +298,9 @@ class House(Position):
         equals = lasting or [card for card in fitting if self.kind(card) == symbol] or fitting
         weapon = equals[self.monsters_left() % len(equals)]
         self.used[weapon] += 1
-        player.hand[weapon] -= self.wears_out(weapon)
-        self.seen["weapon worn"] += self.wears_out(weapon)
+        if self.wears_out(weapon):
+            player.hand.use(weapon)
+            self.seen["weapon worn"] += 1
         return weapon
 
     def kill(self, player, monster, weapon):
@@ -294,22 +308,27 @@ class House(Position):
         self.tell("kill", player, monster.card, weapon)
         return "killed"
 
-    def die(self, player, monster):
+    def die(self, player, killer):
         self.death_cells[player.cell] += 1
-        self.tell("death", player, player.character, monster.card)
+        self.tell("death", player, player.character, killer)
+        self.seen["died with turns to miss"] += player.skips > 0
+        self.forget_character(player)
         if player.friends:
             player.character = self.choose("friend", player, player.friends)
             player.friends.remove(player.character)
             player.lives, player.sheltered = self.ability(player, "lives_when_rescued"), True
             self.tell("take_over", player, player.character, player.lives)
             return "died"
-        player.death = Death(self.turns, player.own_turns, monster.card)
-        if +player.hand:
+        player.death = Death(self.turns, player.own_turns, killer)
+        if player.hand:
             self.seen["belongings merge"] += player.cell in self.belongings
-            self.belongings[player.cell] = player.hand + self.belongings.get(player.cell, Counter())
-        player.hand = Counter()
+            self.belongings.setdefault(player.cell, {})[player.seat] = player.hand
+        player.hand = self.new_hand()
         self.tell("change_sides", player, player.cell)
         return "died"
+
+    def forget_character(self, player):
+        player.skips, player.own_spent = 0, Counter()
 
     # Eaten players
 

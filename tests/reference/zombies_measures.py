@@ -11,10 +11,11 @@ def ending(game):
 
 def cause_of_stalemate(game):
     """As docs/zombies.md defines it; the rules of the game do not."""
-    held = game.delivered.union(*(+player.hand for player in game.survivors()))
+    held = game.delivered.union(*(player.hand for player in game.survivors()))
     lacking = {"key", "can"} - {game.kind(card) for card in held}
     for cell, monster in game.monsters.items():
-        under = [*game.belongings.get(cell, ()), *filter(None, [game.face_down.get(cell)])]
+        under = [card for hand in game.belongings.get(cell, {}).values() for card in hand]
+        under += filter(None, [game.face_down.get(cell)])
         if game.kind(monster.card) == "boss" and (
             any(game.kind(card) in lacking for card in under)
             or (not lacking and cell in game.board.truck)
@@ -32,6 +33,26 @@ def aboard(game):
     return [player for player in game.survivors() if game.is_clear_truck(player.cell)]
 
 
+def effects_counted(game):
+    """Those that some card or character has, even one that is left in the box."""
+    holders = [*game.cards.values(), *game.settings["characters"].values()]
+
+    def figures(name):
+        return [each.get(name, 0) for each in holders]
+
+    possible = {
+        "bites_absorbed": any(figures("absorbs")),
+        "spins_taken_again": any(figures("respins")),
+        "peeks_taken": any(figures("peeks")),
+        "moves_lengthened": max(figures("move_bonus")) > 0,
+        "moves_shortened": min(figures("move_bonus")) < 0,
+        "traps_sprung": "trap" in figures("kind"),
+        "turns_missed": any(figures("skips")),
+        "flights_denied": any(figures("no_flight")),
+    }
+    return [effect for effect in possible if possible[effect]]
+
+
 def measures(game):
     """By column name. What is left out did not happen."""
     deaths = sorted((each.death for each in game.players if each.death), key=lambda d: d.turn)
@@ -44,6 +65,7 @@ def measures(game):
         found[f"{kind}_turn"] = game.found_on[kind]
     for card in game.cards:
         found |= {f"found.{card}": game.found[card], f"used.{card}": game.used[card]}
+    found |= {f"effects.{effect}": game.effects[effect] for effect in effects_counted(game)}
     for player in game.players:
         seat, character, death = player.seat + 1, player.dealt, player.death
         found[f"death_chance.{seat}"] = int(bool(death))

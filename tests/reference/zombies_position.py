@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.reference.zombies_board import Board
+from tests.reference.zombies_hand import Hand
 
 GROUPS = {
     "monsters": {"monster", "boss"},
     "weapons": {"melee", "firearm", "melee_and_firearm", "grenade", "launcher"},
-    "items": {"kit", "planks", "key", "can"},
+    "items": {"kit", "planks", "key", "can", "gear"},
+    "traps": {"trap"},
 }
 HITS_ON = {"melee": {"melee"}, "firearm": {"firearm"}, "melee_and_firearm": {"melee", "firearm"}}
 
@@ -34,8 +36,10 @@ class Player:
     character: str
     lives: int
     cell: tuple
-    hand: Counter = field(default_factory=Counter)
-    """The uses left of each card, all its copies together. One that never wears counts copies."""
+    hand: Hand
+    own_spent: Counter = field(default_factory=Counter)
+    """The absorbs, respins and peeks that the present character has spent."""
+    skips: int = 0
     friends: set = field(default_factory=set)
     sheltered: bool = False
     own_turns: int = 0
@@ -84,8 +88,13 @@ class Position:
         self.settings, self.cards = settings, settings["cards"]
         self.board = Board(settings["board"])
         self.players = []
-        self.face_down, self.monsters, self.belongings = {}, {}, {}
-        self.sealed, self.delivered = set(), set()
+        self.face_down, self.monsters = {}, {}
+        self.belongings = {}
+        """By cell, the hand that each seat has dropped there."""
+        self.sealed, self.delivered, self.peeked = set(), set(), set()
+
+    def new_hand(self):
+        return Hand(self.cards)
 
     def survivors(self):
         return [player for player in self.players if not player.death]
@@ -97,21 +106,18 @@ class Position:
         return "friend" if isinstance(card, Friend) else self.cards[card]["kind"]
 
     def held(self, player, *kinds):
-        return {card for card in +player.hand if self.kind(card) in kinds}
+        return {card for card in player.hand if self.kind(card) in kinds}
 
     def first(self, cards, kind):
         """Where any card of a kind would do, the first in the settings' order is taken."""
         return next((key for key in self.cards if key in cards and self.kind(key) == kind), None)
-
-    def uses(self, card):
-        return self.cards[card].get("uses") or 1
 
     def wears_out(self, weapon):
         return bool(self.cards[weapon]["uses"]) or self.settings["weapons_used_up"]
 
     def weapons(self, player, symbol):
         """The cards that hit on a symbol, and None for a built-in weapon that does."""
-        kinds = {card: self.kind(card) for card in +player.hand}
+        kinds = {card: self.kind(card) for card in player.hand}
         kinds[None] = self.ability(player, "built_in_weapon")
         return {card for card, kind in kinds.items() if symbol in HITS_ON.get(kind, ())}
 
@@ -144,12 +150,28 @@ class Position:
         )
         return {(cell, crossed) for cell, crossed in found if cell not in taken}
 
-    def survivor_walks(self, player, number, fleeing):
+    def move_bonuses(self, player):
+        """Each copy held, and None for the character, with its steps."""
+        held = [(card, self.cards[card]["move_bonus"]) for card in player.hand.copies.elements()]
+        return [(None, self.ability(player, "move_bonus")), *held]
+
+    def longest_move(self):
+        return 15 if self.settings["retrace_steps"] else 12
+
+    def move_lengths(self, player, number, aided=True):
+        """The fewest and the most steps. Unaided, positive move bonuses are left out."""
+        bonuses = [steps for _, steps in self.move_bonuses(player)]
+        fewest = number + sum(steps for steps in bonuses if steps < 0)
+        most = fewest + self.ability(player, "optional_extra_step")
+        if aided:
+            most += sum(steps for steps in bonuses if steps > 0)
+        return max(1, fewest), min(max(1, most), self.longest_move())
+
+    def survivor_walks(self, player, number, fleeing, aided=True):
         others = [each for each in self.survivors() if each is not player]
         return self.walks(
             player.cell,
-            number,
-            number + self.ability(player, "optional_extra_step"),
+            *self.move_lengths(player, number, aided),
             must_stop={*self.face_down, *self.monsters, *self.belongings},
             may_stop=self.board.truck,
             taken={
