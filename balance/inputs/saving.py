@@ -100,21 +100,22 @@ class _Saved:
         return None
 
     def output(self, force: bool) -> files.Output:
-        """Of the files that were read, a sheet of tables may replace only the one it copies."""
-        is_in_place = self.original is not None and is_same_file(self.original, self.path)
-        return (
-            files.Output.RESULT if force and self.tables and not is_in_place else output_of(force)
-        )
+        """Of the files that were read, a sheet may replace only the one that it came from."""
+        own = [self.original] if self.tables else self.sources
+        is_in_place = any(each and is_same_file(each, self.path) for each in own)
+        if force and self.suffix != _RULES and not is_in_place:
+            return files.Output.RESULT
+        return output_of(force)
 
     def copy(self, scenario: Scenario, since: Scenario) -> Copy:
         if self.tables:
             return copied_tables(scenario, self.path, self.likes, since, self.chosen)
         return copied_sheet(scenario, self.path, self.likes[_DECK], since, self.chosen)
 
-    def new(self, scenario: Scenario, since: Scenario) -> bytes:
+    def new(self, scenario: Scenario, since: Scenario) -> Copy:
         if self.tables:
             return new_tables(scenario, self.path, [table.key for table in self.tables], since)
-        return new_sheet(scenario, self.path, since)
+        return Copy(new_sheet(scenario, self.path, since), [])
 
     def lacks(self, keys: Iterable[str]) -> list[str]:
         if self.suffix == _RULES:
@@ -249,7 +250,7 @@ def save(
     elif sheet.original and not _has_gone(sheet.original, sheet.path):
         content, notes = sheet.copy(scenario, since)
     else:
-        content = sheet.new(scenario, since)
+        content, notes = sheet.new(scenario, since)
         if sheet.likes:
             notes.append(f"This is {_not_a_copy(sheet, 'has')}")
         elif sheet.tables:

@@ -84,6 +84,15 @@ def win_rates(ran):
     return [each["win_rate"] for each in answers(ran)]
 
 
+def test_a_tables_sheet_is_watched(watch):
+    needs = 'need: dict[str, int] = setting({"easy": 5}, "The highest roll that wins.")'
+    edit('need: int = setting(5, "The highest roll that wins.", 0, 10)', needs)()
+    edit("rules.need else", "rules.need[0] else")()
+    write("t.csv", "Name,Value\nEasy,0\n")()
+    ran = watch(f"simulate die.py --table need=t.csv {QUICKLY} --json", edit("0", "10", "t.csv"))
+    assert win_rates(ran) == [0, 1]
+
+
 def test_an_edit_to_the_code_is_paired_with_the_run_before(watch, cli):
     ran = watch(f"simulate die.py {QUICKLY} --json", edit("rules.need else", "rules.need + 1 else"))
     first, second = answers(ran)

@@ -41,6 +41,7 @@ class Settings(balance.Settings):
     town: Town = setting(Town(), "Where.")
     odds: dict[Literal["low", "high"], float] = setting({"low": 0.25}, "By stake.")
     harm: dict[str, dict[str, int]] = setting({"axe": {"orc": 2, "elf": 1}}, "By weapon and foe.")
+    allies: dict[str, Wave] = setting({}, "None yet.")
     goals: tuple[int, ...] = setting((5, 8), "By round.")
 
 

@@ -1,5 +1,7 @@
 """`--save`: a table as a new sheet, or as a copy of the designer's own."""
 
+import re
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -104,6 +106,14 @@ def test_refusals(write, game, save, settings, words):
     assert not list(Path().iterdir())
 
 
+def test_a_workbook_of_an_authors_tables_even_the_empty_ones(write):
+    saved = balance.rules(GUILD, save="g.xlsx")
+    assert values("g.xlsx", "allies") == [["ally", "size", "reward"]]
+    assert balance.rules(GUILD, table="g.xlsx").settings == saved.settings
+    balance.rules(GUILD, table="g.xlsx", settings={"allies.elf": {"size": 4}}, save="h.xlsx")
+    assert values("h.xlsx", "allies")[1:] == [["elf", 4, None]]
+
+
 def test_a_copy_differs_only_where_it_must(write):
     table = {"monsters": write("m.csv", MINE, "cp1251")}
     balance.rules("dungeon", table=table, settings="monsters.orc.attack=5", save="a.csv")
@@ -140,6 +150,17 @@ def test_a_copy_of_a_workbook_keeps_the_rest_of_it(write):
     assert values("b.xlsx", "Notes") == [["Mine"]]
     assert values("b.xlsx", "Monsters")[1] == ["Orc", 5, "=B2*2"]
     assert values("b.xlsx", "Levels")[1:] == [[1, "-"], [2, 1]]
+
+
+def test_a_figure_that_another_tab_works_out_stays_as_it_was_played(write, caplog):
+    monsters = [["Name", "Attack"], ["Orc", 7]]
+    workbook("d.xlsx", Monsters=monsters, Levels=[["Level", "Attack"], [3, "=Monsters!B2-1"]])
+    with zipfile.ZipFile("d.xlsx") as bare, zipfile.ZipFile("b.xlsx", "w") as calculated:
+        for name in bare.namelist():
+            calculated.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>6</v>", bare.read(name)))
+    balance.rules("dungeon", table="b.xlsx", settings="monsters.orc.attack=5", save="c.xlsx")
+    assert (values("c.xlsx", "Monsters")[1], values("c.xlsx", "Levels")[1]) == (["Orc", 5], [3, 6])
+    assert "now their values: B2" in caplog.text
 
 
 def test_force_replaces_only_the_sheet_that_is_copied(write):

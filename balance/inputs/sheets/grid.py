@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from balance.errors import InputError
+from balance.inputs.names import listed
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers")
 MOST_ROWS = 20_000
@@ -42,6 +43,13 @@ def column_number(letters: str) -> int:
     """The inverse of `column_letters`."""
     before = column_number(letters[:-1]) + 1 if letters[:-1] else 0
     return 26 * before + ord(letters[-1]) - ord("A")
+
+
+def now_values(cells: Iterable[str]) -> str:
+    """The note on those of a copy's cells that have lost their formulas."""
+    return (
+        f"Formulas that could have changed with the rest are now their values: {listed(cells, 6)}."
+    )
 
 
 @dataclass

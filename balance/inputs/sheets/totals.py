@@ -13,7 +13,9 @@ _SURE_WORD = r"(grand_|sub_?)?totals?|deck_size|итого?|всего|поды�
 _WORD = rf"{_SURE_WORD}|sum|сумма|summe|suma|somme|razem|totaal|totalt|celkem|összesen|yhteensä"
 _TOTAL = re.compile(rf"({_WORD})(_(cards|карт|in_deck|count|в_колоде))*")
 _PART_TOTAL = re.compile(rf"({_WORD})_.*|.*_({_WORD})")
-_AVERAGE = re.compile("averages?|avg|mean|median|среднее|mittelwert|moyenne|promedio|średnia")
+_AVERAGE = re.compile(
+    "averages?|avg|mean|median|highest|lowest|maximum|minimum|среднее|mittelwert|moyenne|średnia"
+)
 _NEVER_A_CARD = re.compile(rf".*_({_SURE_WORD})|(sub_?total|подытог|deck_size).*")
 
 
@@ -27,12 +29,12 @@ def _label(row: SheetRow, sheet: Opened) -> str:
     )
 
 
-def _sums_its_column(row: SheetRow, sheet: Opened) -> bool:
+def _sums_its_column(row: SheetRow, sheet: Opened, functions: str = "SUM|AVERAGE") -> bool:
     if re.match(r"=\s*(SUM|SUBTOTAL)\(", row.formulas.get(sheet.columns.count or 0, ""), re.I):
         if not re.search(rf"[A-Z]\$?{row.number}\b", row.formulas[sheet.columns.count or 0]):
             return True
     return any(
-        re.match(rf"=\s*(SUM|AVERAGE)\(\$?{letter}\$?\d+:\$?{letter}\$?\d+\)", formula, re.I)
+        re.match(rf"=\s*({functions})\(\$?{letter}\$?\d+:\$?{letter}\$?\d+\)", formula, re.I)
         for column, formula in row.formulas.items()
         for letter in [column_letters(column)]
     )
@@ -65,7 +67,8 @@ def may_be_a_total(row: SheetRow, sheet: Opened) -> bool:
 def sums_up(row: SheetRow, sheet: Opened) -> bool:
     """In a list with no counts to check it against: whether a row is a total or an average."""
     is_average = _AVERAGE.fullmatch(slug(next(filter(None, row.cells), "")[:100]))
-    return bool(is_average) or may_be_a_total(row, sheet) or _sums_its_column(row, sheet)
+    is_worked_out = _sums_its_column(row, sheet, "SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?")
+    return bool(is_average) or is_worked_out or may_be_a_total(row, sheet)
 
 
 def is_a_card_after_all(row: SheetRow, listing: Listing, doubtful: list[SheetRow]) -> bool:

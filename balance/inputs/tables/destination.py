@@ -9,6 +9,7 @@ from balance.inputs.keys import Tree, table_paths
 from balance.inputs.names import join_key, listed, near_name
 from balance.inputs.sheets.formats import split_tab
 from balance.inputs.sheets.vocabulary import heading_word, is_about
+from balance.inputs.tables.given import names_a_sheet
 from balance.inputs.tables.table import CardTable, Table, table_if_any, table_named, tables_of
 from balance.inputs.text_files import is_file, is_same_file
 
@@ -18,12 +19,12 @@ def split_destination(tree: Tree, typed: StrPath) -> tuple[Table | None, StrPath
     if not isinstance(typed, str) or "=" not in typed or is_file(typed):
         return None, typed
     key, _, file = (each.strip() for each in typed.partition("="))
-    if not (table_if_any(tree, key) or near_name(key, map(join_key, table_paths(tree.shape)))):
-        return None, typed
-    table = table_named(tree, key)
-    if file.lower().endswith(".toml"):
+    is_a_key = table_if_any(tree, key) is not None
+    if is_a_key and file.lower().endswith(".toml"):
         raise UsageError(f"a rules file holds every setting, so give it no key: --save {file}")
-    return table, file
+    if names_a_sheet(file) and (is_a_key or near_name(key, map(join_key, table_paths(tree.shape)))):
+        return table_named(tree, key), file
+    return None, typed
 
 
 def tables_to_save(
@@ -48,7 +49,7 @@ def tables_to_save(
     chosen = [named] if named else replaced or _by_name(tree, tables, path)
     chosen = chosen or _by_changes(tree, given, changed)
     is_of_cards = all(isinstance(each, CardTable) and each.key not in sources for each in chosen)
-    if tree.has_deck and is_of_cards and (is_the_deck or not replaced):
+    if tree.has_deck and is_of_cards:
         return []
     suffix = Path(path).suffix.lower()
     is_text = suffix in (".csv", ".tsv")

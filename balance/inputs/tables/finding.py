@@ -62,6 +62,7 @@ class Finder:
         self._check_not_turned(grid)
         header = self._header(grid) or find_header(grid, self.sought)
         if header:
+            self._check_not_anothers(grid, header)
             notes += rejoined(grid, header, read.text)
             rows = (row for row in _below(grid, header) if headings_of(row) != headings_of(header))
             if end := next(filter(self._heads_another, rows), None):
@@ -79,6 +80,21 @@ class Finder:
                 raise InputError(
                     f"{grid.name}: its figures head rows, so each {self.table.noun} seems to be a "
                     "column. Copy the table, and paste it transposed."
+                )
+
+    def _check_not_anothers(self, grid: Grid, header: SheetRow) -> None:
+        """Tables may share their figures, and then either would take the other's sheet."""
+        if self.sought.chosen.name or self.claim_on(grid):
+            return
+        for other in self._others:
+            if other._figures_headed(header) >= self._figures_headed(header) and other.claim_on(
+                grid
+            ):
+                raise grid.refusal(
+                    header,
+                    f"this looks like a sheet of {other.table.key}, and was given for "
+                    f"{self.table.key}. If that is right, make its first column "
+                    f"'{self.table.noun}'.",
                 )
 
     def _figures_headed(self, row: SheetRow) -> int:
@@ -172,8 +188,8 @@ class Finder:
         except InputError:
             return 0
         names = [row[columns.card] for row in _below(grid, columns.header)]
-        if self.table.is_numbered and not self.is_plainly_named(columns):
-            names = []
+        if self.table.is_numbered:  # Numbers are everywhere, and say nothing.
+            names = [name for name in names if not self.table.number_of(name)]
         signs = (
             bool(header and self._is_led_by_its_noun(header)),
             any(map(self.sought.known, names)),
@@ -188,7 +204,8 @@ class Finder:
             raise InputError(f"{read.file} is empty")
         likely = filled
         if not is_named and len(filled) > 1:
-            likely = [grid for grid in filled if self.is_titled(grid.tab)]
+            likely = [grid for grid in filled if heading_word(grid.tab) == self.table.titles[0]]
+            likely = likely or [grid for grid in filled if self.is_titled(grid.tab)]
             likely = [grid for grid in likely if self.claim_on(grid)] or likely
             free = [g for g in filled if not any(each.is_titled(g.tab) for each in self._others)]
             likely = likely or list(filter(self.claim_on, free)) or list(filter(self._header, free))

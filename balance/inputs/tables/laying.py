@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.errors import plural
+from balance.errors import InputError, plural
 from balance.inputs.draft import Draft
 from balance.inputs.names import listed
 from balance.inputs.sheets.sought import ChosenColumns
@@ -26,6 +26,8 @@ def lay_tables(
     is_alone = len(keyed) == 1 and not has_other_sheets
     for key, path in keyed:
         sheet = read_table(path, table_named(draft, key), chosen, is_alone=is_alone)
+        if sheet.table.entries and not sheet.described:
+            raise InputError(f"{sheet.grid.name} lists no {sheet.table.noun} under its header")
         notes += [f"{sheet.grid.name}: {note}" for note in (*_changes(sheet), *sheet.notes)]
         _lay(draft, sheet)
     return notes
@@ -64,7 +66,8 @@ def _changes(sheet: TableSheet) -> Iterator[str]:
         added = (f"{named(key)} ({_differences({}, sheet.described[key].given)})" for key in new)
         yield f"New: {listed(added, 40)}."
     if unlisted := [key for key in table.entries if key not in sheet.described]:
-        yield f"Not listed, and left as they are: {listed(map(named, unlisted))}."
+        start = f"{table.noun} " if table.is_numbered else ""
+        yield f"Not listed, and left as they are: {start}{listed(unlisted)}."
 
 
 def _differences(old: Figures, given: Figures) -> str:

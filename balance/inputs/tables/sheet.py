@@ -9,13 +9,14 @@ from balance.files import StrPath
 from balance.inputs.names import listed, near_name, slug, tidy
 from balance.inputs.sheets.block import headers
 from balance.inputs.sheets.cells import is_blank, read_figure
-from balance.inputs.sheets.columns import NoSuchColumn
+from balance.inputs.sheets.columns import NoSuchColumn, is_numeric
 from balance.inputs.sheets.figures import FigureReader, Said
 from balance.inputs.sheets.grid import SheetRow
 from balance.inputs.sheets.joints import check_joints
 from balance.inputs.sheets.listing import LONGEST_NAME, is_a_rule, places
 from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import ChosenColumns
+from balance.inputs.sheets.stored import holds_error
 from balance.inputs.sheets.totals import sums_up
 from balance.inputs.sheets.unused import figures_in_words, guesses, would_be_ignored
 from balance.inputs.sheets.vocabulary import heading_word, words_in
@@ -23,6 +24,8 @@ from balance.inputs.tables.finding import Finder
 from balance.inputs.tables.table import Figures, Table
 from balance.inputs.tables.texts import Texts
 from balance.inputs.values import shown
+
+_ERROR = re.compile(r"#([A-ZА-Я/0]+[!?]|N/A|Н/Д)")
 
 
 @dataclass
@@ -55,8 +58,6 @@ class TableSheet:
         self.totals: list[SheetRow] = []
         self._sort_rows()
         self._check_columns()
-        if not self.listing.entries:
-            raise InputError(f"{self.grid.name} lists no {table.noun} under its header")
         self.described: dict[str, Described] = {}
         self._read()
         for key in self.new:
@@ -86,6 +87,8 @@ class TableSheet:
                 raise self.grid.refusal(row, f"a name is limited to {LONGEST_NAME:,} letters")
             if self.columns.card in row.faults and not is_a_rule(row):
                 raise self.grid.refusal(row, row.faults[self.columns.card or 0])
+            if _ERROR.fullmatch(name):
+                raise self.grid.refusal(row, f"its name {holds_error(name)}")
             is_known = bool(self._finder.sought.known(name))
             if not is_known and sums_up(row, self.listing.sheet):
                 self.totals.append(row)
@@ -244,9 +247,12 @@ class TableSheet:
         for cause, rows in [
             ("being above the header", above),
             ("summing up the others", self.totals),
-            ("having no figures", self.listing.asides),
+            ("being a heading or a remark", self.listing.asides),
         ]:
             if rows:
                 notes.append(f"Passed over, {cause}: {places(rows)}.")
         if columns.ignored:
             notes.append(f"Columns ignored: {listed(map(columns.title, columns.ignored), 30)}.")
+            unread = [n for n in table.fields if n not in columns.figures and n != "name"]
+            if unread and any(is_numeric(self.listing.cells(n)) for n in columns.ignored):
+                notes[-1] += f" No column gives {listed(unread)}."

@@ -23,7 +23,7 @@ VALUE = "value"
 """The one figure of an entry that is no section."""
 DECK_PATHS = (("cards",), ("deck",))
 
-_NUMBERED = re.compile(r"(\D{0,20}?)(\d{1,6})(\.|st|nd|rd|th)?")
+_NUMBERED = re.compile(r"((?:[^\W\d]|[ #№.]){0,20}?)(\d{1,6})(\.|st|nd|rd|th)?")
 
 
 class Table:

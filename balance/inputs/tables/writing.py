@@ -1,6 +1,7 @@
 """Tables as a new sheet, or as a copy of the designer's. Either is read back and checked."""
 
 import contextlib
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,7 +16,8 @@ from balance.inputs.names import listed, slug
 from balance.inputs.shapes import Shape
 from balance.inputs.sheets.cells import is_number, number_in, write_figure
 from balance.inputs.sheets.editing import Copy, Editor, Plan, edited
-from balance.inputs.sheets.grid import NewRow, Value
+from balance.inputs.sheets.formats import format_of, read_grids
+from balance.inputs.sheets.grid import Grid, NewRow, Value, as_value, column_letters, now_values
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.sheets.vocabulary import heading_word
 from balance.inputs.sheets.writing import USE_RULES, content_of, on_trial
@@ -26,14 +28,11 @@ from balance.inputs.tables.table import Figures, Table, table_named
 from balance.inputs.values import NONE
 
 
-def new_tables(scenario: Scenario, path: StrPath, keys: Sequence[str], since: Scenario) -> bytes:
+def new_tables(scenario: Scenario, path: StrPath, keys: Sequence[str], since: Scenario) -> Copy:
     now, start = Tree(scenario), Tree(published(scenario))
     tabs = {key: _rows(table_named(now, key), table_named(start, key)) for key in keys}
     content = content_of(tabs, path)
-    # A table with no entries has only its header, from which to start.
-    filled = dict.fromkeys(key for key in keys if len(tabs[key]) > 1)
-    _check(content, path, filled, scenario, since, None)
-    return content
+    return Copy(content, _check(content, path, dict.fromkeys(keys), scenario, since, None))
 
 
 def copied_tables(
@@ -48,7 +47,16 @@ def copied_tables(
     sheets = [read_table(like, table_named(now, key), chosen) for key, like in likes.items()]
     sheets.sort(key=lambda sheet: sheet.columns.header.number)
     by_listing = {sheet.listing: sheet for sheet in sheets}
-    copy = edited(list(by_listing), lambda each, editor: _Plan(by_listing[each], editor, start))
+
+    def copy_with(stale: list[Grid]) -> Copy:
+        listings = list(by_listing)
+        return edited(listings, lambda each, editor: _Plan(by_listing[each], editor, start, stale))
+
+    copy = copy_with([])
+    if len(sheets) > 1 and format_of(copy.content):
+        # An edit to one tab takes the results from another's formulas, whose figures are needed.
+        with on_trial(copy.content, path) as trial:
+            copy = copy_with(read_grids(trial, bool).chosen)
     tabs = {sheet.table.key: sheet.grid.tab for sheet in sheets}
     return Copy(
         copy.content, copy.notes + _check(copy.content, path, tabs, scenario, since, chosen)
@@ -128,12 +136,16 @@ def _reads_as_text(value: Any, shape: Shape) -> bool:
 class _Plan(Plan):
     """The fewest edits that make a sheet say how its table differs from the one in `start`."""
 
-    def __init__(self, sheet: TableSheet, editor: Editor, start: Tree) -> None:
+    def __init__(self, sheet: TableSheet, editor: Editor, start: Tree, stale: list[Grid]) -> None:
         super().__init__(sheet.listing, editor)
         self.sheet, self.table = sheet, sheet.table
         self.start = table_named(start, sheet.table.key)
+        rows = (row for grid in stale if grid.tab == sheet.grid.tab for row in grid.rows)
+        self.stale = {(row.number, column) for row in rows for column in row.faults}
+        """The cells that would be left with no result."""
 
     def decide(self) -> None:
+        self._keep_stale_figures()
         for key in self.table.entries:
             old = self.start.figures(key)
             if described := self.sheet.described.get(key):
@@ -145,6 +157,15 @@ class _Plan(Plan):
             elif key not in self.start.entries or self.table.figures(key) != old:
                 self._add(key, old)
         self._update_totals()
+
+    def _keep_stale_figures(self) -> None:
+        kept = []
+        for entry, column in itertools.product(self.entries, sorted(self.block.read)):
+            if (entry.row.number, column) in self.stale:
+                self.edits.put(entry.row, column, as_value(entry.row[column]))
+                kept.append(f"{column_letters(column)}{entry.row.number}")
+        if kept:
+            self.notes.append(now_values(kept))
 
     def _cells(self, key: str, old: Figures) -> dict[int, Value]:
         """By their columns, which are added if need be."""
@@ -170,7 +191,8 @@ class _Plan(Plan):
         cells = self._cells(key, old)
         if self.columns.card is not None:
             cells[self.columns.card] = label
-        self.edits.after.setdefault(self.entries[-1].row.number, []).append(NewRow(cells, False))
+        last = self.entries[-1].row if self.entries else self.columns.header
+        self.edits.after.setdefault(last.number, []).append(NewRow(cells, False))
 
     def _update_totals(self) -> None:
         """A typed total follows its column. Any other typed summary can only be pointed out."""

@@ -4,8 +4,16 @@ import copy
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement
 
-from balance.inputs.names import listed
-from balance.inputs.sheets.grid import MOST_ROWS, Block, Edits, Grid, NewRow, Value, column_letters
+from balance.inputs.sheets.grid import (
+    MOST_ROWS,
+    Block,
+    Edits,
+    Grid,
+    NewRow,
+    Value,
+    column_letters,
+    now_values,
+)
 from balance.inputs.sheets.ods import staleness, tables
 from balance.inputs.sheets.ods.addresses import Area
 from balance.inputs.sheets.ods.moves import SAVE_AS_XLSX, Moves, cannot_move
@@ -110,10 +118,7 @@ class OdsEditor:
             else:
                 forget_value(node)
         if frozen:
-            self.notes.append(
-                "Formulas that could have changed with the new figures are now their values: "
-                f"{listed(frozen, 6)}."
-            )
+            self.notes.append(now_values(frozen))
 
     def _move_rows(self, edits: Edits) -> None:
         moved = {*edits.dropped, *edits.after}

@@ -9,7 +9,7 @@ from xml.parsers.expat import ExpatError
 
 from balance.errors import InputError
 from balance.inputs.names import listed
-from balance.inputs.sheets.grid import Block, Edits, Grid
+from balance.inputs.sheets.grid import Block, Edits, Grid, now_values
 from balance.inputs.sheets.xlsx import caches, ranges
 from balance.inputs.sheets.xlsx.book import Book, Formula, Tab
 from balance.inputs.sheets.xlsx.moves import CannotCopy, Moves
@@ -208,10 +208,7 @@ class WorkbookEditor:
 
         gone = edits.dropped | edits.emptied
         if frozen := [place(self.tab, at) for at in sorted(self._frozen) if at[0] not in gone]:
-            self.notes.append(
-                "Formulas that could have changed with the new figures are now their values: "
-                f"{listed(frozen, 6)}."
-            )
+            self.notes.append(now_values(frozen))
         computed = [
             place(formula.tab, formula.cell)
             for formula, sources in stale.sources.items()
