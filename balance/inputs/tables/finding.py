@@ -94,7 +94,7 @@ class Finder:
                     header,
                     f"this looks like a sheet of {other.table.key}, and was given for "
                     f"{self.table.key}. If that is right, make its first column "
-                    f"'{self.table.noun}'.",
+                    f"'{self.table.noun}', or give --name-column.",
                 )
 
     def _figures_headed(self, row: SheetRow) -> int:
@@ -109,7 +109,7 @@ class Finder:
         )
 
     def _heads_another(self, row: SheetRow) -> bool:
-        return not any(map(is_number, row.cells)) and self._is_anothers(row)
+        return _width(row) > 1 and not any(map(is_number, row.cells)) and self._is_anothers(row)
 
     def _header(self, grid: Grid) -> SheetRow | None:
         """The row that names the most figures. Any table's header must name one."""

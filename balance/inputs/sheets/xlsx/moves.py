@@ -37,7 +37,7 @@ class Moves:
         self._changed = sorted(self.dropped | self.added.keys())
         gains = (self.added.get(row, 0) - (row in self.dropped) for row in self._changed)
         self._gained = [0, *itertools.accumulate(gains)]
-        self._first_card = min(block.rows)
+        self._first_card = min(block.rows, default=block.header + 1)
 
     def __bool__(self) -> bool:
         return bool(self._changed)
