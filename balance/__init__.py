@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from balance.inputs.declared_deck import with_deck
     from balance.native.primitives import tell
     from balance.native.records import Record, row
+    from balance.web.serving import serve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -105,6 +106,7 @@ __all__ = [
     "rules",
     "seat_after",
     "seats_left",
+    "serve",
     "setting",
     "shuffle",
     "simulate",
@@ -137,6 +139,7 @@ _HOMES = {
     "experiments.batch": "batch",
     "experiments.conformance": "check",
     "experiments.scaffold": "new",
+    "web.serving": "serve",
     "errors": "BalanceError InputError RunError",
     "core.game": "Game",
     "native.records": "Record row",

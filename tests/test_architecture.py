@@ -15,7 +15,7 @@ from balance import games, kit
 PACKAGE = Path(balance.__file__).parent
 LAYERS = (
     "errors progress files native core engine games learning inputs running analysis report "
-    "experiments cli"
+    "experiments cli web"
 ).split()
 
 

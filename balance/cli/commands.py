@@ -8,6 +8,7 @@ import balance
 from balance.cli import options, output, saved
 from balance.cli.calling import call
 from balance.cli.output import FAILED, INTERRUPTED
+from balance.cli.questions import ByQuestion
 from balance.experiments.commandline import join
 
 rivals = options.repeated(
@@ -18,7 +19,10 @@ rivals = options.repeated(
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=ByQuestion,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(balance.__version__, prog_name="balance")
 def commands() -> None:
     """Monte Carlo balance analysis for tabletop games.
@@ -256,6 +260,20 @@ def new(name: str, **given: Any) -> None:
 def check(**given: Any) -> None:
     """Test that a game ends, repeats and measures what it says."""
     call("check", **{key: value for key, value in given.items() if value})
+
+
+@commands.command()
+@click.option("--port", type=int, default=0, metavar="N", help="Default 0: any that is free.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@options.baseline
+@options.single("--out", metavar="DIR", help="Keep the page's versions and sheets in this folder.")
+@options.no_compile
+def serve(**given: Any) -> None:
+    """Open a page with dials: turn one, and see the answer.
+
+    The options make its baseline. Here -n is where the figures stop narrowing.
+    """
+    balance.serve(**{key: value for key, value in given.items() if value not in (None, ())})
 
 
 commands.add_command(saved.report)

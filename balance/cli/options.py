@@ -94,7 +94,7 @@ goal = single(
     help="Judge by this in place of winning: score, or turns:low if less is better.",
 )
 across = repeated("--across", metavar="KEY=VALUES", help="Answer at each of these: players=2..5.")
-experiment = together(
+baseline = together(
     game,
     single(
         "-n",
@@ -114,6 +114,9 @@ experiment = together(
         "this; -n is a cap.",
     ),
     machines,
+)
+experiment = together(
+    baseline,
     single("--out", metavar="DIR", help="Save the run; the same command resumes or extends it."),
     no_compile,
     outputs,

@@ -86,7 +86,7 @@ class _Watch:
             is_hopeless = isinstance(error, UsageError) or not self._saves.needed
             if is_hopeless and not self._last_files:
                 raise
-            self._complain(_in_words(error))
+            self._complain(error_in_words(error))
             return None
         return answer.result
 
@@ -127,7 +127,7 @@ class _Watch:
         say(text, err=True)
 
 
-def _in_words(error: BaseException) -> str:
+def error_in_words(error: BaseException) -> str:
     if isinstance(error, BalanceError | OSError):
         return f"Error: {error}"
     if isinstance(error, SystemExit):

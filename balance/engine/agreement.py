@@ -8,6 +8,7 @@ import logging
 import pickle
 import time
 from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
 
 import numpy as np
 
@@ -38,11 +39,26 @@ _TOO_SLOW = (
 )
 
 _tried: set[str] = set()
+_passed: set[str] = set()
+"""The code that has not been found to differ, under some settings or other."""
+
+_is_put_off = ContextVar("is_put_off", default=False)
+
+
+@contextlib.contextmanager
+def put_off() -> Iterator[None]:
+    """For a rough answer that a checked one will replace. Code must still have passed once."""
+    token = _is_put_off.set(True)
+    try:
+        yield
+    finally:
+        _is_put_off.reset(token)
 
 
 def forget() -> None:
     """Give all code its full turn again, as a new process would."""
     _tried.clear()
+    _passed.clear()
 
 
 class Rehearsal:
@@ -129,12 +145,16 @@ def check_once(engines: Sequence[Engine], rehearsal: Rehearsal) -> None:
     scenarios = [(each.scenario.settings, each.scenario.strategy_label) for each in engines]
     key = "agrees-" + hashlib.sha256(repr((code, scenarios)).encode()).hexdigest()[:40]
     if store.fetch(key):
+        _passed.add(code)
+        return
+    if _is_put_off.get() and code in _passed:
         return
     is_new = code not in _tried
     _tried.add(code)
     with contextlib.redirect_stdout(io.StringIO()):  # these games are not the user's
         playable = _playable(engines, is_new)
         compared = _compare(playable, _SECONDS if is_new else _SECONDS_AGAIN, rehearsal)
+    _passed.add(code)
     if len(compared) == len(engines):
         store.keep(key, pickle.dumps(True))
 

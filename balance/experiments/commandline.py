@@ -26,6 +26,12 @@ def assignments(changes: Mapping[str, Any]) -> list[str]:
     return [f"{key}={typed(value)}" for key, value in changes.items()]
 
 
+def variant(changes: Mapping[str, Any]) -> str:
+    """As `--variant` takes them."""
+    settings = assignments(changes)
+    return " ".join(shlex.quote(each) if len(each.split()) > 1 else each for each in settings)
+
+
 def change_flags(changes: Mapping[str, Any]) -> list[str]:
     """`--set` and `--strategy` flags for the result of `inputs.differences`."""
     settings = {key: value for key, value in changes.items() if key != "strategy"}

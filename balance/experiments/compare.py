@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
@@ -106,8 +105,7 @@ def comparison_of(
 
 def _variant_text(variant: Any) -> str:
     if isinstance(variant, Mapping):
-        settings = commandline.assignments(variant)
-        return " ".join(shlex.quote(each) if len(each.split()) > 1 else each for each in settings)
+        return commandline.variant(variant)
     return commandline.typed(variant)
 
 

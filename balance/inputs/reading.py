@@ -108,6 +108,11 @@ def _since_read(own: OwnSheet) -> list[str]:
     ]
 
 
+def read_over(scenario: Scenario, **files: Any) -> Reading:
+    """`rules`, `deck`, `add_cards` or `tables`, with any `chosen` columns. It runs no code."""
+    return _read(scenario, "", announce=None, **files)
+
+
 def _read(
     start: Scenario,
     label: str,
