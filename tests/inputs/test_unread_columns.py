@@ -46,3 +46,12 @@ def test_the_designers_own_columns_stay_theirs_on_cards_that_the_game_has(write)
     sheet = write("more.csv", "Name,Qty,Type,Damage,No flee\nZombie,2,monster,3,yes\n")
     rules = balance.rules("zombies", add_cards=sheet)
     assert rules.settings["deck"]["zombie"] == 19 and not rules.warnings
+
+
+def test_a_sheet_from_before_a_figure_existed_still_opens_with_a_warning(write):
+    sheet = write("old.csv", "Name,Qty,Kind,Peek,No flee\nKnife,1,,2,\nBrute,2,monster,,yes\n")
+    rules = balance.rules("zombies", add_cards=sheet)
+    assert (rules.settings["deck"]["knife"], rules.settings["deck"]["brute"]) == (2, 2)
+    peek, flight = rules.warnings
+    assert "'Knife'" in peek and "'peeks'" in peek
+    assert "'Brute'" in flight and "'no_flight'" in flight

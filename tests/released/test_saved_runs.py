@@ -1,6 +1,7 @@
 """Runs that release 6875a45 saved open, resume and extend."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 import balance
 from balance import InputError
+from balance.running.saved import superseded
 from tests.running.support import ROOT, assert_same_rows, figures, snapshot
 
 SHORT = {"settings": {"target": 30}}
@@ -41,7 +43,40 @@ def runs(tmp_path, monkeypatch):
     return Path("runs")
 
 
-@pytest.mark.parametrize("name", RUNS)
+def saved_figures_hold(saved, now):
+    """The game may have gained an ending since, and a strategy a version."""
+    for key in "games", "wins", "losses", "timeouts", "mean_turns", "lengths", "level_reach":
+        assert saved[key] == now[key]
+    for name, value in saved["measures"].items():
+        assert isinstance(value, dict) or value == now["measures"][name]
+
+
+@pytest.mark.parametrize("games", [20, SAVED_GAMES, 5200])
+def test_a_run_whose_game_has_gained_a_measure_opens_and_is_saved_afresh(runs, games):
+    call, out = RUNS["dungeon"], runs / "dungeon"
+    rows = pd.read_parquet(out)
+    saved_figures_hold(figures(balance.load(out)), figures(call(games=SAVED_GAMES)))
+    assert figures(call(games=games, out=out)) == figures(call(games=games))
+    assert figures(balance.load(out)) == figures(call(games=max(games, SAVED_GAMES)))
+    kept = pd.read_parquet(out)
+    assert_same_rows(kept[kept.game < SAVED_GAMES], rows)
+
+
+def test_such_a_run_is_left_alone_if_its_games_now_end_otherwise(runs, monkeypatch):
+    whole_parts = superseded.whole_parts
+
+    def of_another_seed(*where):
+        return [replace(p, span=replace(p.span, seed=1)) for p in whole_parts(*where)]
+
+    monkeypatch.setattr(superseded, "whole_parts", of_another_seed)
+    before = snapshot(runs / "dungeon" / "games")
+    with pytest.raises(InputError, match="now go otherwise"):
+        RUNS["dungeon"](games=5200, out=runs / "dungeon")
+    assert snapshot(runs / "dungeon" / "games") == before
+    assert balance.load(runs / "dungeon").games == SAVED_GAMES
+
+
+@pytest.mark.parametrize("name", sorted(RUNS.keys() - {"dungeon"}))
 def test_a_run_opens_resumes_and_extends(runs, name):
     call, out = RUNS[name], runs / name
     expected, rows = figures(call(games=SAVED_GAMES)), pd.read_parquet(out)

@@ -117,16 +117,29 @@ class CardSheet:
         is_reckoned = shape.is_number or bool in shape.scalars
         return is_all_but_named and is_reckoned and any(self._new_cards_with(listing, guess.column))
 
+    def _is_refused(self, listing: Listing, guess: Guess) -> bool:
+        """A sheet with no later figure may be older than them all, and must open as it did."""
+        later = set(getattr(self.shape.model, "_later", ()))
+        has_numbers = self.shape.fields[guess.figure].is_number
+        always = guess.likeness is Likeness.SPELLING and has_numbers and guess.figure not in later
+        is_recent = not later.isdisjoint(listing.sheet.columns.figures)
+        return (always or is_recent) and self._is_a_slip(listing, guess)
+
+    def _misread(self, listing: Listing, guess: Guess) -> list[CardRow]:
+        """A column may be the designer's own, but a new card has no other source of its figures."""
+        if self._is_a_slip(listing, guess):
+            return [each for each in listing.entries if not is_blank(each.row[guess.column])]
+        return self._new_cards_with(listing, guess.column)
+
     @property
     def cautions(self) -> list[str]:
-        """A column may be the designer's own, but a new card has no other source of its figures."""
         return [
             f"{listing.sheet.grid.name}: column {listing.sheet.columns.title(guess.column)} is "
-            f"ignored, so {listed(dict.fromkeys(each.label for each in new), 4)} will not play as "
+            f"ignored, so {listed(dict.fromkeys(each.label for each in rows), 4)} will not play as "
             f"it says. If it is the figure '{guess.figure}', give it that heading."
             for listing in self.listings
             for guess in self._likely_figures(listing)
-            if (new := self._new_cards_with(listing, guess.column))
+            if (rows := self._misread(listing, guess))
         ]
 
     def _refuse_slips(self, listing: Listing) -> None:
@@ -139,7 +152,7 @@ class CardSheet:
                 "or the card's own field 'count'. Give the number of copies in a column 'copies'.",
             )
         likely = self._likely_figures(listing)
-        if any(self._is_a_slip(listing, guess) for guess in likely):
+        if any(self._is_refused(listing, guess) for guess in likely):
             raise grid.refusal(columns.header, would_be_ignored(columns, likely, self.shape.fields))
         given = {k for each in self.listings for e in each.entries for k in self.known(e.name)}
         for row in listing.asides:
