@@ -1,15 +1,19 @@
 """What holds under any settings that are accepted, with every index checked."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
+from balance.games.dungeon.endings import OUT_OF_TURNS
 from balance.games.dungeon.game import game
 from balance.native.primitives import bits
 from tests.dungeon import tools
 
 CLASSES = ["none", "paladin", "barbarian", "ranger", "wizard"]
+FIGURES = ["health", "speed", "attack", "defence", "range"]
 KINDS = ["spider", "skeleton", "orc", "demon"]
 
 
@@ -32,7 +36,9 @@ def changes(draw):
     faces = draw(st.lists(st.sampled_from([0, 1, 2, 3, 4, 5, 6, 20]), min_size=1, max_size=6))
     found = {"maps.A": draw(maps()), "dice.faces": faces, "dice.sides": len(faces)}
     found |= {"last_level": 3, "max_turns": 30, "skill_cap": draw(figure(1))}
-    found["hero.class"] = draw(st.sampled_from(CLASSES))
+    found["dice.count"] = draw(st.integers(3, 6))
+    found["hero.class"] = draw(st.sampled_from([*CLASSES, "own"]))
+    found["classes.own.ability"] = draw(st.sampled_from(CLASSES))
     found["monster_movement"] = draw(st.sampled_from(["keep-range", "close-in"]))
     for key in "monsters_back_away", "edges_block_sight", "diagonal_squeeze":
         found[key] = draw(st.booleans())
@@ -43,6 +49,13 @@ def changes(draw):
         found[f"monsters.orc.{name}"] = draw(figure(name == "defence"))
     for key in "hero.health", "hero.max_health", "monsters.orc.health":
         found[key] = draw(figure(1))
+    if found["hero.class"] != "none":
+        own = f"classes.{found['hero.class']}"
+        found[f"{own}.uses"] = draw(figure(0))
+        for name in FIGURES:
+            held = [found[f"hero.{name}"], found["hero.max_health"]][: 1 + (name == "health")]
+            least, most = (name == "health") - min(held), 99 - max(held)
+            found[f"{own}.{name}"] = draw(st.sampled_from([0, 0, least, min(most, 2), most]))
     for number in 1, 2, 3:
         kinds = draw(st.lists(st.sampled_from(KINDS), min_size=1, max_size=3))
         count = draw(st.sampled_from([1, 2, 3, 8]))
@@ -63,7 +76,8 @@ PLAYERS = st.sampled_from([("random", {}), ("greedy", {}), ("greedy", {"mistakes
 def test_games_end_and_figures_keep_to_free_floor(changed, player):
     engine = tools.engine(changed, *player, checked=True)
     found = engine.scenario.settings
-    outcomes = engine.play(0, 0, 100).rows[0]
+    rows = tools.columns(engine, 100)
+    outcomes = rows["outcome"]
     assert not (found.unwinnable() and 0 in outcomes)
     log = engine.replay(0, 0)
     assert log.events[-1].name in ("win", "death", "timeout")
@@ -75,7 +89,13 @@ def test_games_end_and_figures_keep_to_free_floor(changed, player):
         assert all(found.map_of(state.level).squares[cell] != "#" for cell in cells)
         assert sorted(monsters) == list(bits(position.occupied))
         assert [m for m in range(8) if position.health[m]] == list(bits(position.alive))
-        assert min(*state.points, *position.health, state.health) >= 0
+        assert min(*state.points, *position.health, state.health, state.spare_uses) >= 0
+    for event in tools.told(log, "roll"):
+        assert set(event.values) <= set(found.dice.numbers)
+    used = [event.state for event in log.events if event.name in ("keep", "aim", "reroll")]
+    spans = Counter((each.level, each.turn if found.ability == "barbarian" else 0) for each in used)
+    assert max(spans.values(), default=0) <= found.class_in_play.uses
+    assert ((rows["ending"] >= OUT_OF_TURNS) == (outcomes == 3)).all()
 
 
 @settings(max_examples=10)

@@ -20,6 +20,7 @@ SETTINGS = [
     {"maps.A": "....U\n.....\n.....\n.#.#.\nS...."},
     {"hero.class": "ranger"},
     {"hero.class": "paladin"},
+    {"dice.count": 4},
     {"hero.health": 3},
     *({f"hero.{skill}": 3} for skill in ("speed", "attack", "defence", "range")),
     *({f"monsters.spider.{figure}": 6} for figure in ("speed", "attack", "defence", "range")),
@@ -51,6 +52,16 @@ def test_another_scenario_leaves_no_trace(change, monkeypatch):
     forget(monkeypatch)
     assert not np.array_equal(rows({}), alone)
     assert np.array_equal(rows(change), alone)
+
+
+@pytest.mark.slow
+def test_a_ranger_with_other_uses_leaves_no_trace(monkeypatch):
+    many = {"hero.class": "ranger", "classes.ranger.uses": 9}
+    forget(monkeypatch)
+    alone = rows(many)
+    forget(monkeypatch)
+    assert not np.array_equal(rows({"hero.class": "ranger"}), alone)
+    assert np.array_equal(rows(many), alone)
 
 
 def test_a_remembered_turn_is_played_as_it_was_planned(monkeypatch):

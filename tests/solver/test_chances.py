@@ -38,6 +38,18 @@ def test_a_duel_that_one_wound_ends():
     assert found.low == found.high == pytest.approx(float(win / (win + lose)), abs=1e-6)
 
 
+def test_the_same_duel_with_five_dice():
+    found = solve(duel(attack=6) | {"hero.defence": 3, "hero.health": 1, "dice.count": 5})
+    win, lose = 1 - Fraction(5, 6) ** 5, Fraction(3, 6) ** 5
+    assert found.low == found.high == pytest.approx(float(win / (win + lose)), abs=1e-6)
+
+
+def test_a_class_with_no_use_of_an_ability_is_solved_with_its_figures():
+    wizard = {"hero.class": "wizard", "classes.wizard.uses": 0, "classes.wizard.defence": 2}
+    found = solve(duel(attack=6) | wizard | {"classes.wizard.health": -5})
+    assert found.low == solve(duel(attack=6) | {"hero.defence": 3, "hero.health": 1}).low
+
+
 def test_waiting_for_ever_in_safety_is_not_a_win():
     rooted = {"maps.A": "S..", "hero.speed": 0, "step_cost.straight": 7, "hero.range": 7}
     found = solve(duel(attack=0, speed=0, cells=[[2, 0]]) | rooted)

@@ -58,6 +58,7 @@ def test_the_name_changes_with_all_that_matters():
         {"monsters_back_away": False},
         {"edges_block_sight": False},
         {"diagonal_squeeze": False},
+        {"dice.count": 4},
         {"step_cost.diagonal": 4},
         {"dice.sides": 8},
         {"dice.faces": [1, 1, 3, 4, 5, 6]},

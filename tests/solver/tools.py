@@ -49,6 +49,8 @@ VARIANTS = {
     | {"monsters.spider.health": 3},
     "mixed monsters": small(hero__attack=4, hero__defence=2, levels__1=MIXED),
     "repeated and blank faces": small(dice__sides=4, dice__faces=[0, 3, 3, 5]),
+    "four dice": small(dice__count=4),
+    "six dice": small(dice__count=6, dice__sides=4, dice__faces=[0, 1, 1, 4]),
     "more than full health": small(2, hero__health=4, hero__max_health=2),
     "a campaign": small(3, rewards__speed=0, rewards__range=0),
     "caps and partial healing": small(
@@ -69,9 +71,8 @@ class BruteForce:
         self.checked = settings(changes)
         self.settings = self.checked.model_dump()
         self.game = Dungeon(self.settings, RandomTable(None))
-        self.rolls = Counter(
-            tuple(sorted(roll)) for roll in itertools.product(self.game.faces, repeat=3)
-        )
+        throws = itertools.product(self.game.faces, repeat=self.settings["dice"]["count"])
+        self.rolls = Counter(tuple(sorted(throw)[-3:]) for throw in throws)
         self.top_health = max(self.game.health, self.settings["hero"]["max_health"])
         self.chances = functools.cache(self._chances)
 

@@ -1,8 +1,8 @@
 """How a game can end, and why one that reached the turn limit had stalled."""
 
+from balance.games.dungeon.hero import within_reach
 from balance.games.dungeon.rules import ATTACK, RANGE, SPEED, Level, Rules
 from balance.games.dungeon.state import State
-from balance.games.dungeon.ways import hitting_cells, reach
 from balance.native.primitives import bits
 
 ENDINGS = (
@@ -25,8 +25,6 @@ def why_stalled(rules: Rules, level: Level, state: State) -> int:
             return TOO_TOUGH
     if state.idle_turns < LONG_IDLE:
         return OUT_OF_TURNS
-    cells = reach(level.board, position.hero, skills[SPEED] + rules.top_face, position.occupied)
-    for target in bits(position.occupied):
-        if hitting_cells(level.board, cells, target, skills[RANGE], position.occupied):
-            return STANDOFF
+    if within_reach(level, position, skills[SPEED] + rules.top_face, skills[RANGE]):
+        return STANDOFF
     return OUT_OF_REACH

@@ -1,7 +1,7 @@
 """The hero's half of a turn, and the rewards, as pure functions."""
 
 from balance.games.dungeon.rules import DICE, HEAL, NO_MONSTER, Level, Position, Rules
-from balance.games.dungeon.ways import can_hit
+from balance.games.dungeon.ways import can_hit, hitting_cells, reach
 from balance.native.primitives import bit, bits, inline
 
 ASSIGNMENTS = ((0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0))
@@ -50,6 +50,15 @@ def strikable(level: Level, position: Position, attack: int, range_: int) -> int
         if can_strike(level, position, monster, attack, range_):
             found |= bit(monster)
     return found
+
+
+def within_reach(level: Level, position: Position, speed: int, range_: int) -> bool:
+    """Whether the hero, with these points, can walk to where a monster is in range and in sight."""
+    cells = reach(level.board, position.hero, speed, position.occupied)
+    for target in bits(position.occupied):
+        if hitting_cells(level.board, cells, target, range_, position.occupied):
+            return True
+    return False
 
 
 @inline

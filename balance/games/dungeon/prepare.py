@@ -99,11 +99,17 @@ def _board(map_: Map, steps: Steps, edges_block: bool) -> Board:
         squeeze=steps.squeeze,
         ranges=_padded(costs, FAR, 1),
         within=np.ascontiguousarray(as_masks(costs[:, None] <= np.arange(MOST_POINTS)[:, None])),
+        nooks=_nooks(costs),
         touching=as_masks(lines[..., 0] == 0).copy(),
         between=_padded(_between(costs, steps), 0, 1),
         walks=_padded(walks(map_, steps), FAR, 1, 2),
         sight_lines=_padded(np.moveaxis(lines, -1, 0), NO_LINE, 1, 2),
     )
+
+
+def _nooks(costs: np.ndarray) -> np.ndarray:
+    to_nearest = np.where(costs > 0, costs, FAR).min(axis=1)
+    return as_masks(to_nearest > np.arange(MOST_POINTS)[:, None]).copy()
 
 
 def _between(costs: np.ndarray, steps: Steps) -> np.ndarray:

@@ -47,6 +47,8 @@ class Board(Record):
     """`[a][b]`: the cheapest walk round the walls, or `FAR`."""
     within: Row[Row[int]] = table(int, MOST_POINTS)
     """`[a][points]`: the cells at that range or less, `a` among them."""
+    nooks: Row[int] = table(int)
+    """`[points]`: the cells that have no other within that range."""
     touching: Row[int] = table(int)
     """`[a]`: the cells that share a corner with `a`, so that nothing can hide them from it."""
     between: Row[Row[int]] = table(int, ROOM)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balance.games.dungeon.hero import raised
+from balance.games.dungeon.needs import NO_NEED, needed_upgrade
 from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL, RANGE, SKILLS, SPEED, Rules
 from balance.games.dungeon.solver.graph import arrangements
 from balance.games.dungeon.solver.levels import Skills
@@ -83,20 +84,10 @@ def following(rules: Rules, order: Sequence[int], heals: int) -> Route:
     }
 
 
-def needs_attack(rules: Rules, cleared: int, attack: int) -> bool:
-    """Whether some monster could never be struck, were attack passed over after level `cleared`."""
-    for number in range(cleared + 1, rules.last_level + 1):
-        for monster in rules.levels[number].monsters:
-            if monster.defence > attack + rules.top_face:
-                return True
-        attack = raised(rules, ATTACK, attack)
-    return False
-
-
 def _line(rules: Rules, order: Sequence[int], length: int) -> list[Skills]:
     """The hero after 0, 1, 2... upgrades.
 
-    Attack comes out of turn if it must. When the order runs out, the lowest skill is raised.
+    An upgrade comes out of turn if it must. When the order runs out, the lowest skill is raised.
     """
     line, waiting = [tuple(rules.skills)], iter(order)
     while len(line) < length:
@@ -105,9 +96,8 @@ def _line(rules: Rules, order: Sequence[int], length: int) -> list[Skills]:
         rest = [skill for skill in _AFTERWARDS if skill in offered]
         lowest = min(rest, key=hero.__getitem__, default=HEAL)
         cleared = rules.first_level + len(line) - 1
-        if ATTACK in offered and needs_attack(rules, cleared, hero[ATTACK]):
-            reward = ATTACK
-        else:
+        reward = needed_upgrade(rules, cleared, hero[SPEED], hero[ATTACK], hero[RANGE])
+        if reward == NO_NEED:
             reward = next((each for each in waiting if each in offered), lowest)
         line.append(after(rules, hero, reward))
     return line

@@ -7,7 +7,7 @@ from balance.games.dungeon.helpers import this_level
 from balance.games.dungeon.monsters import damage
 from balance.games.dungeon.rules import RANGER, SPEED
 from balance.games.dungeon.solver.turns import Stage
-from balance.games.dungeon.strategies import judgement, plans, readiness
+from balance.games.dungeon.strategies import judgement, plans, readiness, stalls
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.games.dungeon.strategies.foresight import replies
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
@@ -15,7 +15,8 @@ from balance.games.dungeon.strategies.lore import Lore, make_lore
 from balance.games.dungeon.strategies.prospects import Notebook
 from balance.games.dungeon.strategies.recalling import recalling
 from balance.games.dungeon.strategies.sequels import FOOTING, find_sequels, sequel
-from balance.native.primitives import bits, copy, count_bits
+from balance.games.dungeon.strategies.traps import traps_among
+from balance.native.primitives import bit, bits, copy, count_bits
 
 _WORTH_AIMING = 0.2
 """The health that a ranger's ability must save to be spent on a turn."""
@@ -33,12 +34,15 @@ def _weigh(view: Any, stage: Stage, cells: int, defence: int, best: Choice) -> b
     hope = left / max(sum(stage.position.health), 1) + _FOOTING_GAINED * chased
     before, topic = best.worth, find_sequels(view, stage.position, cells)
     outlook = replies(view.cache.foresight, level, stage.position, cells)
+    traps = traps_among(view, stage.position, cells)
     for cell in bits(cells):
         reply = outlook[cell]
         lost, exposed = damage(reply.threat, defence), unease(view, reply.threat, reply.gap)
         worth = urge * (stage.spent - reply.gap) - left - exposed - pain(view, health, lost)
         if lost >= health:
             worth -= _DECISIVE
+        elif traps & bit(cell):
+            worth -= _DECISIVE / 2
         elif not stage.position.alive:
             worth += _DECISIVE
         elif worth + exposed + hope > best.worth:
@@ -60,7 +64,7 @@ def _assign(view: Any) -> int:
     hand, best = Hand(), Choice()
     _choose_from_roll(view, hand, best)
     if view.rules.hero_class == RANGER and not view.state.ability_used:
-        best.worth += _WORTH_AIMING
+        best.worth += _WORTH_AIMING / (1 + view.state.spare_uses)
         aimed, speed = Hand(), view.state.skills[SPEED]
         for totals in hand.totals[: hand.count]:
             copy(aimed.totals[0], totals)
@@ -70,7 +74,17 @@ def _assign(view: Any) -> int:
     return best.assignment
 
 
-assign = recalling(_assign)
+_assign_or_recall = recalling(_assign)
+
+
+def assign(view: Any) -> int:
+    if view.state.idle_turns >= stalls.RESTLESS and _has_stalled(view):
+        return stalls.break_stall(view)
+    return _assign_or_recall(view)
+
+
+def _has_stalled(view: Any) -> bool:
+    return not stalls.is_pressing_on(view) and stalls.is_out_of_reach(view)
 
 
 def aim(view: Any) -> bool:
@@ -92,6 +106,7 @@ EXPERT = Strategy(
         ),
         "heal_at": 1,
     },
+    version=2,
     cache=Notebook,
     tables=Lore,
     make_tables=make_lore,

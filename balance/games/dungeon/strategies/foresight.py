@@ -32,7 +32,7 @@ class Outlook(Record):
 
 
 class Foresight(Record):
-    """A strategy's `cache`."""
+    """A strategy keeps one in its cache, as `foresight`."""
 
     outlooks: Row[Outlook] = row(Outlook, _OUTLOOKS)
 

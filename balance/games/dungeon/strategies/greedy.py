@@ -10,15 +10,17 @@ from balance.games.dungeon.rules import (
     ATTACK,
     BARBARIAN,
     DEFENCE,
+    DICE,
     NO_DIE,
     RANGE,
     RANGER,
     SKILLS,
     SPEED,
 )
-from balance.games.dungeon.strategies import plans
+from balance.games.dungeon.solver.turns import Turns
+from balance.games.dungeon.strategies import plans, stalls
 from balance.games.dungeon.strategies.foresight import Foresight
-from balance.games.dungeon.strategies.rewards import Progress, ordered_reward, reward_params
+from balance.games.dungeon.strategies.rewards import Needs, Progress, ordered_reward, reward_params
 from balance.games.dungeon.strategies.search import (
     HIGH,
     LOW,
@@ -36,6 +38,8 @@ from balance.native.records import Record
 
 _WORTH_AIMING = STRIKE // 2
 """What a ranger's ability must add to a turn to be spent on it."""
+_PLENTY = 4
+"""With so many uses to spare, a wizard spends one on a roll that is merely poor."""
 
 
 class Memory(Record):
@@ -43,9 +47,19 @@ class Memory(Record):
     progress: Progress
     look_again: bool
     """Whether the plan leaves attack for another strike, so that more may be done after it."""
+    stall: stalls.Stall
+
+
+class Cache(Record):
+    foresight: Foresight
+    needs: Needs
+    turns: Turns
 
 
 def assign(view: Any) -> int:
+    if view.state.idle_turns >= stalls.RESTLESS and _has_stalled(view):
+        view.memory.look_again = False
+        return stalls.break_stall(view)
     if view.state.kept != NO_DIE:
         return _best_assignment(view, False, WORST, 0)
     hand, turn = Hand(), Turn()
@@ -56,8 +70,15 @@ def assign(view: Any) -> int:
     speed_die = lower if hand.reach[lower] & bit(turn.cell) else higher
     usual = assignment(hand.places[speed_die], hand.places[turn.attack_die])
     if view.rules.hero_class == RANGER and not view.state.ability_used and turn.worth < STRIKE:
-        return _best_assignment(view, True, turn.worth + _WORTH_AIMING, usual)
+        return _best_assignment(view, True, turn.worth + _worth_aiming(view), usual)
     return usual
+
+
+def _has_stalled(view: Any) -> bool:
+    """Its usual search has no turn that walks, strikes and walks away again."""
+    if stalls.is_pressing_on(view):
+        return False
+    return stalls.is_out_of_reach(view) or stalls.must_hit_and_run(view)
 
 
 @inline
@@ -132,27 +153,40 @@ def _plan(view: Any, turn: Turn, attack: int) -> None:
 
 
 def keep_die(view: Any) -> int:
-    """Keep a best possible die on attack, or failing that on defence."""
+    """Keep a best possible die on attack, or else on defence; with a use to spare, a high one."""
+    given = view.state.given
     for skill in ATTACK, DEFENCE:
-        if view.state.given[skill] == view.rules.top_face:
+        if given[skill] == view.rules.top_face:
             return skill
+    if view.state.spare_uses:
+        for skill in ATTACK, DEFENCE:
+            if DICE * (given[skill] - 1) > view.rules.fair_roll:
+                return skill
     return NO_DIE
 
 
 def reroll(view: Any) -> bool:
-    """Roll again if the turn costs a wound for nothing; a barbarian, after a poor roll too."""
-    hand, turn = Hand(), Turn()
+    """Roll again if the turn costs a wound for nothing, and more readily with uses to spare."""
+    hand, turn, spare = Hand(), Turn(), view.state.spare_uses
     _pick_up(view, hand)
     best_turn(view, hand, turn)
-    if turn.worth <= 0 and view.rules.hero_class == BARBARIAN:
-        return turn.worth <= -WOUND or sum(view.state.dice) < view.rules.fair_roll
-    return turn.worth <= -WOUND
+    if turn.worth > 0:
+        return False
+    if turn.worth <= -WOUND or (spare and turn.strikes):
+        return True
+    is_cheap = view.rules.hero_class == BARBARIAN or spare >= _PLENTY
+    return is_cheap and sum(view.state.dice) < view.rules.fair_roll
+
+
+@inline
+def _worth_aiming(view: Seen) -> int:
+    return _WORTH_AIMING // (1 + view.state.spare_uses)
 
 
 def aim(view: Any) -> bool:
     die, points = view.state.given[SPEED], view.state.points
     aimed = _worth(view, die, points[ATTACK], points[DEFENCE], True)
-    return aimed > _worth(view, die, points[ATTACK], points[DEFENCE], False) + _WORTH_AIMING
+    return aimed > _worth(view, die, points[ATTACK], points[DEFENCE], False) + _worth_aiming(view)
 
 
 GREEDY = Strategy(
@@ -160,7 +194,8 @@ GREEDY = Strategy(
     "A newcomer: takes the turn that looks best once the monsters have replied.",
     params=reward_params("defence*3/attack/defence*2/attack/speed/range/attack/speed", heal_at=2),
     memory=Memory,
-    cache=Foresight,
+    cache=Cache,
+    version=2,
     keep_die=keep_die,
     reroll=reroll,
     assign=assign,

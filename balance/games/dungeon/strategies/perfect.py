@@ -133,6 +133,7 @@ PERFECT = Strategy(
     "The solver's play: it wins as often as the lower bound from `balance solve` says. "
     "It takes no class's ability, and solves the game before it starts.",
     base="random",
+    version=2,
     memory=Memory,
     cache=Scratch,
     tables=Book,

@@ -32,6 +32,7 @@ from balance.games.dungeon.strategies.choosing import WORST
 from balance.games.dungeon.strategies.foresight import Foresight
 from balance.games.dungeon.strategies.judgement import burden, pain, unease
 from balance.games.dungeon.strategies.lore import situation
+from balance.games.dungeon.strategies.rewards import Needs
 from balance.native.primitives import bit, bits, inline
 from balance.native.records import Record, row
 from balance.native.rows import Row
@@ -55,6 +56,7 @@ class Notebook(Record):
     turns: Turns
     foresight: Foresight
     replies: Replies
+    needs: Needs
     ahead: Row[Scratch] = row(Scratch, 2)
     """For looking one turn ahead, and two."""
 

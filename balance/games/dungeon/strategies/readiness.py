@@ -2,21 +2,16 @@
 
 from typing import Any
 
-from balance.games.dungeon.decisions import can_take
 from balance.games.dungeon.helpers import Seen
 from balance.games.dungeon.hero import healed
+from balance.games.dungeon.needs import NO_NEED
 from balance.games.dungeon.rules import ATTACK, DEFENCE, HEAL
-from balance.games.dungeon.solver.routes import needs_attack
-from balance.games.dungeon.strategies.rewards import ordered_reward
+from balance.games.dungeon.strategies.rewards import ordered_reward, pressing_need
 
 
 def reward(view: Any) -> int:
     rules, health = view.rules, view.state.health
-    if view.params.heal_at:  # 0 asks for the order exactly as given
-        if can_take(view, ATTACK) and needs_attack(
-            rules, view.state.level, view.state.skills[ATTACK]
-        ):
-            return ATTACK
+    if view.params.heal_at and pressing_need(view) == NO_NEED:
         restores_a_third = 3 * (healed(rules, health) - health) >= rules.max_health
         if restores_a_third and health <= view.params.wariness * _danger(view):
             return HEAL

@@ -36,8 +36,10 @@ def _topic(view: Any) -> tuple[int, int]:
     for monster in bits(position.alive):
         cells |= shift_up(position.cells[monster], 8 * monster)
         healths |= shift_up(position.health[monster], 8 * monster)
-    can_aim = view.rules.hero_class == RANGER and not state.ability_used
-    hero = ((position.hero << 8 | state.health) << 2 | state.kept + 1) << 1 | can_aim
+    aims = 0
+    if view.rules.hero_class == RANGER and not state.ability_used:
+        aims = 1 + state.spare_uses
+    hero = ((position.hero << 8 | state.health) << 2 | state.kept + 1) << 7 | aims
     for die in range(DICE):
         hero = hero << 5 | state.dice[die]
     rest = mix(mix(situation(view), healths), state.idle_turns)

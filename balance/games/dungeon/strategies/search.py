@@ -14,6 +14,7 @@ from balance.games.dungeon.hero import wound
 from balance.games.dungeon.monsters import damage, summed_attack
 from balance.games.dungeon.rules import ATTACK, DEFENCE, DICE, RANGE, SKILLS, SPEED, Position
 from balance.games.dungeon.strategies.foresight import replies
+from balance.games.dungeon.strategies.traps import traps_among
 from balance.games.dungeon.ways import Flood, hitting_cells, spread, start_flood
 from balance.native.primitives import bit, bits, copy, inline, lowest_bit, shift_down
 from balance.native.records import Record, row
@@ -122,6 +123,9 @@ def _improves(
         return False
     level, (lower, higher) = this_level(view), other_dice(die)
     cells, near = cells & hand.reach[higher], hand.reach[lower]
+    traps = traps_among(view, after, cells)
+    if traps != cells:
+        cells &= ~traps
     weak = hand.skills[DEFENCE] + hand.dice[lower]
     strong = hand.skills[DEFENCE] + hand.dice[higher]
     if gain and cells & near and summed_attack(level, after.alive) < strong:
@@ -141,7 +145,7 @@ def _best_cell(
     view: Any, after: Position, cells: int, near: int, weak: int, strong: int, pull: int
 ) -> tuple[int, int]:
     """The least cost of stopping on one of `cells`, and which; defence is `strong` if `near`."""
-    reply = replies(view.cache, this_level(view), after, cells)
+    reply = replies(view.cache.foresight, this_level(view), after, cells)
     least = -2 * WORST * MOST_CELLS
     for cell in bits(cells):
         lost = damage(reply[cell].threat, strong if shift_down(near, cell) & 1 else weak)
