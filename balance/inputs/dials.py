@@ -106,13 +106,17 @@ def _dial(
     options = tuple(choices(shape))
     if held in shape.words:
         held = options[shape.words.index(held)]
+    kind = _kind(shape, held)
+    if kind == "text" and not shape.item and (entries := _referred_to(tree, path[-1])):
+        options = tuple(dict.fromkeys([*options, *entries]))
+        kind = "choice" if held in options else kind
     return Dial(
         key=join_key(path),
         group=group,
         entry=entry,
         label=_readable(label),
         description=shape.description or tree.find(join_key(path[:-1] or path))[1].description,
-        kind=_kind(shape, held),
+        kind=kind,
         value=held,
         low=shape.low,
         high=shape.high,
@@ -120,6 +124,14 @@ def _dial(
         is_optional=shape.optional,
         in_force=tree.in_force(path, None) if held is None else None,
     )
+
+
+def _referred_to(tree: Tree, name: str) -> list[str]:
+    """A setting called `map` names one of the `maps`."""
+    for table, shape in tree.shape.fields.items():
+        if shape.entry and table != name and singular(table) == name:
+            return list(tree.data.get(table) or ())
+    return []
 
 
 def _kind(shape: Shape, held: Any) -> Kind:

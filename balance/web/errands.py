@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -80,7 +81,10 @@ class Errands:
 
     def _shelved(self, write: Callable[[Path], Path]) -> str:
         with tempfile.TemporaryDirectory(dir=self.shelf.scratch) as place:
-            file = write(Path(place))
+            try:
+                file = write(Path(place))
+            except InputError as error:
+                raise InputError(str(error).replace(f"{place}{os.sep}", "")) from None
             return self.shelf.put(file.name, file.read_bytes())
 
     def _report(self, result: Any, name: str) -> str:

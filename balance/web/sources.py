@@ -18,13 +18,15 @@ class Sources(files.Witness):
     def __init__(self, own: Iterable[Path], earlier: "Sources | None") -> None:
         self.saves, self.closed = Saves({}), False
         self._own = list(own)
+        self._drafts: set[Path] = set()
+        """Those that the work itself has just written, as when a sheet is read back."""
         self._allowed: set[Path] = set(earlier._allowed) if earlier else set()
 
     def _is_own(self, path: Path) -> bool:
         return any(map(Path(os.path.normpath(path)).is_relative_to, self._own))
 
     def seeks(self, path: Path, is_needed: bool) -> None:
-        if self._is_own(path):
+        if self._is_own(path) or path in self._drafts:
             return
         if not self.closed:
             self._allowed.add(path)
@@ -34,6 +36,8 @@ class Sources(files.Witness):
             raise InputError(f"the page cannot open {path.name}: give it on the command line")
 
     def opens(self, path: Path, to_write: bool) -> None:
+        if to_write and self.closed:
+            self._drafts.add(path)
         if not self._is_own(path):
             self.saves.opens(path, to_write)
 

@@ -46,7 +46,10 @@ def tables_to_save(
     is_the_deck = deck is not None and is_same_file(split_tab(deck)[0], path)
     if is_the_deck and named is None and not set(changed) & set(replaced):
         return []
-    chosen = [named] if named else replaced or _by_name(tree, tables, path)
+    chosen = [named] if named else replaced
+    is_about_cards = deck is not None or any(isinstance(each, CardTable) for each in changed)
+    if not chosen and (given or not is_about_cards):
+        chosen = _by_name(tree, tables, path)
     chosen = chosen or _by_changes(tree, given, changed)
     is_of_cards = all(isinstance(each, CardTable) and each.key not in sources for each in chosen)
     if tree.has_deck and is_of_cards:
