@@ -8,7 +8,7 @@ import time
 from collections import Counter
 
 from balance.errors import InputError, RunError
-from tests.reference.drawn import STRATEGIES, invented, scenario
+from tests.reference.drawn import STRATEGIES, invented, published, scenario
 from tests.reference.drawn_zombies import ARMOURY, CROWDED, CUPBOARD, with_effects
 from tests.reference.follow import Disagreement, Kernel
 from tests.reference.follow_dungeon import DungeonFollower
@@ -28,7 +28,7 @@ def arguments_for(game, seed):
         options = {"delivery": rng.choice(["held", "left"]), "may_stay": rng.random() < 0.3}
         house = rng.choice([CROWDED, ARMOURY, CUPBOARD])
         if rng.random() < 0.7:
-            house = house | with_effects(rng, 0.4, house)
+            house = house | with_effects(rng, 0.4, published(game) | house)
         return arguments | house | options
     return invented(game, rng)
 
