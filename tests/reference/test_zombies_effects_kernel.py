@@ -21,7 +21,25 @@ RUNWAY = {
     "cards": {kind: {"kind": kind, "move_bonus": 12} for kind in ("key", "can")},
     "deck": {"key": 1, "can": 1},
 }
+MINEFIELD = {
+    "board": "\n\n".join(["S   S   a   a   a", *["a   a   a   a   a"] * 3, "a   a   a   a   T"]),
+    "players": 3,
+    "max_rounds": 12,
+    "monster_strategy": "random",
+    "kill_all_monsters": "needed",
+    "characters": {name: {"lives": 1, "peeks": 2} for name in "abcdefgh"},
+    "cards": {
+        "rat": {"kind": "monster"},
+        "snare": {"kind": "trap", "bite": 0, "skips": 2},
+        "key": {"kind": "key"},
+        "can": {"kind": "can"},
+    },
+    "deck": {"rat": 6, "snare": 10, "key": 1, "can": 1},
+}
+"""Where the caught flee into more traps, and friends take over on top of face-down cards."""
 HOUSES = {
+    "underfoot": (MINEFIELD, 17, 3),
+    "two snares": (MINEFIELD, 46, 2),
     "armoury": (ARMOURY, 2, 8),
     "cupboard": (CUPBOARD, 40, 3),
     "runway": (RUNWAY, 1, 2),
@@ -49,6 +67,7 @@ def test_the_rare_rules_come_up():
         *("gift of a used card", "gift of the fresher copy", "used cards collected"),
         *("trap absorbed", "killed by a trap", "gift to one who is caught"),
         *("died with turns to miss", "moves_lengthened", "moves_shortened"),
+        *("missed turns add up", "peek underfoot"),
     }
     assert expected - set(seen) == set()
 

@@ -51,6 +51,11 @@ class PeeksTwiceAtOneCard(House):
         return {cell for cell in self.face_down if steps[cell] <= 4}
 
 
+class CannotPeekUnderfoot(House):
+    def within_a_peek(self, player):
+        return super().within_a_peek(player) - {player.cell}
+
+
 # Hands
 
 
@@ -162,6 +167,12 @@ class AbsorbingSavesTheTurns(House):
             super().catch(player, trap)
 
 
+class MissedTurnsDoNotAddUp(House):
+    def catch(self, player, trap):
+        player.skips = 0
+        super().catch(player, trap)
+
+
 class MissesOnlyOneTurn(House):
     def miss_turn(self, player):
         player.skips = 1
@@ -191,6 +202,8 @@ SHOWN_BY = {
         *(MissedTurnsAreNotOwnTurns, TheCaughtAreHandedNothing),
     ],
     "cupboard": [GivesTheMostUsedCopy, UsedCopiesNeverMerge, DroppedCardsAreAsNew],
+    "underfoot": [CannotPeekUnderfoot],
+    "two snares": [MissedTurnsDoNotAddUp],
     "runway": [MovesGoOneStepFarther],
     "one way": [MovesGoOneStepFarther],
 }
