@@ -71,7 +71,8 @@ outputs = together(
     repeated(
         "--report",
         metavar="PATH",
-        help="x.pdf is a document, x.png a one-page overview; a folder gets one PNG a figure.",
+        help="x.pdf is a document, x.html a page for a browser, x.png a one-page overview; "
+        "a folder gets one PNG a figure.",
     ),
     single("--csv", metavar="FILE", help="Write the main table, as .csv or .xlsx."),
     as_json,

@@ -16,8 +16,8 @@ from balance.analysis.slips import Slip
 from balance.analysis.summary import Summary
 from balance.experiments.request import File, Outputs
 from balance.experiments.since import Gist, as_data
-from balance.report import About, Outline, spreadsheet
-from balance.report.contents import moved
+from balance.report import About, Outline, forms, spreadsheet
+from balance.report.contents import moved, room
 from balance.report.html import notebook
 from balance.running.description import Description
 
@@ -85,11 +85,21 @@ class Result(abc.ABC):
         spreadsheet.write_frame(self.table, path)
 
     def report(self, path: File) -> None:
-        """`x.pdf` is a document, `x.png` a one-page overview; a folder gets one PNG a figure."""
-        from balance.report import paper
+        """`x.pdf` is a document, `x.html` a page for a browser, and `x.png` a one-page overview.
 
+        A folder gets one PNG a figure.
+        """
         with self._ledger.in_force():
-            paper.save(self._outline(whole=True), path)
+            if forms.form_of(path) == "html":
+                from balance.report.html import page
+
+                with room.on_a_screen():
+                    outline = self._outline(whole=True)
+                page.save(outline, path)
+            else:
+                from balance.report import paper
+
+                paper.save(self._outline(whole=True), path)
 
     def figures(self) -> dict[str, Figure]:
         """The report's figures, by name."""

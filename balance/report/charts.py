@@ -184,6 +184,8 @@ class HeatRow:
     label: str
     values: Sequence[float]
     texts: Sequence[str]
+    estimates: Sequence[Estimate] = ()
+    """The values again with their intervals, if they have any."""
 
 
 @dataclass(frozen=True)

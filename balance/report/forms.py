@@ -7,7 +7,7 @@ from balance import files
 from balance.errors import InputError
 from balance.files import StrPath
 
-Form = Literal["pdf", "png", "folder"]
+Form = Literal["pdf", "png", "html", "folder"]
 
 
 def form_of(path: StrPath) -> Form:
@@ -15,16 +15,19 @@ def form_of(path: StrPath) -> Form:
     typed, place = os.fspath(path), files.named(path)
     suffix = place.suffix.lower()
     if not typed.strip():
-        raise InputError("the report has no name. Give x.pdf, x.png or a folder.")
+        raise InputError("the report has no name. Give x.pdf, x.html, x.png or a folder.")
     if typed.endswith(("/", os.sep)):
         return "folder"
     if suffix in (".pdf", ".png"):
         return "pdf" if suffix == ".pdf" else "png"
     if not suffix or os.path.isdir(place):
         return "folder"
+    if suffix in (".html", ".htm"):
+        return "html"
     raise InputError(
-        f"{typed}: a report cannot be a '{place.suffix}' file. Use .pdf for a document, .png for "
-        "a one-page overview, or a folder (end its name with /) for one PNG a figure."
+        f"{typed}: a report cannot be a '{place.suffix}' file. Use .pdf for a document, .html for "
+        "a browser, .png for a one-page overview, or a folder (end its name with /) for one PNG "
+        "a figure."
     )
 
 

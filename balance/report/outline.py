@@ -1,10 +1,12 @@
-"""What a report holds, as plain data. The terminal, the notebook and paper only draw it."""
+"""What a report holds, as plain data. Terminal, notebook, browser and paper only draw it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from balance.analysis.estimates import Estimate
 from balance.analysis.story import Turn
 from balance.report.charts import Chart, Headlines
+from balance.report.scales import Scale
 
 FULL, HALF, THIRD = 6, 3, 2
 """A panel's span, in sixths of the page."""
@@ -48,6 +50,41 @@ class Narration:
     ending: str
 
 
+@dataclass(frozen=True)
+class Dial:
+    """A setting that a sweep varies."""
+
+    name: str
+    values: Sequence[str]
+    is_numeric: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One scenario of a sweep."""
+
+    place: Sequence[int]
+    """On each dial."""
+    level: Estimate
+    """The figure that it is judged by."""
+    verdict: str
+    figures: Sequence[Sequence[str]]
+    """For each measure: its value and interval, and its paired difference and interval."""
+
+
+@dataclass(frozen=True)
+class Dials:
+    """Every scenario of a sweep, for a reader to pick from. Only a browser draws it."""
+
+    dials: Sequence[Dial]
+    measures: Sequence[str]
+    """What is judged comes first."""
+    readings: Sequence[Reading]
+    """The one to begin with is first. Those that could not be played have none."""
+    scale: Scale
+    note: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Outline:
     title: str
@@ -69,9 +106,14 @@ class Outline:
     opening: Sequence[Panel] = ()
     """What paper draws before the narration."""
     narration: Narration | None = None
+    dials: Dials | None = None
     sections: Sequence[Section] = ()
     printout: str = ""
     """The text of a file, which is then the whole of the summary."""
+
+    def findings_to_tell(self, more: Sequence[str] = ()) -> list[str]:
+        """Less those that are warnings too, and so stand just below."""
+        return [each for each in (*self.findings, *more) if each not in self.warnings]
 
     def panels(self) -> Iterator[Panel]:
         yield from self.opening

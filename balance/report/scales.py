@@ -1,7 +1,7 @@
 """The range that an axis of a chart covers."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -41,3 +41,17 @@ def level(values: Iterable[float], is_rate: bool, title: str = "") -> Scale:
     """A scale that starts at zero."""
     low, high = extent([0, *values])
     return Scale(low, min(high, 1.0) if is_rate else high, is_rate, title)
+
+
+def spread(wanted: Sequence[float], sizes: Sequence[float], room: float) -> list[float]:
+    """The middles of labels, each as near its place as keeps them apart and within the room."""
+    order, middles = sorted(range(len(wanted)), key=wanted.__getitem__), list(wanted)
+    edge = 0.0
+    for at in order:
+        middles[at] = max(wanted[at], edge + sizes[at] / 2)
+        edge = middles[at] + sizes[at] / 2
+    edge = room
+    for at in reversed(order):
+        middles[at] = min(middles[at], edge - sizes[at] / 2)
+        edge = middles[at] - sizes[at] / 2
+    return middles

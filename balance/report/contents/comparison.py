@@ -12,6 +12,7 @@ from balance.report.contents import (
     before_after,
     chosen,
     common,
+    dials,
     differences,
     difficulty,
     overlays,
@@ -58,6 +59,7 @@ def outline(comparison: Compared, about: About, whole: bool) -> Outline:
         heading=f"{title}: {games} each, {phrases.table_sizes(seats)}, seed {summaries[0].seed}",
         seats=seats,
         findings=words.comparison_findings(comparison),
+        dials=dials.of(comparison),
         sections=sections,
     )
 

@@ -11,7 +11,7 @@ from balance.errors import plural
 from balance.report import palette, scales
 from balance.report.about import About
 from balance.report.charts import MOST_CURVES, Curve, Curves, Table
-from balance.report.contents import before_after, chosen, common, differences, tournament
+from balance.report.contents import before_after, chosen, common, dials, differences, tournament
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import league, phrases
 from balance.report.words import rivals as words
@@ -41,6 +41,7 @@ def outline(comparison: Compared, about: About, whole: bool) -> Outline:
         heading=f"{title}: {deals}, {phrases.table_sizes(seats)}, seed {summary.seed}",
         seats=seats,
         findings=words.findings(comparison),
+        dials=dials.of(comparison),
         sections=[
             Section("", [*opening, *_panels(groups, whole)]),
             Section("What else changes", own, may_be_cut=True),

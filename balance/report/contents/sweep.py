@@ -45,7 +45,7 @@ _NARROW = 7
 
 
 @dataclass(frozen=True)
-class _Sweep:
+class Sweep:
     axes: Mapping[str, Sequence[Any]]
     """Those that vary, `--across` too; the one to lay along the x axis first."""
     points: Mapping[tuple[str, ...], Variant]
@@ -69,11 +69,11 @@ class _Sweep:
         return {at: found for at in self.points if (found := self.estimate(name, *at)).known}
 
 
-def _is_numeric(values: Sequence[Any]) -> bool:
+def is_numeric(values: Sequence[Any]) -> bool:
     return len(values) > 1 and all(type(value) in (int, float) for value in values)
 
 
-def _read(comparison: Compared) -> _Sweep:
+def read(comparison: Compared) -> Sweep:
     places = [({**v.point, **v.across}, v) for v in words.swept(comparison.variants)]
     asked: Mapping[str, Sequence[Any]] = {
         key: [place[key] for place, _ in places] for key in places[0][0]
@@ -81,18 +81,18 @@ def _read(comparison: Compared) -> _Sweep:
     if isinstance(comparison.details, SweepDetails):  # with the values that could not be played
         asked = comparison.details.axes
     axes = {key: list({setting_text(each): each for each in asked[key]}.values()) for key in asked}
-    axes = {key: sorted(values) if _is_numeric(values) else values for key, values in axes.items()}
+    axes = {key: sorted(values) if is_numeric(values) else values for key, values in axes.items()}
     keys = [key for key in axes if len(axes[key]) > 1] or list(axes)[:1]
     keys.sort(key=lambda key: -len(axes[key]))
-    keys[:2] = sorted(keys[:2], key=lambda key: not _is_numeric(axes[key]))
+    keys[:2] = sorted(keys[:2], key=lambda key: not is_numeric(axes[key]))
     points = {tuple(setting_text(place[key]) for key in keys): each for place, each in places}
     first, has_gaps = comparison.variants[0], bool(comparison.unplayable)
     in_order = {key: axes[key] for key in keys}
-    return _Sweep(in_order, points, has_gaps, first.setting_names, first.criterion)
+    return Sweep(in_order, points, has_gaps, first.setting_names, first.criterion)
 
 
 def sections(comparison: Compared) -> Iterator[Section]:
-    sweep = _read(comparison)
+    sweep = read(comparison)
     by = sweep.criterion
     summary = next(each.summary for each in comparison.variants if each.summary.has(by.name))
     heading = "Win rate" if by.is_usual else by.title
@@ -111,11 +111,11 @@ def sections(comparison: Compared) -> Iterator[Section]:
     yield Section("What else changes", [p for each in others for p in _figures(sweep, each)])
 
 
-def _title(sweep: _Sweep, statistic: Statistic, what: str) -> str:
+def _title(sweep: Sweep, statistic: Statistic, what: str) -> str:
     """Names the direction, if the two ends of one range of numbers are the two extremes."""
     variants, found = list(sweep.points.values()), sweep.estimates(statistic.name)
     key, values = next(iter(sweep.axes.items()))
-    if len(sweep.axes) == 1 and _is_numeric(values) and ranges.vary(variants, statistic.name):
+    if len(sweep.axes) == 1 and is_numeric(values) and ranges.vary(variants, statistic.name):
         low, high = (pick(found, key=lambda at: found[at].value) for pick in (min, max))
         first, last = (setting_text(values[0]),), (setting_text(values[-1]),)
         if {low, high} == {first, last}:
@@ -128,7 +128,7 @@ def _title(sweep: _Sweep, statistic: Statistic, what: str) -> str:
     return ranges.course(variants, statistic, what)
 
 
-def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
+def _figures(sweep: Sweep, statistic: Statistic) -> Iterator[Panel]:
     summaries, name = [each.summary for each in sweep.points.values()], statistic.name
     is_main, (key, values) = name == sweep.criterion.name, next(iter(sweep.axes.items()))
     what = phrases.title_of(statistic, *summaries)
@@ -153,10 +153,10 @@ def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
         span = span if len(sweep.axes) == 2 and len(values) <= _NARROW else FULL
         yield Panel(name, title, (note + precision).strip(), chart, span, key=is_main)
         few_lines = len(sweep.axes) == 2 and len(sweep.labels(1)) <= MOST_CURVES
-        if is_main and few_lines and _is_numeric(values):
+        if is_main and few_lines and is_numeric(values):
             note = "The same as curves, with 95% bands."
             yield Panel(f"{name}_curves", title, note, _curves(sweep, statistic))
-    elif _is_numeric(values):
+    elif is_numeric(values):
         curves = _curves(sweep, statistic)
         note += " The band is the 95% interval"
         if curves.ringed:
@@ -169,7 +169,7 @@ def _figures(sweep: _Sweep, statistic: Statistic) -> Iterator[Panel]:
         yield Panel(name, title, note.strip(), bars, span, key=is_main)
 
 
-def _curves(sweep: _Sweep, statistic: Statistic) -> Curves:
+def _curves(sweep: Sweep, statistic: Statistic) -> Curves:
     (key, xs), *rest = sweep.axes.items()
     lines: dict[str, tuple[str, ...]] = {"": ()}
     if rest:
@@ -207,7 +207,7 @@ def _colour_scale(found: Sequence[Estimate], margin: float, is_rate: bool) -> Sc
     return Scale(*((low, high) if low < high else scales.extent([low])), is_rate)
 
 
-def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
+def _heat_maps(sweep: Sweep, statistic: Statistic) -> tuple[Chart, str]:
     """One for each combination of any further settings, on one scale; and a note on them."""
     name, is_rate = statistic.name, statistic.is_rate
     found, unit = list(sweep.estimates(name).values()), 100 if is_rate else 1
@@ -231,11 +231,11 @@ def _heat_maps(sweep: _Sweep, statistic: Statistic) -> tuple[Chart, str]:
     with_figures = len(xs) * len(ys) * len(shown) <= _MOST_FIGURES
     maps = []
     for rest in shown:
-        values = [[sweep.estimate(name, x, y, *rest).value for x in xs] for y in ys]
-        rows = [
-            HeatRow(y, row, [text(value) if with_figures else "" for value in row])
-            for y, row in zip(ys, values, strict=True)
-        ]
+        rows = []
+        for y in ys:
+            cells = [sweep.estimate(name, x, y, *rest) for x in xs]
+            texts = [text(each.value) if with_figures else "" for each in cells]
+            rows.append(HeatRow(y, [each.value for each in cells], texts, cells))
         place = {
             key: sweep.axes[key][sweep.labels(at).index(label)]
             for at, (key, label) in enumerate(zip(further, rest, strict=True), 2)

@@ -3,31 +3,25 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from matplotlib.path import Path
 
-from balance.core.drawing import Cell, Drawing, Edge, Piece
+from balance.core.drawing import Cell, Drawing, Piece
+from balance.report import board_shapes as shapes
 from balance.report import charts, palette
 from balance.report.paper import lettering, style
 from balance.report.paper.area import Area, Point
 from balance.report.paper.drawable import Drawable
-from balance.report.paper.legend import SWATCH, Legend, Swatch, ink_on, patch
+from balance.report.paper.legend import SWATCH, Legend, Swatch, patch
 from balance.report.words import boards
 
 _COORDINATE = replace(style.NOTE, size=5.5)
 _RIM = 11.0
 """Room for the coordinates."""
 _LEAST_APART = 13.0
-_TILES = {
-    "floor": palette.WHITE,
-    "room": "#e9edf2",
-    "wall": "#3b4654",
-    "start": "#c9def2",
-    "goal": "#f6c489",
-}
 _SQUARE = Path([(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85), (0, 0)], closed=True)
 _CARD = Path([(-0.45, -0.62), (0.45, -0.62), (0.45, 0.62), (-0.45, 0.62), (0, 0)], closed=True)
 _PIECES = {
@@ -37,13 +31,6 @@ _PIECES = {
     "player": (Path.unit_circle(), palette.BLUE, "none", palette.WHITE),
 }
 """Shape, fill, outline and the symbol's colour. A face-down card needs no symbol."""
-_STROKES: dict[str, list[tuple[str, float, Sequence[tuple[float, float]]]]] = {
-    "wall": [(palette.INK, 1.0, ((0, 1),))],
-    "door": [(palette.INK, 1.0, ((0, 0.24), (0.76, 1))), (palette.WHITE, 1.0, ((0.24, 0.76),))],
-    "window": [(palette.BLUE, 1.5, ((0, 1),)), (palette.WHITE, 0.7, ((0.12, 0.88),))],
-    "sealed": [(palette.RUST, 2.6, ((0.05, 0.25), (0.4, 0.6), (0.75, 0.95)))],
-}
-"""For each kind of edge: colours, relative weights, and the parts of the edge that are drawn."""
 
 
 class PaperBoard(charts.Board, Drawable):
@@ -67,13 +54,13 @@ class PaperBoard(charts.Board, Drawable):
         for y in range(0, drawing.height, every):
             board.text(-3.5, (y + 0.5) * size, str(y), _COORDINATE, "right")
         self._draw_tiles(board, size)
-        _draw_edges(board, [(edge.kind, *_ends(edge, size)) for edge in drawing.edges], size)
+        _draw_edges(board, [(edge.kind, *shapes.ends(edge, size)) for edge in drawing.edges], size)
         on_top = {piece.cell: piece for piece in drawing.pieces} if self.heat is None else {}
         _draw_pieces(board, list(on_top.values()), size)
         labelled = self._draw_labels(board, size, set(on_top))
         if self.heat is not None and size >= 19 and not labelled:
             for (y, x), share in np.ndenumerate(self.heat):
-                kind = replace(style.NOTE, size=6.5, colour=ink_on(share / self.hottest))
+                kind = replace(style.NOTE, size=6.5, colour=palette.ink_on(share / self.hottest))
                 text = f"{share:.0%}" if share >= 0.005 else ""
                 board.text((x + 0.5) * size, (y + 0.5) * size, text, kind, "center")
 
@@ -81,7 +68,7 @@ class PaperBoard(charts.Board, Drawable):
         drawing = self.drawing
         cells = itertools.product(range(drawing.width), range(drawing.height))
         kinds = {cell: boards.tile_kind(drawing, cell) for cell in cells}
-        fills: dict[Cell, object] = {c: _TILES[k] for c, k in kinds.items() if k != "void"}
+        fills: dict[Cell, object] = {c: shapes.TILES[k] for c, k in kinds.items() if k != "void"}
         if self.heat is not None:
             for x, y in (cell for cell in fills if kinds[cell] != "wall"):
                 share = self.heat[y, x]
@@ -89,65 +76,31 @@ class PaperBoard(charts.Board, Drawable):
         tinted = {cell: fill for cell, fill in fills.items() if fill != palette.WHITE}
         board.boxes([(x * size, y * size, size, size) for x, y in tinted], list(tinted.values()))
         board.lines(
-            [[(x * size, y * size) for x, y in line] for line in _rulings(set(fills))],
+            [[(x * size, y * size) for x, y in line] for line in shapes.rulings(set(fills))],
             palette.GREY,
             0.3,
         )
 
     def _draw_labels(self, board: Area, size: float, covered: set[Cell]) -> bool:
         """Name each area on its longest free stretch. Returns whether any has a name."""
-        areas: dict[str, list[Cell]] = {}
-        for cell, tile in self.drawing.tiles.items():
-            if tile.label and tile.kind != "wall" and cell not in covered:
-                areas.setdefault(tile.label, []).append(cell)
-        for label, cells in areas.items():
-            middle = sum(y for _, y in cells) / len(cells)
-            x, y, length = max(_stretches(cells), key=lambda s: (s[2], -abs(s[1] - middle)))
+        areas = list(shapes.area_names(self.drawing, covered))
+        for label, x, y, length in areas:
             room = length * size - 4
             fitting = room / lettering.width(label, replace(style.NOTE, size=1))
             kind = replace(style.LABEL, size=min(max(fitting, 4.5), 7, 0.62 * size))
             if self.heat is not None:
                 depth = self.heat[y, x : x + length].mean() / self.hottest
-                kind = replace(kind, colour=ink_on(depth - 0.2))
+                kind = replace(kind, colour=palette.ink_on(depth - 0.2))
             if fitting >= kind.size or room > 22:
                 text = lettering.shorten(label, room, kind)
                 board.text((x + length / 2) * size, (y + 0.5) * size, text, kind, "center")
         return bool(areas)
 
 
-def _stretches(cells: Sequence[Cell] | set[Cell]) -> Iterator[tuple[int, int, int]]:
-    """The x, y and length of each unbroken level run."""
-    present = set(cells)
-    for x, y in sorted(present):
-        if (x - 1, y) not in present:
-            yield x, y, next(n for n in itertools.count(1) if (x + n, y) not in present)
-
-
-def _rulings(cells: set[Cell]) -> Iterator[tuple[Cell, Cell]]:
-    """The lines round the cells, joined up to keep the file small."""
-    for x, y, length in _stretches(cells | {(x, y + 1) for x, y in cells}):
-        yield (x, y), (x + length, y)
-    for y, x, length in _stretches({(y, x + step) for x, y in cells for step in (0, 1)}):
-        yield (x, y), (x, y + length)
-
-
-def _ends(edge: Edge, size: float) -> tuple[Point, Point]:
-    x, y = max(edge.first, edge.second)
-    is_upright = edge.first[1] == edge.second[1]
-    return (x * size, y * size), ((x + (not is_upright)) * size, (y + is_upright) * size)
-
-
 def _draw_edges(area: Area, edges: Sequence[tuple[str, Point, Point]], size: float) -> None:
     weight = min(max(size / 11, 1.1), 2.2)
-    for kind, strokes in _STROKES.items():
-        ends = [(start, end) for each, start, end in edges if each == kind]
-        for colour, relative, parts in strokes:
-            lines = [
-                [(x + t * (far_x - x), y + t * (far_y - y)) for t in part]
-                for (x, y), (far_x, far_y) in ends
-                for part in parts
-            ]
-            area.lines(lines, colour, relative * weight)
+    for colour, relative, lines in shapes.strokes(edges):
+        area.lines(lines, colour, relative * weight)
 
 
 def _draw_pieces(area: Area, pieces: Sequence[Piece], size: float) -> None:
@@ -173,14 +126,12 @@ def key_to(drawings: Sequence[Drawing], shaded: bool = False) -> Legend:
         across = (kind, (0, SWATCH / 2), (SWATCH, SWATCH / 2))
         return lambda area: _draw_edges(area, [across], 16)
 
-    tiles = {tile.kind for each in drawings for tile in each.tiles.values()}
-    edges = {each.kind for drawing in drawings for each in drawing.edges}
     entries: list[tuple[str, Swatch]] = [
         (p.label, functools.partial(_draw_pieces, pieces=[replace(p, cell=(0, 0))], size=SWATCH))
         for p in boards.piece_key(drawings)
         if not shaded
     ]
-    shown = tiles & {"wall"} if shaded else tiles
-    entries += [(name, patch(_TILES[k])) for k, name in boards.TILE_NAMES.items() if k in shown]
-    entries += [(name, edge(kind)) for kind, name in boards.EDGE_NAMES.items() if kind in edges]
+    tiles = boards.tiles_in_key(drawings, shaded)
+    entries += [(name, patch(shapes.TILES[kind])) for kind, name in tiles.items()]
+    entries += [(name, edge(kind)) for kind, name in boards.edges_in_key(drawings).items()]
     return Legend(entries)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from balance.report import charts, palette
-from balance.report.paper import legend, lettering, style
+from balance.report.paper import lettering, style
 from balance.report.paper.area import Area
 from balance.report.paper.axes import thinned
 from balance.report.paper.drawable import Drawable
@@ -89,5 +89,5 @@ class PaperHeatMap(charts.HeatMap, Drawable):
         if fits and sum(map(bool, texts)) <= _MOST_FIGURES:
             for y, row in enumerate(self.rows):
                 for x, text in enumerate(row.texts):
-                    kind = replace(_FIGURE, colour=legend.ink_on(depths[y][x]))
+                    kind = replace(_FIGURE, colour=palette.ink_on(depths[y][x]))
                     cells.text((x + 0.5) * step, (y + 0.5) * self._row, text, kind, "center")

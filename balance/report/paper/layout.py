@@ -60,8 +60,7 @@ def lay_out(outline: Outline) -> Document:
 
 
 def _findings(outline: Outline, more: Sequence[str]) -> Iterator[Drawable]:
-    """Less those that are warnings too, and so stand just below."""
-    findings = [each for each in (*outline.findings, *more) if each not in outline.warnings]
+    findings = outline.findings_to_tell(more)
     if outline.failed:
         yield prose([findings.pop(0)], _WIDTH, look="warning")
     if findings:

@@ -65,7 +65,7 @@ class PaperLineKey(charts.LineKey, Drawable):
 
     def draw(self, area: Area) -> None:
         for (x, y, name), (colour, dash) in zip(
-            self._placed(area.width), style.LINES, strict=False
+            self._placed(area.width), palette.LINES, strict=False
         ):
             area.lines([((x, y), (x + _STROKE, y))], colour, 1.3, dash)
             area.text(x + _STROKE + 4, y, name, style.LABEL)
@@ -82,8 +82,3 @@ class PaperRamp(charts.Ramp, Drawable):
         area.boxes(boxes, [colours(at / (_STEPS - 1)) for at in range(_STEPS)])
         area.text(0, SWATCH / 2, self.low, style.NOTE)
         area.text(start + _STEPS * step + 4, SWATCH / 2, self.high, style.NOTE)
-
-
-def ink_on(depth: float) -> str:
-    """The colour of text that reads on a colour scale at this depth, from 0 to 1."""
-    return palette.WHITE if depth > 0.6 else palette.INK

@@ -1,21 +1,20 @@
 """Charts on two axes: columns, histograms and curves."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from balance.report import charts, palette, scales
+from balance.report.bins import MOST_BINS, binned
 from balance.report.paper import lettering, style
 from balance.report.paper.area import Area
 from balance.report.paper.axes import frame, set_x, thinned, ticks_of
 from balance.report.paper.drawable import Drawable
 from balance.report.paper.legend import Legend, patch
-from balance.report.scales import Scale
+from balance.report.scales import Scale, spread
 
 _SMALL = replace(style.LABEL, size=6.5)
-_MOST_BINS = 60
 
 
 def _height(width: float) -> float:
@@ -48,8 +47,6 @@ class PaperUprights(charts.Uprights, Drawable):
 
 
 class PaperHistogram(charts.Histogram, Drawable):
-    """A long thin tail is gathered into one bar apart."""
-
     stretches = True
 
     @property
@@ -59,55 +56,24 @@ class PaperHistogram(charts.Histogram, Drawable):
     def height(self, width: float) -> float:
         return _height(width) + self._legend.height(width)
 
-    def _edges(self, most: int) -> tuple[np.ndarray, bool]:
-        """The bins' edges, and whether values lie beyond them."""
-        main = [layer for layer in self.layers if not layer.may_stand_apart] or self.layers
-        steps = 10**self.decimals
-        values = np.rint(steps * np.concatenate([layer.values for layer in main]))
-        order = np.argsort(values)
-        running = np.cumsum(np.concatenate([layer.counts for layer in main])[order])
-        bulk = int(values[order][np.searchsorted(running, 0.99 * running[-1])])
-        low = min(round(steps * float(layer.values.min())) for layer in self.layers)
-        high = highest = max(round(steps * float(layer.values.max())) for layer in self.layers)
-        if high - low > 1.5 * (bulk - low) + 10:
-            high = bulk
-        most = min(most, max(int(2 * math.sqrt(running[-1])), 10))
-        sizes = (size * 10**power for power in range(8) for size in (1, 2, 5))
-        size = next(each for each in sizes if high // each - low // each < most)
-        edges = np.arange(low // size, high // size + 2) * size - 0.5
-        return edges / steps, bool(highest > edges[-1])
-
     def draw(self, area: Area) -> None:
-        edges, has_tail = self._edges(min(_MOST_BINS, int(area.width / 5)))
-        size, total = edges[1] - edges[0], sum(int(layer.counts.sum()) for layer in self.layers)
-        bins = np.append(edges, np.inf)
-        shares = [np.histogram(e.values, bins, weights=e.counts)[0] / total for e in self.layers]
-        tail = edges[-1] + max(1.5 * size, 0.07 * (edges[-1] - edges[0]))
+        bins = binned(self, min(MOST_BINS, int(area.width / 5)))
         self._legend.draw(area)
         top = self._legend.height(area.width) + (9 if self.marks else 0)
-        axes, inner = frame(area, scales.level(np.sum(shares, 0), True), top, right=14)
-        title, decimals = self.title, self.decimals
-        if round(size * 10**decimals) > 1:
-            title = f"{title}, in steps" if title else "In steps"
-            title += f" of {round(size, decimals):,.10g}"
-        spare = max(6 - len(edges), 0) * size / 2
-        end = tail + size if has_tail else edges[-1]
-        x = Scale(edges[0] - spare, end + spare, title=title, whole=not decimals)
+        axes, inner = frame(area, scales.level(np.sum(bins.shares, 0), True), top, right=14)
+        x, tail = bins.x, bins.tail
         ticks = ticks_of(x, inner.width)
-        if has_tail:
-            label = f"{edges[-1] + 0.5 / 10**decimals:,.{decimals}f}+"
-            clear = (lettering.width(label, style.NOTE) + 3) / inner.width
+        if bins.tail_label:
+            clear = (lettering.width(bins.tail_label, style.NOTE) + 3) / inner.width
             ticks = {at: t for at, t in ticks.items() if x.place(tail) - x.place(at) > clear}
-            ticks[tail] = label
+            ticks[tail] = bins.tail_label
         set_x(axes, x, ticks, inner.width)
-        middles, base = np.append(edges[:-1] + size / 2, tail), np.zeros(len(edges))
-        for layer, part in zip(self.layers, shares, strict=True):
+        middles, width, base = bins.middles, 0.88 * bins.size, np.zeros(len(bins.edges))
+        for layer, part in zip(self.layers, bins.shares, strict=True):
             some = part > 0
-            axes.bar(middles[some], part[some], 0.88 * size, base[some], color=layer.colour, lw=0)
+            axes.bar(middles[some], part[some], width, base[some], color=layer.colour, lw=0)
             base = base + part
-        self._draw_marks(
-            inner, [x.place(at if at < edges[-1] else tail) for at in self.marks.values()]
-        )
+        self._draw_marks(inner, [x.place(bins.place(at)) for at in self.marks.values()])
 
     def _draw_marks(self, inner: Area, parts: Sequence[float]) -> None:
         places = [inner.width * part for part in parts]
@@ -116,20 +82,6 @@ class PaperHistogram(charts.Histogram, Drawable):
         for name, place, middle in zip(self.marks, places, middles, strict=True):
             inner.lines([((place, -3), (place, inner.height))], palette.MUTED, 0.7)
             inner.text(middle, -9, name, _SMALL, "center")
-
-
-def spread(wanted: Sequence[float], sizes: Sequence[float], room: float) -> list[float]:
-    """The middles of labels, each as near its place as keeps them apart and within the room."""
-    order, middles = sorted(range(len(wanted)), key=wanted.__getitem__), list(wanted)
-    edge = 0.0
-    for at in order:
-        middles[at] = max(wanted[at], edge + sizes[at] / 2)
-        edge = middles[at] + sizes[at] / 2
-    edge = room
-    for at in reversed(order):
-        middles[at] = min(middles[at], edge - sizes[at] / 2)
-        edge = middles[at] - sizes[at] / 2
-    return middles
 
 
 class PaperCurves(charts.Curves, Drawable):
@@ -146,7 +98,7 @@ class PaperCurves(charts.Curves, Drawable):
         axes, inner = frame(area, self.y, right=max(right, 14))
         set_x(axes, self.x, ticks_of(self.x, inner.width), inner.width)
         ends = []
-        for curve, (colour, dash) in zip(self.curves, style.LINES, strict=False):
+        for curve, (colour, dash) in zip(self.curves, palette.LINES, strict=False):
             values, lows, highs = np.array([each[:3] for each in curve.estimates], float).T
             step = "post" if self.steps else None
             axes.fill_between(curve.xs, lows, highs, step=step, color=colour, alpha=0.16, lw=0)  # type: ignore[arg-type]
@@ -159,7 +111,7 @@ class PaperCurves(charts.Curves, Drawable):
         if self.ringed:
             axes.scatter(*self.ringed, 60, "none", edgecolors=palette.INK, zorder=4, clip_on=False)
         middles = spread(ends, [style.LABEL.leading] * len(ends), inner.height)
-        for name, end, middle, line in zip(names, ends, middles, style.LINES, strict=False):
+        for name, end, middle, line in zip(names, ends, middles, palette.LINES, strict=False):
             if name:
                 beside = inner.part(inner.width, 0, right, inner.height)
                 beside.lines([((3, end), (10, middle))], palette.GREY)

@@ -7,7 +7,7 @@ from balance.report.paper import lettering, style
 from balance.report.paper.area import Area
 from balance.report.paper.axes import frame, set_x, ticks_of
 from balance.report.paper.drawable import Drawable
-from balance.report.paper.plots import spread
+from balance.report.scales import spread
 
 _MOST_NAMED = 30
 """With more dots, only the strong ones have their names."""

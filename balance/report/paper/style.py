@@ -8,12 +8,10 @@ from typing import Any
 import matplotlib
 from matplotlib.colors import LinearSegmentedColormap
 
-from balance.report.palette import BLUE, GREY, INK, MARKED, MUTED, ORANGE, RULE, RUST, SKY
+from balance.report.palette import BLUE, GREY, INK, MUTED, RAMPS, RULE
 
-LINES = ((BLUE, "-"), (ORANGE, "--"), (INK, ":"), (MARKED, "-."), (RUST, "--"), (GREY, "-"))
-"""A colour and a dash for each curve of a chart, which is also labelled directly."""
-COOL = LinearSegmentedColormap.from_list("cool", ["#f3f7fc", SKY, "#3f80bd", "#0f3a66"])
-WARM = LinearSegmentedColormap.from_list("warm", ["#fffaf2", "#f9cf96", ORANGE, RUST])
+COOL = LinearSegmentedColormap.from_list("cool", RAMPS["cool"])
+WARM = LinearSegmentedColormap.from_list("warm", RAMPS["warm"])
 
 SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"
 """Both come with matplotlib, and have Cyrillic and Greek."""
