@@ -1,21 +1,26 @@
 """The parts of the bulletin, as the page's scripts read them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from balance import inputs
 from balance.errors import InputError
 from balance.experiments.commandline import typed
+from balance.experiments.result import as_json
 from balance.inputs.dials import Dial
 from balance.inputs.strategies import STRATEGY
 from balance.inputs.text_files import MOST_BYTES
+from balance.report import charts, palette
 from balance.report.contents.glance import Glance
+from balance.report.html import plots, vega
 from balance.report.words.phrases import capital
 from balance.web import dropping, takeaways, tuning
 from balance.web.bench import TABLE_SIZE, Bench
 from balance.web.design import Design, History, Version
 from balance.web.live import Live
+
+_CURVE_HEIGHT = 140
 
 
 def _text(value: Any) -> str:
@@ -112,4 +117,20 @@ def _in_full(glance: Glance) -> dict[str, Any]:
 
 
 def _curve(glance: Glance) -> dict[str, Any] | None:
-    return None
+    panel = glance.curve
+    if panel is None or not isinstance(panel.chart, charts.Multiples):
+        return None
+    [key], [(_, chart)] = panel.chart.keys, panel.chart.charts
+    assert isinstance(key, charts.LineKey) and isinstance(chart, charts.Curves)
+    named = [replace(each, label=name) for each, name in zip(chart.curves, key.names, strict=True)]
+    plot = plots.curves(replace(chart, curves=named))
+    lines = zip(key.names, palette.LINES, strict=False)
+    return {
+        "title": panel.title,
+        "note": panel.note,
+        "x_title": plot.x_title,
+        "key": [[name, colour, vega.DASHES[dash]] for name, (colour, dash) in lines],
+        "spec": as_json(plot.spec | {"config": vega.CONFIG, "height": _CURVE_HEIGHT}),
+        "headings": plot.values.headings,
+        "rows": plot.values.rows,
+    }

@@ -223,13 +223,7 @@ class ZombiesFollower(Follower):
         told = list(self.endings)[self.log.events[-1].values[0]]
         self.agree("the ending that is told", told, ending(game))
         game.seen[f"ending {told}"] += 1
-        return measures(game) | self.known_differences(game)
-
-    def known_differences(self, game):
-        """By the manual any effect that works is a use. The kernel leaves out `no_flight`."""
-        recorded = self.kernel.measures(self.log.chunk)
-        fights = {f"used.{card}": game.used[card] - n for card, n in game.flights_denied.items()}
-        return {name: count for name, count in fights.items() if recorded[name] == count}
+        return measures(game)
 
     def cell_counts(self, game):
         return {

@@ -180,8 +180,8 @@ def test_a_card_that_was_seen_stays_asleep_and_is_not_offered_again():
         (["anvil"], {}, 4, (2, 2)),
         (["anvil"], {}, 2, (1, 1)),
         (["anvil", "boots"], {}, 4, (2, 4)),
-        (["anvil", "boots"], {}, 2, (1, 2)),
-        (["anvil"], {"optional_extra_step": 1}, 1, (1, 1)),
+        (["anvil", "boots"], {}, 2, (1, 3)),
+        (["anvil"], {"optional_extra_step": 1}, 1, (1, 2)),
         (["boots"], {"move_bonus": 12}, 4, (4, 15)),
     ],
 )

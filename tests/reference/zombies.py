@@ -29,7 +29,7 @@ class House(Effects):
         self.outcome = self.ending = None
         self.found, self.used, self.found_on = Counter(), Counter(), {}
         self.fight_cells, self.death_cells = Counter(), Counter()
-        self.effects, self.flights_denied = Counter(), Counter()
+        self.effects = Counter()
         self.seen = Counter()
         """How often each of the rarer rules has applied."""
 

@@ -53,8 +53,6 @@ class Effects(Position):
         """Whether a spin of a fight is void."""
         if symbol == "run" and self.cards[monster.card]["no_flight"]:
             self.effects["flights_denied"] += 1
-            self.flights_denied[monster.card] += 1
-            self.used[monster.card] += 1
             self.seen["flight denied"] += 1
             return True
         if not (

@@ -126,10 +126,11 @@ class BonusesMustBeTaken(House):
         return fewest + most - super().move_lengths(player, number, False)[1], most
 
 
-class StepsAreAddedAfterTheFloor(House):
+class BurdensSwallowBonuses(House):
     def move_lengths(self, player, number, aided=True):
         lost = sum(steps for _, steps in self.move_bonuses(player) if steps < 0)
-        return super().move_lengths(player, max(number, 1 - lost), aided)
+        fewest, most = super().move_lengths(player, number, aided)
+        return fewest, max(1, most + min(0, number + lost - 1))
 
 
 class MovesGoOneStepFarther(House):
@@ -196,7 +197,7 @@ SHOWN_BY = {
         *(AbsorbsOneLifeOfABite, RespinsOnlyTheTeeth, AnyMonsterMayBeFled),
         *(PeeksThroughWalls, PeeksTwiceAtOneCard),
         *(SpentKeysGo, SpentWeaponsStay, GoesWithItsFirstEffect),
-        *(CopiesGiveOneBonus, BonusesCancelBurdens, BonusesMustBeTaken, StepsAreAddedAfterTheFloor),
+        *(CopiesGiveOneBonus, BonusesCancelBurdens, BonusesMustBeTaken, BurdensSwallowBonuses),
         *(FlightsCountForNothing, EachCopyIsUsedByAMove),
         *(TrapsAreNotAbsorbed, AbsorbingSavesTheTurns, MissesOnlyOneTurn),
         *(MissedTurnsAreNotOwnTurns, TheCaughtAreHandedNothing),

@@ -161,11 +161,11 @@ class Position:
     def move_lengths(self, player, number, aided=True):
         """The fewest and the most steps. Unaided, positive move bonuses are left out."""
         bonuses = [steps for _, steps in self.move_bonuses(player)]
-        fewest = number + sum(steps for steps in bonuses if steps < 0)
+        fewest = max(1, number + sum(steps for steps in bonuses if steps < 0))
         most = fewest + self.ability(player, "optional_extra_step")
         if aided:
             most += sum(steps for steps in bonuses if steps > 0)
-        return max(1, fewest), min(max(1, most), self.longest_move())
+        return fewest, min(most, self.longest_move())
 
     def survivor_walks(self, player, number, fleeing, aided=True):
         others = [each for each in self.survivors() if each is not player]

@@ -146,7 +146,7 @@ def test_the_odds_of_a_fight_with_no_flight():
         ("ann", ["anvil"], 4, [2]),
         ("ann", ["anvil"], 2, [1]),
         ("ann", ["anvil", "shoes"], 4, [2, 3]),
-        ("max", ["anvil"], 1, [1]),
+        ("max", ["anvil"], 1, [1, 2]),
         ("ann", ["shoes"] * 12, 4, range(4, 13)),
     ],
 )

@@ -20,7 +20,7 @@
     respin        seat, card or -1             the last spin is taken back
     peek          seat, cell, card or -1       that is the card which gave the look
     discard       seat, card                   spent by the `absorb`, `respin` or `peek` before it
-    caught        seat, trap's card, turns now to be missed      after any `bite` or `absorb`
+    caught        seat, trap's card, turns now to be missed      after any bite, if it adds some
     miss          seat, turns still to be missed                 the whole of a missed turn
     wound         seat, monster's card, its lives now
     kill          seat, monster's card, the weapon's or explosive's card, or -1 if built in

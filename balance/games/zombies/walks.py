@@ -45,7 +45,7 @@ def survivor_ends(
     _begin(walk, rules, mover.cell, spin)
     walk.most += rules.characters[mover.character].optional_extra_step
     if rules.has_move_bonus:
-        _apply_bonuses(rules, mover, walk, may_add)
+        _apply_bonuses(rules, mover, walk, spin, may_add)
     walk.fleeing, walk.by_survivor = fleeing, True
     cards = read_wide(breadth, state.face_down) | read_wide(breadth, state.belongings)
     write_wide(breadth, walk.stops, cards | read_wide(breadth, state.monsters))
@@ -58,10 +58,11 @@ def survivor_ends(
     return _find_ends(breadth, rules, state, walk, ends, barred)
 
 
-def _apply_bonuses(rules: Rules, mover: Seat, walk: Walk, may_add: bool) -> None:
+def _apply_bonuses(rules: Rules, mover: Seat, walk: Walk, spin: int, may_add: bool) -> None:
     lost, added = move_bonuses(rules, mover)
+    lost = min(lost, spin - 1)
     most = walk.most - lost + added if may_add else walk.most - lost
-    walk.fewest, walk.most = max(walk.fewest - lost, 1), min(max(most, 1), rules.most_steps)
+    walk.fewest, walk.most = max(walk.fewest - lost, 1), min(most, rules.most_steps)
 
 
 @inline

@@ -26,7 +26,7 @@ function drawFigures() {
   fill(byId("figures"), thead, make("tbody", {}, ...rows));
   fill(byId("cautions"), ...cautions.map(caution));
   say(byId("failure"), error);
-  drawChart(byId("curve"), curve);
+  drawChart(curve);
 }
 
 function caution({ text, status }) {
