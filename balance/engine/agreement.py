@@ -12,7 +12,7 @@ from contextvars import ContextVar
 
 import numpy as np
 
-from balance import native
+from balance import native, progress
 from balance.core import authored
 from balance.core.game import Game
 from balance.engine.differences import first_difference
@@ -181,6 +181,7 @@ def _compare(
     """The engines that had a game compared in the time."""
     compared, ends = set(), time.process_time() + seconds
     for index, (engine, plain) in zip(range(_GAMES), pairs, strict=False):
+        progress.checkpoint()
         if agrees(engine, plain, index, _SECONDS, rehearsal.logs.get((engine.scenario, index))):
             compared.add(engine)
         if time.process_time() > ends:

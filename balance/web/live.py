@@ -73,7 +73,7 @@ class Live:
     def play_a_round(self, design: Design, version: Version) -> None:
         so_far, stamp = self.answer(design, version), design.stamp(version)
         games, began = self._games(design, so_far), time.perf_counter()
-        result = self._at_once(design, version, games) if games and not so_far.rounds else None
+        result = self._roughly(design, version, games, not so_far.rounds) if games else None
         result = result or self.play(design, version, games)
         variants = list(result._played.variants.values())
         played = variants[0].summary.games * len(variants)
@@ -84,13 +84,14 @@ class Live:
         if games is None:
             self._last_final = stamp, result
 
-    def _at_once(self, design: Design, version: Version, games: int) -> Any:
-        """Without running the game's file again, or checking its code under these settings.
+    def _roughly(self, design: Design, version: Version, games: int, is_first: bool) -> Any:
+        """Without running the game's file again; and at first, without checking its compiled code.
 
-        The next round does both. None after any fault, which is then met in the usual way.
+        None after any fault, which is then met in the usual way, and told with the file's name.
         """
         options = self._bench.options(design) | {"games": games, "precision": None}
-        with contextlib.suppress(BalanceError), agreement.put_off():
+        haste = agreement.put_off() if is_first else contextlib.nullcontext()
+        with contextlib.suppress(BalanceError), haste:
             return _played(self._bench.start.game, version, options)
         return None
 

@@ -123,7 +123,8 @@ class Session:
         if errand := self._waiting():
             return self._job_of(errand)
         version, stamp = self._live.next_version(design), self._stamp
-        if self._command[0] != stamp and self._live.answer(design, design.now).rounds:
+        answer = self._live.answer(design, design.now)
+        if self._command[0] != stamp and (answer.rounds > 1 or answer.is_final):
             self._command = stamp, ""
             return Job(self._find_command, lambda: True, lambda message: None)
         if version is None:

@@ -40,7 +40,7 @@ MINEFIELD = {
 HOUSES = {
     "underfoot": (MINEFIELD, 17, 3),
     "two snares": (MINEFIELD, 46, 2),
-    "armoury": (ARMOURY, 2, 8),
+    "armoury": (ARMOURY, 2, 14),
     "cupboard": (CUPBOARD, 40, 3),
     "runway": (RUNWAY, 1, 2),
     "one way": (RUNWAY | {"retrace_steps": False}, 1, 2),

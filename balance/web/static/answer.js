@@ -60,14 +60,27 @@ function verdictInWords(now) {
   return "No verdict until all the games are played.";
 }
 
+// For when the figures have been scrolled out of sight.
+function headline(now) {
+  const [first] = state.answer?.figures ?? [];
+  if (!first || now === "stale") return stateInWords(now);
+  const values = [first.before[0], first.after[0]].filter(Boolean).join(" → ");
+  const end = now === "rough" ? " (rough)" : state.answer.verdict && `: ${state.answer.verdict}`;
+  return `${first.title} ${values}${end}`;
+}
+
 function drawState() {
   const now = stateOfFigures();
   const { changes } = state.values;
   byId("answer").dataset.state = now;
   say(byId("state"), stateInWords(now));
+  say(byId("headline"), headline(now));
   say(byId("verdict"), verdictInWords(now));
   say(byId("changes"), changes.join("; ") || "Nothing is changed yet. Turn a dial.");
 }
 
+new IntersectionObserver((seen) => {
+  byId("headline").hidden = seen.at(-1).isIntersecting;
+}).observe(byId("figures"));
 watch(["answer"], drawFigures);
 watch(["answer", "stamp", "values", "sending", "offline", "trouble", "aside"], drawState);

@@ -6,6 +6,7 @@ import { state, watch } from "./server.js";
 
 let rows = [];
 let drawn = "";
+let lastWorth = { cells: {} };
 
 function draw() {
   const dials = state.dials.filter((each) => each.is_deck);
@@ -52,11 +53,16 @@ function drawTotal() {
   say(byId("total"), decks.length > 1 ? `${words} (${each})` : words);
 }
 
+// An old worth is struck out and not removed, or the rows would move under the pointer.
 function drawWorth() {
-  const errand = state.errands.worth;
-  const cells = errand?.stamp === state.stamp ? (errand.cells ?? {}) : {};
+  if (state.errands.worth?.cells) lastWorth = state.errands.worth;
+  const isOld = lastWorth.stamp !== state.stamp;
   for (const { control, worth } of rows) {
-    fill(worth, ...(cells[control.dial.key] ?? []).map(inWords));
+    const lines = (lastWorth.cells[control.dial.key] ?? []).map(inWords);
+    fill(
+      worth,
+      isOld ? make("s", { title: "Of an earlier version" }, ...lines) : make("div", {}, ...lines),
+    );
   }
 }
 

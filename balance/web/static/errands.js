@@ -44,7 +44,7 @@ function drawOne(kind) {
   if (progress?.share) bar.value = progress.share;
   else bar.removeAttribute("value");
   const how = progress?.text.replace(/^Playing: /, "") ?? "waiting its turn";
-  say(words, `${TITLES[kind]}: ${how}`);
+  say(words, how.includes(": ") ? how : `${TITLES[kind]}: ${how}`);
   message.className = refusal || errand.state === "failed" ? "error" : "quiet";
   say(message, refusal || errand.message || (errand.notes ?? []).join(" "));
   if (busy.hidden && awaited.has(kind)) {

@@ -42,5 +42,9 @@ function drawWorthButton() {
 byId("worth").onclick = showWorth;
 byId("viewer-close").onclick = () => viewer.close();
 viewer.onclose = () => viewer.querySelector("iframe")?.remove();
+// The frame keeps its keys to itself, and says so when Escape is pressed.
+addEventListener("message", ({ source, data }) => {
+  if (data === "escape" && source === viewer.querySelector("iframe")?.contentWindow) viewer.close();
+});
 watch(["answer"], drawExamples);
 watch(["dials"], drawWorthButton);

@@ -33,3 +33,5 @@ startReplay(packed);
 startDials(packed);
 startFigures(packed);
 addEventListener("beforeprint", fitToPaper);
+// A page that shows this one in a frame cannot hear its keys.
+addEventListener("keydown", ({ key }) => key === "Escape" && parent.postMessage("escape", "*"));
