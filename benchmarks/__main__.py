@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numba
 
-from benchmarks import cards, choices, commands, commits, kernels, learning, rivals, scaling
+from benchmarks import cards, choices, commands, commits, kernels, learning, page, rivals, scaling
 from benchmarks.timing import Finding
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
@@ -38,6 +38,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Finding]]] = {
         commands.start_up,
         commands.memory,
         commands.searches,
+        page.page,
         *learning.PARTS,
     )
 }

@@ -35,6 +35,8 @@ def test_the_commands_and_the_code_run(page, cli, monkeypatch):
         if language == "python":
             exec(compile(text, page, "exec"), {"__name__": "__main__"})
         for line in re.findall(r"^(?:balance|scripts/run) (\w[^#\n]*)", text, re.MULTILINE):
+            if line.startswith("serve"):  # it would never end
+                continue
             is_narrow = re.search(r"--target \w+=[\d.]+%?( |$)", line)  # too narrow for 1,000 games
             result = cli(line + f" -n {100 if '.py' in line else 10}k" * bool(is_narrow))
             assert result.status == 0, f"{line}\n{result.out}\n{result.err}"

@@ -62,7 +62,7 @@ class Errands:
             glance = self.live.answer(self.design, self.design.now).glance
             if glance is None:
                 raise InputError("Wait for the first figures.")
-            knobs = tuning.knobs_of(self.bench.dials(self.bench.scenario(self.design)))
+            knobs = tuning.knobs_of(self.bench.dials(self.bench.scenario(self.design)), ())
             arguments = tuning.arguments(tuning.question_of(request), glance.aims, knobs)
             return lambda: self._tune(arguments)
         if kind == "replay":

@@ -31,6 +31,7 @@ def of_the_game(bench: Bench) -> dict[str, Any]:
     game = bench.start.game
     return {
         "title": game.title or game.name,
+        "is_competitive": game.competitive,
         "notes": bench.request.notes,
         "uses": dropping.uses(bench.start),
         "sheets": takeaways.sheets(bench),
@@ -41,12 +42,13 @@ def of_the_game(bench: Bench) -> dict[str, Any]:
 def of_the_design(bench: Bench, history: History) -> dict[str, Any]:
     """`dials` changes seldom, and `values` with every edit."""
     design = history.design
-    dials = bench.dials(bench.scenario(design))
+    scenario = bench.scenario(design)
+    dials = bench.dials(scenario)
     baseline = {each.key: _text(each.value) for each in bench.dials(bench.baseline(design))}
     values = {each.key: _text(each.value) for each in dials}
     return {
         "dials": [_dial(bench, each) for each in dials],
-        "knobs": list(tuning.knobs_of(dials).items()),
+        "knobs": list(tuning.knobs_of(dials, scenario.settings.impact_keys()).items()),
         "values": {
             "now": values,
             "was": {key: baseline.get(key) for key in values if values[key] != baseline.get(key)},

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import balance
@@ -27,11 +27,12 @@ def question_of(asked: Any) -> dict[str, Any]:
     return question
 
 
-def knobs_of(dials: Sequence[Dial]) -> dict[str, str]:
-    """What `tune` may be told to vary, with the words for each: families first."""
+def knobs_of(dials: Sequence[Dial], main_keys: Iterable[str]) -> dict[str, str]:
+    """What `tune` may be told to vary, with the words for each: families first, and main ones."""
+    main = set(main_keys)
     numbers = [
         each
-        for each in dials
+        for each in sorted(dials, key=lambda dial: dial.key not in main)
         if each.kind in ("whole", "number") and each.group != STRATEGIES and each.key != TABLE_SIZE
     ]
     families: Counter[tuple[str, str]] = Counter()

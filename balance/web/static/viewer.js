@@ -27,7 +27,8 @@ function showWorth() {
 
 function drawExamples() {
   const buttons = Object.entries(state.answer.examples ?? {}).map(([outcome, index]) => {
-    const title = `Replay ${EXAMPLES[outcome]}`;
+    const isOfASeat = state.game.is_competitive && (outcome === "win" || outcome === "loss");
+    const title = `Replay ${EXAMPLES[outcome]}${isOfASeat ? " for seat 1" : ""}`;
     const replay = () => start("replay", { index }, (errand) => view(title, errand.report));
     return button(title, replay, { "data-focus": outcome });
   });
