@@ -151,6 +151,8 @@ class Curves:
     """A point to single out, such as the baseline."""
     is_low: bool = False
     """Whether it must leave room for more on its page."""
+    band: str = "95% interval"
+    """What lies between each estimate's ends."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from balance.analysis import wording
 from balance.analysis.comparison import Variant
 from balance.errors import plural
 from balance.report.charts import Table, Text
+from balance.report.contents import room
 from balance.report.contents.common import brief
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import goals, phrases
@@ -45,7 +46,7 @@ def outline(
     has_goals = any(not line.variant.criterion.is_usual for run in lines.values() for line in run)
     header = [*_ABOUT, *(("Measure", "Value") if has_goals else ("Wins",)), *_FIGURES]
     rows = [row for name in lines for row in _rows(name, lines[name], len(header), has_goals)]
-    table = Table(header, rows)
+    table = Table(header, rows, words=[1])
     summary = [
         Panel("summary", "", "", table, key=True, brief=True),
     ]
@@ -89,11 +90,12 @@ def _rows(
     blanks = [""] * (width - 3)
     if not lines:
         yield [name, "", *blanks, NO_RESULT]
-    for at, line in enumerate(lines[:_MOST_ROWS]):
+    most = room.most(_MOST_ROWS)
+    for at, line in enumerate(lines[:most]):
         variant, summary = line.variant, line.variant.summary
         by, level = variant.criterion, variant.level()
         yield [
-            "" if at else name,
+            room.ditto(name) if at else name,
             line.name,
             line.strategy,
             f"{summary.games:,}",
@@ -103,5 +105,5 @@ def _rows(
             "" if variant.is_baseline else wording.change(variant.change(), by.is_rate),
             line.brief_verdict,
         ]
-    if len(lines) > _MOST_ROWS:
-        yield ["", f"and {len(lines) - _MOST_ROWS:,} more", *blanks, ""]
+    if len(lines) > most:
+        yield ["", f"and {len(lines) - most:,} more", *blanks, ""]

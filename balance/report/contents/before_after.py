@@ -9,7 +9,7 @@ from balance.analysis.comparison import Variant, gaps_beside_seats
 from balance.analysis.criterion import WIN_RATE, outcomes_differ
 from balance.engine.schema import Statistic
 from balance.report.charts import MOST_CURVES, Table
-from balance.report.contents import chosen, common
+from balance.report.contents import chosen, common, room
 from balance.report.outline import Panel
 from balance.report.words import phrases
 
@@ -46,9 +46,9 @@ def _words(variant: Variant) -> Sequence[str]:
     return [phrases.settings_text({k: v}) for k, v in changes.items() if k not in variant.across]
 
 
-def _said(variant: Variant, words: Sequence[str], room: float) -> str:
+def _said(variant: Variant, words: Sequence[str], letters: float) -> str:
     kept = list(words)
-    while len(kept) > 1 and len("; ".join(kept)) > room:
+    while len(kept) > 1 and len("; ".join(kept)) > letters:
         kept.pop()
     text = "; ".join(kept)
     if left := len(words) - len(kept):
@@ -63,7 +63,7 @@ def _versions(groups: Groups, is_whole: bool) -> list[tuple[str, str]]:
     found = _changes(groups)
     if len(found) > MOST_CURVES:
         found = [each for each in found if each[1] != "; ".join(each[2])]
-    if is_whole:
+    if is_whole or room.is_screen():
         return [(name, _said(each, words, float("inf"))) for each, name, words in found]
     found = found[: MOST_CURVES + 2]
     share = _ROOM_FOR_WORDS / max(len(found) - 1, 1)
@@ -86,7 +86,7 @@ def all_versions(groups: Groups) -> Iterator[Panel]:
     rows = _versions(groups, is_whole=True)
     if rows != _versions(groups, is_whole=False):
         rows = [(name, part) for name, text in rows for part in _in_parts(text)]
-        chart = Table(("Version", "How it differs"), rows[: common.MOST_ROWS], words=[1])
+        chart = Table(("Version", "How it differs"), rows[: common.most_rows()], words=[1])
         yield Panel("", "", common.left_out(len(rows)).strip(), chart)
 
 
@@ -158,9 +158,10 @@ def side_by_side(groups: Groups) -> Panel:
     note = "In brackets, the change where it is beyond chance; for a rate, in points."
     rows: list[list[str]] = []
     if len(names) > MOST_CURVES:
-        headings = ["With", "Version", *titles[:_MOST_COLUMNS]]
+        most = room.most(_MOST_COLUMNS)
+        headings = ["With", "Version", *titles[:most]]
         for group in groups:
-            columns = [_with_changes(group, each) for each in shown[:_MOST_COLUMNS]]
+            columns = [_with_changes(group, each) for each in shown[:most]]
             rows += [[v.group_name, v.name, *row] for v, *row in zip(group, *columns, strict=True)]
     else:
         headings, cells = ["Measure", "With", *names], _with_changes
@@ -169,9 +170,9 @@ def side_by_side(groups: Groups) -> Panel:
         for title, each in zip(titles, shown, strict=True):
             having = [group for group in groups if any(v.summary.has(each.name) for v in group)]
             rows += [
-                ["" if at else title, group[0].group_name, *cells(group, each)]
+                [room.ditto(title) if at else title, group[0].group_name, *cells(group, each)]
                 for at, group in enumerate(having)
             ]
-    note = (note + common.left_out(len(rows), MOST_ROWS)).strip()
-    chart = common.table(headings, rows[:MOST_ROWS])
+    note = (note + common.left_out(len(rows), room.most(MOST_ROWS))).strip()
+    chart = common.table(headings, rows[: room.most(MOST_ROWS)])
     return Panel("side_by_side", "Side by side", note, chart, key=True)

@@ -15,7 +15,7 @@ from balance.report.charts import (
     Upright,
     Uprights,
 )
-from balance.report.contents import common
+from balance.report.contents import common, room
 from balance.report.outline import FULL, HALF, Panel
 from balance.report.scales import Scale
 from balance.report.words import contrast, phrases, titles
@@ -140,23 +140,30 @@ def _mix(summary: Summary, measure: Category, options: Mapping[int, str]) -> Ite
     counted, axis = [pair for pair in counted if pair[1]], measure.axis or ""
     if len(counted) < 2:
         return
-    cells = len(options) * len(counted)
+    cells, most = len(options) * len(counted), room.most(_MOST_IN_A_GRID)
     shares = [
-        (name, [_share(*pair, code, cells) for pair in counted[:_MOST_IN_A_GRID]])
-        for code, name in list(options.items())[:_MOST_IN_A_GRID]
+        (name, [_share(*pair, code, cells) for pair in counted[:most]])
+        for code, name in list(options.items())[:most]
     ]
     rows = [
-        HeatRow(name, [e.value for e in found], [e.text if e.value else "" for e in found])
+        HeatRow(
+            name,
+            [e.value for e in found],
+            [e.text if e.value else "" for e in found],
+            [e.estimate for e in found],
+        )
         for name, found in shares
     ]
     ordered = _is_ordered(shares[0][1], axis)
     headings = [each.id if ordered else each.label for each in shares[0][1]]
     darkest = max(value for row in rows for value in row.values)
-    grid = HeatMap(rows, headings, Scale(0, darkest), phrases.capital(axis) if ordered else "")
+    grid = HeatMap(
+        rows, headings, Scale(0, darkest, True), phrases.capital(axis) if ordered else ""
+    )
     widest = max(each.estimate.half_width for _, found in shares for each in found)
     note = (
         f"{measure.title}, as shares of each {axis}'s column, darkest at "
         f"{phrases.share(darkest)}. Good to ±{100 * widest:.2g} points."
-    ) + common.left_out(max(len(options), len(counted)), _MOST_IN_A_GRID)
+    ) + common.left_out(max(len(options), len(counted)), most)
     span = HALF if len(counted) <= _MOST_GRID_COLUMNS else FULL
     yield Panel(f"{measure.name}_by_{axis}", titles.mix(measure, dict(shares)), note, grid, span)

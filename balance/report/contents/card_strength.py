@@ -12,7 +12,7 @@ from balance.analysis.cost_line import Fitted
 from balance.analysis.estimates import Estimate
 from balance.report import palette, scales
 from balance.report.charts import Chart, Dot, Scatter, Text
-from balance.report.contents import common, differences
+from balance.report.contents import common, differences, room
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import card_strength as words
 from balance.report.words import phrases
@@ -31,7 +31,7 @@ def leading(copies: Outline, groups: Sequence[Strengths], names: Mapping[str, st
     for at, group in enumerate(groups):
         where = f", with {naming.values_in_words(group.across, names)}" if group.across else ""
         heading = f"Is any card too strong{where}?"
-        drawn = _charts(group, is_key=at == 0) if at < _MOST_GROUPS_DRAWN else []
+        drawn = _charts(group, is_key=at == 0) if at < room.most(_MOST_GROUPS_DRAWN) else []
         tables = [_table(group, where), common.brief(Text(list(words.method(group))))]
         sections.append(Section(heading, [*drawn, *tables, *_holdings(group)], may_be_cut=True))
     title = "One copy more or fewer, for the whole table"
@@ -105,7 +105,7 @@ def _chart(
         return _scatter(group, dots, fitted, title)
     rows = [
         differences.change_row(each.name, worths[each.id], group.is_rate, _COLOURS[sides[each.id]])
-        for each in cards[: common.MOST_ROWS]
+        for each in cards[: common.most_rows()]
     ]
     return differences.change_chart(rows, group.is_rate, title) if rows else None
 

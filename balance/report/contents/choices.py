@@ -65,7 +65,7 @@ def _loss(trials: Trials, loss: Estimate) -> list[str]:
 
 def _bars(trials: Trials, rows: Sequence[tuple[str, Estimate]]) -> Bars:
     bars = []
-    for label, loss in rows[: common.MOST_ROWS]:
+    for label, loss in rows[: common.most_rows()]:
         value, interval = _loss(trials, loss)
         colour = palette.MARKED if loss.low > 0 else palette.SKY
         bars.append(Bar(label, [Mark(loss, colour)], [value], [interval]))

@@ -8,12 +8,15 @@ from balance.analysis.comparison import Variant
 from balance.analysis.summary import Summary
 from balance.engine.schema import Statistic
 from balance.report.charts import Table
+from balance.report.contents import room
 from balance.report.contents.common import brief
 from balance.report.outline import Panel
 from balance.report.words import phrases
 
 _MOST_IN_FULL = 4
 """With more, their intervals and changes are left to the JSON."""
+_MOST_ROWS_IN_FULL = 5000
+"""The same on a screen, for all their tables together."""
 _ABREAST = 6
 
 
@@ -38,7 +41,8 @@ def of_group(
     summaries, chosen = [each.summary for each in variants], among(variants)
     if summaries[0].has(also):
         chosen = [summaries[0].statistic(also), *(each for each in chosen if each.name != also)]
-    if len(chosen) <= _MOST_IN_FULL:
+    has_room = room.is_screen() and len(chosen) * len(variants) <= _MOST_ROWS_IN_FULL
+    if len(chosen) <= _MOST_IN_FULL or has_room:
         for each in chosen:
             rows = [
                 [name, *phrases.figures(variant.summary, each), *change(variant, each)]

@@ -17,12 +17,13 @@ from balance.report.charts import (
     Table,
     Text,
 )
+from balance.report.contents import room
 from balance.report.outline import HALF, Panel, Section
 from balance.report.words import phrases
 
 INTERVALS = "Black lines are 95% intervals."
-MOST_ROWS = 120
-"""Of a chart or a table; more would be slow to draw, and unread."""
+_MOST_ROWS = 120
+"""Of a chart or a table on paper; more would be slow to draw, and unread."""
 _HOW_TO_READ = (
     "Simulated games vary by chance, so each figure has a 95% interval: the range in which the "
     "true figure probably lies. More games narrow it. The figures describe the strategies "
@@ -84,7 +85,7 @@ def bars(
             [wording.interval(estimate, is_rate)],
             at in strong,
         )
-        for at, estimate in enumerate(found[:MOST_ROWS])
+        for at, estimate in enumerate(found[: most_rows()])
     ]
     return Bars(rows, scales.level(ends_of(rows), is_rate), reference=0)
 
@@ -95,6 +96,11 @@ def nothing(name: str, title: str, summary: Summary) -> Panel:
     return Panel(name, title, "", Remark(text), HALF)
 
 
-def left_out(count: int, shown: int = MOST_ROWS) -> str:
+def most_rows() -> int:
+    return room.most(_MOST_ROWS)
+
+
+def left_out(count: int, shown: int | None = None) -> str:
     """A sentence to end a note with, if not everything is drawn."""
+    shown = most_rows() if shown is None else shown
     return f" Only {shown:,} of the {count:,} are shown." if count > shown else ""

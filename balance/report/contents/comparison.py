@@ -17,6 +17,7 @@ from balance.report.contents import (
     difficulty,
     overlays,
     results,
+    room,
     side_effects,
     sweep,
 )
@@ -79,10 +80,11 @@ def _led_by_page_one(
 
 def _groups(comparison: Compared) -> Iterator[Section]:
     kind, groups = comparison.kind, list(comparison.groups.values())
-    most, alone = common.MOST_ROWS // min(len(groups), _MOST_GROUPS), len(groups) == 1
+    drawn_groups = groups[: room.most(_MOST_GROUPS)]
+    most, alone = common.most_rows() // len(drawn_groups), len(groups) == 1
     if not alone and kind != "ladder":
         yield Section("Across the groups", list(differences.across(comparison)))
-    for at, variants in enumerate(groups[:_MOST_GROUPS]):
+    for at, variants in enumerate(drawn_groups):
         asked = chosen.among(variants)[:_MOST_CHOSEN]
         if kind == "ladder":
             variants = sorted(variants, key=Variant.merit)
@@ -106,7 +108,7 @@ def _groups(comparison: Compared) -> Iterator[Section]:
         heading += ", and the measures asked for" if asked else ""
         if variants[0].group:
             heading = f"With {variants[0].group_name}"
-        if len(groups) > _MOST_GROUPS:
+        if len(groups) > len(drawn_groups):
             heading += f" (group {at + 1} of {len(groups):,})"
         yield Section(heading, [*panels, *_unwinnable(variants)])
         if alone:
@@ -156,5 +158,5 @@ def _unwinnable(variants: Sequence[Variant]) -> Iterator[Panel]:
     if rows := [(each.name, each.unwinnable) for each in variants if each.unwinnable]:
         title = f"{plural(len(rows), 'scenario')} cannot be won at all"
         note = f"Listed apart, since no skill or luck would help.{common.left_out(len(rows))}"
-        chart = Table(("Scenario", "Why"), rows[: common.MOST_ROWS])
+        chart = Table(("Scenario", "Why"), rows[: common.most_rows()])
         yield Panel("unwinnable", title, note, chart)

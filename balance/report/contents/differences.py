@@ -13,7 +13,7 @@ from balance.report.charts import (
     Bars,
     Mark,
 )
-from balance.report.contents import common
+from balance.report.contents import common, room
 from balance.report.outline import Panel
 from balance.report.words import comparison as words
 from balance.report.words import phrases
@@ -140,10 +140,10 @@ def _across(changes: list[list[Variant]], keeps_order: bool) -> Panel:
     disputed, uneven = list(filter(disagree, changes)), list(filter(differ_in_size, changes))
     marked = {own[0].label for own in (*disputed, *uneven)}
     order = sorted(changes, key=lambda own: (own[0].label not in marked, -_size(*own)))
-    order = order[:MOST_ACROSS]
+    order = order[: room.most(MOST_ACROSS)]
     if keeps_order:
         order.sort(key=changes.index)
-    shown = [each for own in order for each in own][: common.MOST_ROWS]
+    shown = [each for own in order for each in own][: common.most_rows()]
     rows = [
         replace(
             _effect_row(f"{each.name}, with {each.group_name}", each), strong=each.label in marked

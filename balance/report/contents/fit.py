@@ -8,7 +8,7 @@ from balance.errors import plural
 from balance.report import palette, scales
 from balance.report.about import About
 from balance.report.charts import Bar, Bars, Headlines, Mark, Table, Text
-from balance.report.contents import common
+from balance.report.contents import common, room
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import fit as words
 from balance.report.words import phrases
@@ -54,7 +54,7 @@ def _headlines(fitted: Fitted) -> Headlines:
 
 def _shown(fitted: Fitted) -> list[Candidate]:
     """The likeliest few, and the likeliest form of every strategy."""
-    if len(fitted.candidates) <= 2 * _LIKELIEST_SHOWN:
+    if len(fitted.candidates) <= room.most(2 * _LIKELIEST_SHOWN):
         return fitted.candidates
     chosen = [*fitted.plausible[:_LIKELIEST_SHOWN], *(f[0] for f in fitted.families.values())]
     return [each for each in fitted.candidates if each in chosen]

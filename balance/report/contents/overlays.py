@@ -11,7 +11,7 @@ from balance.analysis.figures import Composite, is_length
 from balance.core.measures import Chance, Number, Stage, Time
 from balance.report import scales
 from balance.report.charts import MOST_CURVES, Chart, Curve, Curves, LineKey, Multiples
-from balance.report.contents import difficulty, distributions
+from balance.report.contents import difficulty, distributions, room
 from balance.report.outline import Panel
 from balance.report.scales import Scale
 from balance.report.words import contrast, phrases
@@ -24,13 +24,13 @@ _MOST_STEPS = 200
 
 def curves(groups: Groups) -> Iterator[Panel]:
     """A goal that is a number; or else difficulty by stage, survival, or the games' length."""
-    shown = [group[:MOST_CURVES] for group in groups[:_MOST_GROUPS]]
+    shown = [group[:MOST_CURVES] for group in groups[: room.most(_MOST_GROUPS)]]
     panel = _goal(shown) or _difficulty(shown) or _survival(shown) or _lengths(shown)
     if panel is None:
         return
     if len(groups[0]) > MOST_CURVES:
         panel = replace(panel, note=f"{panel.note} The first {MOST_CURVES} versions are drawn.")
-    if len(groups) > _MOST_GROUPS:
+    if len(groups) > len(shown):
         panel = replace(panel, note=f"{panel.note} The first {_MOST_GROUPS} groups are drawn.")
     yield panel
 

@@ -12,7 +12,7 @@ from balance.errors import plural
 from balance.report import palette, scales
 from balance.report.about import About
 from balance.report.charts import Bar, Bars, Mark, Table
-from balance.report.contents import common
+from balance.report.contents import common, room
 from balance.report.contents.differences import signed
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import pairs as words
@@ -99,7 +99,7 @@ def _side_by_side(found: Found) -> Iterator[Panel]:
             [Mark(own.sum, palette.GREY), Mark(own.together, palette.SKY)],
             [signed(own.sum, own.is_rate), signed(own.together, own.is_rate)],
         )
-        for pair in found.named[:_MOST_SIDE_BY_SIDE]
+        for pair in found.named[: room.most(_MOST_SIDE_BY_SIDE)]
         for own in [found.pairs[pair]]
     ]
     if rows:
@@ -113,7 +113,7 @@ def _side_by_side(found: Found) -> Iterator[Panel]:
         note = (
             f"Against neither, on the same games, with {phrases.who(found.summary.scenario)}. "
             f"Black lines are {_widened(found)}. They may overlap though the difference is sure."
-            f"{common.left_out(len(found.named), _MOST_SIDE_BY_SIDE)}"
+            f"{common.left_out(len(found.named), len(rows))}"
         )
         yield Panel("sum_and_together", "What the linked pairs do", note, chart)
 

@@ -11,7 +11,15 @@ from balance.errors import plural
 from balance.report import palette, scales
 from balance.report.about import About
 from balance.report.charts import MOST_CURVES, Curve, Curves, Table
-from balance.report.contents import before_after, chosen, common, dials, differences, tournament
+from balance.report.contents import (
+    before_after,
+    chosen,
+    common,
+    dials,
+    differences,
+    room,
+    tournament,
+)
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import league, phrases
 from balance.report.words import rivals as words
@@ -85,7 +93,7 @@ def _panels(groups: Sequence[Sequence[Variant]], whole: bool) -> Iterator[Panel]
     for at, variants in enumerate(groups):
         where = f", with {variants[0].group_name}" if variants[0].group else ""
         others = [each for each in variants[1:] if not each.is_same]
-        is_drawn = whole and at < _MOST_GROUPS
+        is_drawn = whole and at < room.most(_MOST_GROUPS)
         if len(others) != 1:
             yield _overview(variants, where, is_key=not at)
         if len(others) > _MOST_IN_DETAIL:

@@ -25,3 +25,8 @@ def is_screen() -> bool:
 def most(on_paper: int) -> int:
     """How many to show, of what paper has room for only so many."""
     return sys.maxsize if is_screen() else on_paper
+
+
+def ditto(text: str) -> str:
+    """For a cell that repeats the one above. On a screen, sorting may part the two."""
+    return text if is_screen() else ""

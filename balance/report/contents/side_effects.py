@@ -11,7 +11,7 @@ from balance.report import palette
 from balance.report.charts import (
     Table,
 )
-from balance.report.contents import common
+from balance.report.contents import common, room
 from balance.report.contents.differences import change_chart, change_row
 from balance.report.outline import HALF, Panel
 from balance.report.words import comparison as words
@@ -77,7 +77,7 @@ def _change(variants: Sequence[Variant], statistic: Statistic, comparisons: int)
         change_row(
             each.name, change, is_rate, palette.SKY if change.excludes_zero else palette.GREY
         )
-        for each, change in sorted(largest[:_MOST_BARS], key=found.index)
+        for each, change in sorted(largest[: room.most(_MOST_BARS)], key=found.index)
     ]
     variant, change = largest[0]
     title = f"{what}: {phrases.doubt(baseline, statistic) or 'no clear change'}"
@@ -107,12 +107,12 @@ def _moves(variant: Variant, statistics: Sequence[Statistic], comparisons: int) 
             row = (phrases.title_of(each), *phrases.values(both, each.is_rate), moved)
             largest[each.family] = size, row
     if largest:
-        rows = [row for _, row in sorted(largest.values(), reverse=True)[:_MOST_MOVES]]
+        rows = [row for _, row in sorted(largest.values(), reverse=True)[: room.most(_MOST_MOVES)]]
         name = phrases.capital(words.quoted(variant))
         title = f"{name} also moves {plural(len(largest), 'other measure')}"
         note = (
             f"The largest clear change in each. The intervals allow for the {len(statistics):,} "
-            f"figures looked at.{common.left_out(len(largest), _MOST_MOVES)}"
+            f"figures looked at.{common.left_out(len(largest), len(rows))}"
         )
         chart = Table(("Measure", "Baseline", variant.name, "Change"), rows)
         yield Panel("other_changes", title, note, chart)

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 
 from balance.analysis import wording
+from balance.analysis.estimates import UNKNOWN, Estimate, wilson, z_score
 from balance.analysis.standings import Record
 from balance.analysis.summary import Summary
 from balance.core.measures import Measure
 from balance.engine import scoring
 from balance.report.charts import HeatMap, HeatRow, Table
-from balance.report.contents import common, distributions
+from balance.report.contents import common, distributions, room
 from balance.report.outline import FULL, HALF, Panel, Section
 from balance.report.scales import Scale
 from balance.report.words import contrast, phrases
@@ -95,15 +96,16 @@ def _played(summary: Summary) -> list[int]:
 
 
 def _matchups(summary: Summary) -> HeatMap:
-    standings, shown = summary.standings, _played(summary)[:_MOST_IN_A_GRID]
+    standings, shown = summary.standings, _played(summary)[: room.most(_MOST_IN_A_GRID)]
     labels = [standings.by_character.records[at].label for at in shown]
     rows = []
     for a, label in zip(shown, labels, strict=True):
         pairs = (standings.matchups.get((a, b)) for b in shown)
-        values = [each.rate().value if each else math.nan for each in pairs]
+        found = [each.rate() if each else UNKNOWN for each in pairs]
+        values = [each.value for each in found]
         texts = [wording.NOTHING if math.isnan(v) else phrases.share(v) for v in values]
-        rows.append(HeatRow(label, values, texts))
-    return HeatMap(rows, labels, Scale(0, 1))
+        rows.append(HeatRow(label, values, texts, found))
+    return HeatMap(rows, labels, Scale(0, 1, True))
 
 
 def _matchup_panel(summary: Summary) -> Panel:
@@ -111,7 +113,7 @@ def _matchup_panel(summary: Summary) -> Panel:
     note = (
         "The row's share of the games in which both played and just one of them won. "
         f"Good to ±{100 * widest:.2g} points."
-    ) + common.left_out(len(_played(summary)), _MOST_IN_A_GRID)
+    ) + common.left_out(len(_played(summary)), room.most(_MOST_IN_A_GRID))
     span = HALF if len(_played(summary)) <= _MOST_IN_HALF_THE_WIDTH else FULL
     return Panel("matchups", "Who beats whom", note, _matchups(summary), span, key=True)
 
@@ -127,9 +129,13 @@ def _places(summary: Summary) -> HeatMap:
         found = dict(zip(values, counts / max(counts.sum(), 1), strict=True))
         shares = [float(found.get(place + 1, 0)) for place in range(len(seats))]
         label = words.seats_named(teams.get(seat, (seat,)))
-        rows.append(HeatRow(label, shares, [phrases.share(each) for each in shares]))
+        games, z = max(int(counts.sum()), 1), z_score()
+        estimates = [Estimate(each, *wilson(each, games, z), games) for each in shares]
+        rows.append(HeatRow(label, shares, [phrases.share(each) for each in shares], estimates))
     darkest = max(value for row in rows for value in row.values)
-    return HeatMap(rows, [_ordinal(place + 1) for place in range(len(seats))], Scale(0, darkest))
+    return HeatMap(
+        rows, [_ordinal(place + 1) for place in range(len(seats))], Scale(0, darkest, True)
+    )
 
 
 def _ordinal(place: int) -> str:

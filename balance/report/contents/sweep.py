@@ -24,7 +24,7 @@ from balance.report.charts import (
     Multiples,
     Ramp,
 )
-from balance.report.contents import chosen, common, side_effects
+from balance.report.contents import chosen, common, room, side_effects
 from balance.report.outline import FULL, HALF, Panel, Section
 from balance.report.scales import Scale
 from balance.report.words import comparison as words
@@ -32,6 +32,8 @@ from balance.report.words import goals, phrases, ranges
 from balance.report.words.phrases import setting_text
 
 _MOST_MULTIPLES = 18
+_MOST_ON_A_SCREEN = 120
+"""Where the controls reach the rest."""
 _MOST_FIGURES = 400
 _MOST_POINTS = 100
 """Beyond this, only what is judged, the length and the timeouts get heat maps."""
@@ -225,10 +227,9 @@ def _heat_maps(sweep: Sweep, statistic: Statistic) -> tuple[Chart, str]:
     titles = phrases.capital(sweep.name(across)), phrases.capital(sweep.name(down))
     xs, ys = sweep.labels(0), sweep.labels(1)
     combinations = list(itertools.product(*map(sweep.labels, range(2, len(sweep.axes)))))
-    shown = combinations[
-        : _MOST_MULTIPLES if name == sweep.criterion.name else _MOST_MULTIPLES // 3
-    ]
-    with_figures = len(xs) * len(ys) * len(shown) <= _MOST_FIGURES
+    most = _MOST_ON_A_SCREEN if room.is_screen() else _MOST_MULTIPLES
+    shown = combinations[: most if name == sweep.criterion.name else most // 3]
+    with_figures = len(xs) * len(ys) * (1 if room.is_screen() else len(shown)) <= _MOST_FIGURES
     maps = []
     for rest in shown:
         rows = []
@@ -246,4 +247,7 @@ def _heat_maps(sweep: Sweep, statistic: Statistic) -> tuple[Chart, str]:
     note = f" Good to ±{precision}." if margin else ""
     ramp = Ramp("cool", text(scale.low), text(scale.high))
     stack = Multiples([ramp], maps, 2 if further and len(xs) <= 2 * _NARROW else 1)
-    return stack, note + common.left_out(len(combinations), len(shown))
+    note += common.left_out(len(combinations), len(shown))
+    if room.is_screen() and len(shown) < len(combinations):
+        note += " The controls above reach every one."
+    return stack, note

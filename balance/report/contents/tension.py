@@ -81,7 +81,9 @@ def _fan(tension: Tension) -> Panel:
         "The chance as a turn begins; 100% is the start of the last. Each line is the median, and "
         "its band holds eight games in ten. The sooner they part, the sooner games are decided."
     )
-    chart = Curves(curves, Scale(0, 1, True, "Share of the game gone"), _CHANCE)
+    chart = Curves(
+        curves, Scale(0, 1, True, "Share of the game gone"), _CHANCE, band="Eight games in ten"
+    )
     return Panel("fan", "Chances as the game goes on", note, chart, key=True)
 
 

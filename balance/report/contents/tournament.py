@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from balance.analysis import wording
+from balance.analysis.estimates import UNKNOWN
 from balance.analysis.league import EVEN, League
 from balance.errors import plural
 from balance.report import scales
@@ -90,6 +91,7 @@ def heat_map(league: League) -> HeatMap:
             name,
             [math.nan if own == rival else league.matrix[own][rival].value for rival in order],
             [_cell(league, own, rival) for rival in order],
+            [UNKNOWN if own == rival else league.matrix[own][rival] for rival in order],
         )
         for name, own in zip(names, order, strict=True)
     ]

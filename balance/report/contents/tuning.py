@@ -12,7 +12,7 @@ from balance.errors import plural
 from balance.report import palette, scales
 from balance.report.about import About
 from balance.report.charts import Bar, Bars, Mark, Table, Text
-from balance.report.contents import before_after, chosen, common, overlays
+from balance.report.contents import before_after, chosen, common, overlays, room
 from balance.report.outline import Outline, Panel, Section
 from balance.report.words import phrases
 from balance.report.words import tuning as words
@@ -117,12 +117,12 @@ def _side_by_side(tuning: Tuning, groups: Sequence[Sequence[Variant]]) -> Panel:
                 rows.append([name, group[0].group_name, *both, after[1], "", ""])
     for row, above in reversed(list(zip(rows[1:], rows, strict=False))):
         if row[0] == above[0]:
-            row[0] = ""
+            row[0] = room.ditto(row[0])
     names = groups[0][0].name, groups[0][-1].name
     headings = ["Measure", "With", *names, "95% interval", "Wanted", "Target"]
-    chart = common.table(headings, rows[: before_after.MOST_ROWS])
+    chart = common.table(headings, rows[: room.most(before_after.MOST_ROWS)])
     chart = replace(chart, words=[*chart.words, len(chart.headings) - 2])
-    note = common.left_out(len(rows), before_after.MOST_ROWS).strip()
+    note = common.left_out(len(rows), len(chart.rows)).strip()
     return Panel("side_by_side", "Side by side", note, chart, key=True)
 
 
@@ -187,7 +187,7 @@ def _targets(tuning: Tuning) -> Iterator[Panel]:
         family = statistic.family if statistic else check.target.measure.partition(".")[0]
         families.setdefault((family, check.target.shape), []).append(check)
     for (family, shape), checks in families.items():
-        rows = [_row(tuning, check) for check in checks[: common.MOST_ROWS]]
+        rows = [_row(tuning, check) for check in checks[: common.most_rows()]]
         is_rate, met = checks[0].target.is_rate, sum(check.met for check in checks)
         bands = [end for check in checks for end in (check.target.low, check.target.high)]
         name = words.measure_name(tuning, checks[0], whole_family=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from balance.errors import printable
 
-_ROOM = {"text": 500_000, "boards": 250_000, "values": 200_000}
+_ROOM = {"cautions": 600_000, "text": 300_000, "boards": 200_000, "values": 150_000}
 """In bytes, for the markup of each kind that stands in the page itself, and needs no script."""
 
 

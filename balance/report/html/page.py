@@ -10,9 +10,13 @@ from balance.report.html import dials, replay, vega
 from balance.report.html.markup import macros
 from balance.report.html.packing import Pack, encoded
 from balance.report.html.parts import Parts
+from balance.report.html.shortening import shortened
 from balance.report.outline import FULL, Outline, Panel
 from balance.report.words import phrases
 
+MOST_BYTES = 3_000_000
+_MOST_ROWS = (4000, 1500, 600, 200, 60, 16, 4)
+"""What is tried in turn, when the whole is too large."""
 _HERE = Path(__file__).parent
 _LIBRARIES = ("vega.min.js", "vega-lite.min.js")
 _SCRIPTS = ("tips", "tables", "figures", "dials", "replay", "start")
@@ -24,7 +28,16 @@ def save(outline: Outline, path: files.StrPath) -> None:
 
 
 def as_page(outline: Outline) -> bytes:
-    """The same outline always gives the same bytes."""
+    """Under `MOST_BYTES`, if leaving things out can do it. One outline always gives the same."""
+    page = _written(outline)
+    for most in _MOST_ROWS:
+        if len(page) < MOST_BYTES:
+            break
+        page = _written(shortened(outline, most))
+    return page
+
+
+def _written(outline: Outline) -> bytes:
     pack = Pack()
     pack.add(vega.CONFIG)
     parts, html = Parts(pack), macros("page")
@@ -41,9 +54,9 @@ def as_page(outline: Outline) -> bytes:
     lead = [
         parts.chart(outline.headlines) if outline.headlines else "",
         html.messages("warnings", [failure] if failure else []),
-        parts.placed("text", html.messages("findings", findings)),
-        html.messages("warnings", outline.warnings, "Warning: "),
-        html.messages("notes", outline.notes),
+        parts.placed("cautions", html.messages("findings", findings)),
+        parts.placed("cautions", html.messages("warnings", outline.warnings, "Warning: ")),
+        parts.placed("cautions", html.messages("notes", outline.notes)),
     ]
     scripts = _scripts()
     page = html.page(

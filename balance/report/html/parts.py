@@ -27,13 +27,13 @@ class Parts:
         html = self._html
         match chart:
             case charts.Text():
-                return html.text(chart)
+                return self.placed("text", html.text(chart))
             case charts.Remark():
                 return html.remark(chart.text)
             case charts.Headlines():
                 return html.headlines(chart.figures)
             case charts.Table():
-                return html.scrolling(self.table(chart))
+                return html.scrolling(self.table(chart), len(chart.rows))
             case charts.Bars():
                 return self._bars(chart)
             case charts.LineKey():
@@ -44,7 +44,7 @@ class Parts:
                 drawn = self.placed("boards", board.drawn(chart))
                 return html.figure([drawn], self._values(board.values(chart)))
             case charts.BoardKey():
-                return html.key(board.key(chart.drawings, chart.shaded))
+                return self.placed("boards", html.key(board.key(chart.drawings, chart.shaded)))
             case charts.Stack():
                 return html.stack([self.chart(part) for part in chart.parts])
             case charts.Multiples():
@@ -67,18 +67,25 @@ class Parts:
         gap: bool = False,
     ) -> str:
         """With a `gap`, its second column is left for a plot."""
-        numeric = table.numeric()
+        numeric = [at > 0 for at in range(len(table.headings))] if gap else table.numeric()
         rows = [
             self._html.row(row, numeric, at in strong, gap) for at, row in enumerate(table.rows)
         ]
         counts = (len(rows), *(count for count in _FIRST_ROWS if count < len(rows)))
         kept = next((n for n in counts if self.pack.has_room(kind, "".join(rows[:n]))), 0)
         rest = self.pack.add("".join(rows[kept:])) if kept < len(rows) else None
-        return self._html.table(table.headings, numeric, gap, rows[:kept], rest, len(rows) - kept)
+        letters = [
+            0 if gap or is_numeric else max((len(row[at]) for row in table.rows), default=0)
+            for at, is_numeric in enumerate(numeric)
+        ]
+        columns = zip(table.headings, numeric, letters, strict=True)
+        return self._html.table(list(columns), gap, rows[:kept], rest, len(rows) - kept)
 
     def _values(self, table: charts.Table, is_open: bool = True) -> str:
         """Open until a script has drawn the figure."""
-        return self._html.values(self.table(table, "values"), is_open) if table.rows else ""
+        if not table.rows:
+            return ""
+        return self._html.values(self.table(table, "values"), len(table.rows), is_open)
 
     def _line_key(self, names: Sequence[str]) -> str:
         lines = zip(names, palette.LINES, strict=False)
@@ -102,10 +109,14 @@ class Parts:
         """A table, with the marks laid over its second column."""
         rows = [[row.label, *row.figures, *row.details] for row in chart.rows]
         has_intervals = all(len(row.marks) == 1 and row.details for row in chart.rows)
-        headings = [*chart.headings] or [values.VALUE, values.INTERVAL]
+        headings = [*chart.headings]
+        if not headings:  # the value is the last figure, after any verdict
+            headings = [*[""] * (len(chart.rows[0].figures) - 1), values.heading(chart.scale)]
+            headings.append(values.INTERVAL)
         headings = ["", *headings, *[""] * len(rows[0])][: len(rows[0])]
         strong = {at for at, row in enumerate(chart.rows) if row.strong}
         table = self.table(charts.Table(headings, rows), strong=strong, gap=True)
-        drawn = self._html.bars(table, self.pack.add(plots.bars(chart)), chart.scale.title)
+        letters = max(len(row.label) for row in chart.rows)
+        drawn = self._html.bars(table, self.pack.add(plots.bars(chart)), chart.scale.title, letters)
         behind = "" if has_intervals else self._values(values.of_bars(chart), is_open=False)
         return self._html.figure([self._key(chart.key), drawn], behind)

@@ -22,7 +22,7 @@ _MOST_NAMED = 30
 """With more dots, only the strong ones have their names."""
 _SHAPES = {palette.BLUE: "triangle-up", palette.ORANGE: "triangle-down"}
 _BAR, _PAIRED_BAR = 13, 8
-_ROW, _TALLEST_GRID, _WIDEST_CELL = 26, 640, 110
+_ROW, _LOWEST_ROW, _TALLEST_GRID, _WIDEST_CELL = 26, 15, 640, 110
 
 
 @dataclass(frozen=True)
@@ -171,22 +171,26 @@ def curves(chart: charts.Curves) -> Plot:
 
 def scatter(chart: charts.Scatter) -> Plot:
     """A dot's colour goes with a shape."""
-    height = 340
+    height, shapes = 340, _SHAPES if len({dot.colour for dot in chart.dots}) > 1 else {}
     rows = [
         {"row": at, "x": dot.x, "colour": dot.colour, **_ends(dot.estimate)}
-        | {"shape": _SHAPES.get(dot.colour, "circle")}
+        | {"shape": shapes.get(dot.colour, "circle")}
         for at, dot in enumerate(chart.dots)
     ]
     x, y = across("x", chart.x), upward("value", chart.y)
     line = [{"x": at, "value": value} for at, value in chart.line]
     dots = {"type": "point", "filled": True, "size": 110, "opacity": 1}
     text = {"type": "text", "align": "left", "dx": 10, "limit": 120}
+    names = _dot_names(chart, height)
     layers = [
         layer({"type": "rule", "color": palette.GREY}, [{"value": 0}], y=y),
         layer({"type": "line", "color": palette.MARKED}, line, x=x, y=y),
+        layer(
+            text | {"stroke": palette.WHITE, "strokeWidth": 4}, names, x=x, y=y, text=field("text")
+        ),
         layer(dots, x=x, y=y, color=colour(), shape=colour("shape")),
         layer({"type": "rule"}, x=x, y=upward("low", chart.y), y2=field("high")),
-        layer(text, _dot_names(chart, height), x=x, y=y, text=field("text"), tooltip=vega.ROW),
+        layer(text, names, x=x, y=y, text=field("text"), tooltip=vega.ROW),
         layer({"type": "circle", "size": 400, "color": "transparent"}, x=x, y=y, tooltip=vega.ROW),
     ]
     spec = vega.spec(layers, rows, height)
@@ -212,6 +216,10 @@ def _dot_names(chart: charts.Scatter, height: float) -> list[Spec]:
     return rows
 
 
+def _are_numbers(names: Sequence[str]) -> bool:
+    return all(name.lstrip("-").replace(".", "").isdigit() for name in names)
+
+
 def heat_map(chart: charts.HeatMap) -> Plot:
     count, scale = len(chart.columns), chart.scale
     rows = [
@@ -220,8 +228,10 @@ def heat_map(chart: charts.HeatMap) -> Plot:
         for x, (value, text) in enumerate(zip(row.values, row.texts, strict=True))
     ]
     step, labels = min(_ROW, _TALLEST_GRID / len(chart.rows)), [row.label for row in chart.rows]
+    if not _are_numbers(labels):  # so none may be skipped
+        step = max(step, _LOWEST_ROW)
     x = vega.named("x", "columns", domain=False, labelPadding=5, labelLimit=130)
-    if not all(name.lstrip("-").replace(".", "").isdigit() for name in chart.columns):
+    if not _are_numbers(chart.columns):
         is_tight = f"width < {count * (_LETTER * max(map(len, chart.columns)) + 6):.0f}"
         x["axis"] |= {
             "labelAngle": {"expr": f"{is_tight} ? -40 : 0"},
@@ -236,7 +246,9 @@ def heat_map(chart: charts.HeatMap) -> Plot:
     shade = {"field": "depth", "type": "quantitative", "scale": ramp, "legend": None}
     cell = {"type": "rect", "stroke": palette.WHITE, "strokeWidth": int(count < 60 and step > 8)}
     layers = [layer(cell, x=x, y=y, color=shade, tooltip=vega.ROW)]
-    if (longest := max(len(text) for row in chart.rows for text in row.texts)) and step >= 13:
+    if (
+        longest := max(len(text) for row in chart.rows for text in row.texts)
+    ) and step >= _LOWEST_ROW:
         needed = count * (_LETTER * longest + 2)
         text = {
             "type": "text",

@@ -11,7 +11,7 @@ from balance.report.html.markup import macros
 from balance.report.html.parts import Parts
 from balance.report.outline import Narration
 
-_LARGEST_CELL, _TALLEST = 64, 520
+_LARGEST_CELL, _TALLEST = 64, 480
 """In pixels."""
 
 

@@ -11,7 +11,11 @@ from balance.report.charts import Table
 from balance.report.contents.common import table
 from balance.report.scales import Scale
 
-VALUE, INTERVAL = "Value", "95% interval"
+INTERVAL = "95% interval"
+
+
+def heading(scale: Scale) -> str:
+    return "Change" if scale.signed else "Value"
 
 
 def _told(found: Estimate, scale: Scale) -> list[str]:
@@ -25,12 +29,16 @@ def _told(found: Estimate, scale: Scale) -> list[str]:
 
 
 def _side_by_side(
-    first: str, names: Sequence[str], rows: Sequence[tuple[str, Sequence[Estimate]]], scale: Scale
+    first: str,
+    names: Sequence[str],
+    rows: Sequence[tuple[str, Sequence[Estimate]]],
+    scale: Scale,
+    band: str = INTERVAL,
 ) -> Table:
     """A column for each name. Several have their intervals in brackets."""
     if len(names) == 1:
         cells = [[label, *_told(found[0], scale)] for label, found in rows]
-        return table([first, names[0] or VALUE, INTERVAL], cells, words=1)
+        return table([first, names[0] or heading(scale), band], cells, words=1)
     texts = [(label, [_told(each, scale) for each in found]) for label, found in rows]
     cells = [[label, *(f"{v} ({i})" if i else v for v, i in own)] for label, own in texts]
     return Table([first, *names], cells)
@@ -75,12 +83,13 @@ def of_curves(chart: charts.Curves, xs: Sequence[float]) -> Table:
         for each in chart.curves
     ]
     rows = [(chart.x.label(x), [line.get(x, UNKNOWN) for line in lines]) for x in xs]
-    return _side_by_side(chart.x.title, [each.label for each in chart.curves], rows, chart.y)
+    names = [each.label for each in chart.curves]
+    return _side_by_side(chart.x.title, names, rows, chart.y, chart.band)
 
 
 def of_scatter(chart: charts.Scatter) -> Table:
     rows = [[dot.label, chart.x.label(dot.x), *_told(dot.estimate, chart.y)] for dot in chart.dots]
-    return Table(["", chart.x.title, chart.y.title or VALUE, INTERVAL], rows)
+    return Table(["", chart.x.title, chart.y.title or heading(chart.y), INTERVAL], rows)
 
 
 def of_heat_map(chart: charts.HeatMap) -> Table:
@@ -94,4 +103,4 @@ def of_heat_map(chart: charts.HeatMap) -> Table:
                 bare = Estimate(row.values[at], math.nan, math.nan, 0)
                 figures = [row.texts[at] or _told(bare, chart.scale)[0], ""]
             rows.append([row.label, column, *figures])
-    return table([chart.row_title, chart.column_title, VALUE, INTERVAL], rows)
+    return table([chart.row_title, chart.column_title, heading(chart.scale), INTERVAL], rows)

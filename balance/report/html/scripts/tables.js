@@ -54,7 +54,7 @@ export function startTables() {
   for (const heading of document.querySelectorAll("thead th")) {
     const button = element("button", heading.textContent);
     button.type = "button";
-    if (!heading.textContent) button.setAttribute("aria-label", "Name");
+    if (!heading.textContent) button.setAttribute("aria-label", `Column ${heading.cellIndex + 1}`);
     button.addEventListener("click", () => sortBy(heading));
     heading.replaceChildren(button);
   }
