@@ -136,6 +136,16 @@ class Evidence:
         found = self._pooled.get((point, group, name))
         return found.value if found else math.nan
 
+    def pooled(self, point: Point, group: int, name: str) -> Measured | None:
+        return self._pooled.get((point, group, name))
+
+    def final_error(self, point: Point, group: int, name: str) -> float:
+        """The standard error that the last measurement would have."""
+        return self._pooled[point, group, name].deviation / math.sqrt(self._final_games)
+
+    def model(self, space: Space, group: int, name: str) -> Model:
+        return Model(space, self._seen[group, name])
+
     def add(self, point: Point, group: int, summary: Summary) -> None:
         tally = dataclasses.replace(summary.tally, cells={})
         if (point, group) in self._summaries:

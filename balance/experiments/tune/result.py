@@ -13,7 +13,7 @@ from balance.analysis.comparison import Variant
 from balance.analysis.plans import TuneDetails
 from balance.analysis.played import Played
 from balance.analysis.slips import Slip, slips_after_search
-from balance.analysis.targets import Target
+from balance.analysis.targets import EQUAL, Target
 from balance.analysis.tuning import Candidate
 from balance.analysis.verdicts import Conclusion
 from balance.engine.scenario import Scenario
@@ -136,12 +136,27 @@ class Tuned(Result):
             *slips,
             *vague,
             *stalls,
+            *self._levelled_away(),
             *self._unfair(),
             *self._played.warnings,
         ]
 
     def _answers(self) -> list[Variant]:
         return [each for each in self._tuning.variants if each.is_baseline != bool(self.changes)]
+
+    def _levelled_away(self) -> list[str]:
+        """A rate that is asked only to be equal may be so by being next to nothing."""
+        checks, found = self._tuning.best.checks, []
+        for name in dict.fromkeys(each.target.measure for each in checks):
+            own = [each for each in checks if each.target.measure == name]
+            if len(own) < 2 or not all(e.target.shape == EQUAL and e.target.is_rate for e in own):
+                continue
+            if max(each.got.high for each in own) < min(each.before.low for each in own) / 2:
+                found.append(
+                    f"Levelled down: {name} is now under half of the least that it was. To keep it "
+                    f"up, add a band as a second target: --target {name}=LOW..HIGH."
+                )
+        return found
 
     def _unfair(self) -> list[str]:
         """What is left in the answer's turn order and characters, which no seat's wins show."""

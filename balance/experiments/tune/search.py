@@ -21,7 +21,7 @@ from balance.analysis.targets import EQUAL, RISING, Target
 from balance.engine.scenario import Scenario
 from balance.errors import InputError
 from balance.experiments.experiment import none_playable
-from balance.experiments.tune import stages
+from balance.experiments.tune import levelling, stages
 from balance.experiments.tune.evidence import Evidence, Goal, Standing
 from balance.experiments.tune.failures import Failed, to_avoid
 from balance.experiments.tune.proposal import MISS_COST, OFF_CENTRE_COST, Aim, Bond, Limits, propose
@@ -94,6 +94,7 @@ class Search:
         self._may_explore = may_explore
         self._space, self._baselines, self._play = space, baselines, play
         every = [Goal(group, each) for group, listed in enumerate(targets) for each in listed]
+        self._goals = every
         self._bands = [goal for goal in every if not goal.target.shape]
         self._relations = relations(targets)
         timeouts = [Goal(group, _timeouts_up_to(1)) for group in range(len(baselines))]
@@ -113,6 +114,8 @@ class Search:
         """Run again, it goes on from all that it has played."""
         if not self._games:
             self._measure([*self._single_moves()], range(len(self._baselines)), _SCREENING)
+            if levelled := self._level_apart():
+                return Answer(levelled, [], {}, len(self._tried), self._games)
             self._build_curve()
         while True:  # a point may fail after it was chosen, in the search for the others
             answer = self._answer()
@@ -132,6 +135,13 @@ class Search:
             points = self._evidence.points([group])
             if any(self._evidence.value(point, group, _TIMEOUTS) > most for point in points):
                 self._guards.append(Goal(group, _timeouts_up_to(most)))
+
+    def _level_apart(self) -> Point | None:
+        """If one figure is asked of several groups, and each has settings of its own."""
+        if not self._may_explore:
+            return None
+        found = levelling.level(self._space, self._goals, self._evidence, self._measure)
+        return found if found and self._scenarios(found, range(len(self._baselines))) else None
 
     def _build_curve(self) -> None:
         """If one is to rise, and can be built by stages. The search goes on from there."""
