@@ -26,7 +26,7 @@ from balance.analysis.precision import Precision, precision_of
 from balance.engine.playing import GameFailed
 from balance.engine.scenario import Scenario
 from balance.errors import InputError, UsageError
-from balance.experiments import commandline
+from balance.experiments import commandline, idle
 from balance.experiments.adapting import remark_on_learned
 from balance.experiments.request import Request, several
 from balance.experiments.result import Result, as_json
@@ -105,6 +105,7 @@ def job_of(
     planned = [_planned(each, request, seed, at in may_fail) for at, each in enumerate(entries)]
     if kind in ("compare", "tune"):
         planned = _as_versions(planned, scenarios, baselines, request.name)
+    with_across = [(each.scenario.settings, each.across) for each in entries]
     plan = Plan(
         kind=kind,
         command=request.command("impact" if kind == "pairs" else kind, flags),
@@ -115,7 +116,7 @@ def job_of(
         details=details,
         entries=planned,
         measures=request.measures,
-        cautions=request.cautions,
+        cautions=[*request.cautions, *idle.cautions(with_across)],
         names=inputs.setting_names(request.baseline, _varied(planned, details)),
         goal=str(request.goal or ""),
         is_relative=request.is_relative,

@@ -15,6 +15,7 @@ from balance.analysis.standings import Standings
 from balance.core.measures import Stage
 from balance.engine.chunks import Chunk
 from balance.engine.schema import OUTCOMES
+from balance.experiments import collapses
 from balance.experiments.experiment import (
     Entry,
     Experiment,
@@ -161,7 +162,7 @@ class Simulation(Result):
         if not self.mean_turns:
             unmet.append("No turns were counted: a game should call next_turn(game) for each.")
         slips = report.slip_warnings(self._slips())
-        cautions = report.cautions(summary, self._criterion)
+        cautions = report.cautions(summary, self._criterion) + collapses.of_simulation(self._played)
         return [*summary.scenario.warnings, *slips, *cautions, *unmet]
 
     def _slips(self) -> list[Slip]:

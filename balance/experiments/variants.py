@@ -17,6 +17,7 @@ from balance.analysis.unplayable import Unplayable
 from balance.analysis.verdicts import Conclusion
 from balance.engine.rotation import ROTATED
 from balance.engine.schema import OWN_MEASURES
+from balance.experiments import collapses
 from balance.experiments.result import Result, about_run
 from balance.experiments.simulate import Simulation
 from balance.experiments.since import Gist
@@ -172,6 +173,7 @@ class Comparison(Result):
             found[_MOST_WARNINGS:] = [f"And {len(found) - _MOST_WARNINGS:,} more like these."]
         if isinstance(self._comparison.details, LadderDetails):
             found += self._comparison.details.warnings
+        found += collapses.among_variants(self._played)
         found += report.unplayable_warnings(self._comparison.unplayable)
         found += report.slip_warnings(self._slips())
         if self._has_rivals:

@@ -11,7 +11,14 @@ from balance.report.spreadsheet import claim_table
 from balance.report.text_boards import board_text
 from balance.report.words.comparison import comparison_findings
 from balance.report.words.simulation import findings
-from balance.report.words.trouble import cautions, slip_warnings, too_few_games, unplayable_warnings
+from balance.report.words.trouble import (
+    cautions,
+    collapse,
+    collapse_of_variant,
+    slip_warnings,
+    too_few_games,
+    unplayable_warnings,
+)
 from balance.report.words.tuning import tuning_findings
 
 __all__ = [
@@ -21,6 +28,8 @@ __all__ = [
     "cautions",
     "claim_report",
     "claim_table",
+    "collapse",
+    "collapse_of_variant",
     "comparison_findings",
     "findings",
     "slip_warnings",

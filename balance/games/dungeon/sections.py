@@ -55,6 +55,9 @@ class HeroClass(Section):
     defence: int = _bonus("Added to the hero's defence.")
     range: int = _bonus("Added to the hero's range.")
 
+    def is_published_as(self, name: str) -> bool:
+        return self.model_dump(exclude_defaults=True) == PUBLISHED_CLASSES.get(name)
+
 
 PUBLISHED_CLASSES = {name: {"ability": name} for name in get_args(Ability) if name != "none"}
 

@@ -249,6 +249,11 @@ class DungeonSettings(Settings):
             found.append("monsters_back_away has no effect when monster_movement is close-in.")
         return found
 
+    def idle_entries(self) -> tuple[str, str, list[str]]:
+        """The classes that are changed but not played, of which an experiment may warn."""
+        changed = [name for name, each in self.classes.items() if not each.is_published_as(name)]
+        return "classes", "hero.class", [name for name in changed if name != self.hero.hero_class]
+
     def unwinnable(self) -> str | None:
         if self.max_turns < len(self.level_numbers()):
             return f"max_turns is {self.max_turns}, and every level takes at least one turn"

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from balance.analysis import estimates, wording
+from balance.analysis import estimates, stalls, wording
+from balance.analysis.comparison import Variant
 from balance.analysis.criterion import Criterion
 from balance.analysis.slips import Slip
 from balance.analysis.summary import Summary
@@ -96,9 +97,52 @@ def _timeouts(summary: Summary) -> Iterator[str]:
     if count := summary.outcome_count("timeout"):
         rate = wording.spoken(summary.estimate("timeout_rate").value, True)
         yield (
-            f"Timeouts: {plural(count, 'game')} ({rate}) reached the limit on turns, "
-            "neither won nor lost. Replay one to see whether the rules or the strategy stall."
+            f"Timeouts: {plural(count, 'game')} ({rate}) reached the limit on turns, neither won "
+            f"nor lost.{_cause(summary)} Replay one to see whether the rules or the strategy stall."
         )
+
+
+def _cause(summary: Summary) -> str:
+    found = stalls.commonest_cause(summary)
+    if found is None:
+        return ""
+    label, count = found
+    if count == summary.outcome_count("timeout"):
+        return f" The cause is “{label}”."
+    return f" The commonest cause is “{label}”, in {count:,} of them."
+
+
+def collapse(summary: Summary, figure: str, ladder: str) -> str:
+    """`figure` is the one that collapsed, and `ladder` the command that checks why."""
+    return f"Collapse: {_state(summary, figure)}. {_check(summary, ladder)}"
+
+
+def collapse_of_variant(
+    variant: Variant, figure: str, others: Sequence[Variant], ladder: str
+) -> str:
+    def name(each: Variant) -> str:
+        return f"“{each.name}” with {each.group_name}" if each.group else f"“{each.name}”"
+
+    before = wording.spoken(variant.baseline.estimate(figure).value, True)
+    told = f"Collapse: under {name(variant)}, {_state(variant.summary, figure)}, against {before}."
+    if figure == stalls.TIMEOUTS:
+        told += _cause(variant.summary)
+    if others:
+        told += f" So it is under {listed(map(name, others), most=3)} too."
+    return f"{told} {_check(variant.summary, ladder)}"
+
+
+def _state(summary: Summary, figure: str) -> str:
+    rate = wording.spoken(summary.estimate(figure).value, True)
+    return f"{rate} of games {'are won' if figure == stalls.WINS else 'time out'}"
+
+
+def _check(summary: Summary, ladder: str) -> str:
+    return (
+        f"The strategy {summary.scenario.strategy_label} may be the cause, if its habits do not "
+        "suit these rules. See if another does better, or one trained for them with --strategy "
+        f"learned.\nTo check: {ladder}"
+    )
 
 
 def _spikes(summary: Summary) -> Iterator[str]:

@@ -43,13 +43,18 @@ class Stall(Record):
 def is_pressing_on(view: Any) -> bool:
     """Whether to leave the turn to the usual play, which in time walks through fire to a monster.
 
-    It has every other spell of a long wait, and goes on while it is being wounded.
+    It has every other spell of a long wait, and goes on while it is being wounded. It has all the
+    turns if no monster can be wounded.
     """
     state, stall = view.state, view.memory.stall
     was_wounded = state.idle_turns > _SPELL and state.health < stall.health
     stall.health = state.health
-    is_usual: bool = was_wounded or state.idle_turns // _SPELL % 2 == 1
-    return is_usual
+    if was_wounded or state.idle_turns // _SPELL % 2 == 1:
+        return True
+    for monster in bits(state.position.alive):
+        if this_level(view).monsters[monster].defence <= state.skills[ATTACK] + view.rules.top_face:
+            return False
+    return True
 
 
 def is_out_of_reach(view: Any) -> bool:
