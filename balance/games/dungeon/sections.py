@@ -36,8 +36,9 @@ class Hero(Section):
     )
 
 
-def _bonus(description: str) -> Any:
-    return setting(0, description, -MOST_FIGURE, MOST_FIGURE)
+def _bonus(figure: str, more: str = "") -> Any:
+    description = f"Added to the hero's {figure}{more}."
+    return setting(0, description, -MOST_FIGURE, MOST_FIGURE, title=f"{figure} bonus")
 
 
 class HeroClass(Section):
@@ -47,13 +48,17 @@ class HeroClass(Section):
         "ranger (adds the speed die to range); or wizard (rolls again).",
     )
     uses: int = setting(
-        1, "Times a level that the ability may be used; the barbarian's, a turn.", 0, MOST_FIGURE
+        1,
+        "Times a level that the ability may be used; the barbarian's, a turn.",
+        0,
+        MOST_FIGURE,
+        title="number of uses",
     )
-    health: int = _bonus("Added to the hero's health, and to full health.")
-    speed: int = _bonus("Added to the hero's speed.")
-    attack: int = _bonus("Added to the hero's attack.")
-    defence: int = _bonus("Added to the hero's defence.")
-    range: int = _bonus("Added to the hero's range.")
+    health: int = _bonus("health", ", and to full health")
+    speed: int = _bonus("speed")
+    attack: int = _bonus("attack")
+    defence: int = _bonus("defence")
+    range: int = _bonus("range")
 
     def is_published_as(self, name: str) -> bool:
         return self.model_dump(exclude_defaults=True) == PUBLISHED_CLASSES.get(name)

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from balance.core.settings import MOST_TURNS, Settings, setting
-from balance.errors import suggestion
+from balance.errors import plural, suggestion
 from balance.games.dungeon.board import Map, Steps, ranges, read_map
 from balance.games.dungeon.lineup import Placed, line_up
 from balance.games.dungeon.sections import (
@@ -237,6 +237,18 @@ class DungeonSettings(Settings):
             own = FIGURES if self.class_in_play.ability == "none" else ("uses", *FIGURES)
             keys += [f"classes.{self.hero.hero_class}.{name}" for name in own]
         return keys
+
+    def change_in_words(self, key: str, before: Self) -> str | None:
+        match key.split("."):
+            case ["dice", "count"]:
+                return f"{self.dice.count} dice rolled in place of {before.dice.count}"
+            case ["classes", name] if name in self.classes and name not in before.classes:
+                new = self.classes[name]
+                parts = [f"{each} {getattr(new, each):+}" for each in FIGURES if getattr(new, each)]
+                if new.ability != "none":
+                    parts.insert(0, f"{plural(new.uses, 'use')} of the {new.ability}'s ability")
+                return f"a new class, {name.replace('_', ' ')} ({', '.join(parts) or 'plain'})"
+        return None
 
     def warnings(self) -> list[str]:
         found, hero = [], self.hero_in_play

@@ -83,10 +83,9 @@ def must_hit_and_run(view: Any) -> bool:
             return False
     elif state.idle_turns >= _LONG_WAIT:
         return True
+    best_defence = skills[DEFENCE] + view.rules.top_face
     for monster in bits(state.position.alive):
-        if not damage(
-            this_level(view).monsters[monster].attack, skills[DEFENCE] + view.rules.top_face
-        ):
+        if not damage(this_level(view).monsters[monster].attack, best_defence):
             return False
     return True
 
