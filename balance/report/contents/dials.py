@@ -33,13 +33,15 @@ def of(comparison: Compared) -> Dials | None:
     ]
     summaries = [each.summary for each in comparison.variants]
     ends = (end for each in readings for end in each.level[:3])
-    note = f"With {phrases.who(*(each.scenario for each in summaries))}. "
+    rivalry = comparison.variants[0].rivalry
+    note = "The seats' figures are with" if rivalry else "With"
+    note += f" {phrases.who(*(each.scenario for each in summaries))}. "
     note += "A change is from the baseline, on the same games."
     if (count := comparison.variants[0].comparisons) > 1:
         note += f" The changes' intervals are widened so that all {count:,} hold together."
     titles = [phrases.title_of(each, *summaries) for each in statistics]
     is_rate = statistics[0].is_rate
-    if rivalry := comparison.variants[0].rivalry:
+    if rivalry:
         titles[:0] = ["Gap between the rivals", *(f"Rival {each}" for each in rivalry.after.names)]
         is_rate = True
     return Dials(dials, titles, readings, scales.level(ends, is_rate), note)

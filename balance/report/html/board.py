@@ -13,11 +13,12 @@ from balance.report import board_shapes as shapes
 from balance.report import charts, palette
 from balance.report.board_shapes import Point
 from balance.report.html.markup import macros
+from balance.report.html.vega import PIXELS_A_POINT
 from balance.report.words import boards
 
-_PIXELS_A_POINT = 1.45
 _MOST_COORDINATES = 26
 _WIDEST_WITH_FIGURES = 12
+_SMALLEST_NAME = 0.25
 _LETTER = 0.56
 """A letter's width, roughly, over its height."""
 
@@ -28,7 +29,7 @@ def drawn(chart: charts.Board) -> str:
         parts = [ground(drawing), *names(drawing), *pieces(drawing)]
     else:
         parts = [ground(drawing, list(_shading(chart, chart.heat))), *names(drawing, chart)]
-    cell = _PIXELS_A_POINT * min(chart.largest_cell, chart.tallest / drawing.height)
+    cell = PIXELS_A_POINT * min(chart.largest_cell, chart.tallest / drawing.height)
     return macros("board").board(frame(drawing, cell), drawing.title or "The board", parts)
 
 
@@ -101,9 +102,10 @@ def names(drawing: Drawing, shaded: charts.Board | None = None) -> Iterator[str]
     """Of the areas, clear of the pieces."""
     covered = set() if shaded else {piece.cell for piece in drawing.pieces}
     for label, x, y, length in shapes.area_names(drawing, covered):
-        size, ink = min((length - 0.2) / (_LETTER * len(label)), 0.45), palette.INK
-        if size < 0.25:
-            size, label = 0.25, label[: int(length / (_LETTER * 0.25)) - 1] + "…"
+        size, ink = min((length - 0.35) / (_LETTER * len(label)), 0.4), palette.INK
+        size, letters = max(size, _SMALLEST_NAME), int(length / (_LETTER * _SMALLEST_NAME))
+        if len(label) > letters:
+            label = label[: letters - 1] + "…"
         if shaded and shaded.heat is not None:
             ink = palette.ink_on(shaded.heat[y, x : x + length].mean() / shaded.hottest - 0.2)
         yield macros("board").name(x + length / 2, y + 0.5, label, round(size, 2), ink)

@@ -21,8 +21,9 @@ _MOST_DOTTED = 60
 _MOST_NAMED = 30
 """With more dots, only the strong ones have their names."""
 _SHAPES = {palette.BLUE: "triangle-up", palette.ORANGE: "triangle-down"}
+_RING = {"type": "point", "size": 240, "color": palette.INK, "strokeWidth": 1.5, "opacity": 1}
 _BAR, _PAIRED_BAR = 13, 8
-_ROW, _LOWEST_ROW, _TALLEST_GRID, _WIDEST_CELL = 26, 15, 640, 110
+_ROW, _LOWEST_ROW, _WIDEST_CELL = 26, 15, 110
 
 
 @dataclass(frozen=True)
@@ -158,9 +159,8 @@ def curves(chart: charts.Curves) -> Plot:
         ]
         layers.append({"data": {"values": rows}, "layer": own})
     if chart.ringed:
-        ring = {"type": "point", "size": 220, "color": palette.INK, "strokeWidth": 1.5}
         point = [{"x": chart.ringed[0], "value": chart.ringed[1]}]
-        layers.append(layer(ring, point, x=x, y=upward("value", chart.y)))
+        layers.append(layer(_RING, point, x=x, y=upward("value", chart.y)))
     xs = sorted({float(at) for curve in chart.curves for at in curve.xs})
     between = xs[1:] if chart.steps else [(a + b) / 2 for a, b in itertools.pairwise(xs)]
     bounds = itertools.pairwise([chart.x.low, *between, chart.x.high])
@@ -227,7 +227,10 @@ def heat_map(chart: charts.HeatMap) -> Plot:
         for y, row in enumerate(chart.rows)
         for x, (value, text) in enumerate(zip(row.values, row.texts, strict=True))
     ]
-    step, labels = min(_ROW, _TALLEST_GRID / len(chart.rows)), [row.label for row in chart.rows]
+    step, labels = (
+        min(_ROW, vega.PIXELS_A_POINT * chart.tallest / len(chart.rows)),
+        [row.label for row in chart.rows],
+    )
     if not _are_numbers(labels):  # so none may be skipped
         step = max(step, _LOWEST_ROW)
     x = vega.named("x", "columns", domain=False, labelPadding=5, labelLimit=130)
@@ -264,11 +267,10 @@ def heat_map(chart: charts.HeatMap) -> Plot:
 def along_a_dial(labels: Sequence[str], scale: Scale) -> Spec:
     """A sweep's figure at each value of one setting. The page gives it its rows."""
     x, y = vega.named("row", "values", labelLimit=110, labelPadding=6), upward("value", scale)
-    ring = {"type": "point", "size": 260, "color": palette.INK, "strokeWidth": 1.5}
     layers = [
         layer({"type": "circle", "size": 60, "color": palette.BLUE, "opacity": 1}, x=x, y=y),
         layer({"type": "rule"}, x=x, y=upward("low", scale), y2=field("high")),
-        layer(ring, x=x, y=upward("chosen", scale)),
+        layer(_RING, x=x, y=upward("chosen", scale)),
         zones(x=x),
     ]
     return vega.spec(layers, [], 130, values=labels)

@@ -12,6 +12,8 @@ from balance.report.scales import Scale
 
 Spec = dict[str, Any]
 
+PIXELS_A_POINT = 1.45
+"""How much larger than on paper a chart is drawn."""
 DASHES = {"-": [1, 0], "--": [7, 4], ":": [2, 3], "-.": [9, 3, 2, 3]}
 ROW = {"field": "row", "type": "nominal"}
 CONFIG = {
@@ -70,7 +72,9 @@ def colour(name: str = "colour") -> Spec:
 
 
 def across(name: str, scale: Scale) -> Spec:
-    return _measured(name, scale, {"grid": False, "tickCount": {"expr": "ceil(width / 70)"}})
+    return _measured(
+        name, scale, {"grid": False, "tickCount": {"expr": "max(ceil(width / 70), 4)"}}
+    )
 
 
 def upward(name: str, scale: Scale) -> Spec:

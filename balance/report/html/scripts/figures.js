@@ -49,7 +49,7 @@ export async function draw(plot, spec, config) {
     plot,
     view.tooltip(() => {}),
   );
-  await view.runAsync();
+  await view.description("A chart of the values that follow").runAsync();
 }
 
 /** The number of the row of values that a drawn mark stands for, if it stands for one. */
@@ -58,13 +58,13 @@ export function rowAt(target) {
 }
 
 /** Lays the marks over the empty column of their table, each level with its row. */
-function drawBars(plot, table, spec, config) {
+async function drawBars(plot, table, spec, config) {
   const gap = table.querySelector(".gap").getBoundingClientRect();
   const body = table.tBodies[0].getBoundingClientRect();
-  const around = plot.parentElement.getBoundingClientRect();
-  plot.parentElement.style.setProperty("--left", `${gap.left - around.left}px`);
-  plot.parentElement.style.setProperty("--width", `${gap.width}px`);
-  plot.style.top = `${body.top - around.top}px`;
+  const around = table.getBoundingClientRect();
+  plot.closest(".bars").style.setProperty("--left", `${gap.left - around.left}px`);
+  plot.closest(".bars").style.setProperty("--width", `${gap.width}px`);
+  plot.style.insetBlock = `${body.top - around.top}px ${-spec.padding.bottom}px`;
   const boxes = rowsOf(table).map((row) => row.getBoundingClientRect());
   for (const mark of spec.layer.flatMap((layer) => layer.data.values)) {
     if (mark.row === undefined) continue;
@@ -73,7 +73,9 @@ function drawBars(plot, table, spec, config) {
     mark.y = (mark.top + mark.bottom) / 2 + (mark.shift ?? 0);
   }
   const width = gap.width - spec.padding.left - spec.padding.right;
-  return draw(plot, { ...spec, width, height: body.height }, config);
+  await draw(plot, { ...spec, width, height: body.height }, config);
+  // It stretches with the rows, whose heights are rounded otherwise in print.
+  plot.querySelector("svg").setAttribute("preserveAspectRatio", "none");
 }
 
 export function startFigures(packed) {

@@ -42,7 +42,8 @@ export function startReplay(packed) {
   slider.addEventListener("input", show);
   document.addEventListener("keydown", (event) => {
     const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (isModified || !(event.key in steps) || event.target.closest(".scrolling")) return;
+    if (isModified || !(event.key in steps) || event.target.closest(".scrolling, [data-many]"))
+      return;
     event.preventDefault();
     step(event.key);
   });

@@ -20,6 +20,7 @@ function complete(packed) {
 function fitToPaper() {
   const main = document.querySelector("main");
   main.style.setProperty("--on-screen", main.clientWidth);
+  document.querySelector("#replay + details")?.setAttribute("open", "");
 }
 
 const packed = await unpack();
