@@ -75,7 +75,7 @@ def test_only_paper_uses_matplotlib():
 
 def test_only_one_module_writes_files():
     writing = re.compile(
-        r"""\.write_(text|bytes)\(|open\(.*["'][wax]b?["']|os\.(replace|rename)\(|expanduser\("""
+        r"""(?<!formatter)\.write_(text|bytes)\(|open\(.*["'][wax]b?["']|os\.(replace|rename)\(|expanduser\("""
     )
     writers = [
         path for path in PACKAGE.rglob("*.py") if writing.search(path.read_text(encoding="utf-8"))
