@@ -49,7 +49,6 @@ def levelled():
         "`tune` searched each class's figures and uses for equal wins under `greedy`. These are "
         f"other games than it saw: {CLASS_GAMES:,} each for `greedy`, and {GAMES:,} for `expert`.",
         table(["Class", "Change", *header], rows),
-        "Classes that are level for a newcomer need not be so for an expert.",
     ]
 
 
