@@ -86,6 +86,8 @@ def _value(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, list):
         return f"[{', '.join(map(_value, value))}]" if value else "none"
+    if isinstance(value, str) and (not value or " " in value):
+        return f"“{value}”"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -56,6 +57,23 @@ class Bench:
                 reasons.append(f"Your change to {key} no longer fits, and is left out: {error}")
         return self.settled(design, scenario), reasons
 
+    def as_it_was(self, version: Version, old_baseline: Mapping[str, Any]) -> Version:
+        """The same game, as changes to this baseline. If it cannot be had, the same changes."""
+        now = inputs.settings_data(self.start)
+        shared = {key: each for key, each in old_baseline.items() if key in now}
+        drift = inputs.changes_between(now, now | shared)
+        way_back = {key: each for key, each in drift.items() if not self.is_condition(key)}
+        try:
+            own = inputs.change(inputs.change(self.start, way_back), version.changes)
+        except InputError:
+            return version
+        return replace(version, changes=self._differences(own))
+
+    def _differences(self, scenario: Scenario) -> dict[str, Any]:
+        """A strategy's label is made plain text, as the objects that it holds do not last."""
+        found = as_json(inputs.differences(self.start, scenario))
+        return {key: str(each) if isinstance(each, str) else each for key, each in found.items()}
+
     def options(self, design: Design, version: Version | None = None) -> dict[str, Any]:
         """For a function of the API, whose baseline is then that version, or else the page's."""
         changes = design.conditions | (version.changes if version else {})
@@ -70,8 +88,7 @@ class Bench:
 
     def settled(self, design: Design, scenario: Scenario) -> Design:
         """The design whose present version is `scenario`."""
-        found = as_json(inputs.differences(self.start, scenario))
-        found = {key: str(each) if isinstance(each, str) else each for key, each in found.items()}
+        found = self._differences(scenario)
         for key, value in found.items():
             if not self.side_of(key) and (vetting.names_a_file(key, value) or self.is_locked(key)):
                 raise InputError(f"{key}: {vetting.ON_THE_COMMAND_LINE}")
@@ -110,6 +127,8 @@ class Bench:
                 raise InputError(f"there is no dial '{key}'")
             if dials[key].kind == "strategy" and text not in dials[key].choices:
                 raise InputError(f"{key} must be one of those listed")
+            if dials[key].kind == "number" and not re.search(r"[1-9],\d{3}\b", text):
+                text = text.replace(",", ".")
             if dials[key].kind != "strategy" and self.side_of(key):
                 vetting.check_parameter(key, text)
             values[key] = None if dials[key].is_optional and not text.strip() else text

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 _MOST_STEPS = 200
@@ -44,6 +45,21 @@ class History:
     """For each dial whose value could not be taken: what was typed, and why not."""
     question: dict[str, Any] = field(default_factory=dict)
     """The targets, and what may change to meet them."""
+    baseline: dict[str, Any] = field(default_factory=dict)
+    """All the settings against which the named versions' changes are written."""
+
+    def rewrite_named(self, rewritten: Callable[[Version], Version]) -> None:
+        """In every step, so that no undo brings back the old changes."""
+        known: dict[str, Version] = {}
+
+        def anew(design: Design) -> Design:
+            for each in design.named.values():
+                if repr(each) not in known:
+                    known[repr(each)] = rewritten(each)
+            return replace(design, named={n: known[repr(v)] for n, v in design.named.items()})
+
+        self.design = anew(self.design)
+        self.earlier, self.later = list(map(anew, self.earlier)), list(map(anew, self.later))
 
     def go_to(self, design: Design) -> None:
         if design != self.design:
@@ -77,4 +93,5 @@ class History:
     def restored(data: dict[str, Any]) -> History:
         earlier, later = (list(map(Design.restored, data[name])) for name in ("earlier", "later"))
         design = Design.restored(data["design"])
-        return History(design, earlier, later, dict(data["refused"]), dict(data["question"]))
+        rest = (dict(data[name]) for name in ("refused", "question", "baseline"))
+        return History(design, earlier, later, *rest)

@@ -74,7 +74,7 @@ class Desk:
         except (Exception, SystemExit) as error:
             if is_first:
                 raise
-            self._session.halt(error_in_words(error))
+            self._session.halt(self._in_words(error))
 
     def _work(self) -> NoReturn:
         session = self._session
@@ -88,7 +88,7 @@ class Desk:
                     pass
                 except (Exception, SystemExit) as error:  # a user's code may raise anything
                     self._look_at_files(at_once=True)
-                    job.fail(session.folder.without_place(error_in_words(error)))
+                    job.fail(self._in_words(error))
                 self._look_at_files(at_once=True)
                 session.post_results()
             else:
@@ -129,10 +129,11 @@ class Desk:
         try:
             with _logged_to(lambda text: None):
                 future.set_result(action(self._session))
-        except BalanceError as error:
-            future.set_exception(BalanceError(self._session.folder.without_place(str(error))))
         except Exception as error:
-            future.set_exception(BalanceError(error_in_words(error)))
+            future.set_exception(BalanceError(self._in_words(error)))
+
+    def _in_words(self, error: BaseException) -> str:
+        return self._session.folder.without_place(error_in_words(error).removeprefix("Error: "))
 
     def _look_at_files(self, at_once: bool = False) -> None:
         now = time.monotonic()

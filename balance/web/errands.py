@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import balance
+from balance import inputs
 from balance.analysis import wording
 from balance.analysis.comparison import Variant
 from balance.analysis.plans import Step
 from balance.errors import InputError
 from balance.experiments.request import whole
 from balance.experiments.result import as_json
+from balance.inputs.strategies import STRATEGY
 from balance.web import asked, takeaways, tuning
 from balance.web.bench import Bench
 from balance.web.design import Design
@@ -87,6 +89,14 @@ class Errands:
                 raise InputError(str(error).replace(f"{place}{os.sep}", "")) from None
             return self.shelf.put(file.name, file.read_bytes())
 
+    def _page(self, result: Any, name: str) -> str:
+        """Its notes tell only of the files, and a reader would take those for the whole game."""
+        bench, design = self.bench, self.design
+        words = inputs.differences_in_words(bench.baseline(design), bench.scenario(design))
+        if words:
+            result._notes.insert(0, f"This is of the version on the dials: {'; '.join(words)}.")
+        return self._report(result, name)
+
     def _report(self, result: Any, name: str) -> str:
         def write(place: Path) -> Path:
             result.report(place / name)
@@ -101,13 +111,13 @@ class Errands:
             "changes": as_json(result.changes),
             "findings": result.findings,
             "warnings": result.warnings,
-            "report": self._report(result, "tuning.html"),
+            "report": self._page(result, "tuning.html"),
         }
 
     def _replay(self, index: int) -> dict[str, Any]:
         options: Any = self._options | {"games": None, "precision": None, "measure": None}
         result = balance.replay(self.bench.game, index, chances=False, **options)
-        return {"report": self._report(result, f"game-{index}.html")}
+        return {"report": self._page(result, f"game-{index}.html")}
 
     def _worth(self) -> dict[str, Any]:
         options: Any = self._options | {"precision": None, "measure": None}
@@ -118,22 +128,25 @@ class Errands:
         for variant in result._played.variants.values():
             if isinstance(variant.role, Step) and not variant.judges_fairness:
                 cells.setdefault(variant.role.key, []).append(_worth_of(variant))
-        report = self._report(result, "worth.html")
+        report = self._page(result, "worth.html")
         return {"cells": cells, "findings": result.findings, "report": report}
 
     def _file(self, what: str, key: str) -> dict[str, Any]:
         bench, design = self.bench, self.design
-        notes: list[str] = []
+        scenario, notes = bench.scenario(design), []
+        if strategy := inputs.differences(inputs.published(scenario), scenario).get(STRATEGY):
+            notes.append(f"The file does not say who plays: these figures are for {strategy}.")
 
         def sheet(place: Path) -> Path:
             file, said = takeaways.write_sheet(bench, self.folder, design, key, place)
-            notes.extend(text.replace(str(file), file.name) for text in said)
+            notes[:0] = [text.replace(str(file), file.name) for text in said]
             return file
 
         if what == "sheet":
             return {"file": self._shelved(sheet), "notes": notes}
         if what == "rules":
-            return {"file": self._shelved(lambda at: takeaways.write_rules(bench, design, at))}
+            file = self._shelved(lambda place: takeaways.write_rules(bench, design, place))
+            return {"file": file, "notes": notes}
         if what == "pdf":
             result = self.live.final_result(design) or self.live.play(design, design.now)
             name = "before-and-after" if design.now.changes else "baseline"

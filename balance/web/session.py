@@ -9,6 +9,7 @@ from typing import Any
 
 from balance import files, inputs
 from balance.errors import InputError
+from balance.experiments.result import as_json
 from balance.web import dropping, editing, parts, tuning
 from balance.web.asked import field
 from balance.web.bench import Bench
@@ -50,6 +51,10 @@ class Session:
         """With the baseline as it has just been read."""
         self._bench, self._live, self._trouble = bench, Live(bench), ""
         self._readings += 1
+        history, settings = self._history, as_json(inputs.settings_data(bench.start))
+        if history.baseline not in ({}, settings):
+            history.rewrite_named(lambda version: bench.as_it_was(version, history.baseline))
+        history.baseline = settings
         self.bulletin.post(game=parts.of_the_game(bench))
         self._post_design()
 

@@ -1,5 +1,6 @@
 """The files that can be taken from the page."""
 
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from balance import inputs
@@ -51,7 +52,12 @@ def write_sheet(
     else:
         tables = [GivenTable(key, source)] if source else []
         notes = inputs.save(scenario, f"{key}={file}", tables=tables, since=since, chosen=chosen)
-    return file, notes
+    remarks = [text for text in notes if text.startswith(str(file)) and "--table" not in text]
+    if left := inputs.differences_in_words(
+        bench.start, replace(since, players=bench.start.players)
+    ):
+        remarks.append(f"A sheet cannot hold your other changes: {'; '.join(left)}.")
+    return file, remarks
 
 
 def _source(

@@ -197,3 +197,31 @@ def test_bad_options_are_refused_with_no_address(cli, tmp_path, monkeypatch, lin
     ran = cli(line)
     assert (ran.status, ran.out) == (2, "")
     assert message in ran.err
+
+
+def test_a_named_version_stays_the_game_that_it_was_when_the_baseline_moves(tmp_path):
+    sheet = tmp_path / "deck.csv"
+    sheet.write_text("Card,Copies,Lift\nLadder,1,2\nRock,1,0\nCrane,1,6\n")
+    with Served(tmp_path, "wall.py --deck deck.csv -n 100") as page:
+        page.reset().turn("deck.crane", 2)
+        page.act("name", name="Kept")
+        kept = page.parts["values"]["now"]
+        sheet.write_text("Card,Copies,Lift\nLadder,4,3\nRock,1,0\nHoist,1,6\n")
+        page.until(lambda parts: "deck.hoist" in parts["values"]["now"])
+        assert "deck.crane no longer fits" in page.parts["notices"][0]
+        page.act("restore", name="Kept")
+        assert page.parts["values"]["now"] == kept
+    sheet.write_text("Card,Copies\nRock,7\n")
+    with Served(tmp_path, "wall.py --deck deck.csv -n 100") as page:
+        page.reset().act("restore", name="Kept")
+        assert page.parts["values"]["now"] == kept
+
+
+def test_a_file_that_is_taken_says_what_it_lacks(wall):
+    assert wall.turn("strategy.mistakes", "0,5") == wall.turn("height", 6) == ""
+    wall.file(what="sheet", key="deck")
+    assert wall.parts["errands"]["file"]["notes"] == [
+        "A sheet cannot hold your other changes: height from 5 to 6.",
+        "The file does not say who plays: these figures are for random:mistakes=0.5.",
+    ]
+    wall.turn("strategy.mistakes", 0)

@@ -101,10 +101,7 @@ def _groups(comparison: Compared) -> Iterator[Section]:
                     panels.append(_levels(part, alone))
             panels += side_effects.of_those_asked(variants, asked)
             more = side_effects.changes(variants, asked, in_detail=kind == "compare")
-        judged = (each.criterion for each in variants)
-        heading = " · ".join(
-            dict.fromkeys("Win rate" if by.is_usual else by.title for by in judged)
-        )
+        heading = " · ".join(dict.fromkeys(map(_judged_by, variants)))
         heading += ", and the measures asked for" if asked else ""
         if variants[0].group:
             heading = f"With {variants[0].group_name}"
@@ -113,6 +110,12 @@ def _groups(comparison: Compared) -> Iterator[Section]:
         yield Section(heading, [*panels, *_unwinnable(variants)])
         if alone:
             yield Section("What else changes", list(more))
+
+
+def _judged_by(variant: Variant) -> str:
+    if variant.judges_fairness:
+        return "Fairness and win rates"
+    return "Win rate" if variant.criterion.is_usual else variant.criterion.title
 
 
 def _level_bars(variants: Sequence[Variant]) -> Bars:

@@ -12,7 +12,8 @@ from balance.report.contents import before_after, chosen, overlays
 from balance.report.outline import Panel
 from balance.report.words import contrast, phrases, trouble
 
-_MOST_HEADLINES = 3
+_MOST_HEADLINES, _MOST_MEMBERS = 3, 6
+_SEAT_GAP = "seat_gap"
 _QUANTILES = ("minutes.median", "minutes.p90")
 
 
@@ -85,7 +86,11 @@ def _statistics(variants: Sequence[Variant]) -> list[Statistic]:
     summary = variants[-1].summary
     length = summary.statistic("minutes" if summary.scenario.seconds_per_turn else "turns")
     headlines = [s for s in summary.schema.statistics if s.measure.headline and not s.label]
-    shown = [*before_after.statistics(variants), length, *headlines[:_MOST_HEADLINES]]
+    members = [s for s in summary.schema.statistics if s.measure.headline and s.label]
+    shown = before_after.statistics(variants, with_headlines=False)
+    if variants[-1].judges_fairness and summary.has(_SEAT_GAP):
+        shown.append(summary.statistic(_SEAT_GAP))
+    shown += [length, *(headlines[:_MOST_HEADLINES] or members[:_MOST_MEMBERS])]
     return list({each.name: each for each in shown}.values())
 
 
@@ -125,6 +130,9 @@ def _aims(summary: Summary) -> list[Aim]:
         for each in (*summary.schema.statistics, *summary.of_standings)
         if not each.label or each.measure.headline or each.family == "win_rate_by_seat"
     ]
+    if summary.scenario.game.competitive:  # these are only the first seat's
+        statistics = [each for each in statistics if each.name not in ("win_rate", "loss_rate")]
+        statistics.sort(key=lambda each: each.family != "win_rate_by_seat")
     statistics += [found for name in _QUANTILES if (found := figures.find(summary.schema, name))]
     aims = [Aim(each.name, phrases.title_of(each, summary), each.is_rate) for each in statistics]
     for measure in contrast.with_role(summary, "stage_death", Chance):

@@ -117,6 +117,8 @@ def course(found: Course) -> Panel:
     if (turn := found.turning_point) is not None:
         ringed = turn, max(found.chances, key=lambda each: each[-1])[turn]
     chart = Curves(curves, Scale(0, max(xs[-1], 1), title="Turns played", whole=True), _CHANCE)
-    note = "As an onlooker would put it, who sees every hand. Any turning point is ringed."
+    note = (
+        "As an onlooker would put it, who sees what every player sees. Any turning point is ringed."
+    )
     title = "The chance of winning, turn by turn"
     return Panel("chances", title, note, replace(chart, ringed=ringed, is_low=True), key=True)

@@ -61,7 +61,7 @@ def course(variants: Sequence[Variant], statistic: Statistic, what: str, joint: 
     if least == most:
         return f"{what}: {least} throughout" if measured > 1 else f"{what}: {least}"
     if not vary(variants, statistic.name):
-        return f"{what}: from {least} to {most}, which could be chance"
+        return f"{what}: between {least} and {most}, which could be chance"
     if joint:
         return f"{what}: {span(variants, joint, statistic.name)}"
-    return f"{what}: from {least} to {most}"
+    return f"{what}: between {least} and {most}"

@@ -16,7 +16,7 @@ function drawFigures() {
   const isPair = figures.some((each) => each.after.length);
   const headings = isPair ? ["Baseline", "Now", "Change"] : ["Baseline"];
   const head = headings.map((text) => make("th", { scope: "col" }, text));
-  const corner = make("td", { className: "quiet" }, "With 95% intervals");
+  const corner = make("td", { className: "quiet" }, "Rates and averages, with 95% intervals");
   const rows = figures.map((each) => {
     const more = isPair ? [cell(each.after), cell(each.change, each.is_clear)] : [];
     const title = make("th", { scope: "row" }, each.title);
@@ -56,6 +56,7 @@ function stateInWords(now) {
 
 function verdictInWords(now) {
   if (!state.values.changes.length || state.answer?.error) return "";
+  if (Object.keys(state.values.refused).length) return "No verdict while a value is refused.";
   if (now === "final") return `Verdict: ${state.answer.verdict}.`;
   return "No verdict until all the games are played.";
 }

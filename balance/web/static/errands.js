@@ -45,8 +45,9 @@ function drawOne(kind) {
   else bar.removeAttribute("value");
   const how = progress?.text.replace(/^Playing: /, "") ?? "waiting its turn";
   say(words, how.includes(": ") ? how : `${TITLES[kind]}: ${how}`);
+  const notes = errand.stamp === state.stamp ? (errand.notes ?? []) : [];
   message.className = refusal || errand.state === "failed" ? "error" : "quiet";
-  say(message, refusal || errand.message || (errand.notes ?? []).join(" "));
+  say(message, refusal || errand.message || notes.join(" "));
   if (busy.hidden && awaited.has(kind)) {
     if (errand.state === "done") awaited.get(kind)(errand);
     awaited.delete(kind);
@@ -57,4 +58,4 @@ function draw() {
   for (const kind of Object.keys(TITLES)) drawOne(kind);
 }
 
-watch(["errands", "progress"], draw);
+watch(["errands", "progress", "stamp"], draw);

@@ -15,7 +15,7 @@ async function send(file) {
   lastFile = file;
   say(byId("drop-error"), error);
   byId("drop-again").hidden = !error;
-  byId(error ? "drop-again" : "notices").scrollIntoView({ block: "nearest" });
+  if (error) byId("drop-again").scrollIntoView({ block: "nearest" });
 }
 
 function download(errand) {
@@ -65,7 +65,10 @@ document.addEventListener("drop", async (event) => {
   }
 });
 watch(["game"], drawGame);
-watch(["notices"], () => fill(byId("notices"), ...listed(state.notices)));
+watch(["notices"], () => {
+  fill(byId("notices"), ...listed(state.notices));
+  if (state.notices.length) byId("notices").scrollIntoView({ block: "nearest" });
+});
 watch(["command"], () => {
   byId("command").value = state.command;
 });

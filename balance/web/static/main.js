@@ -16,7 +16,7 @@ watch(["game"], () => {
 watch(["offline", "trouble"], () => {
   byId("offline").hidden = !state.offline;
   byId("trouble").hidden = !state.trouble;
-  say(byId("trouble"), state.trouble && `${state.trouble} It is read again when you save it.`);
+  say(byId("trouble"), state.trouble && `${state.trouble}\nIt is read again when you save it.`);
 });
 byId("skip").onclick = () => byId("answer").focus();
 listen();

@@ -16,10 +16,14 @@ function drawTop() {
   fill(byId("conditions"), ...dials.map((dial) => new Control(dial).block()));
 }
 
+function plain(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase();
+}
+
 function matches(dial, words) {
   const text = [dial.key, dial.group, dial.entry, dial.label, dial.description].join(" ");
-  const plain = text.replaceAll("_", " ").toLowerCase();
-  return words.every((word) => plain.includes(word));
+  const own = plain(text);
+  return words.every((word) => own.includes(word));
 }
 
 // What is in it is made only when it is opened, as a large deck has thousands of figures.
@@ -41,7 +45,7 @@ function folder(id, title, dials, isOpen, contents) {
 }
 
 function drawGroups() {
-  const words = byId("search").value.toLowerCase().replaceAll("_", " ").split(" ").filter(Boolean);
+  const words = plain(byId("search").value).split(" ").filter(Boolean);
   const rest = state.dials.filter((each) => !each.is_deck && !each.is_at_top);
   const found = rest.filter((dial) => matches(dial, words));
   const isSearch = words.length > 0;

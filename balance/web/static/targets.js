@@ -83,11 +83,13 @@ function drawAnswer() {
   const tuned = state.errands.tune;
   if (tuned?.state !== "done") return fill(byId("tuned"));
   const lines = [...tuned.findings, ...tuned.warnings.map((text) => `Warning: ${text}`)];
+  if (!tuned.reached) lines.push("To do better, let more change, or widen a range or a target.");
   const verb = tuned.reached ? "Apply it" : "Apply the nearest";
   const canApply = tuned.stamp === state.stamp && Object.keys(tuned.changes).length > 0;
   const isApplied = tuned.applied_as === state.stamp;
   const isOld = tuned.stamp !== state.stamp && !isApplied;
-  const apply = button(`${verb} to the dials`, () => act("apply"), { className: "main" });
+  const apply = button(`${verb} to the dials`, () => act("apply"));
+  apply.classList.toggle("main", tuned.reached);
   const report = button("See the search's report", () => view("The search", tuned.report));
   apply.dataset.focus = "apply";
   report.dataset.focus = canApply ? "report" : "apply";

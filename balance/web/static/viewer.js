@@ -5,6 +5,7 @@ import { start } from "./errands.js";
 import { state, watch } from "./server.js";
 
 const EXAMPLES = { win: "a win", loss: "a loss", tie: "a tie", timeout: "a timeout" };
+const ON_THE_DIALS = "Here the baseline is the version on the dials.";
 const viewer = byId("viewer");
 
 // The frame may run its own scripts, and has no way to this page or to the server.
@@ -20,7 +21,7 @@ export function view(title, address) {
 
 function showWorth() {
   const known = state.errands.worth;
-  const show = (errand) => view(byId("worth").textContent, errand.report);
+  const show = (errand) => view(`${byId("worth").textContent} ${ON_THE_DIALS}`, errand.report);
   if (known?.state === "done" && known.stamp === state.stamp) show(known);
   else start("worth", {}, show);
 }
