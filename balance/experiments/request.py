@@ -188,6 +188,12 @@ class Request:
         """Returns the file, without the key of any table that it is for."""
         file = inputs.file_to_save(self.baseline, save)
         files.ledger().claim(file, inputs.output_of(force), "--save")
+        added, is_rules = self._options.get("add_cards"), os.fspath(file).lower().endswith(".toml")
+        if added and not is_rules and file == save:
+            self.note(
+                "A saved deck is the whole deck: give it back with --deck, and without "
+                f"--add-cards. For a copy of your own sheet, give that as --table cards={added}."
+            )
         return file
 
     def note(self, *notes: str) -> None:

@@ -139,16 +139,17 @@ def _read(
         draft.seated[PLAYERS] = players
     whole, deck_notes = _lay(draft, deck, chosen, adding=False)
     added, more_notes = _lay(draft, add_cards, chosen, adding=True)
+    cautions = [text for sheet in (whole, added) if sheet for text in sheet.cautions]
     if tables:
-        more_notes += lay_tables(draft, tables, chosen, has_other_sheets=bool(whole or added))
+        told = lay_tables(draft, tables, chosen, has_other_sheets=bool(whole or added))
+        more_notes, cautions = more_notes + told[0], cautions + told[1]
     draft.apply(changes)
     scenario = draft.finish()
     if whole:
         check_whole_deck(scenario.settings, whole, added)
     file = os.fspath(rules or deck or (tables[0].path if tables else ""))
-    cautions = tuple(text for sheet in (whole, added) if sheet for text in sheet.cautions)
     notes += deck_notes + more_notes
-    return Reading(scenario, tuple(notes), label, file, _name_of(file), cautions)
+    return Reading(scenario, tuple(notes), label, file, _name_of(file), tuple(cautions))
 
 
 def _lay(

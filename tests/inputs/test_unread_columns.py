@@ -55,3 +55,28 @@ def test_a_sheet_from_before_a_figure_existed_still_opens_with_a_warning(write):
     peek, flight = rules.warnings
     assert "'Knife'" in peek and "'peeks'" in peek
     assert "'Brute'" in flight and "'no_flight'" in flight
+
+
+def test_figures_of_new_cards_under_any_other_heading_are_warned_of(write):
+    rows = "Pit;3;trap;2;;5\nSpiked shield;2;melee;;yes;4\nZombie;1;;;;6\n"
+    sheet = write("c.csv", f"Card;Qty;Kind;Lose turns;Sturdy;Page\n{rows}")
+    [warning] = balance.rules("zombies", add_cards=sheet).warnings
+    assert all(text in warning for text in ("'Lose turns', 'Sturdy' is", "'Pit'", "absorbs"))
+    sheet = write("who.csv", "Name,Lives,As a friend,Sturdy\nOlga,4,3,2\n")
+    rules = balance.rules("zombies", table={"characters": sheet})
+    assert rules.settings["characters"]["olga"]["lives_when_rescued"] == 3
+    assert ["'Sturdy'" in text for text in rules.warnings] == [True]
+
+
+def test_a_column_of_moves_is_taken_for_the_holders_and_not_a_monsters(write):
+    sheet = write("c.csv", "Card,Qty,Kind,Move\nBoots,1,gear,1\n")
+    assert any(
+        "'move_bonus'" in text for text in balance.rules("zombies", add_cards=sheet).warnings
+    )
+
+
+def test_a_class_goes_by_the_name_in_its_sheet(write):
+    sheet = write("classes.csv", "Class,Defence\nShield maiden,1\n")
+    chosen = {"hero.class": "Shield maiden"}
+    rules = balance.rules("dungeon", table={"classes": sheet}, settings=chosen)
+    assert rules.settings["hero"]["class"] == "shield_maiden"

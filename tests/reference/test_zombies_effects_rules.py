@@ -205,7 +205,7 @@ def test_which_moves_count_as_changed(held, symbol, cell, effects):
     game, player = alone(held, spins=[symbol], move=[cell])
     game.move(player)
     assert (player.cell, game.effects) == (cell, effects)
-    assert game.used.total() == len(effects)
+    assert game.used.total() == effects.get("moves_lengthened", 0)
 
 
 @pytest.mark.parametrize(("held", "lives"), [([], 2), (["shield"], 3)])

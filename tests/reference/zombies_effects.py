@@ -90,7 +90,7 @@ class Effects(Position):
             if cell not in {last for last, _ in unaided}:
                 self.credit("moves_lengthened", helps)
         if burdens and number > 1:
-            self.credit("moves_shortened", burdens)
+            self.credit("moves_shortened", [])
 
     def credit(self, effect, sources):
         self.effects[effect] += 1

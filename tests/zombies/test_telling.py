@@ -75,6 +75,13 @@ def test_effects_in_words():
     assert words(table) == ["Sasha misses this turn, with 1 more to miss."]
 
 
+def test_no_step_is_said_to_be_lost_below_one():
+    cards = {"anvil": {"name": "Anvil", "kind": "gear", "move_bonus": -3}}
+    for spin, said in (1, "ann spins 1."), (2, "ann spins 2, and loses 1 step to the Anvil."):
+        table = Table(cards=cards).stand(0, (4, 7), "anvil")
+        assert words(table, spin, move=(5, 7))[0] == said
+
+
 def test_every_event_is_met_and_has_words():
     cards = {
         "zombie": {"lives": 2},

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
+from balance.core.ids import slug
 from balance.core.settings import MOST_TURNS, Settings, setting
 from balance.errors import plural, suggestion
 from balance.games.dungeon.board import Map, Steps, ranges, read_map
@@ -74,6 +75,18 @@ class DungeonSettings(Settings):
     levels: dict[str, Level] = setting(
         ..., f"Up to {MOST_LEVELS} levels, numbered from 1. To play fewer, set last_level."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _find_the_class(cls, data: Any) -> Any:
+        """A sheet's `Shield maiden` has the id `shield_maiden`."""
+        hero = data.get("hero") if isinstance(data, dict) else None
+        if not (isinstance(hero, dict) and isinstance(data.get("classes"), dict)):
+            return data
+        given, classes = str(hero.get("class")), data["classes"]
+        if given in classes or slug(given) not in classes:
+            return data
+        return data | {"hero": hero | {"class": slug(given)}}
 
     @model_validator(mode="after")
     def _check(self) -> Self:

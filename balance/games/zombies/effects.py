@@ -104,15 +104,13 @@ def count_bonuses(game: Play, seat: int, end: int) -> None:
     """Of a move that has been chosen, and is about to be made."""
     state, rules, mover = read_only(game.state), game.rules, game.state.seats[seat]
     lost, added = move_bonuses(rules, read_only(mover))
-    is_slowed, is_hastened = lost > 0 and state.number > 1, False
-    if added:
-        unaided = CellSet()
-        survivor_ends(rules, state, Walk(), unaided, seat, state.number, state.walk.fleeing, False)
-        is_hastened = not has(unaided, end)
-    if is_slowed:
+    if lost and state.number > 1:
         count_effect(game, SLOWED)
-    if is_hastened:
+    if not added:
+        return
+    unaided = CellSet()
+    survivor_ends(rules, state, Walk(), unaided, seat, state.number, state.walk.fleeing, False)
+    if not has(unaided, end):
         count_effect(game, HASTENED)
-    for card in bits(mover.held & rules.paced):
-        if is_hastened if rules.cards[card].move_bonus > 0 else is_slowed:
-            game.measures.used[card] += 1
+        for card in bits(mover.held & rules.paced):
+            game.measures.used[card] += rules.cards[card].move_bonus > 0

@@ -91,16 +91,18 @@ class _Narrator:
             futile = self._why_futile(seat, symbol) if purpose == TO_FIGHT else ""
             return f"{self._who(seat)} spins {_SYMBOLS[symbol]}{futile}."
         why = {TO_FLEE: " for the flight", FOR_MONSTERS: " for the monsters"}.get(purpose, "")
-        bonuses = "" if purpose == FOR_MONSTERS else self._bonuses(seat)
+        bonuses = "" if purpose == FOR_MONSTERS else self._bonuses(seat, number)
         return f"{self._who(seat)} spins {number}{why}{bonuses}."
 
-    def _bonuses(self, seat: int) -> str:
+    def _bonuses(self, seat: int, number: int) -> str:
         player, cards = self.state.seats[seat], list(self.settings.cards.values())
         own = list(self.settings.characters.values())[player.character].move_bonus
         sources = [("their own pace", own)]
         for card in bits(player.held):
             sources.append((f"the {self._card(card)}", cards[card].move_bonus * player.hand[card]))
-        told = [f"loses {plural(-steps, 'step')} to {what}" for what, steps in sources if steps < 0]
+        burdens = {what: -steps for what, steps in sources if steps < 0}
+        lost = min(sum(burdens.values()), number - 1)
+        told = [f"loses {plural(lost, 'step')} to {' and '.join(burdens)}"] if lost else []
         told += [
             f"may add {plural(steps, 'step')} for {what}" for what, steps in sources if steps > 0
         ]

@@ -150,9 +150,11 @@ class Card(settings.Card):
     def _check_figures(self) -> Self:
         for figure in self._ignored():
             if getattr(self, figure) != Card.model_fields[figure].default:
+                is_pace = figure == "speed_bonus" and self.kind in _KINDS_WITH["move_bonus"]
+                hint = ". For its holder's moves, use move_bonus" if is_pace else ""
                 raise ValueError(
                     f"'{figure}' does nothing on a card of kind '{self.kind}'. "
-                    f"Leave it out, or make the kind {_kinds_in_words(figure)}"
+                    f"Leave it out, or make the kind {_kinds_in_words(figure)}{hint}"
                 )
         return self
 
@@ -180,7 +182,9 @@ class Character(Section):
 
     name: str = setting("", "The name shown in reports; the id if empty.")
     lives: int = setting(3, "Lives at the start.", 1, MOST_LIVES)
-    lives_when_rescued: int = setting(1, "Lives on taking over as a friend.", 1, MOST_LIVES)
+    lives_when_rescued: int = setting(
+        1, "Lives on taking over as a friend.", 1, MOST_LIVES, headings="as a friend"
+    )
     built_in_weapon: Literal["none", "melee", "firearm", "melee_and_firearm"] = setting(
         "none", "The class of weapon that the character always counts as holding."
     )

@@ -1,6 +1,6 @@
 """A sheet, read against the cards that a game has so far."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from balance.core.game import Game
 from balance.core.settings import Card, DeckSettings
@@ -18,7 +18,15 @@ from balance.inputs.sheets.making import CardMaker, spellings_of
 from balance.inputs.sheets.remarks import name_of
 from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import ChosenColumns, Sought
-from balance.inputs.sheets.unused import Guess, Likeness, fits, guesses, would_be_ignored
+from balance.inputs.sheets.unused import (
+    Guess,
+    Likeness,
+    fits,
+    guesses,
+    only_of_the_new,
+    unread_caution,
+    would_be_ignored,
+)
 
 
 def card_shape(game: Game) -> Shape:
@@ -133,6 +141,17 @@ class CardSheet:
 
     @property
     def cautions(self) -> list[str]:
+        return [*self._of_likely_figures(), *self._of_other_columns()]
+
+    def _of_other_columns(self) -> Iterator[str]:
+        for listing in self.listings if self._has_cards else []:
+            guessed = {each.column for each in self._likely_figures(listing)}
+            others = [at for at in listing.sheet.columns.ignored if at not in guessed]
+            new = [each for each in listing.entries if not self.known(each.name)]
+            if columns := only_of_the_new(listing, others, new):
+                yield unread_caution(listing, columns, self.shape.fields)
+
+    def _of_likely_figures(self) -> list[str]:
         return [
             f"{listing.sheet.grid.name}: column {listing.sheet.columns.title(guess.column)} is "
             f"ignored, so {listed(dict.fromkeys(each.label for each in rows), 4)} will not play as "

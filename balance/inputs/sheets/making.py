@@ -213,7 +213,7 @@ class CardMaker:
         if missing:
             needs = f"a column {listed(map(repr, missing))}"
             if words := self.shape.fields[missing[0]].words:
-                needs += f" ({listed(map(str, words))})"
+                needs += f" ({listed(map(str, words), 24)})"
         else:
             needs = f"one of the columns {listed(figures_of(self.shape.fields))}"
         listing = next(each for each in self.listings if each.sheet is entry.sheet)

@@ -5,11 +5,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from balance.inputs.names import listed, near_name
-from balance.inputs.shapes import Shape
+from balance.inputs.shapes import Shape, shape_of
 from balance.inputs.sheets import vocabulary as words
 from balance.inputs.sheets.cells import is_blank, is_number, read_figure
-from balance.inputs.sheets.columns import Columns
-from balance.inputs.sheets.rows import Listing
+from balance.inputs.sheets.columns import Columns, is_serial
+from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.units import without_unit
 from balance.inputs.sheets.vocabulary import heading_word, words_in
 
@@ -75,6 +75,8 @@ def _likeness(heading: str, cells: list[str], figure: str, shape: Shape) -> Like
     if not fits(cells, shape):
         return Likeness.NONE
     ours, theirs = _senses(figure), _senses(heading)
+    if heading_word(heading) in words_in(figure):  # `Move` is `move_bonus` before it is a speed
+        return Likeness.SENSE
     if ours == theirs or _sense(heading_word(heading)) == _sense(figure):
         is_reworded = len(ours) > 1 and set(words_in(figure)) & set(words_in(heading))
         return Likeness.WORDING if is_reworded else Likeness.SENSE
@@ -92,6 +94,28 @@ def _sense(word: str) -> str:
 
 def _senses(heading: str) -> set[str]:
     return {_sense(word) for word in words_in(heading) if word not in (*words.LINKS[:4], "")}
+
+
+def only_of_the_new(listing: Listing, columns: Iterable[int], new: list[CardRow]) -> list[int]:
+    """Those of `columns` with numbers or ticks for new entries alone, as an effect would have."""
+    found = []
+    for column in columns:
+        having = [each for each in listing.entries if not is_blank(each.row[column])]
+        cells = [each.row[column] for each in having]
+        is_figure = fits(cells, shape_of(float, bool)) and not is_serial(cells)
+        if is_figure and all(any(each is other for other in new) for each in having):
+            found.append(column)
+    return found
+
+
+def unread_caution(listing: Listing, columns: list[int], fields: Mapping[str, Shape]) -> str:
+    titles = listed(map(listing.sheet.columns.title, columns))
+    rows = (e for e in listing.entries if not all(is_blank(e.row[at]) for at in columns))
+    return (
+        f"{listing.sheet.grid.name}: what stands under {titles} is ignored, so "
+        f"{listed(dict.fromkeys(each.label for each in rows), 4)} may not play as you mean. "
+        + figures_in_words(fields)
+    )
 
 
 def would_be_ignored(columns: Columns, likely: list[Guess], fields: Mapping[str, Shape]) -> str:

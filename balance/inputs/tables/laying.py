@@ -19,8 +19,9 @@ def lay_tables(
     chosen: ChosenColumns | None = None,
     *,
     has_other_sheets: bool = True,
-) -> list[str]:
-    """In order, but that a table which names another's entries waits for it. Returns notes."""
+) -> tuple[list[str], list[str]]:
+    """In order, but that a table which names another's entries waits. Gives notes and cautions."""
+    cautions: list[str] = []
     keyed, notes = with_keys(draft, given)
     keyed.sort(key=lambda each: bool(Texts(table_named(draft, each.key)).references))
     is_alone = len(keyed) == 1 and not has_other_sheets
@@ -29,8 +30,9 @@ def lay_tables(
         if sheet.table.entries and not sheet.described:
             raise InputError(f"{sheet.grid.name} lists no {sheet.table.noun} under its header")
         notes += [f"{sheet.grid.name}: {note}" for note in (*_changes(sheet), *sheet.notes)]
+        cautions += sheet.cautions
         _lay(draft, sheet)
-    return notes
+    return notes, cautions
 
 
 def _lay(draft: Draft, sheet: TableSheet) -> None:

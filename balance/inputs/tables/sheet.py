@@ -18,7 +18,13 @@ from balance.inputs.sheets.rows import CardRow, Listing
 from balance.inputs.sheets.sought import ChosenColumns
 from balance.inputs.sheets.stored import holds_error
 from balance.inputs.sheets.totals import sums_up
-from balance.inputs.sheets.unused import figures_in_words, guesses, would_be_ignored
+from balance.inputs.sheets.unused import (
+    figures_in_words,
+    guesses,
+    only_of_the_new,
+    unread_caution,
+    would_be_ignored,
+)
 from balance.inputs.sheets.vocabulary import heading_word, words_in
 from balance.inputs.tables.finding import Finder
 from balance.inputs.tables.table import Figures, Table
@@ -69,6 +75,12 @@ class TableSheet:
         """The entries that it adds."""
         keys = [key for key in self.described if key not in self.table.entries]
         return sorted(keys, key=int) if self.table.is_numbered else keys
+
+    @property
+    def cautions(self) -> list[str]:
+        rows = [row for key in self.new for row in self.described[key].rows]
+        columns = only_of_the_new(self.listing, self.columns.ignored, rows)
+        return [unread_caution(self.listing, columns, self.table.fields)] if columns else []
 
     def place(self, key: str, figure: str = "") -> str:
         described = self.described[key]
