@@ -40,7 +40,8 @@ def commands_page() -> Iterator[str]:
         ]
         rows.append([f"`balance {name} {' '.join(arguments)}`", command.help or ""])
         for option in (each for each in command.params if isinstance(each, click.Option)):
-            flag = f"{', '.join(option.opts)} {option.metavar or ''}".strip()
+            names = ", ".join([*option.opts, *option.secondary_opts])
+            flag = f"{names} {option.metavar or ''}".strip()
             takers.setdefault((flag, option.help or ""), []).append(name)
     yield table(["Command", "What it does"], rows)
     rows = [[f"`{flag}`", text, ", ".join(names)] for (flag, text), names in takers.items()]

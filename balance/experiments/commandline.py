@@ -1,6 +1,8 @@
 """Writes out the command that repeats a run."""
 
+import json
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Mapping
@@ -28,8 +30,19 @@ def assignments(changes: Mapping[str, Any]) -> list[str]:
 
 def variant(changes: Mapping[str, Any]) -> str:
     """As `--variant` takes them."""
-    settings = assignments(changes)
-    return " ".join(shlex.quote(each) if len(each.split()) > 1 else each for each in settings)
+    return " ".join(_as_one_piece(key, value) for key, value in changes.items())
+
+
+def _as_one_piece(key: str, value: Any) -> str:
+    text = typed(value)
+    if "'" not in text:
+        setting = f"{key}={text}"
+        return shlex.quote(setting) if len(setting.split()) > 1 else setting
+    if not isinstance(value, list | tuple | Mapping):
+        text = json.dumps(text, ensure_ascii=False)
+    # In TOML, with no quote mark that could be taken for the end of its text.
+    escaped = re.sub(r"\\(.)", lambda found: r"\u0022" if found[1] == '"' else found[0], text)
+    return f"{key}={escaped}"
 
 
 def change_flags(changes: Mapping[str, Any]) -> list[str]:

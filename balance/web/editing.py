@@ -36,8 +36,8 @@ def turn(bench: Bench, history: History, asked: Any) -> None:
 
 def _beside_its_dial(message: str, key: str) -> str:
     """Which need not be named again."""
-    message = re.sub(rf"^{re.escape(key)}:? ", "", message)
-    return message[:1].upper() + message[1:] if message.startswith("must") else message
+    rest = re.sub(rf"^{re.escape(key)}:? ", "", message)
+    return message if rest == message else rest[:1].upper() + rest[1:]
 
 
 def undo(bench: Bench, history: History, asked: Any) -> None:

@@ -92,13 +92,14 @@ def test_a_dropped_sheet_is_played_and_comes_back_with_its_new_counts(wall):
 
 
 def test_what_is_taken_away_plays_the_same_games(wall, cli, monkeypatch):
-    wall.drop("cards.csv", SHEET.replace("Crane", "Tall crane").encode())
+    wall.drop("cards.csv", SHEET.replace("Crane", '"Bo\'s 6"" crane"').encode())
     wall.turn("slippery", "true")
     wall.turn("motto", "it's a 'wall'")
     shown = win_rate(wall.answer())["after"][0]
     monkeypatch.chdir(wall.folder)
     command = wall.until(lambda parts: parts["command"])["command"]
     repeated = cli(f"{shlex.join(shlex.split(command)[1:])} --json").json["variants"][1]
+    assert repeated["changes"]["motto"] == "it's a 'wall'"
     rules = wall.file(what="rules")
     assert tomllib.loads(rules.decode())["motto"] == "it's a 'wall'"
     (wall.folder / "taken.toml").write_bytes(rules)
