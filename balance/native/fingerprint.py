@@ -184,6 +184,7 @@ class _Walk:
         parts = (
             function.__name__,
             hasattr(function, "_inline"),
+            hasattr(function, "_seldom"),
             function.__code__,
             function.__defaults__,
             list((function.__kwdefaults__ or {}).items()),

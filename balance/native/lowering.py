@@ -82,7 +82,8 @@ class Lowering(lowering.Lower):
 
     def pre_lower(self) -> None:
         super().pre_lower()
-        if self.func_ir.func_id.code in _RARELY_CALLED:
+        identity = self.func_ir.func_id
+        if identity.code in _RARELY_CALLED or hasattr(identity.func, "_seldom"):
             self.function.attributes.add("noinline")
             self.function.attributes.add("cold")
         if self._lifetimes.lasting:

@@ -40,6 +40,12 @@ def inline(function: F) -> F:
     return function
 
 
+def seldom(function: F) -> F:
+    """Have the compiler keep a function that is seldom called out of the way of its hot callers."""
+    function._seldom = True  # type: ignore[attr-defined]
+    return function
+
+
 def in_range(function: F) -> F:
     """Have the compiler leave a hot function's indices unchecked, as none can be out of range."""
     function._in_range = True  # type: ignore[attr-defined]

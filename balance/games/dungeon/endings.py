@@ -3,7 +3,7 @@
 from balance.games.dungeon.hero import within_reach
 from balance.games.dungeon.rules import ATTACK, RANGE, SPEED, Level, Rules
 from balance.games.dungeon.state import State
-from balance.native.primitives import bits
+from balance.native.primitives import bits, seldom
 
 ENDINGS = (
     "dungeon_cleared",
@@ -18,6 +18,7 @@ LONG_IDLE = 20
 """After so many turns without a strike, a level has stalled."""
 
 
+@seldom
 def why_stalled(rules: Rules, level: Level, state: State) -> int:
     position, skills = state.position, state.skills
     for monster in bits(position.alive):

@@ -33,7 +33,7 @@ from balance.games.dungeon.rules import (
 from balance.games.dungeon.sections import MOST_DICE
 from balance.games.dungeon.state import State
 from balance.games.dungeon.ways import walk_cost
-from balance.native.primitives import bit, bits, copy, inline, lowest_bit, tell
+from balance.native.primitives import bit, bits, copy, inline, lowest_bit, seldom, tell
 from balance.native.records import Record, row
 from balance.native.rows import Row
 
@@ -135,6 +135,7 @@ def spend_use(game: Table) -> None:
         game.state.ability_used = True
 
 
+@seldom
 def offer_rerolls(game: Table) -> None:
     for _ in range(1 + game.state.spare_uses):
         if not REROLL(game, HERO):
@@ -157,6 +158,7 @@ def roll_dice(game: Table) -> None:
     tell(game, "roll", state.dice[0], state.dice[1], state.dice[2])
 
 
+@seldom
 def keep_highest(game: Table) -> None:
     """Roll more than three dice. A paladin's kept die takes the place of one, and is never lost."""
     state, faces, count = game.state, game.rules.faces, game.rules.dice_count

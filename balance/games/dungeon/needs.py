@@ -4,7 +4,7 @@ from balance.games.dungeon.board import MOST_CELLS
 from balance.games.dungeon.hero import raised
 from balance.games.dungeon.rules import ATTACK, RANGE, SPEED, Level, Rules
 from balance.games.dungeon.ways import hitting_cells, reach
-from balance.native.primitives import bit, bits, inline, lowest_bit
+from balance.native.primitives import bit, bits, inline, lowest_bit, seldom
 from balance.native.records import Record, row
 from balance.native.rows import Row
 
@@ -19,6 +19,7 @@ class Chase(Record):
     """`[the monster's cell]`: the hero's cells."""
 
 
+@seldom
 def needed_upgrade(rules: Rules, cleared: int, speed: int, attack: int, range_: int) -> int:
     """The skill to raise after level `cleared` if no reward can be spared, or else NO_NEED."""
     first, owed = NO_NEED, 0
@@ -51,9 +52,11 @@ def _fewest_to_catch(
     rules: Rules, level: Level, speed: int, range_: int, most: int
 ) -> tuple[int, int]:
     """The upgrades of speed and of range that bring a level within reach; none if `most` cannot."""
+    if _catches_all(level, speed + rules.top_face, range_):
+        return 0, 0
     fastest, farthest = _after(rules, SPEED, speed, most), _after(rules, RANGE, range_, most)
     if _catches_all(level, fastest + rules.top_face, farthest):
-        for upgrades in range(most + 1):
+        for upgrades in range(1, most + 1):
             for speeds in range(upgrades + 1):
                 points = _after(rules, SPEED, speed, speeds) + rules.top_face
                 if _catches_all(level, points, _after(rules, RANGE, range_, upgrades - speeds)):

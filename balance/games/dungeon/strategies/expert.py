@@ -16,7 +16,7 @@ from balance.games.dungeon.strategies.prospects import Notebook
 from balance.games.dungeon.strategies.recalling import recalling
 from balance.games.dungeon.strategies.sequels import FOOTING, find_sequels, sequel
 from balance.games.dungeon.strategies.traps import traps_among
-from balance.native.primitives import bit, bits, copy, count_bits
+from balance.native.primitives import bit, bits, copy, count_bits, seldom
 
 _WORTH_AIMING = 0.2
 """The health that a ranger's ability must save to be spent on a turn."""
@@ -78,11 +78,12 @@ _assign_or_recall = recalling(_assign)
 
 
 def assign(view: Any) -> int:
-    if view.state.idle_turns >= stalls.RESTLESS and _has_stalled(view):
+    if stalls.is_restless(view) and _has_stalled(view):
         return stalls.break_stall(view)
     return _assign_or_recall(view)
 
 
+@seldom
 def _has_stalled(view: Any) -> bool:
     return not stalls.is_pressing_on(view) and stalls.is_out_of_reach(view)
 

@@ -33,7 +33,8 @@ from balance.games.dungeon.strategies.search import (
     best_turn,
     other_dice,
 )
-from balance.native.primitives import bit, inline
+from balance.games.dungeon.strategies.traps import traps_among
+from balance.native.primitives import bit, inline, seldom
 from balance.native.records import Record
 
 _WORTH_AIMING = STRIKE // 2
@@ -57,7 +58,7 @@ class Cache(Record):
 
 
 def assign(view: Any) -> int:
-    if view.state.idle_turns >= stalls.RESTLESS and _has_stalled(view):
+    if stalls.is_restless(view) and _has_stalled(view):
         view.memory.look_again = False
         return stalls.break_stall(view)
     if view.state.kept != NO_DIE:
@@ -65,6 +66,9 @@ def assign(view: Any) -> int:
     hand, turn = Hand(), Turn()
     _pick_up(view, hand)
     best_turn(view, hand, turn)
+    if _ends_in_a_trap(view, turn):
+        view.memory.look_again = False
+        return stalls.careful_assign(view)
     _plan(view, turn, hand.skills[ATTACK] + hand.dice[turn.attack_die])
     lower, higher = other_dice(turn.attack_die)
     speed_die = lower if hand.reach[lower] & bit(turn.cell) else higher
@@ -74,11 +78,17 @@ def assign(view: Any) -> int:
     return usual
 
 
+@seldom
 def _has_stalled(view: Any) -> bool:
     """Its usual search has no turn that walks, strikes and walks away again."""
     if stalls.is_pressing_on(view):
         return False
     return stalls.is_out_of_reach(view) or stalls.must_hit_and_run(view)
+
+
+@inline
+def _ends_in_a_trap(view: Seen, turn: Turn) -> bool:
+    return traps_among(view, view.state.position, bit(turn.cell)) != 0
 
 
 @inline
@@ -131,6 +141,9 @@ def act(view: Any) -> int:
     if not plans.holds(view, plan) or (view.memory.look_again and plan.next == plan.end):
         turn, points = Turn(), view.state.points
         _best_with(view, points[SPEED], points[ATTACK], points[DEFENCE], points[RANGE], turn)
+        if _ends_in_a_trap(view, turn):
+            plan.round, view.memory.look_again = 0, False
+            return stalls.careful_act(view)
         _plan(view, turn, points[ATTACK])
     return plans.next_act(view, plan)
 

@@ -14,7 +14,6 @@ from balance.games.dungeon.hero import wound
 from balance.games.dungeon.monsters import damage, summed_attack
 from balance.games.dungeon.rules import ATTACK, DEFENCE, DICE, RANGE, SKILLS, SPEED, Position
 from balance.games.dungeon.strategies.foresight import replies
-from balance.games.dungeon.strategies.traps import traps_among
 from balance.games.dungeon.ways import Flood, hitting_cells, spread, start_flood
 from balance.native.primitives import bit, bits, copy, inline, lowest_bit, shift_down
 from balance.native.records import Record, row
@@ -123,9 +122,6 @@ def _improves(
         return False
     level, (lower, higher) = this_level(view), other_dice(die)
     cells, near = cells & hand.reach[higher], hand.reach[lower]
-    traps = traps_among(view, after, cells)
-    if traps != cells:
-        cells &= ~traps
     weak = hand.skills[DEFENCE] + hand.dice[lower]
     strong = hand.skills[DEFENCE] + hand.dice[higher]
     if gain and cells & near and summed_attack(level, after.alive) < strong:

@@ -13,13 +13,13 @@ from balance.games.dungeon.rules import ATTACK, DEFENCE, DICE, RANGE, SPEED, Pos
 from balance.games.dungeon.solver.turns import Stage
 from balance.games.dungeon.strategies.choosing import Choice, Hand, chooser
 from balance.games.dungeon.strategies.traps import traps_among
-from balance.native.primitives import bit, bits, copy, inline
+from balance.native.primitives import bit, bits, copy, inline, seldom
 from balance.native.records import Record
 
-RESTLESS = 3
-"""No level has stalled before so many turns have passed without a strike."""
-_PATIENCE = 10
-"""From so many on, a turn that begins with no monster within reach is counted."""
+_PATIENCE, _PATIENCE_AGAIN = 10, 3
+"""The turns without a strike before a first stall on a level is looked for, and before another."""
+_GLANCE = 5
+"""A first stall is looked for only once in so many turns: most waits are none."""
 _FRUITLESS_TURNS = 3
 _SPELL = 30
 _LONG_WAIT = 2 * _SPELL
@@ -35,9 +35,18 @@ class Stall(Record):
     level: int
     """The last on which there was one."""
     fruitless: int
-    """Turns of this wait that began with no monster within reach of the best roll."""
+    """Times in this wait that no monster was found within reach of the best roll."""
     health: int
-    """The hero's as the last turn of this wait began."""
+    """The hero's when a stall was last looked for."""
+
+
+@inline
+def is_restless(view: Any) -> bool:
+    """Whether the wait is long enough for the questions below, each asked once a turn at most."""
+    idle: int = view.state.idle_turns
+    if view.memory.stall.level == view.state.level:
+        return idle >= _PATIENCE_AGAIN
+    return idle >= _PATIENCE and idle % _GLANCE == 0
 
 
 def is_pressing_on(view: Any) -> bool:
@@ -58,15 +67,13 @@ def is_pressing_on(view: Any) -> bool:
 
 
 def is_out_of_reach(view: Any) -> bool:
-    """Whether the monsters keep away on this level. Ask once a turn, from `RESTLESS` turns on."""
+    """Whether the monsters keep away. Once a level has stalled, any wait on it counts."""
     state, stall = view.state, view.memory.stall
-    if state.idle_turns < _PATIENCE:
+    if state.idle_turns == _PATIENCE:
         stall.fruitless = 0
-    elif not _can_strike_from(view, state.position, state.skills[SPEED] + view.rules.top_face):
+    if not _can_strike_from(view, state.position, state.skills[SPEED] + view.rules.top_face):
         stall.fruitless += 1
-        if stall.fruitless >= _FRUITLESS_TURNS:
-            stall.level = state.level
-    is_stalled: bool = stall.level == state.level
+    is_stalled: bool = stall.level == state.level or stall.fruitless >= _FRUITLESS_TURNS
     return is_stalled
 
 
@@ -135,10 +142,17 @@ def _speed_to_strike(view: Seen, position: Position) -> int:
     return most + 1
 
 
-_choose_from_roll = chooser(_weigh).choose_from_roll
+_chooser = chooser(_weigh)
+_choose_from_roll, careful_act = _chooser.choose_from_roll, seldom(_chooser.act)
 
 
 def break_stall(view: Any) -> int:
+    view.memory.stall.level = view.state.level
+    return careful_assign(view)
+
+
+@seldom
+def careful_assign(view: Any) -> int:
     """The decision `assign`, which plans the turn too."""
     best = Choice()
     _choose_from_roll(view, Hand(), best)

@@ -4,7 +4,7 @@ from balance.games.dungeon.helpers import Seen, this_level
 from balance.games.dungeon.monsters import move_monsters
 from balance.games.dungeon.rules import RANGE, SPEED, Position
 from balance.games.dungeon.ways import reach
-from balance.native.primitives import bit, bits, copy, inline
+from balance.native.primitives import bit, bits, copy, inline, seldom
 
 
 @inline
@@ -14,6 +14,7 @@ def traps_among(view: Seen, position: Position, cells: int) -> int:
     return _shut(view, position, nooks) if nooks else 0
 
 
+@seldom
 def _shut(view: Seen, position: Position, nooks: int) -> int:
     level, after, found = this_level(view), Position(), 0
     speed = view.state.skills[SPEED] + view.rules.top_face
