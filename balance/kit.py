@@ -51,6 +51,7 @@ __all__ = [
     "random_bits",
     "rekey",
     "scale",
+    "seldom",
     "shift_down",
     "shift_up",
     "table",

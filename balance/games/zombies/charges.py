@@ -3,7 +3,7 @@
 from balance.games.zombies.cells import NOTHING
 from balance.games.zombies.rules import ABSORBS, GEAR, RESPINS, CardRules, CharacterRules, Rules
 from balance.games.zombies.state import Seat
-from balance.native.primitives import bits, inline
+from balance.native.primitives import bits, inline, seldom
 
 
 @inline
@@ -28,6 +28,16 @@ def left_in_hand(rules: Rules, holder: Seat, charge: int) -> int:
     for card in bits(holder.held & rules.charged[charge]):
         left += left_on(rules, holder, charge, card)
     return left
+
+
+@seldom
+def all_left(rules: Rules, holder: Seat, charge: int) -> int:
+    return own_left(rules, holder, charge) + left_in_hand(rules, holder, charge)
+
+
+@seldom
+def cover_of(rules: Rules, holder: Seat) -> int:
+    return all_left(rules, holder, ABSORBS) + all_left(rules, holder, RESPINS)
 
 
 def next_to_spend(rules: Rules, holder: Seat, charge: int) -> int:

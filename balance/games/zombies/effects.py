@@ -21,7 +21,7 @@ from balance.games.zombies.rules import (
 )
 from balance.games.zombies.state import Play, Walk
 from balance.games.zombies.walks import survivor_ends
-from balance.native.primitives import bits, inline, read_only, tell
+from balance.native.primitives import bits, inline, read_only, seldom, tell
 
 
 @inline
@@ -35,6 +35,7 @@ def take_bite(game: Play, seat: int, biter: int) -> None:
         tell(game, "bite", seat, biter, survivor.lives)
 
 
+@seldom
 def _absorb(game: Play, seat: int, biter: int) -> None:
     card = spend(game, seat, ABSORBS)
     count_effect(game, ABSORBED)
@@ -56,6 +57,7 @@ def is_void(game: Play, seat: int, monster: int, symbol: int) -> bool:
     return charges_left(game, seat, RESPINS) > 0 and _spins_again(game, seat, symbol)
 
 
+@seldom
 def _spins_again(game: Play, seat: int, symbol: int) -> bool:
     game.state.symbol = symbol
     if not SPIN_AGAIN(game, seat):
@@ -67,7 +69,7 @@ def _spins_again(game: Play, seat: int, symbol: int) -> bool:
     return True
 
 
-@inline
+@seldom
 def offer_peeks(game: Play, seat: int) -> None:
     while charges_left(game, seat, PEEKS) and _peeks(game, seat):
         pass
@@ -94,12 +96,14 @@ def _has_card_in_sight(game: Play, seat: int) -> bool:
     return False
 
 
+@seldom
 def miss_turn(game: Play, seat: int) -> None:
     game.state.seats[seat].skips -= 1
     count_effect(game, MISSED)
     tell(game, "miss", seat, game.state.seats[seat].skips)
 
 
+@seldom
 def count_bonuses(game: Play, seat: int, end: int) -> None:
     """Of a move that has been chosen, and is about to be made."""
     state, rules, mover = read_only(game.state), game.rules, game.state.seats[seat]

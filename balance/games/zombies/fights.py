@@ -18,7 +18,7 @@ from balance.games.zombies.rules import (
     TRAP,
 )
 from balance.games.zombies.state import Play, State
-from balance.native.primitives import bit, bits, clear, count_bits, inline, lowest_bit, tell
+from balance.native.primitives import bit, bits, clear, count_bits, inline, lowest_bit, seldom, tell
 
 KILLED, FLED, DIED, STALLED = range(4)
 """How a fight ends."""
@@ -79,6 +79,7 @@ def _reveal(game: Play, seat: int, cell: int) -> bool:
     return not is_trap or _survives_trap(game, seat, card)
 
 
+@seldom
 def _survives_trap(game: Play, seat: int, trap: int) -> bool:
     survivor, figures = game.state.seats[seat], game.rules.cards[trap]
     game.measures.used[trap] += 1

@@ -5,7 +5,7 @@ from balance.games.zombies.charges import figure, left_on, next_to_spend
 from balance.games.zombies.helpers import is_among
 from balance.games.zombies.rules import ABSORBS, PEEKS, RESPINS, Rules
 from balance.games.zombies.state import Play, Seat
-from balance.native.primitives import bit, inline
+from balance.native.primitives import bit, inline, seldom
 
 
 @inline
@@ -29,6 +29,7 @@ def discard(holder: Seat, rules: Rules, card: int) -> None:
         _forget_spent(holder, rules, card)
 
 
+@seldom
 def _forget_spent(holder: Seat, rules: Rules, card: int) -> None:
     for charge in (ABSORBS, RESPINS, PEEKS):
         spent = holder.spent[charge][card] - figure(rules.cards[card], charge)
@@ -62,6 +63,7 @@ def spend(game: Play, seat: int, charge: int) -> int:
     return card
 
 
+@seldom
 def discard_if_spent(holder: Seat, rules: Rules, card: int) -> bool:
     if not (is_among(rules.perishable, card) and holder.hand[card]):
         return False
@@ -87,6 +89,7 @@ def pass_on(giver: Seat, receiver: Seat, rules: Rules, card: int) -> None:
         discard_if_spent(receiver, rules, card)
 
 
+@seldom
 def _pass_on_spent(giver: Seat, receiver: Seat, rules: Rules, card: int) -> None:
     """What has been spent beyond the copies that stay goes with the one that leaves."""
     for charge in (ABSORBS, RESPINS, PEEKS):

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from balance.games.zombies import walks
 from balance.games.zombies.cells import NOTHING, CellSet, add, add_all, each_cell, has
-from balance.games.zombies.charges import left_in_hand, own_left
+from balance.games.zombies.charges import all_left, cover_of
 from balance.games.zombies.rules import (
-    ABSORBS,
     BOSS,
     CAN,
     CROSSHAIR,
@@ -15,7 +14,6 @@ from balance.games.zombies.rules import (
     KEY,
     MONSTER,
     PLANKS,
-    RESPINS,
     RUNNER,
     SWORDS,
     TEETH,
@@ -24,7 +22,7 @@ from balance.games.zombies.rules import (
 from balance.games.zombies.sections import PEEK_STEPS
 from balance.games.zombies.state import Sight, View, Walk
 from balance.games.zombies.ways import bare_distance, closest_by_lot, narrow, on_board, sealed
-from balance.native.primitives import bit, bits, inline, lowest_bit
+from balance.native.primitives import bit, bits, inline, lowest_bit, seldom
 from balance.native.rows import Row
 
 
@@ -156,16 +154,14 @@ def can_beat(view: Sight, seat: int, monster: int) -> bool:
 @inline
 def charges_left(view: Sight, seat: int, charge: int) -> int:
     """How many more ABSORBS, RESPINS or PEEKS a survivor has, of their own and in hand."""
-    holder, rules = view.state.seats[seat], view.rules
-    if not rules.in_play[charge]:
-        return 0
-    return own_left(rules, holder, charge) + left_in_hand(rules, holder, charge)
+    rules = view.rules
+    return all_left(rules, view.state.seats[seat], charge) if rules.in_play[charge] else 0
 
 
 @inline
 def bites_covered(view: Sight, seat: int) -> int:
     """A respin that is kept for the teeth stops a bite, as an absorb does."""
-    return charges_left(view, seat, ABSORBS) + charges_left(view, seat, RESPINS)
+    return cover_of(view.rules, view.state.seats[seat]) if view.rules.has_cover else 0
 
 
 def can_peek_at(view: Sight, seat: int, cell: int) -> bool:
@@ -182,6 +178,7 @@ def peeked_card(view: Sight, cell: int) -> int:
     return state.glimpsed[cell] if is_seen and state.glimpsed[cell] < FIRST_FRIEND else NOTHING
 
 
+@seldom
 def add_dangers(view: Sight, cells: CellSet) -> None:
     """Put into a set the face-down cards that have been seen to be monsters or traps."""
     kinds = view.rules.of_kind
@@ -312,6 +309,7 @@ def survivor_reach(view: Sight, seat: int, spin: int, ends: CellSet) -> None:
     walks.survivor_ends(view.rules, view.state, Walk(), ends, seat, spin, False, True)
 
 
+@inline
 def monster_reach(view: Sight, cell: int, spin: int, ends: CellSet) -> None:
     """Fill `ends` with the cells on which the monster on `cell` could end a move with this spin."""
     if monster_at(view, cell) == NOTHING:

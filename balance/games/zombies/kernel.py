@@ -24,7 +24,7 @@ from balance.games.zombies.helpers import (
     next_to,
     planks_beside,
 )
-from balance.games.zombies.rules import CAN, GRENADE, KEY, TEETH
+from balance.games.zombies.rules import CAN, GRENADE, KEY, PEEKS, TEETH
 from balance.games.zombies.setup import set_up
 from balance.games.zombies.state import Play
 from balance.games.zombies.walks import monster_ends
@@ -62,7 +62,8 @@ def _survivor_turn(game: Play, seat: int) -> bool:
         return False
     if _free_actions(game, seat):
         return True
-    offer_peeks(game, seat)
+    if game.rules.in_play[PEEKS]:
+        offer_peeks(game, seat)
     goes_on = _break_planks(game, seat) or not move(game, seat, False) or arrive(game, seat)
     if not game.state.stalled and endings.check_win(game):
         return True

@@ -12,7 +12,7 @@ from balance.games.zombies.helpers import first_card
 from balance.games.zombies.rules import CAN, KEY
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.state import Play
-from balance.native.primitives import inline
+from balance.native.primitives import inline, seldom
 
 MEASURES = (
     Category("ending", "How the game ended", "ending", role="ending"),
@@ -124,6 +124,7 @@ def count_fight(game: Play, cell: int, monster: int) -> None:
     game.measures.fight_cells[0][cell] += 1
 
 
+@seldom
 def count_effect(game: Play, effect: int) -> None:
     place = game.rules.counted_at[effect]
     game.measures.effects[place] = min(game.measures.effects[place] + 1, LARGEST_VALUE)

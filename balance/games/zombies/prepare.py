@@ -171,9 +171,11 @@ def _effects(settings: Settings) -> dict[str, Any]:
     def having(test: Callable[[Card], object]) -> int:
         return _mask(at for at, card in enumerate(settings.cards.values()) if test(card))
 
+    cornering = sum(count for key, count in settings.deck.items() if settings.cards[key].no_flight)
     counted = list(effects_in_play(settings))
     return {
         "in_play": [settings.has_figure(figure) for figure in _CHARGES],
+        "has_cover": settings.has_figure("absorbs") or settings.has_figure("respins"),
         "charged": [having(operator.attrgetter(figure)) for figure in _CHARGES],
         "perishable": having(_is_perishable),
         "helpful": having(lambda card: any(getattr(card, each) > 0 for each in HELD_EFFECTS)),
@@ -181,6 +183,7 @@ def _effects(settings: Settings) -> dict[str, Any]:
         "has_move_bonus": settings.has_figure("move_bonus"),
         "most_steps": settings.most_steps,
         "inescapable": having(lambda card: card.no_flight),
+        "share_inescapable": cornering / max(settings.copies(*GROUPS["monsters"]), 1),
         "counted_at": [counted.index(key) if key in counted else NOTHING for key in EFFECTS],
     }
 

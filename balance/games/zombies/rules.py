@@ -155,6 +155,8 @@ class Rules(Record):
     """The cards that are never used up, a bit for each."""
     in_play: Row[bool] = row(bool, len(CHARGES))
     """Whether any card or character has each of the effects that run out."""
+    has_cover: bool
+    """Whether any has absorbs or respins."""
     charged: Row[int] = row(int, len(CHARGES))
     """The cards that have each of them, a bit for each."""
     perishable: int
@@ -168,6 +170,8 @@ class Rules(Record):
     most_steps: int
     inescapable: int
     """The monsters with `no_flight`, a bit for each."""
+    share_inescapable: float
+    """Of the monsters in the deck."""
     counted_at: Row[int] = row(np.int8, len(COUNTED))
     """Where each thing counted stands in the measure `effects`, if it can happen."""
     chances: Row[float] = row(float, len(SYMBOLS))

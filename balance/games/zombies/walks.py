@@ -18,6 +18,7 @@ from balance.native.primitives import (
     no_bits,
     read_only,
     read_wide,
+    seldom,
     wide_bit,
     write_wide,
 )
@@ -58,6 +59,7 @@ def survivor_ends(
     return _find_ends(breadth, rules, state, walk, ends, barred)
 
 
+@seldom
 def _apply_bonuses(rules: Rules, mover: Seat, walk: Walk, spin: int, may_add: bool) -> None:
     lost, added = move_bonuses(rules, mover)
     lost = min(lost, spin - 1)

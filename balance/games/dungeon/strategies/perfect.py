@@ -131,7 +131,7 @@ def reward(view: Any) -> int:
 PERFECT = Strategy(
     "perfect",
     "The solver's play: it wins as often as the lower bound from `balance solve` says. "
-    "It takes no class's ability, and solves the game before it starts.",
+    "It refuses a class with an ability, and solves the game before it starts.",
     base="random",
     version=2,
     memory=Memory,

@@ -24,7 +24,7 @@ from balance.games.zombies import (
 )
 from balance.games.zombies.charges import next_to_spend
 from balance.games.zombies.helpers import is_among
-from balance.native.primitives import inline
+from balance.native.primitives import inline, seldom
 
 
 def spin_again(view: View) -> bool:
@@ -62,6 +62,7 @@ def has_peeked(view: View) -> bool:
     return view.rules.in_play[PEEKS] and overlap(view.state.peeked, view.state.peeked)
 
 
+@seldom
 def drop_dangers(view: View, cells: CellSet) -> None:
     dangers = CellSet()
     add_dangers(view, dangers)

@@ -26,7 +26,7 @@ from balance.games.zombies.rules import Rules
 from balance.games.zombies.settings import Settings
 from balance.games.zombies.strategies.effects import add_sighted, drop_dangers, has_peeked
 from balance.games.zombies.strategies.team import gear_wanted, is_hunted, lacks_gear, scout
-from balance.native.primitives import copy, inline
+from balance.native.primitives import copy, inline, seldom
 from balance.native.records import Record
 
 _ROUNDS_A_CARD = 2
@@ -178,6 +178,7 @@ def _add_hiding_places(view: View, goals: CellSet) -> None:
             add_all(goals, places)
 
 
+@seldom
 def _allow_for_peeks(view: View, places: CellSet, kind: int) -> None:
     """Where one has been seen; or else anywhere that is not known to be a danger."""
     sighted = CellSet()

@@ -34,9 +34,10 @@ from balance.games.zombies.strategies.effects import (
     peek_near,
     spin_again,
 )
-from balance.native.primitives import bits, clear, copy, inline
+from balance.native.primitives import bits, copy, inline, seldom
 
 
+@inline
 def _find_goals(view: View, goals: CellSet) -> None:
     """The truck once the team has all it needs; else a dropped key or can; else any card."""
     if ready_to_leave(view):
@@ -45,21 +46,21 @@ def _find_goals(view: View, goals: CellSet) -> None:
             return
     elif _add_dropped(view, goals) and _keep_beatable(view, goals):
         return
-    if has_peeked(view) and _find_safe_cards(view, goals):
-        return
     copy(goals, view.state.face_down)
     if not _keep_beatable(view, goals):
         _last_resort(view, goals)
 
 
-def _find_safe_cards(view: View, goals: CellSet) -> bool:
-    """What the team lacks, if it has all been seen; else any card not seen to be a danger."""
-    clear(goals)
-    if add_all_that_is_missing(view, goals) and _keep_beatable(view, goals):
-        return True
-    copy(goals, view.state.face_down)
-    drop_dangers(view, goals)
-    return _keep_beatable(view, goals)
+def _allow_for_peeks(view: View, goals: CellSet) -> None:
+    """What the team lacks, if that has all been seen; or else cards not seen to be bad."""
+    safe = CellSet()
+    if ready_to_leave(view) or (_add_dropped(view, safe) and _keep_beatable(view, safe)):
+        return
+    if not (add_all_that_is_missing(view, safe) and _keep_beatable(view, safe)):
+        copy(safe, view.state.face_down)
+        drop_dangers(view, safe)
+    if _keep_beatable(view, safe):
+        copy(goals, safe)
 
 
 def _last_resort(view: View, goals: CellSet) -> None:
@@ -97,22 +98,34 @@ def _drop_unbeatable(view: View, goals: CellSet) -> None:
 
 
 def move(view: View) -> int:
-    state, goals, best = view.state, CellSet(), CellSet()
+    if has_peeked(view):
+        return _move_by_what_was_seen(view)
+    goals = CellSet()
     _find_goals(view, goals)
+    return _head_for(view, goals)
+
+
+@inline
+def _head_for(view: View, goals: CellSet) -> int:
+    state, best = view.state, CellSet()
     copy(best, state.moves)
-    if has_peeked(view) and _keep_clear_of_dangers(view, best, goals):
-        return closest(view, best, state.walk.origin)
     if keep_nearest(view, best, goals, state.monsters) == NOTHING:
         if keep_nearest(view, best, goals, CellSet()) == NOTHING and count_cells(goals):
             return closest(view, best, closest(view, goals, state.walk.origin))  # up to the planks
     return closest(view, best, state.walk.origin)
 
 
-def _keep_clear_of_dangers(view: View, best: CellSet, goals: CellSet) -> bool:
-    avoid = CellSet()
-    copy(avoid, view.state.monsters)
+@seldom
+def _move_by_what_was_seen(view: View) -> int:
+    state, goals, best, avoid = view.state, CellSet(), CellSet(), CellSet()
+    _find_goals(view, goals)
+    _allow_for_peeks(view, goals)
+    copy(best, state.moves)
+    copy(avoid, state.monsters)
     add_dangers(view, avoid)
-    return keep_nearest(view, best, goals, avoid) != NOTHING
+    if keep_nearest(view, best, goals, avoid) == NOTHING:
+        return _head_for(view, goals)
+    return closest(view, best, state.walk.origin)
 
 
 def peek_at(view: View) -> int:
@@ -123,6 +136,8 @@ def break_planks(view: View) -> int:
     """Only when planks shut off every goal."""
     cell, goals, here = view.state.seats[view.seat].cell, CellSet(), CellSet()
     _find_goals(view, goals)
+    if has_peeked(view):
+        _allow_for_peeks(view, goals)
     add(here, cell)
     if keep_nearest(view, here, goals, CellSet()) == NOTHING:
         for opening in view.rules.board.tiles[cell].openings:

@@ -17,7 +17,7 @@ from balance.games.zombies import (
     nearest,
 )
 from balance.games.zombies.helpers import bites_covered
-from balance.native.primitives import bit, bits, copy, inline
+from balance.native.primitives import bit, bits, copy, inline, seldom
 
 _FAR = 1 << 30
 _PLACES = 1 << 10
@@ -25,6 +25,13 @@ _PLACES = 1 << 10
 
 
 def monster(view: View) -> int:
+    """One with no flight that can attack, before any other."""
+    cell = _one_that_corners(view) if view.rules.inescapable else NOTHING
+    return _nearest_to_the_weakest(view) if cell == NOTHING else cell
+
+
+@inline
+def _nearest_to_the_weakest(view: View) -> int:
     """One that can reach the weakest survivor within reach; else the nearest that can move."""
     state, ends, untried = view.state, CellSet(), view.state.survivors
     least = _FAR  # a monster's rank is its distance, and then its place in the list
@@ -32,9 +39,6 @@ def monster(view: View) -> int:
         seat = _weakest(view, untried)
         untried &= ~bit(seat)
         prey = state.seats[seat].cell
-        cornering = _one_that_corners(view, prey) if view.rules.inescapable else NOTHING
-        if cornering != NOTHING:
-            return cornering
         for place in range(state.monsters_up):
             cell = state.monster_cells[place]
             away = distance(view, prey, cell)
@@ -50,13 +54,13 @@ def monster(view: View) -> int:
     return state.monster_cells[least % _PLACES]
 
 
-def _one_that_corners(view: View, prey: int) -> int:
-    """A monster with no flight that can reach this cell, or NOTHING."""
+@seldom
+def _one_that_corners(view: View) -> int:
     ends = CellSet()
     for cell in monster_cells(view):
         if view.rules.cards[view.state.monster[cell]].no_flight:
             monster_reach(view, cell, view.state.number, ends)
-            if has(ends, prey):
+            if _weakest_on(view, ends) != NOTHING:
                 return cell
     return NOTHING
 
@@ -104,11 +108,24 @@ def victim(view: View) -> int:
 
 @inline
 def _weakest(view: View, seats: int) -> int:
-    """Of some seats, a bit for each, the first with the fewest lives, absorbs and respins."""
+    """Of some seats, a bit for each, the first with the fewest lives."""
+    if view.rules.has_cover:
+        return _least_covered(view, seats)
     weakest, least = NOTHING, _FAR
     for seat in bits(seats):
-        lives = view.state.seats[seat].lives + bites_covered(view, seat)
+        lives = view.state.seats[seat].lives
         weakest, least = seat if lives < least else weakest, min(lives, least)
+    return weakest
+
+
+@seldom
+def _least_covered(view: View, seats: int) -> int:
+    """The same, with absorbs and respins. Asking after those in its loop slows every game."""
+    weakest, least = NOTHING, _FAR
+    for seat in bits(seats):
+        bites = view.state.seats[seat].lives + bites_covered(view, seat)
+        if bites < least:
+            weakest, least = seat, bites
     return weakest
 
 

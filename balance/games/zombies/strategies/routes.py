@@ -28,7 +28,7 @@ from balance.games.zombies import (
 from balance.games.zombies.strategies.effects import has_peeked, peek_near
 from balance.games.zombies.strategies.goals import find_goals, idle_rounds, is_stuck
 from balance.games.zombies.strategies.team import is_hunted, scout, strength
-from balance.native.primitives import bits, inline
+from balance.native.primitives import bits, inline, seldom
 
 _CLEAR, _PAST_CARDS, _PAST_MONSTERS, _PAST_PLANKS = range(4)
 """The ways to a goal, best first."""
@@ -117,6 +117,7 @@ def _menace(view: View, monster: int) -> float:
     return _CORNERED if can_beat(view, view.seat, monster) else _DOOMED
 
 
+@seldom
 def _seen_menace(view: View, cell: int) -> float:
     dangers = CellSet()
     add_dangers(view, dangers)

@@ -17,9 +17,11 @@ from balance.games.zombies import (
     hits_on,
     survivors,
 )
-from balance.games.zombies.charges import left_in_hand, own_left
+from balance.games.zombies.charges import left_on, own_left
+from balance.games.zombies.settings import MOST_PLAYERS
 from balance.native.primitives import bits, inline
-from balance.native.records import Record
+from balance.native.records import Record, row
+from balance.native.rows import Row
 
 _GRENADE_LIVES = 0.8
 """About what a grenade saves."""
@@ -41,6 +43,11 @@ class _Gear(Record):
     """Absorbs and respins, each of which is as good as a life."""
 
 
+class _Hands(Record):
+    of: Row[_Gear] = row(_Gear, MOST_PLAYERS)
+
+
+@inline
 def _add_gear(view: View, gear: _Gear, seat: int) -> None:
     holder, rules = view.state.seats[seat], view.rules
     gear.held |= holder.held
@@ -48,41 +55,30 @@ def _add_gear(view: View, gear: _Gear, seat: int) -> None:
         gear.healing += holder.hand[card] * rules.cards[card].heals
     for card in bits(holder.held & rules.of_kind[GRENADE]):
         gear.grenades += holder.hand[card] * rules.cards[card].uses
-    if holder.held & rules.helpful:
-        gear.cover += left_in_hand(rules, holder, ABSORBS) + left_in_hand(rules, holder, RESPINS)
+    for card in bits(holder.held & rules.helpful):
+        gear.cover += left_on(rules, holder, ABSORBS, card) + left_on(rules, holder, RESPINS, card)
 
 
+@inline
 def _strength(view: View, seat: int, gear: _Gear) -> float:
     """The lives that a seat could draw on with this gear, weighted by how soon it ends a fight."""
     survivor, rules = view.state.seats[seat], view.rules
     character = rules.characters[survivor.character]
     lives = survivor.lives + gear.healing * character.lives_per_kit + gear.grenades * _GRENADE_LIVES
     for friend in bits(survivor.friends):
-        lives += rules.characters[friend].lives_when_rescued + _FRIEND_LIVES
-    if rules.in_play[ABSORBS] or rules.in_play[RESPINS]:
-        lives += gear.cover + _own_cover(view, seat)
+        figures = rules.characters[friend]
+        lives += figures.lives_when_rescued + figures.absorbs + figures.respins + _FRIEND_LIVES
+    if rules.has_cover:
+        lives += (
+            gear.cover + own_left(rules, survivor, ABSORBS) + own_left(rules, survivor, RESPINS)
+        )
     ending = rules.chances[RUNNER] + _BARE_HANDS
     if rules.inescapable:
-        ending -= (ending - _NO_WAY_OUT) * _share_with_no_flight(view)
+        ending -= (ending - _NO_WAY_OUT) * rules.share_inescapable
     for symbol in (SWORDS, CROSSHAIR):
         if character.built_in_weapon[symbol] or gear.held & rules.weapons[symbol]:
             ending += rules.chances[symbol]
     return lives * ending
-
-
-def _share_with_no_flight(view: View) -> float:
-    count = 0
-    for card in bits(view.rules.inescapable):
-        count += view.rules.cards[card].count
-    return count / max(view.rules.monsters, 1)
-
-
-def _own_cover(view: View, seat: int) -> int:
-    survivor, rules = view.state.seats[seat], view.rules
-    cover = own_left(rules, survivor, ABSORBS) + own_left(rules, survivor, RESPINS)
-    for friend in bits(survivor.friends):
-        cover += rules.characters[friend].absorbs + rules.characters[friend].respins
-    return cover
 
 
 def strength(view: View, seat: int) -> float:
@@ -100,10 +96,17 @@ def _pool(view: View, gear: _Gear) -> None:
 
 def scout(view: View) -> int:
     """The seat that would be strongest with all the team's gear. Having it already counts too."""
-    pool, best, most = _Gear(), NOTHING, 0.0
-    _pool(view, pool)
-    for seat in survivors(view):
-        claim = _strength(view, seat, pool) + view.params.loyalty * strength(view, seat)
+    pool, hands, best, most = _Gear(), _Hands().of, NOTHING, 0.0
+    for seat in bits(view.state.survivors):
+        own = hands[seat]
+        _add_gear(view, own, seat)
+        pool.held |= own.held
+        pool.healing += own.healing
+        pool.grenades += own.grenades
+        pool.cover += own.cover
+    for seat in bits(view.state.survivors):
+        own_strength = _strength(view, seat, hands[seat])
+        claim = _strength(view, seat, pool) + view.params.loyalty * own_strength
         if claim > most:
             best, most = seat, claim
     return best
