@@ -18,6 +18,7 @@ from balance.native.primitives import (
     lowest_bit,
     mix,
     scale,
+    seldom,
     shift_down,
     shift_up,
 )
