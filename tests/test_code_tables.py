@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.native.errors import CompileError, Line
 
 PAGE = (Path(__file__).parent.parent / "docs" / "code.md").read_text(encoding="utf-8")
 TOP = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -84,3 +85,16 @@ def test_what_is_refused(code, words, plain, write):
 
 def test_no_table_has_gone_missing():
     assert all(len(rows(heading)) >= 4 for heading in re.findall(r"^## (What .*)", PAGE, re.M))
+
+
+def test_a_built_in_function_that_cannot_be_compiled_is_not_tried_for_ever(monkeypatch):
+    attempts = []
+
+    def refuse(function, *arguments):
+        attempts.append(function)
+        raise CompileError("no such name", Line("greedy.py", 1))
+
+    monkeypatch.setattr(balance.native, "address_of", refuse)
+    with pytest.raises(CompileError, match=r"^no such name$"):
+        balance.replay("dungeon")
+    assert len(attempts) == 2  # as asked, and with users' code as plain Python

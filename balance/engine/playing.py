@@ -107,6 +107,8 @@ class Engine:
             if isinstance(observer, Watching):
                 self._watch = observer.watcher(scenario, self.binders)
         except native.CompileError as refusal:
+            if not self._compile_users:  # the plain engine would be refused in the same way
+                raise
             raise with_advice(refusal, self.as_plain) from refusal.__cause__
         if self._compile:
             prepare_to_play()
