@@ -51,8 +51,16 @@ def holding(*figures):
     return replace(EMPTY, sections=[Section("", [Panel("", "", "", each) for each in figures])])
 
 
-def tip_at(page, target):
+def scroll_to(target):
+    """A scroll hides the tip, and the page hears of it only at its next frame."""
     target.scroll_into_view_if_needed()
+    target.evaluate(
+        "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    )
+
+
+def tip_at(page, target):
+    scroll_to(target)
     box = target.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(page.locator("#tip")).to_be_visible()
@@ -220,6 +228,7 @@ def test_a_long_replay_moves_its_pieces_in_a_sandboxed_frame(page):
     inner.get_by_role("button", name="Last").click()
     page.keyboard.press("ArrowLeft")
     expect(inner.locator("#replay h3")).to_have_text("Turn 1199")
+    scroll_to(inner.locator(".board .player-piece"))
     inner.locator(".board .player-piece").hover()
     expect(inner.locator("#tip")).to_have_text("(2, 4): the hero")
 
